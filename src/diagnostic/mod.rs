@@ -1,0 +1,214 @@
+//! Errors and warnings, with the place in the user's file that they are about.
+
+mod render;
+mod source;
+
+use std::collections::HashSet;
+
+pub use source::{Source, Span};
+
+/// What went wrong, without a place. Inner code returns this, and the caller attaches the span.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Problem {
+    pub(crate) message: String,
+    pub(crate) hint: Option<String>,
+    pub(crate) field: Option<String>,
+}
+
+impl Problem {
+    /// A problem described by one lower-case sentence.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), hint: None, field: None }
+    }
+
+    /// Says what to do about it.
+    #[must_use]
+    pub fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.hint = Some(hint.into());
+        self
+    }
+
+    /// Names the model or workload field at fault, so that the message points at its line.
+    #[must_use]
+    pub fn field(mut self, field: impl Into<String>) -> Self {
+        self.field = Some(field.into());
+        self
+    }
+
+    /// An unknown name, with the nearest of `known` as the hint, or else a list of them.
+    pub(crate) fn unknown<S: AsRef<str>>(what: &str, name: &str, known: impl IntoIterator<Item = S>) -> Self {
+        const LISTED: usize = 24;
+        let known: Vec<S> = known.into_iter().take(10_000).collect();
+        let known: Vec<&str> = known.iter().map(AsRef::as_ref).collect();
+        let hint = match nearest(name, &known) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None if known.is_empty() => "none is declared here".to_owned(),
+            None if known.len() > LISTED => format!("use one of: {}, …", known[..LISTED].join(", ")),
+            None => format!("use one of: {}", known.join(", ")),
+        };
+        Self::new(format!("unknown {what} `{name}`")).hint(hint)
+    }
+
+    pub(crate) fn at(self, span: &Span) -> Diagnostic {
+        Diagnostic { span: Some(span.clone()), ..self.into() }
+    }
+}
+
+impl std::fmt::Display for Problem {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Problem {}
+
+fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
+    let name: String = name.to_lowercase().chars().take(100).collect();
+    let allowed = (name.chars().count() / 3).max(1);
+    known
+        .iter()
+        .filter(|candidate| candidate.len() <= 400)
+        .map(|candidate| (strsim::osa_distance(&name, &candidate.to_lowercase()), *candidate))
+        .filter(|(distance, _)| *distance <= allowed)
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, candidate)| candidate)
+}
+
+/// How much a diagnostic matters, from least to most.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Severity {
+    /// Worth knowing; nothing fails.
+    Warning,
+    /// The input is valid, but a check on it failed: a false claim, a stale or edited output.
+    Failure,
+    /// Bad input or usage.
+    Error,
+}
+
+impl Severity {
+    /// The exit status of a command whose worst diagnostic has this severity.
+    pub fn exit_status(self) -> u8 {
+        match self {
+            Self::Warning => 0,
+            Self::Failure => 1,
+            Self::Error => 2,
+        }
+    }
+}
+
+/// One message for the user. `Display` shows it like a compiler's, with the line underlined.
+#[derive(Debug, Clone)]
+pub struct Diagnostic {
+    severity: Severity,
+    message: Box<str>,
+    span: Option<Span>,
+    related: Vec<(Span, String)>,
+    notes: Vec<String>,
+    hint: Option<Box<str>>,
+}
+
+impl From<Problem> for Diagnostic {
+    fn from(problem: Problem) -> Self {
+        Self {
+            severity: Severity::Error,
+            message: problem.message.into(),
+            span: None,
+            related: Vec::new(),
+            notes: Vec::new(),
+            hint: problem.hint.map(Into::into),
+        }
+    }
+}
+
+impl Diagnostic {
+    /// How much it matters.
+    pub fn severity(&self) -> Severity {
+        self.severity
+    }
+
+    /// Its first line, without the place.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    pub(crate) fn with_severity(mut self, severity: Severity) -> Self {
+        self.severity = severity;
+        self
+    }
+
+    pub(crate) fn note(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
+    }
+
+    pub(crate) fn related(mut self, span: &Span, label: impl Into<String>) -> Self {
+        self.related.push((span.clone(), label.into()));
+        self
+    }
+}
+
+/// The messages of one piece of work, in the order found. A repeat of one is dropped.
+#[derive(Debug, Clone, Default)]
+pub struct Diagnostics {
+    list: Vec<Diagnostic>,
+    seen: HashSet<(Box<str>, Option<(String, usize)>)>,
+}
+
+impl Diagnostics {
+    /// Every message.
+    pub fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.list.iter()
+    }
+
+    /// The highest severity among them, if there are any.
+    pub fn worst(&self) -> Option<Severity> {
+        self.list.iter().map(Diagnostic::severity).max()
+    }
+
+    pub(crate) fn push(&mut self, diagnostic: impl Into<Diagnostic>) {
+        let diagnostic = diagnostic.into();
+        let place = diagnostic.span.as_ref().map(|span| (span.source().name().to_owned(), span.range().start));
+        if self.seen.insert((diagnostic.message.clone(), place)) {
+            self.list.push(diagnostic);
+        }
+    }
+
+    pub(crate) fn extend(&mut self, other: impl Into<Self>) {
+        other.into().list.into_iter().for_each(|diagnostic| self.push(diagnostic));
+    }
+
+    /// Records the error of `result`, so that work can go on and find more.
+    pub(crate) fn keep<T>(&mut self, result: Result<T, impl Into<Self>>) -> Option<T> {
+        result.map_err(|error| self.extend(error)).ok()
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.list.len()
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.list.is_empty()
+    }
+
+    /// `value` if there are no messages.
+    pub(crate) fn or<T>(self, value: T) -> Result<T, Self> {
+        if self.is_empty() { Ok(value) } else { Err(self) }
+    }
+
+    pub(crate) fn map(self, change: impl Fn(Diagnostic) -> Diagnostic) -> Self {
+        let mut changed = Self::default();
+        self.list.into_iter().for_each(|diagnostic| changed.push(change(diagnostic)));
+        changed
+    }
+}
+
+impl<D: Into<Diagnostic>> From<D> for Diagnostics {
+    fn from(diagnostic: D) -> Self {
+        let mut diagnostics = Self::default();
+        diagnostics.push(diagnostic);
+        diagnostics
+    }
+}
+
+impl std::error::Error for Diagnostics {}

@@ -1,0 +1,135 @@
+//! A user's text file, and places in it.
+
+use std::io::Read;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use super::{Diagnostic, Problem};
+
+/// The text of a file, with no byte-order mark and with LF line ends.
+#[derive(Debug)]
+pub struct Source {
+    name: String,
+    text: String,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl Source {
+    pub fn new(name: impl Into<String>, text: &str) -> Arc<Self> {
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        Arc::new(Self { name: name.into(), text, line_starts: OnceLock::new() })
+    }
+
+    /// Reads the UTF-8 file at `path`, which messages call `name`.
+    pub fn read(path: &Path, name: &str, limit_mib: u64) -> Result<Arc<Self>, Diagnostic> {
+        let unreadable = |error: std::io::Error| Problem::new(format!("cannot read {name}: {error}"));
+        let limit = limit_mib << 20;
+        let file = std::fs::File::open(path).map_err(unreadable)?;
+        let mut bytes = Vec::new();
+        let stated_size = file.metadata().map_err(unreadable)?.len();
+        if stated_size > limit || file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > limit {
+            let problem = Problem::new(format!("{name} is larger than the limit of {limit_mib} MiB"));
+            return Err(problem.hint("split it into smaller files").into());
+        }
+        match std::str::from_utf8(&bytes) {
+            Ok(text) => Ok(Self::new(name, text)),
+            Err(_) => {
+                let lossy = Self::new(name, &String::from_utf8_lossy(&bytes));
+                let first_bad = lossy.text.find('\u{fffd}').unwrap_or(0);
+                let problem = Problem::new("this file is not UTF-8 text").hint("save it again with the encoding UTF-8");
+                Err(problem.at(&lossy.span(first_bad..first_bad + 1)))
+            }
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The place of these bytes, widened to whole characters and cut to the text.
+    pub fn span(self: &Arc<Self>, range: Range<usize>) -> Span {
+        let start = self.text.floor_char_boundary(range.start);
+        let end = self.text.ceil_char_boundary(range.end).max(start);
+        Span { source: Arc::clone(self), range: start..end }
+    }
+
+    pub fn whole(self: &Arc<Self>) -> Span {
+        self.span(0..self.text.len())
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts
+            .get_or_init(|| std::iter::once(0).chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect())
+    }
+
+    /// The line, from 1, that holds this byte.
+    pub fn line_of(&self, offset: usize) -> usize {
+        self.line_starts().partition_point(|start| *start <= offset)
+    }
+
+    /// The bytes of a line, from 1, without its line end.
+    pub fn line_range(&self, line: usize) -> Range<usize> {
+        let starts = self.line_starts();
+        let start = starts.get(line.saturating_sub(1)).copied().unwrap_or(self.text.len());
+        start..starts.get(line.max(1)).map_or(self.text.len(), |next| next - 1)
+    }
+
+    /// The byte at a line and a column of characters, both from 1.
+    pub fn offset_of(&self, line: usize, column: usize) -> usize {
+        let range = self.line_range(line);
+        self.text[range.clone()]
+            .char_indices()
+            .nth(column.saturating_sub(1))
+            .map_or(range.end, |(at, _)| range.start + at)
+    }
+}
+
+/// A stretch of a [`Source`].
+#[derive(Clone)]
+pub struct Span {
+    source: Arc<Source>,
+    range: Range<usize>,
+}
+
+impl Span {
+    pub fn source(&self) -> &Arc<Source> {
+        &self.source
+    }
+
+    pub fn range(&self) -> Range<usize> {
+        self.range.clone()
+    }
+
+    pub fn text(&self) -> &str {
+        &self.source.text[self.range()]
+    }
+
+    pub fn line(&self) -> usize {
+        self.source.line_of(self.range.start)
+    }
+
+    /// The first place within this one that reads `needle`, or else all of it.
+    pub fn narrow(&self, needle: &str) -> Self {
+        let is_word = |c: char| c.is_alphanumeric() || c == '_';
+        let text = self.text();
+        let stands_alone =
+            |at: &usize| !text[..*at].ends_with(is_word) && !text[at + needle.len()..].starts_with(is_word);
+        match text.match_indices(needle).map(|(at, _)| at).find(stands_alone).or_else(|| text.find(needle)) {
+            Some(at) if !needle.is_empty() => {
+                self.source.span(self.range.start + at..self.range.start + at + needle.len())
+            }
+            _ => self.clone(),
+        }
+    }
+}
+
+impl std::fmt::Debug for Span {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}:{}", self.source.name, self.line())
+    }
+}

@@ -1,0 +1,3 @@
+mod format;
+
+pub use format::Format;

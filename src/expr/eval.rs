@@ -1,0 +1,152 @@
+//! Evaluation of a parsed expression.
+
+use indexmap::IndexMap;
+
+use super::operators::{Operator, append};
+use super::syntax::{Call, Node};
+use super::{Expr, Row, Value, functions};
+use crate::diagnostic::Problem;
+
+/// Where an expression's names get their values.
+pub trait Scope {
+    fn get(&self, name: &str) -> Result<Value, Problem>;
+
+    /// The row that differs from the current one in these axes alone.
+    fn row_with(&self, _changes: &[(String, Value)]) -> Result<Row, Problem> {
+        Err(Problem::new("`row_with` works only in a derived column")
+            .hint("pick a row of a grid with `GRID.at(axis=value)`"))
+    }
+}
+
+impl<F: Fn(&str) -> Result<Value, Problem>> Scope for F {
+    fn get(&self, name: &str) -> Result<Value, Problem> {
+        self(name)
+    }
+}
+
+impl Expr {
+    pub fn eval(&self, scope: &dyn Scope) -> Result<Value, Problem> {
+        self.root.eval(scope)
+    }
+
+    /// The measured parts of the expression with their values, to show why a claim is false.
+    pub fn explain(&self, scope: &dyn Scope) -> Vec<String> {
+        let mut parts = IndexMap::new();
+        let mut pending = vec![&*self.root];
+        while let Some(node) = pending.pop() {
+            match (node.spelling(scope), node.eval(scope)) {
+                (Some(spelling), Ok(value))
+                    if matches!(node, Node::Name(_) | Node::Field(..))
+                        && !matches!(value, Value::Row(_) | Value::Grid(_)) =>
+                {
+                    parts.insert(spelling, value.to_string().chars().take(400).collect::<String>());
+                }
+                _ => pending.extend(node.children().into_iter().rev()),
+            }
+        }
+        parts.iter().map(|(spelling, value)| format!("{spelling} = {value}")).collect()
+    }
+}
+
+impl Node {
+    fn eval(&self, scope: &dyn Scope) -> Result<Value, Problem> {
+        match self {
+            Self::Constant(value) => Ok(value.clone()),
+            Self::Name(name) => scope.get(name),
+            Self::List(items) => Value::list(items.iter().map(|item| item.eval(scope)).collect::<Result<_, _>>()?),
+            Self::Not(inner) => Ok(Value::Bool(!inner.eval(scope)?.is_truthy())),
+            Self::And(pair) | Self::Or(pair) => {
+                let first = pair[0].eval(scope)?;
+                if first.is_truthy() == matches!(self, Self::And(_)) { pair[1].eval(scope) } else { Ok(first) }
+            }
+            Self::Binary(Operator::Join, _) => {
+                let mut text = String::with_capacity(64);
+                self.join_into(&mut text, scope)?;
+                Ok(Value::text(&text))
+            }
+            Self::Binary(operator, pair) => operator.apply(&pair[0].eval(scope)?, &pair[1].eval(scope)?),
+            Self::Chain(first, rest) => {
+                let mut left = first.eval(scope)?;
+                for (operator, node) in rest {
+                    let right = node.eval(scope)?;
+                    if !operator.apply(&left, &right)?.is_truthy() {
+                        return Ok(Value::Bool(false));
+                    }
+                    left = right;
+                }
+                Ok(Value::Bool(true))
+            }
+            Self::Conditional(parts) => parts[if parts[0].eval(scope)?.is_truthy() { 1 } else { 2 }].eval(scope),
+            Self::Field(owner, name) => owner.eval(scope)?.field(name),
+            Self::Item(pair) => pair[0].eval(scope)?.item(&pair[1].eval(scope)?),
+            Self::Call(call) => call.eval(scope),
+        }
+    }
+
+    /// A chain of `~` fills one buffer: workloads evaluate one for every write.
+    fn join_into(&self, text: &mut String, scope: &dyn Scope) -> Result<(), Problem> {
+        match self {
+            Self::Binary(Operator::Join, pair) => pair.iter().try_for_each(|part| part.join_into(text, scope)),
+            _ => append(text, &self.eval(scope)?),
+        }
+    }
+
+    /// How a path such as `grid.at(x=1).misses` is written.
+    fn spelling(&self, scope: &dyn Scope) -> Option<String> {
+        match self {
+            Self::Name(name) => Some(name.clone()),
+            Self::Field(owner, name) => Some(format!("{}.{name}", owner.spelling(scope)?)),
+            Self::Call(call) => {
+                let positional = call.positional.iter().map(|node| Some(node.eval(scope).ok()?.to_string()));
+                let named = call.named.iter().map(|(name, node)| Some(format!("{name}={}", node.eval(scope).ok()?)));
+                let arguments: Vec<String> = positional.chain(named).collect::<Option<_>>()?;
+                Some(format!("{}.{}({})", call.receiver.as_ref()?.spelling(scope)?, call.name, arguments.join(", ")))
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Call {
+    fn eval(&self, scope: &dyn Scope) -> Result<Value, Problem> {
+        let positional: Vec<Value> = self.positional.iter().map(|node| node.eval(scope)).collect::<Result<_, _>>()?;
+        let named: Vec<(String, Value)> = self
+            .named
+            .iter()
+            .map(|(name, node)| Ok((name.clone(), node.eval(scope)?)))
+            .collect::<Result<_, Problem>>()?;
+        match &self.receiver {
+            Some(receiver) => functions::call_method(&receiver.eval(scope)?, &self.name, &positional, &named),
+            None if self.name == functions::ROW_WITH => scope.row_with(&named).map(Value::Row),
+            None => functions::call(&self.name, positional, &named),
+        }
+    }
+}
+
+impl Value {
+    /// A cell of a row, or a column of a grid.
+    pub fn field(&self, name: &str) -> Result<Self, Problem> {
+        match self {
+            Self::Row(row) => row.require(name).cloned(),
+            Self::Grid(grid) => grid.column(name),
+            _ => Err(self.is_not(&format!("a row or a grid before `.{name}`"))),
+        }
+    }
+
+    /// An item of a list or a row of a grid; a negative index counts from the end.
+    pub fn item(&self, index: &Self) -> Result<Self, Problem> {
+        let position = |length: usize| {
+            let index = index.whole()?;
+            let from_start = if index < 0 { index.saturating_add(length as i64) } else { index };
+            usize::try_from(from_start).ok().filter(|at| *at < length).ok_or_else(|| {
+                Problem::new(format!("there is no item {index} among {length}")).hint("the first item is 0")
+            })
+        };
+        match (self, index) {
+            (_, Self::Text(name)) => self.field(name),
+            (Self::List(items), _) => Ok(items[position(items.len())?].clone()),
+            (Self::Grid(grid), _) => Ok(Self::Row(grid.rows()[position(grid.rows().len())?].clone())),
+            _ => Err(self.is_not("a list")),
+        }
+    }
+}

@@ -1,0 +1,245 @@
+//! The built-in functions, and the methods of a grid.
+
+use std::cmp::Ordering;
+use std::ops::RangeInclusive;
+
+use super::operators::{Operator, append, whole_if_possible};
+use super::syntax::Call;
+use super::value::MAX_LENGTH;
+use super::{Number, Value};
+use crate::diagnostic::Problem;
+
+pub(super) const ROW_WITH: &str = "row_with";
+const METHODS: [&str; 4] = ["where", "at", "min_by", "max_by"];
+const ANY: RangeInclusive<usize> = 1..=usize::MAX;
+
+type Outcome = Result<Value, Problem>;
+
+/// A function's usage, how many arguments it takes, and its body. Only its last argument can be given by name.
+struct Function(&'static str, RangeInclusive<usize>, fn(&[Value]) -> Outcome);
+
+const FUNCTIONS: &[Function] = &[
+    Function("round(x, decimals=0)", 1..=2, round),
+    Function("floor(x)", 1..=1, |args| each(&args[0], &|x| to_whole(x, f64::floor))),
+    Function("ceil(x)", 1..=1, |args| each(&args[0], &|x| to_whole(x, f64::ceil))),
+    Function("abs(x)", 1..=1, |args| each(&args[0], &abs)),
+    Function("min(list)", ANY, |args| extreme(items(args), Ordering::Less)),
+    Function("max(list)", ANY, |args| extreme(items(args), Ordering::Greater)),
+    Function("sum(list)", ANY, |args| sum(items(args))),
+    Function("mean(list)", ANY, mean),
+    Function("len(list)", 1..=1, len),
+    Function("range(first, end, step=1)", 1..=3, range),
+    Function("logspace(first, last, n)", 3..=3, logspace),
+    Function("pad(x, width)", 2..=2, pad),
+    Function("increasing(list)", ANY, |args| ordered(items(args), Ordering::Less)),
+    Function("decreasing(list)", ANY, |args| ordered(items(args), Ordering::Greater)),
+    Function("about(x, target, within=0.1)", 2..=3, about),
+];
+
+impl Function {
+    fn name(&self) -> &'static str {
+        self.0.split('(').next().unwrap_or_default()
+    }
+
+    fn last_argument(&self) -> &'static str {
+        self.0.rsplit([' ', '(']).next().and_then(|last| last.split(['=', ')']).next()).unwrap_or_default()
+    }
+
+    fn find(name: &str) -> Result<&'static Self, Problem> {
+        let found =
+            FUNCTIONS.iter().find(|function| function.0.strip_prefix(name).is_some_and(|rest| rest.starts_with('(')));
+        found.ok_or_else(|| Problem::unknown("function", name, FUNCTIONS.iter().map(Self::name).chain([ROW_WITH])))
+    }
+}
+
+/// Checks the name and the arguments of a call, before anything is evaluated.
+pub(super) fn check_call(call: &Call) -> Result<(), Problem> {
+    let (name, positional, named) = (call.name.as_str(), call.positional.len(), call.named.len());
+    let (fits, usage) = match (call.receiver.is_some(), name) {
+        (true, "where" | "at") => (positional == 0, format!("GRID.{name}(axis=value)")),
+        (true, "min_by" | "max_by") => (positional == 1 && named == 0, format!("GRID.{name}('column')")),
+        (true, _) => return Err(Problem::unknown("method", name, METHODS)),
+        (false, ROW_WITH) => (positional == 0 && named > 0, format!("{name}(axis=value)")),
+        (false, _) => {
+            let function = Function::find(name)?;
+            let named_last =
+                |(given, _): &(String, _)| given == function.last_argument() && positional + 1 == *function.1.end();
+            (function.1.contains(&(positional + named)) && call.named.iter().all(named_last), function.0.to_owned())
+        }
+    };
+    if fits {
+        Ok(())
+    } else {
+        Err(Problem::new(format!("`{name}` does not take these arguments")).hint(format!("write `{usage}`")))
+    }
+}
+
+pub(super) fn call(name: &str, mut arguments: Vec<Value>, named: &[(String, Value)]) -> Outcome {
+    arguments.extend(named.iter().map(|(_, value)| value.clone()));
+    Function::find(name)?.2(&arguments)
+}
+
+pub(super) fn call_method(receiver: &Value, name: &str, positional: &[Value], named: &[(String, Value)]) -> Outcome {
+    let Value::Grid(grid) = receiver else { return Err(receiver.is_not(&format!("a grid before `.{name}`"))) };
+    match (name, positional) {
+        ("where", _) => grid.filter(named).map(Value::Grid),
+        ("at", _) => grid.at(named).map(Value::Row),
+        (_, [Value::Text(column)]) => {
+            let cells = [grid.column(column)?];
+            let best = extreme(items(&cells), if name == "min_by" { Ordering::Less } else { Ordering::Greater })?;
+            grid.filter(&[(column.to_string(), best)]).map(|tied| Value::Row(tied.rows()[0].clone()))
+        }
+        _ => {
+            Err(Problem::new(format!("`{name}` takes a column's name in quotes"))
+                .hint(format!("write `{name}('misses')`")))
+        }
+    }
+}
+
+/// One list, or the arguments themselves.
+fn items(arguments: &[Value]) -> &[Value] {
+    if let [Value::List(items)] = arguments { items } else { arguments }
+}
+
+fn each(value: &Value, change: &dyn Fn(Number) -> Outcome) -> Outcome {
+    match value {
+        Value::List(items) => Value::list(items.iter().map(|item| change(item.number()?)).collect::<Result<_, _>>()?),
+        _ => change(value.number()?),
+    }
+}
+
+fn to_whole(number: Number, rounding: fn(f64) -> f64) -> Outcome {
+    match number {
+        Number::Int(int) => Ok(Value::int(int)),
+        Number::Float(float) => whole_if_possible(rounding(float)),
+    }
+}
+
+fn round(arguments: &[Value]) -> Outcome {
+    match arguments.get(1).map_or(Ok(0), Value::whole)? {
+        0 => each(&arguments[0], &|x| to_whole(x, f64::round)),
+        decimals @ -15..=15 => {
+            let scale = 10_i64.pow(decimals.unsigned_abs() as u32) as f64;
+            each(&arguments[0], &|x| {
+                if decimals > 0 {
+                    Value::float((x.to_f64() * scale).round() / scale)
+                } else {
+                    whole_if_possible((x.to_f64() / scale).round() * scale)
+                }
+            })
+        }
+        _ => Err(Problem::new("`round` keeps at most 15 decimals")),
+    }
+}
+
+fn abs(number: Number) -> Outcome {
+    let value = Value::Number(number);
+    if number.to_f64() < 0.0 { Operator::Subtract.apply(&Value::int(0), &value) } else { Ok(value) }
+}
+
+fn extreme(items: &[Value], better: Ordering) -> Outcome {
+    let first = items.first().ok_or_else(|| Problem::new("the list is empty"))?;
+    items
+        .iter()
+        .try_fold(first, |best, item| Ok(if item.number()?.compare(best.number()?) == better { item } else { best }))
+        .cloned()
+}
+
+fn sum(items: &[Value]) -> Outcome {
+    items.iter().try_fold(Value::int(0), |total, item| Operator::Add.apply(&total, item))
+}
+
+fn mean(arguments: &[Value]) -> Outcome {
+    match items(arguments) {
+        [] => Err(Problem::new("the list is empty")),
+        items => Value::float(sum(items)?.number()?.to_f64() / items.len() as f64),
+    }
+}
+
+fn len(arguments: &[Value]) -> Outcome {
+    match &arguments[0] {
+        Value::List(items) => Ok(Value::int(items.len() as i64)),
+        Value::Grid(grid) => Ok(Value::int(grid.rows().len() as i64)),
+        other => Err(other.is_not("a list or a grid")),
+    }
+}
+
+fn too_many(function: &str) -> Problem {
+    Problem::new(format!("this `{function}` is past the limit of 1,000,000 items"))
+}
+
+/// Counts in units of the last decimal typed, so that `range(0, 1, 0.1)` holds 0.3 and not 0.30000000000000004.
+fn range(arguments: &[Value]) -> Outcome {
+    let (zero, one) = (Value::int(0), Value::int(1));
+    let bounds = match arguments {
+        [end] => [&zero, end, &one],
+        _ => [&arguments[0], &arguments[1], arguments.get(2).unwrap_or(&one)],
+    };
+    let mut texts = Vec::new();
+    for bound in bounds {
+        texts.push(Value::Number(bound.number()?).to_string());
+    }
+    let parts: Vec<(&str, &str)> = texts.iter().map(|text| text.split_once('.').unwrap_or((text, ""))).collect();
+    let decimals = parts.iter().map(|(_, fraction)| fraction.len()).max().unwrap_or(0);
+    let units = |(whole, fraction): (&str, &str)| {
+        let units =
+            format!("{whole}{fraction:0<decimals$}").parse::<i128>().ok().filter(|units| units.abs() < 1 << 120);
+        units.ok_or_else(|| Problem::new("the numbers in this `range` have too many digits"))
+    };
+    let (first, end, step) = (units(parts[0])?, units(parts[1])?, units(parts[2])?);
+    if step == 0 {
+        return Err(Problem::new("the step of a `range` cannot be 0"));
+    }
+    let count = ((end - first + step - step.signum()) / step).max(0);
+    if count > MAX_LENGTH as i128 {
+        return Err(too_many("range"));
+    }
+    let item = |index: i128| match i64::try_from(first + index * step) {
+        Ok(int) if decimals == 0 => Ok(Value::int(int)),
+        _ => Value::float(format!("{}e-{decimals}", first + index * step).parse().unwrap_or(f64::NAN)),
+    };
+    Value::list((0..count).map(item).collect::<Result<_, _>>()?)
+}
+
+fn logspace(arguments: &[Value]) -> Outcome {
+    let (first, last, count) =
+        (arguments[0].number()?.to_f64(), arguments[1].number()?.to_f64(), arguments[2].whole()?);
+    if first <= 0.0 || last <= 0.0 || count < 2 {
+        return Err(Problem::new("`logspace` needs two values above 0 and a count of at least 2")
+            .hint("`logspace(10, 1000, 3)` is [10, 100, 1000]"));
+    }
+    if count > MAX_LENGTH as i64 {
+        return Err(too_many("logspace"));
+    }
+    let item = |index: i64| {
+        let value = first * libm::pow(last / first, index as f64 / (count - 1) as f64);
+        // Thirteen digits hide the power's error, so that 100 is not 99.99999999999997.
+        whole_if_possible(format!("{value:.12e}").parse().unwrap_or(value))
+    };
+    Value::list((0..count).map(item).collect::<Result<_, _>>()?)
+}
+
+fn pad(arguments: &[Value]) -> Outcome {
+    let width = usize::try_from(arguments[1].whole()?).ok().filter(|width| *width <= MAX_LENGTH);
+    let width = width.ok_or_else(|| Problem::new("the width of `pad` must be from 0 to 1,000,000"))?;
+    let mut text = String::new();
+    append(&mut text, &arguments[0])?;
+    text.insert_str(usize::from(text.starts_with('-')), &"0".repeat(width.saturating_sub(text.chars().count())));
+    Ok(Value::text(&text))
+}
+
+fn ordered(items: &[Value], direction: Ordering) -> Outcome {
+    if items.len() < 2 {
+        return Err(Problem::new("a direction needs at least two values")
+            .hint("give a column of a grid that has two rows or more"));
+    }
+    let numbers: Vec<Number> = items.iter().map(Value::number).collect::<Result<_, _>>()?;
+    Ok(Value::Bool(numbers.windows(2).all(|pair| pair[0].compare(pair[1]) == direction)))
+}
+
+fn about(arguments: &[Value]) -> Outcome {
+    let (x, target) = (arguments[0].number()?.to_f64(), arguments[1].number()?.to_f64());
+    let within = arguments.get(2).map_or(Ok(0.1), |within| within.number().map(Number::to_f64))?;
+    // The slack keeps the edge inside: 1.1 - 1 is a hair over 0.1 in binary.
+    Ok(Value::Bool((x - target).abs() <= within * target.abs() * (1.0 + 1e-12)))
+}

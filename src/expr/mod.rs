@@ -1,0 +1,25 @@
+//! Expressions: Jinja's syntax, evaluated strictly.
+//!
+//! minijinja parses. Its evaluator lets `x / 0 > 1` be true and compares text with numbers, either of which
+//! would let a claim hold by accident, so evaluation is done here.
+
+mod eval;
+mod formula;
+mod functions;
+mod operators;
+mod order;
+mod shape;
+mod syntax;
+mod table;
+mod value;
+
+pub use eval::Scope;
+pub use formula::Formula;
+pub use order::{dependency_order, show_cycle};
+pub use shape::{Shape, Shapes};
+pub use syntax::Expr;
+pub use table::{Columns, Grid, Row};
+pub use value::{Key, Number, Value};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,81 @@
+//! Finds unknown names and columns in an expression without evaluating it, and so before any simulation.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::functions::ROW_WITH;
+use super::syntax::{Call, Node};
+use super::{Columns, Expr, Value};
+use crate::diagnostic::Problem;
+
+/// Names, and what is known of their values.
+pub type Shapes = IndexMap<String, Shape>;
+
+#[derive(Debug, Clone)]
+pub enum Shape {
+    Unknown,
+    Row(Arc<Columns>),
+    Grid(Arc<Columns>),
+    /// Another experiment's params and values.
+    Experiment(Arc<Shapes>),
+}
+
+impl Shape {
+    pub fn field(&self, name: &str) -> Result<Self, Problem> {
+        match self {
+            Self::Unknown => Ok(Self::Unknown),
+            Self::Row(columns) | Self::Grid(columns) => columns.index(name).map(|_| Self::Unknown),
+            Self::Experiment(names) => {
+                names.get(name).cloned().ok_or_else(|| Problem::unknown("param or value", name, names.keys()))
+            }
+        }
+    }
+}
+
+impl Expr {
+    /// The shape of the result. `row` is the current row in a derived column. A problem's `field` is the name at fault.
+    pub fn check(
+        &self,
+        names: &dyn Fn(&str) -> Result<Shape, Problem>,
+        row: Option<&Arc<Columns>>,
+    ) -> Result<Shape, Problem> {
+        Checker { names, row }.node(&self.root)
+    }
+}
+
+struct Checker<'a> {
+    names: &'a dyn Fn(&str) -> Result<Shape, Problem>,
+    row: Option<&'a Arc<Columns>>,
+}
+
+impl Checker<'_> {
+    fn node(&self, node: &Node) -> Result<Shape, Problem> {
+        let inner: Vec<Shape> = node.children().into_iter().map(|child| self.node(child)).collect::<Result<_, _>>()?;
+        match (node, &inner[..]) {
+            (Node::Name(name), _) => (self.names)(name).map_err(|problem| problem.field(name)),
+            (Node::Field(_, name), [owner]) => owner.field(name).map_err(|problem| problem.field(name)),
+            (Node::Item(_), [Shape::Grid(columns), _]) => Ok(Shape::Row(Arc::clone(columns))),
+            (Node::Call(call), [Shape::Grid(columns), ..]) if call.receiver.is_some() => picked(call, columns),
+            (Node::Call(call), _) if call.name == ROW_WITH => match self.row {
+                Some(columns) => picked(call, columns),
+                None => Err(Problem::new("`row_with` works only in a derived column")
+                    .hint("pick a row with `GRID.at(axis=value)`")
+                    .field(ROW_WITH)),
+            },
+            _ => Ok(Shape::Unknown),
+        }
+    }
+}
+
+/// The shape of what `call` picks from a grid with these columns.
+fn picked(call: &Call, columns: &Arc<Columns>) -> Result<Shape, Problem> {
+    let quoted = call
+        .positional
+        .iter()
+        .filter_map(|node| if let Node::Constant(Value::Text(name)) = node { Some(&**name) } else { None });
+    for name in call.named.iter().map(|(name, _)| name.as_str()).chain(quoted) {
+        columns.index(name).map_err(|problem| problem.field(name))?;
+    }
+    Ok(if call.name == "where" { Shape::Grid(Arc::clone(columns)) } else { Shape::Row(Arc::clone(columns)) })
+}

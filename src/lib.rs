@@ -1,0 +1,6 @@
+//! A declarative experiment runner: TOML in, lessons with measured numbers out.
+
+mod diagnostic;
+mod experiment;
+mod expr;
+mod sim;
