@@ -3,4 +3,5 @@
 mod diagnostic;
 mod experiment;
 mod expr;
+mod locale;
 mod sim;

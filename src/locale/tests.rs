@@ -1,0 +1,232 @@
+use std::process::Command;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::Locale;
+use super::turkish::respell;
+use crate::experiment::Format;
+use crate::expr::Number::{self, Float, Int};
+
+const JUDGED: [&str; 11] = ["tr", "en", "de", "es", "fr", "ru", "hi", "ja", "pt-BR", "ar-EG", "fa"];
+
+fn locale(tag: &str) -> Locale {
+    Locale::new(tag).unwrap()
+}
+
+fn plain(decimals: impl Into<Option<u8>>) -> Format {
+    Format { decimals: decimals.into(), ..Format::default() }
+}
+
+fn percent(decimals: impl Into<Option<u8>>) -> Format {
+    Format { percent: true, ..plain(decimals) }
+}
+
+#[test]
+fn tags_are_made_canonical_and_unknown_ones_refused() {
+    for (typed, tag) in [("pt_BR", "pt-BR"), ("pt-br", "pt-BR"), ("TR", "tr"), ("iw", "he"), ("zh_hant", "zh-Hant")] {
+        assert_eq!(locale(typed).tag(), tag);
+    }
+    for tag in
+        "en en-GB ja ko zh th ar fa ur sw no nb nn fil az kk ku sr-Latn es-419 cy ga eu yo ar-u-nu-latn".split(' ')
+    {
+        assert_eq!(locale(tag).tag(), tag);
+    }
+    for tag in ["xx", "turkish", "", "und", "xx-TR", "tlh", "../tr", "de.po", "türkçe"] {
+        assert!(Locale::new(tag).is_err_and(|problem| problem.hint.is_some()), "{tag}");
+    }
+}
+
+#[test]
+fn a_locale_knows_its_name_and_direction() {
+    fn crosses_threads(_: impl Send + Sync) {}
+    crosses_threads(locale("tr"));
+    let names = ["tr", "de", "ja", "en", "pt-BR"].map(|tag| locale(tag).native_name());
+    assert_eq!(names, ["Türkçe", "Deutsch", "日本語", "English", "português (Brasil)"]);
+    assert_eq!(["ar-EG", "he", "fa", "tr"].map(|tag| locale(tag).is_right_to_left()), [true, true, true, false]);
+    assert_eq!(["tr-CY", "az"].map(|tag| locale(tag).is_turkish()), [true, false]);
+}
+
+#[test]
+fn numbers_are_rounded_once_and_laid_out_by_cldr() {
+    for (tag, number, format, expected) in [
+        ("tr", Float(165_730.0 / 200_000.0), plain(4), "0,8286"),
+        ("en", Float(2.5), plain(0), "2"),
+        ("en", Float(0.375), plain(2), "0.38"),
+        ("en", Float(1.005), plain(2), "1.00"),
+        ("en", Float(0.125), percent(None), "12%"),
+        // A little over a half, though times 100 in floating point it is exactly one.
+        ("en", Float(0.025), percent(None), "3%"),
+        ("en", Float(-0.00001), plain(None), "0"),
+        ("en", Float(-0.001), percent(None), "0%"),
+        ("en", Float(-0.0), plain(2), "0.00"),
+        ("en", Float(1.50), plain(None), "1.5"),
+        ("en", Float(1e21), plain(None), "1,000,000,000,000,000,000,000"),
+        ("en", Int(i64::MIN), percent(1), "-922,337,203,685,477,580,800.0%"),
+        ("en", Int(0), percent(1), "0.0%"),
+        ("tr", Int(8524), Format { group: false, ..plain(None) }, "8524"),
+        ("tr", Float(-0.92), percent(None), "-%92"),
+        ("de", Float(0.92), percent(None), "92\u{a0}%"),
+        ("es", Int(8524), plain(None), "8524"),
+        ("es", Int(57_815), plain(None), "57.815"),
+        ("fr", Float(57_815.5), plain(None), "57\u{202f}815,5"),
+        ("hi", Int(12_345_678), plain(None), "1,23,45,678"),
+        ("ar-EG", Float(0.92), percent(None), "٩٢٪\u{61c}"),
+        ("ar-EG", Float(1234.5), plain(None), "١٬٢٣٤٫٥"),
+    ] {
+        assert_eq!(locale(tag).number(number, format), expected, "{tag} {number:?}");
+    }
+}
+
+#[test]
+fn plurals_go_by_the_number_as_displayed() {
+    let english = locale("en");
+    assert_eq!(english.plural(Float(1.2), plain(0)), "one");
+    assert_eq!(english.plural(Int(1), plain(1)), "other");
+    assert_eq!(english.plural(Float(0.01), percent(None)), "one");
+    assert_eq!([21, 22, 25].map(|n| locale("ru").plural(Int(n), plain(None))), ["one", "few", "many"]);
+    assert_eq!(locale("ar").plural_categories(), ["zero", "one", "two", "few", "many", "other"]);
+    assert_eq!(locale("ja").plural_categories(), ["other"]);
+}
+
+#[test]
+#[ignore = "needs Node"]
+fn numbers_and_plurals_agree_with_node() {
+    const JUDGE: &str = "for (const [tag, digits, decimals, percent, useGrouping] of JSON.parse(process.argv[1])) {
+        const fixed = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
+        const options = { ...fixed, style: percent ? 'percent' : 'decimal', useGrouping: useGrouping && 'auto' };
+        console.log(new Intl.NumberFormat(tag, options).format(percent ? digits + 'e-2' : digits),
+            new Intl.PluralRules(tag, fixed).select(Number(digits)));
+    }";
+    let values = [0.0, 0.01, 0.7109, 1.0, 2.0, 5.0, 21.0, 999.0, 1234.5, 12_345.678, 1e6, 1_234_567_890.25];
+    let formats = [plain(0), plain(2), percent(0), percent(1), Format { group: false, ..plain(1) }];
+    let mut differences = Vec::new();
+    for tag in JUDGED {
+        let numbers = values.iter().flat_map(|value| [Float(*value), Float(-value)]);
+        let cases: Vec<(Number, Format)> = numbers.flat_map(|number| formats.map(|format| (number, format))).collect();
+        let asked: Vec<_> = cases
+            .iter()
+            .map(|&(n, f)| (tag, super::number::rounded(n, f).to_string(), f.decimals, f.percent, f.group))
+            .collect();
+        let output =
+            Command::new("node").args(["-e", JUDGE, &serde_json::to_string(&asked).unwrap()]).output().unwrap();
+        let answers = String::from_utf8(output.stdout).unwrap();
+        assert_eq!(answers.lines().count(), cases.len(), "{}", String::from_utf8_lossy(&output.stderr));
+        for (&(number, format), answer) in cases.iter().zip(answers.lines()) {
+            let ours = format!("{} {}", locale(tag).number(number, format), locale(tag).plural(number, format));
+            if ours != answer {
+                differences.push(format!("{tag}: {ours:?}, but Node has {answer:?}"));
+            }
+        }
+    }
+    assert!(differences.is_empty(), "{}", differences.join("\n"));
+}
+
+/// Each number found, as `text=value`, with `%` after a percent's value.
+fn found(tag: &str, text: &str) -> String {
+    let show = |number: &super::TypedNumber| {
+        format!("{}={}{}", &text[number.range.clone()], number.value(), if number.percent { "%" } else { "" })
+    };
+    locale(tag).numbers_in(text).iter().map(show).collect::<Vec<_>>().join(" | ")
+}
+
+#[test]
+fn typed_numbers_are_read_in_the_language_s_spelling() {
+    for (tag, text, expected) in [
+        ("tr", "57.815'ten 0,7109'a, 8524.", "57.815=57815 | 0,7109=0.7109 | 8524=8524"),
+        ("tr", "5 %92'si, Yüzde 7,5 ve -%3", "5=5 | %92=92% | Yüzde 7,5=7.5% | -%3=-3%"),
+        ("tr", "0.7109 ve 0.710 ve 1,234.5", "0.7109=0.7109 | 0.710=0.71 | 1,234.5=1234.5"),
+        ("tr", "%5-%10, %1–2 ve 3 aralık", "%5=5% | %10=10% | %1=1% | 2=2% | 3=3"),
+        ("en", "92 percent, 4 percentage points, 92% 5", "92 percent=92% | 4=4 | 92%=92% | 5=5"),
+        ("en", "-3 (−4) 5-10 6 - 7 8%-9%", "-3=-3 | −4=-4 | 5=5 | 10=10 | 6=6 | 7=7 | 8%=8% | 9%=9%"),
+        ("en", "1,2,3 or 0.5,0.75", "1=1 | 2=2 | 3=3 | 0.5=0.5 | 0.75=0.75"),
+        ("en", "5ms, 2.5x, 100 200; 5 may fail", "5=5 | 2.5=2.5 | 100=100 | 200=200 | 5=5"),
+        ("de", "92 Prozent, 92\u{a0}% und 1.234,5", "92 Prozent=92% | 92\u{a0}%=92% | 1.234,5=1234.5"),
+        ("fr", "57 815,5 en 2026 100 fois, 1 23", "57 815,5=57815.5 | 2026=2026 | 100=100 | 1=1 | 23=23"),
+        ("ja", "ミスは57,815回、９２％です", "57,815=57815 | ９２％=92%"),
+    ] {
+        assert_eq!(found(tag, text), expected);
+    }
+}
+
+#[test]
+fn names_dates_times_and_versions_are_not_numbers() {
+    let text = "S3-FIFO mulberry32 p99 p99.9 SHA-256 2Q v1.2 7.0.15 127.0.0.1 2026-07-30 30.07.2026 7/30/2026 \
+        2026-07-30T10:15:00Z; 30 Temmuz 2026'da; July 30, 2026; 30. Juli 2026; 30 de julio de 2026; May 2026; \
+        14:30, saat 14.30, 9 Uhr, 3 p.m., version 7.0, 2026年7月30日";
+    for tag in ["tr", "en", "fr"] {
+        assert_eq!(found(tag, text), "");
+    }
+}
+
+#[test]
+fn a_typed_number_matches_at_its_own_precision() {
+    let typed = locale("tr").numbers_in("0,8286 %83 0,830 2.000");
+    let shown: Vec<bool> = typed.iter().map(|number| number.shows(Float(165_730.0 / 200_000.0))).collect();
+    assert_eq!(shown, [true, true, false, false]);
+    assert_eq!(typed.iter().map(|number| number.significant_digits()).collect::<Vec<_>>(), [4, 2, 3, 1]);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn every_number_shown_is_read_back(
+        tag in proptest::sample::select([&JUDGED[..], &["de-CH", "he", "bn", "my", "sv", "eu"]].concat()),
+        (mantissa, scale) in (-1.0..1.0, 0..12),
+        (decimals, percent, group) in (proptest::option::of(0..6u8), any::<bool>(), any::<bool>()),
+    ) {
+        let number = Float(mantissa * libm::exp10(f64::from(scale)));
+        let shown = locale(tag).number(number, Format { decimals, percent, group });
+        let typed = locale(tag).numbers_in(&format!("a {shown}."));
+        prop_assert!(matches!(&typed[..], [one] if one.shows(number)), "{shown:?}: {typed:?}");
+    }
+
+    #[test]
+    fn typed_numbers_never_overlap(text in "([0-9]{1,4}|[-.,:%٪٥ \u{a0}\u{200e}–a年]|yüzde|May| percent){0,20}") {
+        let typed = locale("fr").numbers_in(&text);
+        prop_assert!(typed.iter().all(|number| text.get(number.range.clone()).is_some()));
+        prop_assert!(typed.windows(2).all(|pair| pair[0].range.end <= pair[1].range.start));
+    }
+}
+
+#[test]
+fn every_reference_suffix_is_respelled_from_each_of_its_spellings() {
+    let reference = include_str!("../../tests/reference/turkish-suffixes.tsv");
+    let table: Vec<Vec<&str>> = reference.lines().map(|line| line.split('\t').collect()).collect();
+    assert_eq!((table.len(), table[0].len()), (33, 23));
+    for row in &table[1..] {
+        for column in 1..row.len() {
+            for typed in table.iter().map(|other| other[column]) {
+                let respelled = respell(row[0], typed);
+                if ["ı", "i", "u", "ü"].contains(&typed) {
+                    assert!(
+                        respelled.unwrap_err().hint.is_some_and(|hint| hint.contains("'yi") && hint.contains("'si"))
+                    );
+                } else {
+                    assert_eq!(respelled.as_deref(), Ok(row[column]), "{}'{typed}", row[0]);
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn chains_of_suffixes_are_respelled() {
+    let cases = "9 sindeki undaki, 40 dedir tadır, 3 siydi üydü, 6 lükten lıktan, 9 dekiler dakiler, 6 inciye ncıya, \
+        100 liği lüğü, 10 lerde larda, 2 se yse, 40 miş mış, 6 dekinden dakinden, 9 liğinde luğunda, 2 inki ninki, \
+        4 incisi üncüsü, 6 erli şarlı, 10 lerce larca, 40 yken ken, 9 likken lukken, 10 deyken dayken, -3 DEN TEN, \
+        2 IN NİN, 6 I\u{307}N NIN, 5 s\u{327}er er, 2.000.000.000 e a, 2.000.000.000 in ın, 3.000.000.000.000 in un, \
+        1.000.000.000.000.000.000 li lu, 0,100 e e, 300.000 dan den";
+    for case in cases.split(", ") {
+        let [shown, typed, expected] = case.split(' ').collect::<Vec<_>>()[..] else { panic!("{case}") };
+        assert_eq!(respell(shown, typed).as_deref(), Ok(expected), "{case}");
+    }
+}
+
+#[test]
+fn an_unknown_suffix_is_never_guessed() {
+    for typed in ["", "s", "xyz", "dende", "ki", "ile", "liğ", "dirler1", &"lik".repeat(1000)] {
+        assert!(respell("5", typed).unwrap_err().hint.is_some_and(|hint| hint.contains("\\'")), "{typed}");
+    }
+}
