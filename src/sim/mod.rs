@@ -1,7 +1,11 @@
 //! The deterministic simulation core. It knows no TOML, grid or locale.
 
+mod cache;
 mod declaration;
 mod model;
+mod period;
+pub mod persistence;
+mod rng;
 pub mod workload;
 
 pub use declaration::{Declaration, Field};
@@ -9,5 +13,5 @@ pub use model::{AnyModel, Model, ModelKind, Run};
 
 /// The registry of built-in models.
 pub fn models() -> Vec<ModelKind> {
-    vec![]
+    vec![ModelKind::of::<cache::Cache>(), ModelKind::of::<persistence::Persistence>()]
 }

@@ -1,9 +1,44 @@
 //! Workloads: the operations that a model replays.
 
-/// What is known of a workload before it is built.
-#[derive(Debug, Clone, Default)]
-pub struct Extent {}
+mod built;
+mod bursty;
+mod column;
+mod formulas;
+mod key_table;
+mod keys;
+mod merge;
+mod mix;
+mod phases;
+mod recipe;
+mod recorder;
+mod scan;
+mod trace;
+mod traffic;
+mod uniform;
+mod zipf;
 
-/// A built workload. The default one has no operations.
-#[derive(Debug, Default)]
-pub struct Workload {}
+use std::sync::LazyLock;
+
+pub use built::{Extent, Operation, Workload};
+pub(crate) use keys::Texts;
+use recipe::Registered;
+pub use recipe::{MAX_OPERATIONS, Recipe, Surroundings};
+
+use super::Declaration;
+
+/// The registry of workload kinds.
+const KINDS: &[Registered] = &[
+    Registered::of::<bursty::Bursty>("bursty"),
+    Registered::of::<uniform::Uniform>("uniform"),
+    Registered::of::<zipf::Zipf>("zipf"),
+    Registered::of::<scan::Scan>("scan"),
+    Registered::of::<phases::Phases>("phases"),
+    Registered::of::<mix::Mix>("mix"),
+    Registered::of::<trace::Trace>("trace"),
+];
+
+/// Every kind of workload, with its fields.
+pub fn declarations() -> &'static [Declaration] {
+    static DECLARATIONS: LazyLock<Vec<Declaration>> = LazyLock::new(|| KINDS.iter().map(Registered::declare).collect());
+    &DECLARATIONS
+}

@@ -1,0 +1,42 @@
+//! CLOCK, or second chance (Corbató, 1968): a used entry that reaches the oldest end goes round once more.
+
+use super::queues::Queues;
+use super::{Entries, Policy, Setup, Slot, Use};
+use crate::sim::cache::entries::put;
+
+pub(super) struct Clock {
+    queue: Queues<1>,
+    used: Vec<bool>,
+}
+
+impl Policy for Clock {
+    fn new(_: &Setup<'_>) -> Self {
+        Self { queue: Queues::new(), used: Vec::new() }
+    }
+
+    #[inline]
+    fn evict(&mut self, _: &Entries) -> Slot {
+        loop {
+            let slot = self.queue.pop(0);
+            if !std::mem::take(&mut self.used[slot as usize]) {
+                return slot;
+            }
+            self.queue.push(0, slot);
+        }
+    }
+
+    #[inline]
+    fn insert(&mut self, slot: Slot, _: Use) {
+        self.queue.push(0, slot);
+        put(&mut self.used, slot, false);
+    }
+
+    #[inline]
+    fn touch(&mut self, slot: Slot, _: usize) {
+        self.used[slot as usize] = true;
+    }
+
+    fn remove(&mut self, slot: Slot) {
+        self.queue.remove(slot);
+    }
+}

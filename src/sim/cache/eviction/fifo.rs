@@ -1,0 +1,29 @@
+//! First in, first out: use changes nothing.
+
+use super::queues::Queues;
+use super::{Entries, Policy, Setup, Slot, Use};
+
+pub(super) struct Fifo(Queues<1>);
+
+impl Policy for Fifo {
+    fn new(_: &Setup<'_>) -> Self {
+        Self(Queues::new())
+    }
+
+    #[inline]
+    fn evict(&mut self, _: &Entries) -> Slot {
+        self.0.pop(0)
+    }
+
+    #[inline]
+    fn insert(&mut self, slot: Slot, _: Use) {
+        self.0.push(0, slot);
+    }
+
+    #[inline]
+    fn touch(&mut self, _: Slot, _: usize) {}
+
+    fn remove(&mut self, slot: Slot) {
+        self.0.remove(slot);
+    }
+}

@@ -1,0 +1,32 @@
+//! Least recently used: each use moves an entry to the newest end.
+
+use super::queues::Queues;
+use super::{Entries, Policy, Setup, Slot, Use};
+
+pub(super) struct Lru(Queues<1>);
+
+impl Policy for Lru {
+    fn new(_: &Setup<'_>) -> Self {
+        Self(Queues::new())
+    }
+
+    #[inline]
+    fn evict(&mut self, _: &Entries) -> Slot {
+        self.0.pop(0)
+    }
+
+    #[inline]
+    fn insert(&mut self, slot: Slot, _: Use) {
+        self.0.push(0, slot);
+    }
+
+    #[inline]
+    fn touch(&mut self, slot: Slot, _: usize) {
+        self.0.remove(slot);
+        self.0.push(0, slot);
+    }
+
+    fn remove(&mut self, slot: Slot) {
+        self.0.remove(slot);
+    }
+}

@@ -1,0 +1,55 @@
+//! Queues of slots, from which any slot can be taken in constant time.
+
+use crate::sim::cache::entries::{Slot, put};
+
+#[derive(Clone, Copy)]
+struct Link {
+    older: u32,
+    newer: u32,
+}
+
+/// `N` doubly linked rings in one array. Node `q` is the head of queue `q`, so no link is ever missing, and a
+/// slot's node comes after the heads.
+pub(super) struct Queues<const N: usize> {
+    links: Vec<Link>,
+}
+
+impl<const N: usize> Queues<N> {
+    pub fn new() -> Self {
+        Self { links: (0..N as u32).map(|head| Link { older: head, newer: head }).collect() }
+    }
+
+    #[inline]
+    pub fn oldest(&self, queue: usize) -> Option<Slot> {
+        self.links[queue].newer.checked_sub(N as u32)
+    }
+
+    #[inline]
+    pub fn newer(&self, slot: Slot) -> Option<Slot> {
+        self.links[slot as usize + N].newer.checked_sub(N as u32)
+    }
+
+    /// Adds a slot that is in no queue at the newest end.
+    #[inline]
+    pub fn push(&mut self, queue: usize, slot: Slot) {
+        let node = slot + N as u32;
+        let newest = std::mem::replace(&mut self.links[queue].older, node);
+        self.links[newest as usize].newer = node;
+        put(&mut self.links, node, Link { older: newest, newer: queue as u32 });
+    }
+
+    #[inline]
+    pub fn remove(&mut self, slot: Slot) {
+        let Link { older, newer } = self.links[slot as usize + N];
+        self.links[older as usize].newer = newer;
+        self.links[newer as usize].older = older;
+    }
+
+    /// Takes the oldest slot of a queue that is not empty.
+    #[inline]
+    pub fn pop(&mut self, queue: usize) -> Slot {
+        let slot = self.oldest(queue).expect("a victim is sought only in a queue that has entries");
+        self.remove(slot);
+        slot
+    }
+}

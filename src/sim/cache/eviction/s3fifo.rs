@@ -1,0 +1,131 @@
+//! S3-FIFO (Yang and others, SOSP 2023). A small queue filters out keys that are used once, a main queue holds the
+//! rest, and a key that comes back soon after it left the small queue goes straight to the main one.
+
+use super::ghosts::Ghosts;
+use super::queues::Queues;
+use super::{Entries, Policy, Setup, Slot, Use};
+use crate::sim::cache::entries::put;
+
+const SMALL: usize = 0;
+const MAIN: usize = 1;
+const HITS_TO_STAY: u8 = 2;
+const MAX_HITS: u8 = 3;
+
+#[derive(Clone, Copy)]
+struct Mark {
+    /// An entry above 4 GiB, overhead included, counts as 4 GiB in the shares of the queues.
+    weight: u32,
+    hits: u8,
+    queue: u8,
+}
+
+pub(super) struct S3Fifo {
+    shares: [u64; 2],
+    ghost_share: u64,
+    queues: Queues<2>,
+    weights: [u64; 2],
+    marks: Vec<Mark>,
+    ghosts: Ghosts,
+    is_returning: bool,
+    has_evicted: bool,
+}
+
+impl S3Fifo {
+    #[inline]
+    fn push(&mut self, queue: usize, slot: Slot, weight: u32) {
+        self.queues.push(queue, slot);
+        self.weights[queue] += u64::from(weight);
+        put(&mut self.marks, slot, Mark { weight, hits: 0, queue: queue as u8 });
+    }
+
+    /// Gives no victim if every entry of the small queue moves to the main one.
+    #[inline]
+    fn evict_small(&mut self, entries: &Entries) -> Option<Slot> {
+        loop {
+            let slot = self.queues.oldest(SMALL)?;
+            let Mark { weight, hits, .. } = self.marks[slot as usize];
+            self.remove(slot);
+            if hits >= HITS_TO_STAY {
+                self.push(MAIN, slot, weight);
+                continue;
+            }
+            if let Some(room) = self.ghost_share.checked_sub(weight.into()) {
+                while self.ghosts.weight() > room {
+                    self.ghosts.forget_oldest();
+                }
+                self.ghosts.push(entries.get(slot).key, weight);
+            }
+            return Some(slot);
+        }
+    }
+
+    #[inline]
+    fn evict_main(&mut self) -> Slot {
+        loop {
+            let slot = self.queues.pop(MAIN);
+            let mark = &mut self.marks[slot as usize];
+            if mark.hits == 0 {
+                self.weights[MAIN] -= u64::from(mark.weight);
+                return slot;
+            }
+            mark.hits -= 1;
+            self.queues.push(MAIN, slot);
+        }
+    }
+}
+
+impl Policy for S3Fifo {
+    fn new(setup: &Setup<'_>) -> Self {
+        let room = setup.cache.room();
+        Self {
+            shares: [room / 10, room - room / 10],
+            ghost_share: room - room.div_ceil(10),
+            queues: Queues::new(),
+            weights: [0; 2],
+            marks: Vec::new(),
+            ghosts: Ghosts::new(setup.workload.key_count()),
+            is_returning: false,
+            has_evicted: false,
+        }
+    }
+
+    #[inline]
+    fn expect(&mut self, key: u32) {
+        self.is_returning = self.ghosts.take(key);
+    }
+
+    #[inline]
+    fn evict(&mut self, entries: &Entries) -> Slot {
+        self.has_evicted = true;
+        let from_small = if self.weights[MAIN] > self.shares[MAIN] { None } else { self.evict_small(entries) };
+        from_small.unwrap_or_else(|| self.evict_main())
+    }
+
+    #[inline]
+    fn insert(&mut self, slot: Slot, first: Use) {
+        let overflows = !self.has_evicted && self.weights[SMALL] >= self.shares[SMALL];
+        let queue = if self.is_returning || overflows { MAIN } else { SMALL };
+        self.push(queue, slot, first.weight.try_into().unwrap_or(u32::MAX));
+    }
+
+    #[inline]
+    fn touch(&mut self, slot: Slot, _: usize) {
+        let hits = &mut self.marks[slot as usize].hits;
+        *hits = (*hits + 1).min(MAX_HITS);
+    }
+
+    fn reweigh(&mut self, slot: Slot, weight: u64) {
+        let mark = &mut self.marks[slot as usize];
+        let total = &mut self.weights[usize::from(mark.queue)];
+        *total -= u64::from(mark.weight);
+        mark.weight = weight.try_into().unwrap_or(u32::MAX);
+        *total += u64::from(mark.weight);
+    }
+
+    #[inline]
+    fn remove(&mut self, slot: Slot) {
+        let mark = self.marks[slot as usize];
+        self.queues.remove(slot);
+        self.weights[usize::from(mark.queue)] -= u64::from(mark.weight);
+    }
+}

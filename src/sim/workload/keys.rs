@@ -1,0 +1,68 @@
+//! The texts of keys and values.
+
+use std::borrow::Cow;
+
+/// Many short byte strings in one allocation.
+#[derive(Debug, Default)]
+pub struct Texts {
+    bytes: Vec<u8>,
+    ends: Vec<usize>,
+}
+
+impl Texts {
+    pub fn push(&mut self, text: &[u8]) {
+        self.bytes.extend_from_slice(text);
+        self.ends.push(self.bytes.len());
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> &[u8] {
+        let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.bytes[start..self.ends[index]]
+    }
+
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn clear(&mut self) {
+        self.bytes.clear();
+        self.ends.clear();
+    }
+}
+
+/// Each key by its id. A number's text is its decimal digits, which are made only when asked for.
+#[derive(Debug)]
+pub(super) enum Keys {
+    Numbers(Vec<u64>),
+    Texts(Texts),
+}
+
+impl Default for Keys {
+    fn default() -> Self {
+        Self::Numbers(Vec::new())
+    }
+}
+
+impl Keys {
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Numbers(numbers) => numbers.len(),
+            Self::Texts(texts) => texts.len(),
+        }
+    }
+
+    pub fn text(&self, key: usize) -> Cow<'_, [u8]> {
+        match self {
+            Self::Numbers(numbers) => numbers[key].to_string().into_bytes().into(),
+            Self::Texts(texts) => texts.get(key).into(),
+        }
+    }
+
+    pub fn text_length(&self, key: usize) -> u32 {
+        match self {
+            Self::Numbers(numbers) => numbers[key].checked_ilog10().unwrap_or(0) + 1,
+            Self::Texts(texts) => texts.get(key).len() as u32,
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! The `phases` workload.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::recipe::{Context, Kind};
+use super::{Extent, Workload, merge};
+use crate::diagnostic::Problem;
+
+/// Other workloads, one after another. Keys with the same text are the same key in all of them.
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub(super) struct Phases {
+    /// The names of the workloads, in order. A name may come more than once.
+    #[serde(skip_serializing)]
+    #[schemars(extend("x-workloads" = true), !skip_serializing)]
+    #[expect(dead_code, reason = "the caller resolves the names, and hands over the parts")]
+    of: Vec<String>,
+    /// The seed of the model's chance events. Each part keeps its own seed.
+    #[serde(default)]
+    seed: u64,
+}
+
+impl Kind for Phases {
+    fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    fn draws(&self) -> bool {
+        false
+    }
+
+    fn check(&self, context: &Context, parts: &[Extent]) -> Result<Extent, Problem> {
+        merge::extent(context, parts)
+    }
+
+    fn build(&self, _: &Context, parts: &[&Workload]) -> Result<Workload, Problem> {
+        let turns = |(number, part): (usize, &&Workload)| std::iter::repeat_n(number, part.operations.len());
+        Ok(merge::merge(parts, parts.iter().enumerate().flat_map(turns)))
+    }
+}
