@@ -5,3 +5,4 @@ mod experiment;
 mod expr;
 mod locale;
 mod sim;
+mod translation;

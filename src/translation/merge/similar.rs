@@ -1,0 +1,57 @@
+//! Finds the text that a reworded one came from, without comparing it with all of them.
+
+use std::cmp::Reverse;
+
+use foldhash::HashMap;
+
+/// Texts are alike when they share this much of their trigrams (Dice's coefficient).
+const LEAST_LIKENESS: f64 = 0.5;
+/// A search reads this many places in the index, rarest trigrams first, and compares the texts seen most.
+const MOST_READ: usize = 1000;
+const MOST_COMPARED: usize = 8;
+
+type Trigram = u64;
+
+#[derive(Default)]
+pub(super) struct Similar {
+    texts: Vec<(usize, Vec<Trigram>)>,
+    holders: HashMap<Trigram, Vec<usize>>,
+}
+
+impl Similar {
+    pub fn add(&mut self, id: usize, text: &str) {
+        let trigrams = trigrams(text);
+        trigrams.iter().for_each(|trigram| self.holders.entry(*trigram).or_default().push(self.texts.len()));
+        self.texts.push((id, trigrams));
+    }
+
+    /// The id of the text most like `text`, if any is alike. Of equals, it is the one added first.
+    pub fn nearest(&self, text: &str) -> Option<usize> {
+        let wanted = trigrams(text);
+        let mut holders: Vec<&Vec<usize>> = wanted.iter().filter_map(|trigram| self.holders.get(trigram)).collect();
+        holders.sort_by_key(|texts| texts.len());
+        let mut seen: Vec<usize> = holders.into_iter().flatten().copied().take(MOST_READ).collect();
+        seen.sort_unstable();
+        let mut votes: Vec<&[usize]> = seen.chunk_by(|a, b| a == b).collect();
+        votes.sort_by_key(|votes| Reverse(votes.len()));
+        let likeness = |at: usize| {
+            let other = &self.texts[at].1;
+            let (few, many) = if other.len() < wanted.len() { (other, &wanted) } else { (&wanted, other) };
+            let shared = few.iter().filter(|trigram| many.binary_search(trigram).is_ok()).count();
+            2.0 * shared as f64 / (wanted.len() + other.len()) as f64
+        };
+        let compared = votes.iter().take(MOST_COMPARED).map(|votes| (likeness(votes[0]), votes[0]));
+        let (likeness, at) = compared.max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1)))?;
+        (likeness >= LEAST_LIKENESS).then_some(self.texts[at].0)
+    }
+}
+
+/// Sorted, and each once. A character takes 21 bits.
+fn trigrams(text: &str) -> Vec<Trigram> {
+    let letters: Vec<u64> = format!("  {} ", text.to_lowercase()).chars().map(u64::from).collect();
+    let mut trigrams: Vec<Trigram> =
+        letters.windows(3).map(|three| three[0] << 42 | three[1] << 21 | three[2]).collect();
+    trigrams.sort_unstable();
+    trigrams.dedup();
+    trigrams
+}

@@ -1,0 +1,4 @@
+//! Catalogs: extract, merge, validate, apply.
+
+mod merge;
+mod po;
