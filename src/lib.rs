@@ -3,6 +3,7 @@
 mod diagnostic;
 mod experiment;
 mod expr;
+mod lesson;
 mod locale;
 mod sim;
 mod translation;

@@ -1,0 +1,83 @@
+//! The data itself: lines, bars and their errors.
+
+use svg::node::element::{Definitions, Path};
+
+use super::canvas::{Area, Canvas, INK, PAPER, Position, through};
+use super::look::{LOOKS, Look};
+use super::plot::{BARS_SHARE, Plot};
+use super::{Figure, Kind, Point};
+
+/// A line with more points than this has only a few markers, and a band for its errors.
+const MOST_MARKED: usize = 60;
+const SPARSE_MARKERS: usize = 10;
+const THICKEST_BAR: f64 = 72.0;
+const CAP: f64 = 4.0;
+
+pub(super) fn draw(canvas: &mut Canvas, figure: &Figure, plot: &Plot) {
+    match figure.kind {
+        Kind::Line => draw_lines(canvas, figure, plot),
+        Kind::Bar => draw_bars(canvas, figure, plot),
+    }
+}
+
+fn draw_lines(canvas: &mut Canvas, figure: &Figure, plot: &Plot) {
+    let mut markers = Vec::new();
+    for (index, (series, look)) in figure.series.iter().zip(&LOOKS).enumerate() {
+        let mut points: Vec<(f64, &Point)> = series.points.iter().map(|point| (plot.along(&point.x), point)).collect();
+        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let positions = points.iter().map(|(along, point)| plot.at(*along, point.y));
+        if points.len() > MOST_MARKED {
+            draw_band(canvas, plot, look, &points);
+            // Each series starts at another point, so that lines which coincide still show all their markers.
+            let step = points.len() / SPARSE_MARKERS;
+            markers.push(look.markers(positions.clone().skip(step * index / figure.series.len()).step_by(step)));
+        } else {
+            let errors = points.iter().flat_map(|(along, point)| error_bar(plot, *along, point, CAP, figure.y.log));
+            canvas.rules(errors, look.colour());
+            markers.push(look.markers(positions.clone()));
+        }
+        if points.len() > 1 {
+            canvas.add(look.line(positions));
+        }
+    }
+    markers.into_iter().for_each(|markers| canvas.add(markers));
+}
+
+fn draw_band(canvas: &mut Canvas, plot: &Plot, look: &Look, points: &[(f64, &Point)]) {
+    if points.iter().any(|(_, point)| point.error.is_some()) {
+        let edge =
+            |side: f64| points.iter().map(move |(along, p)| plot.at(*along, p.y + side * p.error.unwrap_or(0.0)));
+        let outline = through(edge(1.0).chain(edge(-1.0).rev()));
+        canvas.add(Path::new().set("d", outline).set("fill", look.colour()).set("fill-opacity", 0.2));
+    }
+}
+
+fn draw_bars(canvas: &mut Canvas, figure: &Figure, plot: &Plot) {
+    let count = figure.series.len();
+    canvas.add(LOOKS[..count].iter().filter_map(Look::pattern).fold(Definitions::new(), Definitions::add));
+    let pitch = (plot.slot() * BARS_SHARE / count as f64).min(THICKEST_BAR);
+    let half = pitch / 2.0 - 1.5;
+    let mut errors = String::new();
+    for (index, (series, look)) in figure.series.iter().zip(&LOOKS).enumerate() {
+        for point in &series.points {
+            let along = plot.along(&point.x) + pitch * (index as f64 - (count - 1) as f64 / 2.0);
+            canvas.add(look.bar(Area::between(plot.at(along - half, 0.0), plot.at(along + half, point.y))));
+            errors.extend(error_bar(plot, along, point, CAP.min(half - 1.0), figure.y.log).into_iter().map(through));
+        }
+    }
+    if !errors.is_empty() {
+        // A pale edge keeps them visible on a dark bar.
+        for (colour, width) in [(PAPER, 2.6), (INK, 1.2)] {
+            canvas.add(Path::new().set("d", errors.as_str()).set("stroke", colour).set("stroke-width", width));
+        }
+    }
+}
+
+/// Its stem and its caps. An end that is below a log axis has no cap, since it is not where the stem stops.
+fn error_bar(plot: &Plot, along: f64, point: &Point, cap: f64, log: bool) -> Vec<[Position; 2]> {
+    let Some(error) = point.error.filter(|error| *error != 0.0) else { return Vec::new() };
+    let ends = [point.y - error, point.y + error];
+    let caps = ends.into_iter().filter(|end| !log || *end > 0.0);
+    let caps = caps.map(|end| [plot.at(along - cap, end), plot.at(along + cap, end)]);
+    caps.chain([ends.map(|end| plot.at(along, end))]).collect()
+}

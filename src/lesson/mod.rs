@@ -1,0 +1,3 @@
+//! Lessons: front matter, Handlebars, tables, charts.
+
+mod chart;
