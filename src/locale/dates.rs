@@ -51,7 +51,10 @@ fn after_worded<'a>(before: &str, rest: &'a str) -> Option<&'a str> {
         let before = before.strip_suffix(" de").unwrap_or(before);
         &before[before.trim_end_matches(char::is_alphabetic).len()..]
     });
-    let day = after_shape(rest, "9?").map(|after| strip_any(after, &["st", "nd", "rd", "th", "er"]));
+    let may_be_day = |after: &&str| {
+        !after.starts_with('%') && rest[..rest.len() - after.len()].parse().is_ok_and(|day: u8| day <= 31)
+    };
+    let day = after_shape(rest, "9?").filter(may_be_day).map(|after| strip_any(after, &["st", "nd", "rd", "th", "er"]));
     if is_month(previous) {
         let year = |after: &'a str| after_shape(strip_any(after, &[", ", " "]), "9999");
         // Only English puts the day after the month, and always with capitals.

@@ -30,7 +30,7 @@ impl Locale {
     pub fn new(tag: &str) -> Result<Self, Problem> {
         let unknown = || {
             Problem::new(format!("unknown language `{}`", tag.chars().take(60).collect::<String>()))
-                .hint("use a language code that Unicode CLDR has formats for, such as `tr`, `en`, `de` or `pt-BR`")
+                .hint("use the code of a language whose number formats are known, such as `tr`, `en`, `de` or `pt-BR`")
         };
         let mut icu: icu_locale::Locale = tag.trim().replace('_', "-").parse().map_err(|_| unknown())?;
         LocaleCanonicalizer::new_common().canonicalize(&mut icu);

@@ -65,7 +65,14 @@ impl Locale {
                 at = start + length;
                 continue;
             }
-            let groups = spelling.groups(text, start);
+            let mut groups = spelling.groups(text, start);
+            if let Some(before) = before.strip_suffix('.')
+                && before.chars().next_back().is_none_or(|c| SPACES.contains(&c) || c == '(')
+            {
+                // ".5" has no zero before its point.
+                groups[0].separator = Some('.');
+                groups.insert(0, Group { separator: None, digits: "0".to_owned(), range: start - 1..start - 1 });
+            }
             at = groups.last().map_or(text.len(), |group| group.range.end);
             if is_part_of_name(before, &text[at..]) {
                 continue;

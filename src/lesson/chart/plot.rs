@@ -15,7 +15,7 @@ const TICK: f64 = 5.0;
 const GAP: f64 = 9.0;
 /// Keeps the markers at the ends of a line off the frame.
 const INSET: f64 = 12.0;
-const WIDEST_CATEGORY: f64 = 230.0;
+const WIDEST_CATEGORY: f64 = 240.0;
 const THINNEST_BAR: f64 = 12.0;
 /// Of a category's room, the part that its bars take.
 pub(super) const BARS_SHARE: f64 = 0.76;
@@ -71,7 +71,7 @@ impl<'a> Plot<'a> {
         locale: &Locale,
     ) -> Self {
         let names: Ticks = named(&categories, WIDEST_CATEGORY).into_iter().map(|(at, name)| (1.0 - at, name)).collect();
-        let slot = names.iter().map(|(_, name)| name.height() + GAP).fold(least_slot, f64::max);
+        let slot = names.iter().map(|(_, name)| name.height() + GAP).fold(1.5 * least_slot, f64::max);
         let side = Side::new(&figure.x.label, names, (slot * categories.len() as f64).max(HEIGHT / 2.0).ceil());
         let (y, area) = fit_across(values, &side, 0.0, locale);
         let plot = Self { area: side.draw(canvas, area), sideways: true, categories, x: None, y };
@@ -183,11 +183,15 @@ impl<'a> Side<'a> {
 fn fit_across(extent: &Extent, side: &Side, inset: f64, locale: &Locale) -> (Scale, Area) {
     let mut steps = MOST_STEPS + 2;
     loop {
-        let scale = extent.scale(steps, locale);
+        let mut scale = extent.scale(steps, locale);
         let halves: Vec<(f64, f64)> = scale.ticks.iter().map(|(at, label)| (*at, SMALL.width(label) / 2.0)).collect();
         let area = side.beside(halves[0].1 - inset, halves[halves.len() - 1].1 - inset);
         let length = area.width - 2.0 * inset;
-        if steps == 1 || halves.windows(2).all(|two| (two[1].0 - two[0].0) * length >= two[0].1 + two[1].1 + GAP) {
+        if halves.windows(2).all(|two| (two[1].0 - two[0].0) * length >= two[0].1 + two[1].1 + GAP) {
+            return (scale, area);
+        }
+        if steps == 1 {
+            scale.ticks.drain(1..halves.len() - 1);
             return (scale, area);
         }
         steps -= 1;

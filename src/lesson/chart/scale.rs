@@ -60,7 +60,10 @@ impl<'a> Extent<'a> {
             (low, high, whole) = (low.min(value), high.max(value), whole && value.fract() == 0.0);
         }
         let size = low.abs().max(high.abs());
-        if !axis.log && (bars || high - low <= size * 1e-9 || low < 0.25 * high) {
+        if !axis.log && !bars && high - low <= size * 1e-9 {
+            // A lone value goes near the middle, not on the frame.
+            (low, high) = ((1.5 * low).min(0.0), (1.5 * high).max(0.0));
+        } else if !axis.log && (bars || low < 0.25 * high) {
             (low, high) = (low.min(0.0), high.max(0.0));
         }
         if !axis.log && high - low < 1e-300 {
@@ -97,7 +100,7 @@ impl<'a> Extent<'a> {
         (first..=last).map(|count| Round { digits: count * step.digits, ..step }).collect()
     }
 
-    /// At 1, 2 and 5, or else at 1 and 3, or else at every so many powers of ten.
+    /// At 1, 2 and 5 or at 1 and 3, whichever wastes less room, or else at every so many powers of ten.
     fn log_ticks(&self, steps: usize) -> Vec<Round> {
         let (mut low, mut high) = (libm::log10(self.low) + SLACK, libm::log10(self.high) - SLACK);
         if self.bars {
@@ -106,14 +109,15 @@ impl<'a> Extent<'a> {
             (low, high) = (low - 0.1, high + 0.1);
         }
         let (first, last) = (low.floor() as i32, high.ceil() as i32);
-        for marks in [&[1, 2, 5][..], &[1, 3]] {
+        let enclosing = [&[1, 2, 5][..], &[1, 3]].map(|marks| {
             let marks = (first..=last).flat_map(|power| marks.iter().map(move |&digits| Round { digits, power }));
             let marks: Vec<Round> = marks.collect();
             let start = marks.partition_point(|mark| mark.log() <= low).saturating_sub(1);
-            let end = marks.partition_point(|mark| mark.log() < high);
-            if end - start <= steps {
-                return marks[start..=end].to_vec();
-            }
+            marks[start..=marks.partition_point(|mark| mark.log() < high)].to_vec()
+        });
+        let span = |ticks: &[Round]| ((ticks[ticks.len() - 1].log() - ticks[0].log()) / SLACK).round() as i64;
+        if let Some(ticks) = enclosing.into_iter().filter(|ticks| ticks.len() <= steps + 1).min_by_key(|t| span(t)) {
+            return ticks;
         }
         let decades = (last - first) as usize;
         let stride = decades.div_ceil(steps);
@@ -135,13 +139,18 @@ fn labels(ticks: &[Round], aligned: bool, format: Format, locale: &Locale) -> Ve
     let magnitudes = || ticks.iter().filter(|tick| tick.digits != 0).map(|tick| tick.magnitude() + shift);
     let largest = magnitudes().max().unwrap_or(0);
     let plain = magnitudes().all(|magnitude| PLAIN_POWERS.contains(&magnitude));
+    let powers_only = !aligned && !format.percent && ticks.iter().all(|tick| tick.digits == 1);
     let label = |tick: &Round| {
         let own = if aligned { largest } else { tick.magnitude() + shift };
         let exponent = if plain || tick.digits == 0 { 0 } else { own };
         let shown = Round { power: tick.power - exponent, ..*tick };
         let decimals = if tick.digits == 0 { 0 } else { (-shown.power - shift).max(0) as u8 };
         let number = locale.number(Number::Float(shown.value()), Format { decimals: Some(decimals), ..format });
-        if exponent == 0 { number } else { format!("{number}×10{}", superscript(exponent)) }
+        match exponent {
+            0 => number,
+            _ if powers_only => format!("10{}", superscript(exponent)),
+            _ => format!("{number}×10{}", superscript(exponent)),
+        }
     };
     ticks.iter().map(label).collect()
 }

@@ -63,27 +63,129 @@ fn drawn(figure: &Figure, tag: &str) -> String {
     draw(figure, &Locale::new(tag).unwrap()).unwrap()
 }
 
-#[rustfmt::skip]
 fn gallery() -> Vec<String> {
     use Kind::{Bar, Line};
     let policies = "LRU|FIFO|rastgele|TTL|CLOCK|LFU|SIEVE|S3-FIFO|ARC|Belady";
-    let german = "Zurückschreiben mit verzögerter Sammelübertragung|Durchschreiben|Zwischenspeicherumgehungsschreibverfahren|Ungültigmachen";
-    let long = "Anteil der Lesezugriffe, die trotz vorzeitiger Auffrischung auf die Datenbank warten mussten, über alle Läufe";
+    let german = "Zurückschreiben mit verzögerter Sammelübertragung|Durchschreiben|\
+        Zwischenspeicherumgehungsschreibverfahren|Ungültigmachen";
+    let long = "Anteil der Lesezugriffe, die trotz vorzeitiger Auffrischung auf die Datenbank \
+        warten mussten, über alle Läufe";
     let capacities = numbers([1e3, 3e3, 1e4, 3e4, 1e5, 3e5]);
     let curve = |s: f64, i: f64| (0.95 - 0.7 / (1.0 + i * (0.3 + s / 6.0)) - 0.1 / (1.0 + s), 0.0);
     [
-        ("tr", titled("Kapasite büyüdükçe isabet artar", "tahliye", figure(Line, [log("kapasite (girdi)"), percent("isabet oranı")], policies, &capacities, curve))),
-        ("tr", figure(Line, [axis("tazeleme eşiği"), axis("istek")], "bekleyen|kaynağa giden", &numbers([0.0, 0.25, 0.5, 0.75, 0.9]), |s, i| (57_815.0 + (s - 0.4) * 9e3 * i, 3e3))),
-        ("de", titled(long, "Art des Absturzes", figure(Bar, [axis("Schreibstrategie"), percent(long)], "Prozessabbruch|Stromausfall", &names(german), |s, i| (0.1 + 0.07 * i + s / 9.0, 0.02)))),
-        ("de", figure(Line, [axis(long), log(long)], german, &numbers([1e9, 2e9, 5e9]), |s, i| (libm::exp10(s + i - 3.0), 0.004))),
-        ("en", titled("Gain over no cache", "policy", figure(Bar, [axis("workload"), axis("gain (ms)")], "LRU|SIEVE|ARC|Belady", &names("Zipf|one long scan|phases that shift"), |s, i| (4.0 + 2.0 * s - 3.5 * i, 0.6)))),
-        ("ru", figure(Bar, [axis("нагрузка"), log("число промахов")], policies, &names("широкая|смешанная|журнал"), |s, i| (30.0 + 900.0 * s * s * (i + 0.1), 40.0))),
-        ("ja", titled(&"キャッシュの容量と命中率の関係、".repeat(4), "方式", figure(Bar, [axis("書き込み方式"), percent("命中率")], "通常|停電のあと", &names("ライトスルー方式で書き込む場合|ライトバック|無効化のみ|迂回"), curve))),
-        ("ar-EG", titled("نسبة الإصابة حسب السعة (LRU)", "السياسة", figure(Line, [axis("السعة (بالمدخلات)"), percent("نسبة الإصابة")], "الأقدم استخدامًا|عشوائي|الأمثل", &numbers([0.0, 500.0, 1e3, 2e3]), curve))),
-        ("hi", figure(Line, [axis("अनुरोधों की संख्या"), axis("विलंब")], "पहला|दूसरा", &numbers((0..5000).map(|i| f64::from(i) * 400.0)), |s, i| (libm::sin(i / 400.0 + s), 0.15))),
+        (
+            "tr",
+            titled(
+                "Kapasite büyüdükçe isabet artar",
+                "tahliye",
+                figure(Line, [log("kapasite (girdi)"), percent("isabet oranı")], policies, &capacities, curve),
+            ),
+        ),
+        (
+            "tr",
+            figure(
+                Line,
+                [axis("tazeleme eşiği"), axis("istek")],
+                "bekleyen|kaynağa giden",
+                &numbers([0.0, 0.25, 0.5, 0.75, 0.9]),
+                |s, i| (57_815.0 + (s - 0.4) * 9e3 * i, 3e3),
+            ),
+        ),
+        (
+            "de",
+            titled(
+                long,
+                "Art des Absturzes",
+                figure(
+                    Bar,
+                    [axis("Schreibstrategie"), percent(long)],
+                    "Prozessabbruch|Stromausfall",
+                    &names(german),
+                    |s, i| (0.1 + 0.07 * i + s / 9.0, 0.02),
+                ),
+            ),
+        ),
+        (
+            "de",
+            figure(Line, [axis(long), log(long)], german, &numbers([1e9, 2e9, 5e9]), |s, i| {
+                (libm::exp10(s + i - 3.0), 0.004)
+            }),
+        ),
+        (
+            "en",
+            titled(
+                "Gain over no cache",
+                "policy",
+                figure(
+                    Bar,
+                    [axis("workload"), axis("gain (ms)")],
+                    "LRU|SIEVE|ARC|Belady",
+                    &names("Zipf|one long scan|phases that shift"),
+                    |s, i| (4.0 + 2.0 * s - 3.5 * i, 0.6),
+                ),
+            ),
+        ),
+        (
+            "ru",
+            figure(
+                Bar,
+                [axis("нагрузка"), log("число промахов")],
+                policies,
+                &names("широкая|смешанная|журнал"),
+                |s, i| (30.0 + 900.0 * s * s * (i + 0.1), 40.0),
+            ),
+        ),
+        (
+            "ja",
+            titled(
+                &"キャッシュの容量と命中率の関係、".repeat(4),
+                "方式",
+                figure(
+                    Bar,
+                    [axis("書き込み方式"), percent("命中率")],
+                    "通常|停電のあと",
+                    &names("ライトスルー方式で書き込む場合|ライトバック|無効化のみ|迂回"),
+                    curve,
+                ),
+            ),
+        ),
+        (
+            "ar-EG",
+            titled(
+                "نسبة الإصابة حسب السعة (LRU)",
+                "السياسة",
+                figure(
+                    Line,
+                    [axis("السعة (بالمدخلات)"), percent("نسبة الإصابة")],
+                    "الأقدم استخدامًا|عشوائي|الأمثل",
+                    &numbers([0.0, 500.0, 1e3, 2e3]),
+                    curve,
+                ),
+            ),
+        ),
+        (
+            "hi",
+            figure(
+                Line,
+                [axis("अनुरोधों की संख्या"), axis("विलंब")],
+                "पहला|दूसरा",
+                &numbers((0..5000).map(|i| f64::from(i) * 400.0)),
+                |s, i| (libm::sin(i / 400.0 + s), 0.15),
+            ),
+        ),
         ("en", figure(Line, [axis("x"), axis("y")], "", &numbers([3.0]), |_, _| (7.0, 0.0))),
-        ("fr", figure(Line, [log("énorme"), axis("infime")], "", &numbers([1e3, 1e20, 1e40]), |_, i| (1e-15 * (i - 0.5), 0.0))),
-        ("en", figure(Line, [axis("write policy"), axis("misses")], "a|b", &names(german), |s, i| (900.0 + s + i * i, 0.0))),
+        (
+            "fr",
+            figure(Line, [log("énorme"), axis("infime")], "", &numbers([1e3, 1e20, 1e40]), |_, i| {
+                (1e-15 * (i - 0.5), 0.0)
+            }),
+        ),
+        (
+            "en",
+            figure(Line, [axis("write policy"), axis("misses")], "a|b", &names(german), |s, i| {
+                (900.0 + s + i * i, 0.0)
+            }),
+        ),
     ]
     .map(|(tag, figure)| drawn(&figure, tag))
     .into()
@@ -239,7 +341,7 @@ fn no_text_is_clipped_or_overlaps_in_a_browser() {
         .unwrap();
     let dom = String::from_utf8(output.stdout).unwrap();
     let json = dom.split_once("<body>").and_then(|(_, body)| body.split_once("</body>")).unwrap().0;
-    let measured: Vec<Vec<(String, f64, f64, f64, f64)>> = serde_json::from_str(json).unwrap();
+    let measured: Vec<Vec<_>> = serde_json::from_str(json).unwrap();
     assert_eq!(measured.len(), charts.len());
     for (svg, boxes) in charts.iter().zip(measured) {
         let area = |(text, left, top, width, height)| (text, Area { left, top, width, height });

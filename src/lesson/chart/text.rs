@@ -40,11 +40,20 @@ impl Font {
     }
 
     pub fn line(self, text: &str) -> Block {
-        self.wrap(text, f64::INFINITY)
+        self.fill(text, f64::INFINITY)
+    }
+
+    /// As few lines as fit, made even so that no word is left alone on the last.
+    pub fn wrap(self, text: &str, width: f64) -> Block {
+        let full = self.fill(text, width);
+        let lines = full.lines.len();
+        let narrower = (11..20).filter(|_| lines > 1).map(|twentieths| width * f64::from(twentieths) / 20.0);
+        let mut evener = narrower.map(|width| self.fill(text, width));
+        evener.find(|block| block.lines.len() == lines && block.cut == full.cut).unwrap_or(full)
     }
 
     /// Breaks where Unicode allows it, and inside a word only if that word is wider than a line.
-    pub fn wrap(self, text: &str, width: f64) -> Block {
+    fn fill(self, text: &str, width: f64) -> Block {
         let text = printable(text);
         let mut block = Block { lines: Vec::new(), font: self, cut: false };
         let (mut start, mut used) = (0, f64::INFINITY);
