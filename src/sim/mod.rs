@@ -1,11 +1,17 @@
 //! The deterministic simulation core. It knows no TOML, grid or locale.
 
 mod cache;
+mod command;
 mod declaration;
 mod model;
 mod period;
 pub mod persistence;
+pub mod process;
 mod rng;
+#[cfg(test)]
+mod testing;
+#[cfg(test)]
+mod tests;
 pub mod workload;
 
 pub use declaration::{Declaration, Field};
@@ -13,5 +19,9 @@ pub use model::{AnyModel, Model, ModelKind, Run};
 
 /// The registry of built-in models.
 pub fn models() -> Vec<ModelKind> {
-    vec![ModelKind::of::<cache::Cache>(), ModelKind::of::<persistence::Persistence>()]
+    vec![
+        ModelKind::of::<cache::Cache>(),
+        ModelKind::of::<persistence::Persistence>(),
+        ModelKind::of::<command::Command>(),
+    ]
 }

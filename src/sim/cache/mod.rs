@@ -3,6 +3,8 @@
 mod entries;
 mod eviction;
 mod simulation;
+#[cfg(test)]
+mod tests;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -22,6 +22,26 @@ struct State {
     unread: bool,
 }
 
+/// Which invalidations are lost. There is a draw for every write, cached or not, so that every row of a grid loses
+/// the same ones.
+pub(super) struct Losses {
+    rng: Rng,
+    chance: f64,
+}
+
+impl Losses {
+    pub fn new(setup: &Setup<'_>) -> Self {
+        Self {
+            rng: Rng::new(Generator::Default, setup.seed, Stream::LostInvalidations),
+            chance: setup.cache.lost_invalidations,
+        }
+    }
+
+    pub fn next_is_lost(&mut self) -> bool {
+        self.rng.draw() < self.chance
+    }
+}
+
 pub(super) fn simulate<P: Policy>(setup: &Setup<'_>) -> Metrics {
     let Setup { cache, workload, .. } = setup;
     let expires = cache.ttl != Period::NEVER || workload.has_lifetimes();
@@ -42,7 +62,7 @@ struct Simulation<'a, P, const STATEFUL: bool> {
     states: Vec<State>,
     /// By key; empty unless refreshing depends on it.
     read_counts: Vec<u32>,
-    losses: Rng,
+    losses: Losses,
     counts_bytes: bool,
     /// In the unit of the capacity.
     room: u64,
@@ -57,7 +77,7 @@ struct Simulation<'a, P, const STATEFUL: bool> {
 
 impl<'a, P: Policy, const STATEFUL: bool> Simulation<'a, P, STATEFUL> {
     fn new(setup: &Setup<'a>) -> Self {
-        let Setup { cache, workload, seed } = *setup;
+        let Setup { cache, workload, .. } = *setup;
         Self {
             cache,
             workload,
@@ -65,7 +85,7 @@ impl<'a, P: Policy, const STATEFUL: bool> Simulation<'a, P, STATEFUL> {
             entries: Entries::new(workload.key_count()),
             states: Vec::new(),
             read_counts: vec![0; if STATEFUL && cache.refresh_min_reads > 0 { workload.key_count() } else { 0 }],
-            losses: Rng::new(Generator::Default, seed, Stream::LostInvalidations),
+            losses: Losses::new(setup),
             counts_bytes: cache.capacity_bytes.is_some(),
             room: cache.room(),
             free_room: cache.room(),
@@ -160,8 +180,7 @@ impl<'a, P: Policy, const STATEFUL: bool> Simulation<'a, P, STATEFUL> {
     }
 
     fn invalidate(&mut self, present: Option<Slot>) {
-        // Drawn whether or not the key is cached, so that every row of a grid loses the same messages.
-        let is_lost = STATEFUL && self.losses.draw() < self.cache.lost_invalidations;
+        let is_lost = STATEFUL && self.losses.next_is_lost();
         match present {
             Some(slot) if is_lost => {
                 _ = self.states[slot as usize].stale_since.get_or_insert(self.metrics.reads as u32)

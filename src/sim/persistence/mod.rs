@@ -3,6 +3,8 @@
 mod disk;
 mod records;
 mod store;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 

@@ -12,8 +12,7 @@ use crate::sim::rng::{Generator, Rng, Stream};
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub(super) struct Mix {
     /// The names of the workloads.
-    #[serde(skip_serializing)]
-    #[schemars(extend("x-workloads" = true), !skip_serializing)]
+    #[schemars(extend("x-workloads" = true))]
     of: Vec<String>,
     /// Each workload's share of the operations: with [9, 1], the first gives nine in ten. Without it, the shares
     /// are equal.

@@ -12,6 +12,8 @@ mod phases;
 mod recipe;
 mod recorder;
 mod scan;
+#[cfg(test)]
+mod tests;
 mod trace;
 mod traffic;
 mod uniform;

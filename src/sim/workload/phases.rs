@@ -11,9 +11,7 @@ use crate::diagnostic::Problem;
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub(super) struct Phases {
     /// The names of the workloads, in order. A name may come more than once.
-    #[serde(skip_serializing)]
-    #[schemars(extend("x-workloads" = true), !skip_serializing)]
-    #[expect(dead_code, reason = "the caller resolves the names, and hands over the parts")]
+    #[schemars(extend("x-workloads" = true))]
     of: Vec<String>,
     /// The seed of the model's chance events. Each part keeps its own seed.
     #[serde(default)]

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::heap::Heap;
 use super::{Entries, Policy, Setup, Slot, Use};
 use crate::sim::cache::WritePolicy;
+use crate::sim::cache::simulation::Losses;
 
 const NEVER: u32 = u32::MAX;
 
@@ -24,11 +25,13 @@ impl Belady {
 impl Policy for Belady {
     fn new(setup: &Setup<'_>) -> Self {
         // If a write drops the entry, or stores it whether it was held or not, holding it until then gains nothing.
-        let outlives_writes = match setup.cache.write_policy {
+        let mut losses = Losses::new(setup);
+        let entry_matters = |_| match setup.cache.write_policy {
             WritePolicy::Through => true,
-            WritePolicy::Invalidate => setup.cache.lost_invalidations == 1.0,
+            WritePolicy::Invalidate => losses.next_is_lost(),
             WritePolicy::ThroughAllocate | WritePolicy::Back => false,
         };
+        let mut outlives_write: Vec<bool> = setup.workload.written_keys().map(entry_matters).collect();
         let operations = setup.workload.as_slice();
         let mut next_reads = vec![NEVER; operations.len()];
         let mut upcoming = vec![NEVER; setup.workload.key_count()];
@@ -37,7 +40,7 @@ impl Policy for Belady {
             next_reads[index] = *next;
             if operation.is_read() {
                 *next = index as u32;
-            } else if !outlives_writes {
+            } else if outlives_write.pop() == Some(false) {
                 *next = NEVER;
             }
         }

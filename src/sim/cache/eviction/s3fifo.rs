@@ -103,7 +103,7 @@ impl Policy for S3Fifo {
 
     #[inline]
     fn insert(&mut self, slot: Slot, first: Use) {
-        let overflows = !self.has_evicted && self.weights[SMALL] >= self.shares[SMALL];
+        let overflows = !self.has_evicted && self.weights[SMALL] + first.weight > self.shares[SMALL];
         let queue = if self.is_returning || overflows { MAIN } else { SMALL };
         self.push(queue, slot, first.weight.try_into().unwrap_or(u32::MAX));
     }

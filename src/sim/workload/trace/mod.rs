@@ -3,6 +3,8 @@
 mod binary;
 mod csv;
 mod input;
+#[cfg(test)]
+mod tests;
 mod text;
 
 use std::path::{Path, PathBuf};
