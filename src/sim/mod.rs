@@ -13,6 +13,7 @@ mod testing;
 #[cfg(test)]
 mod tests;
 pub mod workload;
+mod zeroed;
 
 pub use declaration::{Declaration, Field};
 pub use model::{AnyModel, Model, ModelKind, Run};

@@ -7,7 +7,7 @@ use prefetch_index::prefetch_index;
 pub(super) type Slot = u32;
 
 /// Sets a slot's item in an array that grows with the slots.
-#[inline]
+#[inline(always)]
 pub(super) fn put<T>(items: &mut Vec<T>, slot: Slot, item: T) {
     match items.get_mut(slot as usize) {
         Some(place) => *place = item,
@@ -33,22 +33,22 @@ impl Entries {
         Self { by_key: vec![0; key_count], slots: Vec::new(), free: Vec::new() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn prefetch(&self, key: usize) {
         prefetch_index(&self.by_key, key);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, key: usize) -> Option<Slot> {
         self.by_key[key].checked_sub(1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, slot: Slot) -> Entry {
         self.slots[slot as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, entry: Entry) -> Slot {
         let slot = self.free.pop().unwrap_or(self.slots.len() as Slot);
         put(&mut self.slots, slot, entry);
@@ -60,7 +60,7 @@ impl Entries {
         self.slots[slot as usize].size = size;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, slot: Slot) -> Entry {
         let entry = self.get(slot);
         self.by_key[entry.key as usize] = 0;

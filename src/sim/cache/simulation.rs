@@ -102,6 +102,8 @@ impl<'a, P: Policy, const STATEFUL: bool> Simulation<'a, P, STATEFUL> {
         for (index, operation) in operations.iter().enumerate() {
             if let Some(later) = operations.get(index + LOOKAHEAD) {
                 self.entries.prefetch(later.key());
+                self.workload.prefetch_size(later.key());
+                self.policy.prefetch(later.key());
             }
             if operation.is_write() { self.write(index, operation.key()) } else { self.read(index, operation.key()) }
         }

@@ -1,42 +1,46 @@
 //! The format of the files, and recovery from them.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::disk::Remains;
-use crate::sim::workload::{Texts, Workload};
+use crate::sim::workload::{Texts, Values, Workload};
 
 const LOG_PREFIX: &[u8] = b"Y\t";
 
 /// A workload's keys and values as they are written to disk. Different texts stay different, so they are also
 /// compared in this form.
-pub(super) struct Escaped {
-    /// By key.
-    pub keys: Texts,
-    /// By write.
-    pub values: Texts,
+pub(super) struct Escaped<'a> {
+    pub keys: Cow<'a, Texts>,
+    pub values: Cow<'a, Values>,
 }
 
-impl Escaped {
-    pub fn new(workload: &Workload) -> Self {
-        let (mut keys, mut values) = (Texts::default(), Texts::default());
-        (0..workload.key_count()).for_each(|key| push_escaped(&mut keys, &workload.key_text(key)));
-        (0..workload.written_keys().count()).for_each(|write| push_escaped(&mut values, &workload.value_text(write)));
+impl<'a> Escaped<'a> {
+    pub fn new(workload: &'a Workload) -> Self {
+        let (mut keys, mut values) = (workload.key_texts(), workload.values());
+        if let Some(texts) = escaped(&keys) {
+            keys = Cow::Owned(texts);
+        }
+        if let Some(texts) = escaped(&values.texts) {
+            values = Cow::Owned(Values { texts, of_write: values.of_write.clone() });
+        }
         Self { keys, values }
     }
 }
 
-fn push_escaped(texts: &mut Texts, text: &[u8]) {
-    if !text.iter().any(|byte| matches!(byte, b'\t' | b'\n' | b'\r' | b'\\')) {
-        return texts.push(text);
+/// The texts with their escapes, if any of them needs one.
+fn escaped(texts: &Texts) -> Option<Texts> {
+    fn escape(byte: &u8) -> &[u8] {
+        match byte {
+            b'\t' => br"\t",
+            b'\n' => br"\n",
+            b'\r' => br"\r",
+            b'\\' => br"\\",
+            _ => std::slice::from_ref(byte),
+        }
     }
-    let escape = |byte| match byte {
-        &b'\t' => b"\\t",
-        b'\n' => b"\\n",
-        b'\r' => b"\\r",
-        b'\\' => b"\\\\",
-        _ => std::slice::from_ref(byte),
-    };
-    texts.push(&text.iter().flat_map(escape).copied().collect::<Vec<_>>());
+    memchr::memchr2(b'\t', b'\\', texts.joined()).or_else(|| memchr::memchr2(b'\n', b'\r', texts.joined()))?;
+    Some((0..texts.len()).map(|text| texts.get(text).iter().flat_map(escape).copied().collect::<Vec<_>>()).collect())
 }
 
 #[inline]

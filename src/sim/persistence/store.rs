@@ -4,7 +4,7 @@ use super::disk::Disk;
 use super::records::{self, Escaped};
 
 pub(super) struct Store<'a> {
-    texts: &'a Escaped,
+    texts: &'a Escaped<'a>,
     /// For each key, the number of its latest write, from 1; 0 if it has had none.
     latest_writes: Vec<u32>,
     /// In order of first write.
@@ -17,7 +17,7 @@ pub(super) struct Store<'a> {
 }
 
 impl<'a> Store<'a> {
-    pub fn new(texts: &'a Escaped, key_count: usize) -> Self {
+    pub fn new(texts: &'a Escaped<'a>, key_count: usize) -> Self {
         Self {
             texts,
             latest_writes: vec![0; key_count],
@@ -39,6 +39,7 @@ impl<'a> Store<'a> {
         }
     }
 
+    #[inline(always)]
     fn entry(&self, key: usize) -> (&'a [u8], &'a [u8]) {
         (self.texts.keys.get(key), self.texts.values.get(self.latest_writes[key] as usize - 1))
     }

@@ -49,7 +49,8 @@ type State = BTreeMap<String, String>;
 
 fn state_after(workload: &Workload, writes: u64) -> State {
     let text = |bytes: &[u8]| String::from_utf8(bytes.to_vec()).unwrap();
-    let entry = |(write, key)| (text(&workload.key_text(key)), text(&workload.value_text(write)));
+    let values = workload.values();
+    let entry = |(write, key)| (text(&workload.key_text(key)), text(values.get(write)));
     let mut state = State::new();
     state.extend(workload.written_keys().take(writes as usize).enumerate().map(entry));
     state

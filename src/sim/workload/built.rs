@@ -52,10 +52,18 @@ impl Operation {
 }
 
 /// The values that writes store. Writes can share a text.
-#[derive(Debug, Default)]
-pub(super) struct Values {
+#[derive(Debug, Clone, Default)]
+pub struct Values {
     pub texts: Texts,
     pub of_write: Vec<u32>,
+}
+
+impl Values {
+    /// What the write with this index, counted among writes from 0, stores.
+    #[inline]
+    pub fn get(&self, write: usize) -> &[u8] {
+        self.texts.get(self.of_write[write] as usize)
+    }
 }
 
 /// The operations of a workload, built once and shared by the points that replay them.
@@ -100,6 +108,12 @@ impl Workload {
         self.sizes.at(index, key)
     }
 
+    /// Asks for the memory that holds the key's size, ahead of its use.
+    #[inline]
+    pub(crate) fn prefetch_size(&self, key: usize) {
+        self.sizes.prefetch(key);
+    }
+
     pub(crate) fn has_lifetimes(&self) -> bool {
         !self.lifetimes.is_empty()
     }
@@ -107,20 +121,27 @@ impl Workload {
     /// The lifetime in ticks that the workload gives that entry, if it gives one.
     #[inline]
     pub(crate) fn lifetime(&self, index: usize, key: usize) -> Option<u64> {
-        self.has_lifetimes().then(|| self.lifetimes.at(index, key)).filter(|ticks| *ticks != 0)
+        Some(self.lifetimes.at(index, key)).filter(|ticks| *ticks != 0)
     }
 
     pub(crate) fn key_text(&self, key: usize) -> Cow<'_, [u8]> {
         self.keys.text(key)
     }
 
-    /// What the write with this index, counted among writes from 0, stores.
-    #[inline]
-    pub(crate) fn value_text(&self, write: usize) -> Cow<'_, [u8]> {
-        match &self.values {
-            Some(values) => values.texts.get(values.of_write[write] as usize).into(),
-            None => write.to_string().into_bytes().into(),
+    /// The text of every key, by id.
+    pub(crate) fn key_texts(&self) -> Cow<'_, Texts> {
+        match &self.keys {
+            Keys::Texts(texts) => Cow::Borrowed(texts),
+            Keys::Numbers(numbers) => Cow::Owned(numbers.iter().map(u64::to_string).collect()),
         }
+    }
+
+    /// What the writes store.
+    pub(crate) fn values(&self) -> Cow<'_, Values> {
+        self.values.as_ref().map(Cow::Borrowed).unwrap_or_else(|| {
+            let of_write: Vec<u32> = (0..self.written_keys().count() as u32).collect();
+            Cow::Owned(Values { texts: of_write.iter().map(u32::to_string).collect(), of_write })
+        })
     }
 
     /// The key of each write, in order.

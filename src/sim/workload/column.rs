@@ -1,22 +1,23 @@
 //! A number for each operation, such as its size.
 
+use prefetch_index::prefetch_index;
+
 use super::Operation;
 
-/// Stored once for each key, until some key shows a second number.
+/// Stored in the smallest form that holds the numbers seen so far.
 #[derive(Debug, Default)]
-pub(super) struct Column<T> {
-    by_key: Vec<T>,
-    by_operation: Vec<T>,
+pub(super) enum Column<T> {
+    #[default]
+    Empty,
+    Same(T),
+    ByKey(Vec<T>),
+    ByOperation(Vec<T>),
 }
 
-impl<T: Copy + PartialEq> Column<T> {
-    pub fn by_key(by_key: Vec<T>) -> Self {
-        Self { by_key, by_operation: Vec::new() }
-    }
-
+impl<T: Copy + Default + PartialEq> Column<T> {
     /// The column whose number at each index of `operations` is `number(index)`.
     pub fn of(operations: &[Operation], mut number: impl FnMut(usize) -> T) -> Self {
-        let mut column = Self::by_key(Vec::new());
+        let mut column = Self::Empty;
         for (index, operation) in operations.iter().enumerate() {
             column.push(&operations[..index], operation.key(), number(index));
         }
@@ -24,27 +25,46 @@ impl<T: Copy + PartialEq> Column<T> {
     }
 
     /// Adds the number of the operation on `key` that follows `earlier`.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, earlier: &[Operation], key: usize, number: T) {
-        if !self.by_operation.is_empty() {
-            self.by_operation.push(number);
-        } else if key == self.by_key.len() {
-            self.by_key.push(number);
-        } else if self.by_key[key] != number {
-            let by_key = std::mem::take(&mut self.by_key);
-            self.by_operation = earlier.iter().map(|operation| by_key[operation.key()]).chain([number]).collect();
+        match self {
+            Self::Same(same) if *same == number => {}
+            Self::ByKey(numbers) if key == numbers.len() => numbers.push(number),
+            Self::ByKey(numbers) if numbers[key] == number => {}
+            Self::ByOperation(numbers) => numbers.push(number),
+            _ => self.widen_and_push(earlier, key, number),
         }
     }
 
-    #[inline]
+    #[cold]
+    fn widen_and_push(&mut self, earlier: &[Operation], key: usize, number: T) {
+        let keys = earlier.iter().map(|operation| operation.key());
+        *self = match self {
+            Self::Empty => Self::Same(number),
+            Self::Same(same) => Self::ByKey(vec![*same; keys.max().map_or(0, |last| last + 1)]),
+            _ => Self::ByOperation(keys.enumerate().map(|(index, key)| self.at(index, key)).collect()),
+        };
+        self.push(earlier, key, number);
+    }
+
+    #[inline(always)]
     pub fn at(&self, index: usize, key: usize) -> T {
-        match self.by_key.get(key) {
-            Some(number) => *number,
-            None => self.by_operation[index],
+        match self {
+            Self::Empty => T::default(),
+            Self::Same(number) => *number,
+            Self::ByKey(numbers) => numbers[key],
+            Self::ByOperation(numbers) => numbers[index],
+        }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, key: usize) {
+        if let Self::ByKey(numbers) = self {
+            prefetch_index(numbers, key);
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.by_key.is_empty() && self.by_operation.is_empty()
+        matches!(self, Self::Empty)
     }
 }

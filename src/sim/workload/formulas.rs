@@ -125,7 +125,7 @@ impl Formulas {
         } else if let Some((values, first_lengths)) = &values {
             workload.sizes = text_sizes(keys, operations, values, |index| first_lengths[source_key(index)]);
         } else {
-            workload.sizes = Column::by_key((0..keys.len()).map(|key| keys.text_length(key)).collect());
+            workload.sizes = Column::ByKey((0..keys.len()).map(|key| keys.text_length(key)).collect());
         }
         workload.values = values.map(|(values, _)| values);
         if let Some(renamed) = renamed {
@@ -149,7 +149,7 @@ fn text_sizes(
             lengths.push(first_length(index));
         }
         if operations[index].is_write() {
-            lengths[key] = values.texts.get(values.of_write[writes] as usize).len() as u32;
+            lengths[key] = values.get(writes).len() as u32;
             writes += 1;
         }
         keys.text_length(key) + lengths[key]

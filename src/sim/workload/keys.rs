@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 /// Many short byte strings in one allocation.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Texts {
     bytes: Vec<u8>,
     ends: Vec<usize>,
@@ -25,9 +25,22 @@ impl Texts {
         self.ends.len()
     }
 
+    /// All the texts, end to end.
+    pub fn joined(&self) -> &[u8] {
+        &self.bytes
+    }
+
     pub fn clear(&mut self) {
         self.bytes.clear();
         self.ends.clear();
+    }
+}
+
+impl<T: AsRef<[u8]>> FromIterator<T> for Texts {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        let mut texts = Self::default();
+        items.into_iter().for_each(|text| texts.push(text.as_ref()));
+        texts
     }
 }
 

@@ -21,6 +21,7 @@ mod zipf;
 
 use std::sync::LazyLock;
 
+pub(crate) use built::Values;
 pub use built::{Extent, Operation, Workload};
 pub(crate) use keys::Texts;
 use recipe::Registered;

@@ -10,7 +10,7 @@ use crate::diagnostic::Problem;
 /// Requests are looked up in batches, each one's slot fetched while those before it are handled.
 const BATCH: usize = 2048;
 const BATCH_TEXT_BYTES: usize = 1 << 20;
-const LOOKAHEAD: usize = 24;
+const LOOKAHEAD: usize = 32;
 
 struct Request {
     print: u64,
@@ -25,7 +25,8 @@ pub(super) struct Recorder {
     batch_texts: Texts,
     batch_text_bytes: usize,
     operations: Vec<Operation>,
-    sizes: Option<Column<u32>>,
+    sizes: Column<u32>,
+    with_sizes: bool,
     limit: Limit,
 }
 
@@ -37,7 +38,8 @@ impl Recorder {
             batch_texts: Texts::default(),
             batch_text_bytes: 0,
             operations: Vec::new(),
-            sizes: with_sizes.then(Column::default),
+            sizes: Column::Empty,
+            with_sizes,
             limit,
         }
     }
@@ -59,16 +61,20 @@ impl Recorder {
 
     fn flush(&mut self) -> Result<(), Problem> {
         self.limit.check((self.operations.len() + self.batch.len()) as u64, "operations")?;
-        let has_texts = self.batch_texts.len() > 0;
+        let (first, has_texts) = (self.operations.len(), self.batch_texts.len() > 0);
         for (index, request) in self.batch.iter().enumerate() {
             if let Some(later) = self.batch.get(index + LOOKAHEAD) {
                 self.table.prefetch(later.print);
             }
             let key = self.table.id(request.print, has_texts.then(|| self.batch_texts.get(index)));
-            if let Some(sizes) = &mut self.sizes {
-                sizes.push(&self.operations, key as usize, request.size);
-            }
+            self.sizes.prefetch(key as usize);
             self.operations.push(Operation::new(key, request.is_write));
+        }
+        // In a pass of their own, so that the sizes asked for above have arrived.
+        if self.with_sizes {
+            for (index, request) in (first..).zip(&self.batch) {
+                self.sizes.push(&self.operations[..index], self.operations[index].key(), request.size);
+            }
         }
         self.batch.clear();
         self.batch_texts.clear();
@@ -81,7 +87,7 @@ impl Recorder {
         Ok(Workload {
             operations: self.operations,
             keys: self.table.into_keys(),
-            sizes: self.sizes.unwrap_or_default(),
+            sizes: self.sizes,
             ..Workload::default()
         })
     }

@@ -6,7 +6,7 @@ use super::{Surroundings, Workload};
 use crate::sim::testing::*;
 
 fn values(workload: &Workload) -> Vec<String> {
-    let text = |write| String::from_utf8(workload.value_text(write).into_owned()).unwrap();
+    let text = |write| String::from_utf8(workload.values().get(write).to_vec()).unwrap();
     (0..workload.written_keys().count()).map(text).collect()
 }
 

@@ -24,7 +24,7 @@ pub(super) struct Adaptive {
 }
 
 impl Adaptive {
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, queue: usize, slot: Slot) {
         self.queues.push(queue, slot);
         self.lengths[queue] += 1;
@@ -45,7 +45,12 @@ impl Policy for Adaptive {
         }
     }
 
-    #[inline]
+    #[inline(always)]
+    fn prefetch(&self, key: usize) {
+        self.ghosts.iter().for_each(|ghosts| ghosts.prefetch(key));
+    }
+
+    #[inline(always)]
     fn expect(&mut self, key: u32) {
         let (recent, frequent) = (self.ghosts[RECENT].weight(), self.ghosts[FREQUENT].weight());
         self.returning_from = [RECENT, FREQUENT].into_iter().find(|queue| self.ghosts[*queue].take(key));
@@ -66,7 +71,7 @@ impl Policy for Adaptive {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn evict(&mut self, entries: &Entries) -> Slot {
         let recent = self.lengths[RECENT];
         let is_over_target =
@@ -81,18 +86,18 @@ impl Policy for Adaptive {
         slot
     }
 
-    #[inline]
+    #[inline(always)]
     fn insert(&mut self, slot: Slot, _: Use) {
         self.push(if self.returning_from.is_some() { FREQUENT } else { RECENT }, slot);
     }
 
-    #[inline]
+    #[inline(always)]
     fn touch(&mut self, slot: Slot, _: usize) {
         self.remove(slot);
         self.push(FREQUENT, slot);
     }
 
-    #[inline]
+    #[inline(always)]
     fn remove(&mut self, slot: Slot) {
         self.queues.remove(slot);
         self.lengths[usize::from(self.queue_of[slot as usize])] -= 1;

@@ -14,7 +14,7 @@ impl Policy for Clock {
         Self { queue: Queues::new(), used: Vec::new() }
     }
 
-    #[inline]
+    #[inline(always)]
     fn evict(&mut self, _: &Entries) -> Slot {
         loop {
             let slot = self.queue.pop(0);
@@ -25,13 +25,13 @@ impl Policy for Clock {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn insert(&mut self, slot: Slot, _: Use) {
         self.queue.push(0, slot);
         put(&mut self.used, slot, false);
     }
 
-    #[inline]
+    #[inline(always)]
     fn touch(&mut self, slot: Slot, _: usize) {
         self.used[slot as usize] = true;
     }

@@ -15,19 +15,24 @@ impl Ghosts {
         Self { keys: Entries::new(key_count), order: Queues::new(), weight: 0 }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn weight(&self) -> u64 {
         self.weight
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn prefetch(&self, key: usize) {
+        self.keys.prefetch(key);
+    }
+
+    #[inline(always)]
     pub fn push(&mut self, key: u32, weight: u32) {
         self.order.push(0, self.keys.add(Entry { key, size: weight }));
         self.weight += u64::from(weight);
     }
 
     /// Forgets the key, and says whether it was there.
-    #[inline]
+    #[inline(always)]
     pub fn take(&mut self, key: u32) -> bool {
         let Some(slot) = self.keys.find(key as usize) else { return false };
         self.order.remove(slot);
@@ -35,7 +40,7 @@ impl Ghosts {
         true
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn forget_oldest(&mut self) {
         self.weight -= u64::from(self.keys.remove(self.order.pop(0)).size);
     }

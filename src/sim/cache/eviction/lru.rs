@@ -10,17 +10,17 @@ impl Policy for Lru {
         Self(Queues::new())
     }
 
-    #[inline]
+    #[inline(always)]
     fn evict(&mut self, _: &Entries) -> Slot {
         self.0.pop(0)
     }
 
-    #[inline]
+    #[inline(always)]
     fn insert(&mut self, slot: Slot, _: Use) {
         self.0.push(0, slot);
     }
 
-    #[inline]
+    #[inline(always)]
     fn touch(&mut self, slot: Slot, _: usize) {
         self.0.remove(slot);
         self.0.push(0, slot);

@@ -93,6 +93,9 @@ pub(super) struct Use {
 pub(super) trait Policy {
     fn new(setup: &Setup<'_>) -> Self;
 
+    /// This key comes up soon: a chance to ask for the memory that is kept about it.
+    fn prefetch(&self, _key: usize) {}
+
     /// This key is about to be stored.
     fn expect(&mut self, _key: u32) {}
 

@@ -19,18 +19,18 @@ impl<const N: usize> Queues<N> {
         Self { links: (0..N as u32).map(|head| Link { older: head, newer: head }).collect() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn oldest(&self, queue: usize) -> Option<Slot> {
         self.links[queue].newer.checked_sub(N as u32)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn newer(&self, slot: Slot) -> Option<Slot> {
         self.links[slot as usize + N].newer.checked_sub(N as u32)
     }
 
     /// Adds a slot that is in no queue at the newest end.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, queue: usize, slot: Slot) {
         let node = slot + N as u32;
         let newest = std::mem::replace(&mut self.links[queue].older, node);
@@ -38,7 +38,7 @@ impl<const N: usize> Queues<N> {
         put(&mut self.links, node, Link { older: newest, newer: queue as u32 });
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, slot: Slot) {
         let Link { older, newer } = self.links[slot as usize + N];
         self.links[older as usize].newer = newer;
@@ -46,7 +46,7 @@ impl<const N: usize> Queues<N> {
     }
 
     /// Takes the oldest slot of a queue that is not empty.
-    #[inline]
+    #[inline(always)]
     pub fn pop(&mut self, queue: usize) -> Slot {
         let slot = self.oldest(queue).expect("a victim is sought only in a queue that has entries");
         self.remove(slot);

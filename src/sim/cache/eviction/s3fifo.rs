@@ -31,7 +31,7 @@ pub(super) struct S3Fifo {
 }
 
 impl S3Fifo {
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, queue: usize, slot: Slot, weight: u32) {
         self.queues.push(queue, slot);
         self.weights[queue] += u64::from(weight);
@@ -39,7 +39,7 @@ impl S3Fifo {
     }
 
     /// Gives no victim if every entry of the small queue moves to the main one.
-    #[inline]
+    #[inline(always)]
     fn evict_small(&mut self, entries: &Entries) -> Option<Slot> {
         loop {
             let slot = self.queues.oldest(SMALL)?;
@@ -59,7 +59,7 @@ impl S3Fifo {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn evict_main(&mut self) -> Slot {
         loop {
             let slot = self.queues.pop(MAIN);
@@ -89,26 +89,31 @@ impl Policy for S3Fifo {
         }
     }
 
-    #[inline]
+    #[inline(always)]
+    fn prefetch(&self, key: usize) {
+        self.ghosts.prefetch(key);
+    }
+
+    #[inline(always)]
     fn expect(&mut self, key: u32) {
         self.is_returning = self.ghosts.take(key);
     }
 
-    #[inline]
+    #[inline(always)]
     fn evict(&mut self, entries: &Entries) -> Slot {
         self.has_evicted = true;
         let from_small = if self.weights[MAIN] > self.shares[MAIN] { None } else { self.evict_small(entries) };
         from_small.unwrap_or_else(|| self.evict_main())
     }
 
-    #[inline]
+    #[inline(always)]
     fn insert(&mut self, slot: Slot, first: Use) {
-        let overflows = !self.has_evicted && self.weights[SMALL] + first.weight > self.shares[SMALL];
+        let overflows = !self.has_evicted && self.weights[SMALL] >= self.shares[SMALL];
         let queue = if self.is_returning || overflows { MAIN } else { SMALL };
         self.push(queue, slot, first.weight.try_into().unwrap_or(u32::MAX));
     }
 
-    #[inline]
+    #[inline(always)]
     fn touch(&mut self, slot: Slot, _: usize) {
         let hits = &mut self.marks[slot as usize].hits;
         *hits = (*hits + 1).min(MAX_HITS);
@@ -122,7 +127,7 @@ impl Policy for S3Fifo {
         *total += u64::from(mark.weight);
     }
 
-    #[inline]
+    #[inline(always)]
     fn remove(&mut self, slot: Slot) {
         let mark = self.marks[slot as usize];
         self.queues.remove(slot);

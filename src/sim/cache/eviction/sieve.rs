@@ -16,7 +16,7 @@ impl Policy for Sieve {
         Self { queue: Queues::new(), visited: Vec::new(), hand: None }
     }
 
-    #[inline]
+    #[inline(always)]
     fn evict(&mut self, _: &Entries) -> Slot {
         loop {
             let slot = self.hand.or_else(|| self.queue.oldest(0)).expect("the cache is not empty");
@@ -28,13 +28,13 @@ impl Policy for Sieve {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn insert(&mut self, slot: Slot, _: Use) {
         self.queue.push(0, slot);
         put(&mut self.visited, slot, false);
     }
 
-    #[inline]
+    #[inline(always)]
     fn touch(&mut self, slot: Slot, _: usize) {
         self.visited[slot as usize] = true;
     }

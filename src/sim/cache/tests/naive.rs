@@ -233,7 +233,7 @@ impl<'a> Naive<'a> {
         }
         let overflows = self.settings.eviction == "s3fifo"
             && !self.counts.contains_key("evictions")
-            && self.held(|entry| !entry.proven) + self.weight(size) > capacity / 10;
+            && self.held(|entry| !entry.proven) >= capacity / 10;
         let proven = ghost.is_some() || overflows;
         self.entries.push(Entry { key, size, used_at: self.now, proven, ..Entry::default() });
         self.fill(self.entries.len() - 1, version);
