@@ -6,13 +6,23 @@ use prefetch_index::prefetch_index;
 /// An entry's place. Slots count from 0, and a new one is opened only when all are taken.
 pub(super) type Slot = u32;
 
+const NO_SLOT: Slot = Slot::MAX;
+
 /// Sets a slot's item in an array that grows with the slots.
 #[inline(always)]
 pub(super) fn put<T>(items: &mut Vec<T>, slot: Slot, item: T) {
     match items.get_mut(slot as usize) {
         Some(place) => *place = item,
-        None => items.push(item),
+        None => *items = grown(std::mem::take(items), item),
     }
+}
+
+/// By value: a call that borrowed part of the simulation would make the compiler keep all of it out of registers.
+#[cold]
+#[inline(never)]
+fn grown<T>(mut items: Vec<T>, item: T) -> Vec<T> {
+    items.push(item);
+    items
 }
 
 #[derive(Clone, Copy)]
@@ -25,12 +35,13 @@ pub(super) struct Entries {
     /// Each key's slot plus one; 0 if it is absent.
     by_key: Vec<u32>,
     slots: Vec<Entry>,
-    free: Vec<Slot>,
+    /// The first unused slot. Each holds the next one in its `key`.
+    free: Slot,
 }
 
 impl Entries {
     pub fn new(key_count: usize) -> Self {
-        Self { by_key: vec![0; key_count], slots: Vec::new(), free: Vec::new() }
+        Self { by_key: vec![0; key_count], slots: Vec::new(), free: NO_SLOT }
     }
 
     #[inline(always)]
@@ -48,9 +59,17 @@ impl Entries {
         self.slots[slot as usize]
     }
 
+    /// Stores the entry in a slot that [`Entries::remove`] has just vacated, or else in any other.
     #[inline(always)]
-    pub fn add(&mut self, entry: Entry) -> Slot {
-        let slot = self.free.pop().unwrap_or(self.slots.len() as Slot);
+    pub fn add(&mut self, vacated: Option<Slot>, entry: Entry) -> Slot {
+        let slot = match (vacated, self.free) {
+            (Some(slot), _) => slot,
+            (None, NO_SLOT) => self.slots.len() as Slot,
+            (None, slot) => {
+                self.free = self.get(slot).key;
+                slot
+            }
+        };
         put(&mut self.slots, slot, entry);
         self.by_key[entry.key as usize] = slot + 1;
         slot
@@ -60,12 +79,17 @@ impl Entries {
         self.slots[slot as usize].size = size;
     }
 
+    /// Vacates the slot. The caller then fills or recycles it.
     #[inline(always)]
     pub fn remove(&mut self, slot: Slot) -> Entry {
         let entry = self.get(slot);
         self.by_key[entry.key as usize] = 0;
-        self.free.push(slot);
         entry
+    }
+
+    #[inline(always)]
+    pub fn recycle(&mut self, slot: Slot) {
+        self.slots[slot as usize].key = std::mem::replace(&mut self.free, slot);
     }
 
     /// The most entries held at once.

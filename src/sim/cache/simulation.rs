@@ -5,7 +5,7 @@ use super::eviction::{Policy, Setup, Use};
 use super::{Cache, Metrics, WritePolicy};
 use crate::sim::period::Period;
 use crate::sim::rng::{Generator, Rng, Stream};
-use crate::sim::workload::Workload;
+use crate::sim::workload::{Lookup, Workload};
 
 /// How many operations ahead a key's memory is asked for.
 const LOOKAHEAD: usize = 16;
@@ -45,15 +45,18 @@ impl Losses {
 pub(super) fn simulate<P: Policy>(setup: &Setup<'_>) -> Metrics {
     let Setup { cache, workload, .. } = setup;
     let expires = cache.ttl != Period::NEVER || workload.has_lifetimes();
-    if expires || cache.write_policy == WritePolicy::Back || cache.lost_invalidations > 0.0 {
-        Simulation::<P, true>::new(setup).run()
-    } else {
-        Simulation::<P, false>::new(setup).run()
+    let is_stateful = expires || cache.write_policy == WritePolicy::Back || cache.lost_invalidations > 0.0;
+    match (is_stateful, cache.capacity_bytes.is_some()) {
+        (false, false) => Simulation::<P, false, false>::new(setup).run(),
+        (false, true) => Simulation::<P, false, true>::new(setup).run(),
+        (true, false) => Simulation::<P, true, false>::new(setup).run(),
+        (true, true) => Simulation::<P, true, true>::new(setup).run(),
     }
 }
 
-/// Without `STATEFUL`, no entry can expire or be dirty or stale, and the code for that is compiled away.
-struct Simulation<'a, P, const STATEFUL: bool> {
+/// The code for a feature that is off is compiled away. Without `STATEFUL`, no entry can expire or be dirty or stale,
+/// and without `IN_BYTES`, every entry weighs 1.
+struct Simulation<'a, P, const STATEFUL: bool, const IN_BYTES: bool> {
     cache: &'a Cache,
     workload: &'a Workload,
     policy: P,
@@ -63,9 +66,9 @@ struct Simulation<'a, P, const STATEFUL: bool> {
     /// By key; empty unless refreshing depends on it.
     read_counts: Vec<u32>,
     losses: Losses,
-    counts_bytes: bool,
     /// In the unit of the capacity.
     room: u64,
+    overhead: u64,
     free_room: u64,
     bytes: u64,
     dirty: u64,
@@ -75,7 +78,7 @@ struct Simulation<'a, P, const STATEFUL: bool> {
     metrics: Metrics,
 }
 
-impl<'a, P: Policy, const STATEFUL: bool> Simulation<'a, P, STATEFUL> {
+impl<'a, P: Policy, const STATEFUL: bool, const IN_BYTES: bool> Simulation<'a, P, STATEFUL, IN_BYTES> {
     fn new(setup: &Setup<'a>) -> Self {
         let Setup { cache, workload, .. } = *setup;
         Self {
@@ -86,8 +89,8 @@ impl<'a, P: Policy, const STATEFUL: bool> Simulation<'a, P, STATEFUL> {
             states: Vec::new(),
             read_counts: vec![0; if STATEFUL && cache.refresh_min_reads > 0 { workload.key_count() } else { 0 }],
             losses: Losses::new(setup),
-            counts_bytes: cache.capacity_bytes.is_some(),
             room: cache.room(),
+            overhead: cache.entry_overhead.into(),
             free_room: cache.room(),
             bytes: 0,
             dirty: 0,
@@ -98,20 +101,36 @@ impl<'a, P: Policy, const STATEFUL: bool> Simulation<'a, P, STATEFUL> {
     }
 
     fn run(mut self) -> Metrics {
-        let operations = self.workload.as_slice();
-        for (index, operation) in operations.iter().enumerate() {
-            if let Some(later) = operations.get(index + LOOKAHEAD) {
-                self.entries.prefetch(later.key());
-                self.workload.prefetch_size(later.key());
-                self.policy.prefetch(later.key());
-            }
-            if operation.is_write() { self.write(index, operation.key()) } else { self.read(index, operation.key()) }
+        let mut start = 0;
+        while let Some(index) = self.read_until_write(start) {
+            self.write(index, self.workload.as_slice()[index].key());
+            start = index + 1;
         }
         self.finish()
     }
 
+    /// Gives the index of the next write. The reads have a loop of their own, which calls nothing that is not
+    /// inlined, so that its state can stay in registers.
+    #[inline(never)]
+    fn read_until_write(&mut self, start: usize) -> Option<usize> {
+        let operations = self.workload.as_slice();
+        let sizes = self.workload.sizes();
+        for index in start..operations.len() {
+            if let Some(later) = operations.get(index + LOOKAHEAD) {
+                self.entries.prefetch(later.key());
+                self.policy.prefetch(later.key());
+                sizes.prefetch(later.key());
+            }
+            if operations[index].is_write() {
+                return Some(index);
+            }
+            self.read(index, operations[index].key(), sizes);
+        }
+        None
+    }
+
     #[inline(always)]
-    fn read(&mut self, index: usize, key: usize) {
+    fn read(&mut self, index: usize, key: usize, sizes: Lookup<'_, u32>) {
         self.metrics.reads += 1;
         if STATEFUL && let Some(count) = self.read_counts.get_mut(key) {
             *count += 1;
@@ -128,7 +147,7 @@ impl<'a, P: Policy, const STATEFUL: bool> Simulation<'a, P, STATEFUL> {
                     self.metrics.expirations += 1;
                     self.discard(slot);
                 }
-                let size = self.workload.size(index, key);
+                let size = sizes.at(index, key);
                 self.metrics.misses += 1;
                 self.missed_bytes += u64::from(size);
                 self.insert(index, key, size);
@@ -215,6 +234,7 @@ impl<'a, P: Policy, const STATEFUL: bool> Simulation<'a, P, STATEFUL> {
     }
 
     /// Gives an entry a new value and lifetime, and clears its marks.
+    #[inline(always)]
     fn renew(&mut self, slot: Slot, index: usize, key: usize) {
         let end = self.end(index, key);
         if STATEFUL {
@@ -232,12 +252,17 @@ impl<'a, P: Policy, const STATEFUL: bool> Simulation<'a, P, STATEFUL> {
             return None;
         }
         self.policy.expect(key as u32);
+        // The last victim's slot goes straight to the new entry.
+        let mut vacated = None;
         while weight > self.free_room {
             let victim = self.policy.evict(&self.entries);
             self.metrics.evictions += 1;
             self.release(victim);
+            if let Some(spare) = vacated.replace(victim) {
+                self.entries.recycle(spare);
+            }
         }
-        let slot = self.entries.add(Entry { key: key as u32, size });
+        let slot = self.entries.add(vacated, Entry { key: key as u32, size });
         let end = self.end(index, key);
         if STATEFUL {
             put(&mut self.states, slot, State { end, ..State::default() });
@@ -249,9 +274,11 @@ impl<'a, P: Policy, const STATEFUL: bool> Simulation<'a, P, STATEFUL> {
     }
 
     /// Drops an entry that the policy did not choose.
+    #[inline(always)]
     fn discard(&mut self, slot: Slot) {
         self.policy.remove(slot);
         self.release(slot);
+        self.entries.recycle(slot);
     }
 
     #[inline(always)]
@@ -274,12 +301,12 @@ impl<'a, P: Policy, const STATEFUL: bool> Simulation<'a, P, STATEFUL> {
     }
 
     fn footprint(&self, size: u32) -> u64 {
-        u64::from(size) + u64::from(self.cache.entry_overhead)
+        u64::from(size) + self.overhead
     }
 
     /// How much of the capacity an entry takes.
     fn weight(&self, size: u32) -> u64 {
-        if self.counts_bytes { self.footprint(size) } else { 1 }
+        if IN_BYTES { self.footprint(size) } else { 1 }
     }
 
     fn lifetime(&self, index: usize, key: usize) -> u64 {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use super::column::Column;
+use super::column::{Column, Lookup};
 use super::keys::{Keys, Texts};
 
 /// What is known of a workload before it is built.
@@ -108,10 +108,8 @@ impl Workload {
         self.sizes.at(index, key)
     }
 
-    /// Asks for the memory that holds the key's size, ahead of its use.
-    #[inline]
-    pub(crate) fn prefetch_size(&self, key: usize) {
-        self.sizes.prefetch(key);
+    pub(crate) fn sizes(&self) -> Lookup<'_, u32> {
+        self.sizes.lookup()
     }
 
     pub(crate) fn has_lifetimes(&self) -> bool {

@@ -1,7 +1,7 @@
 //! The keys of entries that were evicted lately.
 
 use super::queues::Queues;
-use crate::sim::cache::entries::{Entries, Entry};
+use crate::sim::cache::entries::{Entries, Entry, Slot};
 
 /// Remembers keys in order of arrival, each with a weight.
 pub(super) struct Ghosts {
@@ -27,7 +27,7 @@ impl Ghosts {
 
     #[inline(always)]
     pub fn push(&mut self, key: u32, weight: u32) {
-        self.order.push(0, self.keys.add(Entry { key, size: weight }));
+        self.order.push(0, self.keys.add(None, Entry { key, size: weight }));
         self.weight += u64::from(weight);
     }
 
@@ -36,12 +36,19 @@ impl Ghosts {
     pub fn take(&mut self, key: u32) -> bool {
         let Some(slot) = self.keys.find(key as usize) else { return false };
         self.order.remove(slot);
-        self.weight -= u64::from(self.keys.remove(slot).size);
+        self.release(slot);
         true
     }
 
     #[inline(always)]
     pub fn forget_oldest(&mut self) {
-        self.weight -= u64::from(self.keys.remove(self.order.pop(0)).size);
+        let slot = self.order.pop(0);
+        self.release(slot);
+    }
+
+    #[inline(always)]
+    fn release(&mut self, slot: Slot) {
+        self.weight -= u64::from(self.keys.remove(slot).size);
+        self.keys.recycle(slot);
     }
 }

@@ -49,7 +49,10 @@ impl<const N: usize> Queues<N> {
     #[inline(always)]
     pub fn pop(&mut self, queue: usize) -> Slot {
         let slot = self.oldest(queue).expect("a victim is sought only in a queue that has entries");
-        self.remove(slot);
+        // Unlike `remove`, this knows the older neighbour without waiting to load it.
+        let newer = self.links[slot as usize + N].newer;
+        self.links[queue].newer = newer;
+        self.links[newer as usize].older = queue as u32;
         slot
     }
 }
