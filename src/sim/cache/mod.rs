@@ -2,6 +2,7 @@
 
 mod entries;
 mod eviction;
+mod losses;
 mod simulation;
 #[cfg(test)]
 mod tests;

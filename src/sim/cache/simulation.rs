@@ -2,10 +2,10 @@
 
 use super::entries::{Entries, Entry, Slot, put};
 use super::eviction::{Policy, Setup, Use};
+use super::losses::Losses;
 use super::{Cache, Metrics, WritePolicy};
 use crate::sim::period::Period;
-use crate::sim::rng::{Generator, Rng, Stream};
-use crate::sim::workload::{Lookup, Workload};
+use crate::sim::workload::Workload;
 
 /// How many operations ahead a key's memory is asked for.
 const LOOKAHEAD: usize = 16;
@@ -22,31 +22,12 @@ struct State {
     unread: bool,
 }
 
-/// Which invalidations are lost. There is a draw for every write, cached or not, so that every row of a grid loses
-/// the same ones.
-pub(super) struct Losses {
-    rng: Rng,
-    chance: f64,
-}
-
-impl Losses {
-    pub fn new(setup: &Setup<'_>) -> Self {
-        Self {
-            rng: Rng::new(Generator::Default, setup.seed, Stream::LostInvalidations),
-            chance: setup.cache.lost_invalidations,
-        }
-    }
-
-    pub fn next_is_lost(&mut self) -> bool {
-        self.rng.draw() < self.chance
-    }
-}
-
 pub(super) fn simulate<P: Policy>(setup: &Setup<'_>) -> Metrics {
     let Setup { cache, workload, .. } = setup;
     let expires = cache.ttl != Period::NEVER || workload.has_lifetimes();
     let is_stateful = expires || cache.write_policy == WritePolicy::Back || cache.lost_invalidations > 0.0;
-    match (is_stateful, cache.capacity_bytes.is_some()) {
+    let is_sized = cache.capacity_bytes.is_some() || workload.common_size().is_none();
+    match (is_stateful, is_sized) {
         (false, false) => Simulation::<P, false, false>::new(setup).run(),
         (false, true) => Simulation::<P, false, true>::new(setup).run(),
         (true, false) => Simulation::<P, true, false>::new(setup).run(),
@@ -55,8 +36,8 @@ pub(super) fn simulate<P: Policy>(setup: &Setup<'_>) -> Metrics {
 }
 
 /// The code for a feature that is off is compiled away. Without `STATEFUL`, no entry can expire or be dirty or stale,
-/// and without `IN_BYTES`, every entry weighs 1.
-struct Simulation<'a, P, const STATEFUL: bool, const IN_BYTES: bool> {
+/// and without `SIZED`, entries are alike, so bytes follow from counts at the end.
+struct Simulation<'a, P, const STATEFUL: bool, const SIZED: bool> {
     cache: &'a Cache,
     workload: &'a Workload,
     policy: P,
@@ -66,19 +47,19 @@ struct Simulation<'a, P, const STATEFUL: bool, const IN_BYTES: bool> {
     /// By key; empty unless refreshing depends on it.
     read_counts: Vec<u32>,
     losses: Losses,
+    counts_bytes: bool,
     /// In the unit of the capacity.
     room: u64,
     overhead: u64,
     free_room: u64,
     bytes: u64,
     dirty: u64,
-    read_bytes: u64,
     missed_bytes: u64,
     /// Its `reads` is the clock.
     metrics: Metrics,
 }
 
-impl<'a, P: Policy, const STATEFUL: bool, const IN_BYTES: bool> Simulation<'a, P, STATEFUL, IN_BYTES> {
+impl<'a, P: Policy, const STATEFUL: bool, const SIZED: bool> Simulation<'a, P, STATEFUL, SIZED> {
     fn new(setup: &Setup<'a>) -> Self {
         let Setup { cache, workload, .. } = *setup;
         Self {
@@ -89,12 +70,12 @@ impl<'a, P: Policy, const STATEFUL: bool, const IN_BYTES: bool> Simulation<'a, P
             states: Vec::new(),
             read_counts: vec![0; if STATEFUL && cache.refresh_min_reads > 0 { workload.key_count() } else { 0 }],
             losses: Losses::new(setup),
+            counts_bytes: cache.capacity_bytes.is_some(),
             room: cache.room(),
             overhead: cache.entry_overhead.into(),
             free_room: cache.room(),
             bytes: 0,
             dirty: 0,
-            read_bytes: workload.read_bytes(),
             missed_bytes: 0,
             metrics: Metrics::default(),
         }
@@ -114,23 +95,24 @@ impl<'a, P: Policy, const STATEFUL: bool, const IN_BYTES: bool> Simulation<'a, P
     #[inline(never)]
     fn read_until_write(&mut self, start: usize) -> Option<usize> {
         let operations = self.workload.as_slice();
-        let sizes = self.workload.sizes();
         for index in start..operations.len() {
             if let Some(later) = operations.get(index + LOOKAHEAD) {
                 self.entries.prefetch(later.key());
                 self.policy.prefetch(later.key());
-                sizes.prefetch(later.key());
+                if SIZED {
+                    self.workload.prefetch_size(later.key());
+                }
             }
             if operations[index].is_write() {
                 return Some(index);
             }
-            self.read(index, operations[index].key(), sizes);
+            self.read(index, operations[index].key());
         }
         None
     }
 
     #[inline(always)]
-    fn read(&mut self, index: usize, key: usize, sizes: Lookup<'_, u32>) {
+    fn read(&mut self, index: usize, key: usize) {
         self.metrics.reads += 1;
         if STATEFUL && let Some(count) = self.read_counts.get_mut(key) {
             *count += 1;
@@ -147,7 +129,7 @@ impl<'a, P: Policy, const STATEFUL: bool, const IN_BYTES: bool> Simulation<'a, P
                     self.metrics.expirations += 1;
                     self.discard(slot);
                 }
-                let size = sizes.at(index, key);
+                let size = self.size(index, key);
                 self.metrics.misses += 1;
                 self.missed_bytes += u64::from(size);
                 self.insert(index, key, size);
@@ -180,7 +162,7 @@ impl<'a, P: Policy, const STATEFUL: bool, const IN_BYTES: bool> Simulation<'a, P
     #[inline(never)]
     fn write(&mut self, index: usize, key: usize) {
         self.metrics.writes += 1;
-        let (present, size) = (self.entries.find(key), self.workload.size(index, key));
+        let (present, size) = (self.entries.find(key), self.size(index, key));
         let stored = match (self.cache.write_policy, present) {
             (WritePolicy::Invalidate, _) => {
                 self.invalidate(present);
@@ -296,17 +278,24 @@ impl<'a, P: Policy, const STATEFUL: bool, const IN_BYTES: bool> Simulation<'a, P
 
     #[inline(always)]
     fn hold(&mut self, size: u32) {
-        self.bytes += self.footprint(size);
-        self.metrics.peak_bytes = self.metrics.peak_bytes.max(self.bytes);
+        if SIZED {
+            self.bytes += self.footprint(size);
+            self.metrics.peak_bytes = self.metrics.peak_bytes.max(self.bytes);
+        }
+    }
+
+    #[inline(always)]
+    fn size(&self, index: usize, key: usize) -> u32 {
+        if SIZED { self.workload.size(index, key) } else { 0 }
     }
 
     fn footprint(&self, size: u32) -> u64 {
-        u64::from(size) + self.overhead
+        if SIZED { u64::from(size) + self.overhead } else { 0 }
     }
 
     /// How much of the capacity an entry takes.
     fn weight(&self, size: u32) -> u64 {
-        if IN_BYTES { self.footprint(size) } else { 1 }
+        if SIZED && self.counts_bytes { self.footprint(size) } else { 1 }
     }
 
     fn lifetime(&self, index: usize, key: usize) -> u64 {
@@ -322,14 +311,20 @@ impl<'a, P: Policy, const STATEFUL: bool, const IN_BYTES: bool> Simulation<'a, P
         let share = |part: u64, whole: u64| if whole == 0 { 0.0 } else { part as f64 / whole as f64 };
         let counted = self.metrics;
         let hits = counted.reads - counted.misses;
+        let peak_entries = self.entries.peak() as u64;
+        let (read_bytes, missed_bytes, peak_bytes) = match self.workload.common_size().map(u64::from) {
+            Some(size) => (counted.reads * size, counted.misses * size, peak_entries * (size + self.overhead)),
+            None => (self.workload.read_bytes(), self.missed_bytes, counted.peak_bytes),
+        };
         Metrics {
             hits,
             hit_ratio: share(hits, counted.reads),
-            byte_hit_ratio: share(self.read_bytes - self.missed_bytes, self.read_bytes),
+            byte_hit_ratio: share(read_bytes - missed_bytes, read_bytes),
             wasted_refreshes: counted.wasted_refreshes + self.states.iter().filter(|state| state.unread).count() as u64,
             store_reads: counted.misses + counted.refreshes,
             store_writes: counted.store_writes + self.dirty,
-            peak_entries: self.entries.peak() as u64,
+            peak_entries,
+            peak_bytes,
             ..counted
         }
     }

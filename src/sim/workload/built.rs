@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use super::column::{Column, Lookup};
+use super::column::Column;
 use super::keys::{Keys, Texts};
 
 /// What is known of a workload before it is built.
@@ -108,8 +108,15 @@ impl Workload {
         self.sizes.at(index, key)
     }
 
-    pub(crate) fn sizes(&self) -> Lookup<'_, u32> {
-        self.sizes.lookup()
+    /// The size of every entry, if they are known to be alike.
+    pub(crate) fn common_size(&self) -> Option<u32> {
+        if let Column::Same(size) = self.sizes { Some(size) } else { None }
+    }
+
+    /// Asks for the memory that holds the key's size, ahead of its use.
+    #[inline]
+    pub(crate) fn prefetch_size(&self, key: usize) {
+        self.sizes.prefetch(key);
     }
 
     pub(crate) fn has_lifetimes(&self) -> bool {

@@ -64,36 +64,7 @@ impl<T: Copy + Default + PartialEq> Column<T> {
         }
     }
 
-    pub fn lookup(&self) -> Lookup<'_, T> {
-        match self {
-            Self::Empty => Lookup { numbers: &[], key_mask: 0, index_mask: 0 },
-            Self::Same(number) => Lookup { numbers: std::slice::from_ref(number), key_mask: 0, index_mask: 0 },
-            Self::ByKey(numbers) => Lookup { numbers, key_mask: !0, index_mask: 0 },
-            Self::ByOperation(numbers) => Lookup { numbers, key_mask: 0, index_mask: !0 },
-        }
-    }
-
     pub fn is_empty(&self) -> bool {
         matches!(self, Self::Empty)
-    }
-}
-
-/// Reads a column that is not empty without asking each time which form it has.
-#[derive(Clone, Copy)]
-pub struct Lookup<'a, T> {
-    numbers: &'a [T],
-    key_mask: usize,
-    index_mask: usize,
-}
-
-impl<T: Copy> Lookup<'_, T> {
-    #[inline(always)]
-    pub fn at(self, index: usize, key: usize) -> T {
-        self.numbers[key & self.key_mask | index & self.index_mask]
-    }
-
-    #[inline(always)]
-    pub fn prefetch(self, key: usize) {
-        prefetch_index(self.numbers, key & self.key_mask);
     }
 }

@@ -23,7 +23,6 @@ use std::sync::LazyLock;
 
 pub(crate) use built::Values;
 pub use built::{Extent, Operation, Workload};
-pub(crate) use column::Lookup;
 pub(crate) use keys::Texts;
 use recipe::Registered;
 pub use recipe::{MAX_OPERATIONS, Recipe, Surroundings};

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::heap::Heap;
 use super::{Entries, Policy, Setup, Slot, Use};
 use crate::sim::cache::WritePolicy;
-use crate::sim::cache::simulation::Losses;
+use crate::sim::cache::losses::Losses;
 
 const NEVER: u32 = u32::MAX;
 

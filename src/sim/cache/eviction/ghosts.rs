@@ -1,18 +1,27 @@
 //! The keys of entries that were evicted lately.
 
-use super::queues::Queues;
-use crate::sim::cache::entries::{Entries, Entry, Slot};
+use std::collections::VecDeque;
 
-/// Remembers keys in order of arrival, each with a weight.
+use prefetch_index::prefetch_index;
+
+/// How many places ahead of the oldest ghost a key's memory is asked for.
+const LOOKAHEAD: usize = 8;
+
+/// Remembers keys in order of arrival, each with a weight. A key that is taken out leaves its record in the queue,
+/// to be skipped later, which is much cheaper than keeping links.
 pub(super) struct Ghosts {
-    keys: Entries,
-    order: Queues<1>,
+    /// For each key, the number of its live record; 0 if it has none.
+    numbers: Vec<u32>,
+    /// Keys and weights. Their numbers count up from `first_number`.
+    records: VecDeque<(u32, u32)>,
+    first_number: u32,
+    dead_records: usize,
     weight: u64,
 }
 
 impl Ghosts {
     pub fn new(key_count: usize) -> Self {
-        Self { keys: Entries::new(key_count), order: Queues::new(), weight: 0 }
+        Self { numbers: vec![0; key_count], records: VecDeque::new(), first_number: 1, dead_records: 0, weight: 0 }
     }
 
     #[inline(always)]
@@ -22,33 +31,63 @@ impl Ghosts {
 
     #[inline(always)]
     pub fn prefetch(&self, key: usize) {
-        self.keys.prefetch(key);
+        prefetch_index(&self.numbers, key);
     }
 
     #[inline(always)]
     pub fn push(&mut self, key: u32, weight: u32) {
-        self.order.push(0, self.keys.add(None, Entry { key, size: weight }));
+        // There are fewer evictions than operations, so the numbers do not wrap.
+        self.numbers[key as usize] = self.first_number + self.records.len() as u32;
+        self.records.push_back((key, weight));
         self.weight += u64::from(weight);
     }
 
     /// Forgets the key, and says whether it was there.
     #[inline(always)]
     pub fn take(&mut self, key: u32) -> bool {
-        let Some(slot) = self.keys.find(key as usize) else { return false };
-        self.order.remove(slot);
-        self.release(slot);
+        let number = self.numbers[key as usize];
+        if number == 0 {
+            return false;
+        }
+        self.numbers[key as usize] = 0;
+        self.weight -= u64::from(self.records[(number - self.first_number) as usize].1);
+        self.dead_records += 1;
+        if self.dead_records * 2 > self.records.len() {
+            self.drop_dead_records();
+        }
         true
     }
 
+    /// There must be a ghost.
     #[inline(always)]
     pub fn forget_oldest(&mut self) {
-        let slot = self.order.pop(0);
-        self.release(slot);
+        while let Some((key, weight)) = self.records.pop_front() {
+            if let Some(&(later, _)) = self.records.get(LOOKAHEAD) {
+                self.prefetch(later as usize);
+            }
+            self.first_number += 1;
+            if self.numbers[key as usize] == self.first_number - 1 {
+                self.numbers[key as usize] = 0;
+                self.weight -= u64::from(weight);
+                return;
+            }
+            self.dead_records -= 1;
+        }
     }
 
-    #[inline(always)]
-    fn release(&mut self, slot: Slot) {
-        self.weight -= u64::from(self.keys.remove(slot).size);
-        self.keys.recycle(slot);
+    #[cold]
+    fn drop_dead_records(&mut self) {
+        let (mut old_number, mut new_number) = (self.first_number, self.first_number);
+        self.records.retain(|&(key, _)| {
+            let number = &mut self.numbers[key as usize];
+            let is_live = *number == old_number;
+            if is_live {
+                *number = new_number;
+                new_number += 1;
+            }
+            old_number += 1;
+            is_live
+        });
+        self.dead_records = 0;
     }
 }

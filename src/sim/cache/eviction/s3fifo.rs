@@ -42,9 +42,10 @@ impl S3Fifo {
     #[inline(always)]
     fn evict_small(&mut self, entries: &Entries) -> Option<Slot> {
         loop {
-            let slot = self.queues.oldest(SMALL)?;
+            self.queues.oldest(SMALL)?;
+            let slot = self.queues.pop(SMALL);
             let Mark { weight, hits, .. } = self.marks[slot as usize];
-            self.remove(slot);
+            self.weights[SMALL] -= u64::from(weight);
             if hits >= HITS_TO_STAY {
                 self.push(MAIN, slot, weight);
                 continue;

@@ -8,8 +8,11 @@ use crate::sim::testing::{cases, count, measure, trace};
 use crate::sim::workload::Workload;
 
 fn requests(write_share: f64) -> impl Strategy<Value = Vec<Request>> {
-    let request = (prop_oneof![0..6u32, 0..40u32], prop::bool::weighted(write_share), 0..12u64);
-    prop::collection::vec(request.prop_map(|(key, is_write, size)| Request { key, is_write, size }), 1..300)
+    // Entries of one size are simulated without tracking bytes, so both cases must come up.
+    prop_oneof![Just(0..12u64), Just(3..4u64)].prop_flat_map(move |sizes| {
+        let request = (prop_oneof![0..6u32, 0..40u32], prop::bool::weighted(write_share), sizes);
+        prop::collection::vec(request.prop_map(|(key, is_write, size)| Request { key, is_write, size }), 1..300)
+    })
 }
 
 fn settings() -> impl Strategy<Value = Settings> {
