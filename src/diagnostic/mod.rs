@@ -13,12 +13,18 @@ pub struct Problem {
     pub(crate) message: String,
     pub(crate) hint: Option<String>,
     pub(crate) field: Option<String>,
+    /// The cause is only that a row or cell isn't there, which leaves a derived column absent and is no error.
+    pub(crate) is_absence: bool,
 }
 
 impl Problem {
     /// A problem described by one lower-case sentence.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), hint: None, field: None }
+        Self { message: message.into(), hint: None, field: None, is_absence: false }
+    }
+
+    pub(crate) fn absence(message: impl Into<String>) -> Self {
+        Self { is_absence: true, ..Self::new(message) }
     }
 
     /// Says what to do about it.

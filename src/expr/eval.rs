@@ -29,6 +29,12 @@ impl Expr {
         self.root.eval(scope)
     }
 
+    /// The row and the column, if the expression only reads one cell, as `off.misses` does.
+    pub fn cell(&self, scope: &dyn Scope) -> Option<(Row, &str)> {
+        let Node::Field(owner, name) = &*self.root else { return None };
+        if let Ok(Value::Row(row)) = owner.eval(scope) { Some((row, name)) } else { None }
+    }
+
     /// The measured parts of the expression with their values, to show why a claim is false.
     pub fn explain(&self, scope: &dyn Scope) -> Vec<String> {
         let mut parts = IndexMap::new();

@@ -243,3 +243,8 @@ fn about(arguments: &[Value]) -> Outcome {
     // The slack keeps the edge inside: 1.1 - 1 is a hair over 0.1 in binary.
     Ok(Value::Bool((x - target).abs() <= within * target.abs() * (1.0 + 1e-12)))
 }
+
+/// `min`, `max` or `sum` of some values, as an expression would give it.
+pub fn aggregate(function: &str, values: Vec<Value>) -> Outcome {
+    call(function, vec![Value::List(values.into())], &[])
+}

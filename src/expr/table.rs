@@ -1,11 +1,12 @@
 //! Rows and grids as expressions see them.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
 use serde::ser::{Serialize, Serializer};
 
-use super::Value;
+use super::{Key, Value};
 use crate::diagnostic::Problem;
 
 /// The names that the rows of one grid share.
@@ -13,6 +14,8 @@ use crate::diagnostic::Problem;
 pub struct Columns {
     /// The experiment whose labels and formats these columns take.
     pub experiment: String,
+    /// The grid, or none for the row of an experiment's params and values.
+    pub grid: Option<String>,
     pub names: IndexSet<String>,
     /// The names that tell one row from another.
     pub axes: Vec<String>,
@@ -35,7 +38,7 @@ impl Row {
 
     pub fn from_pairs(experiment: &str, pairs: impl IntoIterator<Item = (String, Value)>) -> Self {
         let (names, cells) = pairs.into_iter().map(|(name, value)| (name, Some(value))).unzip();
-        Self::new(Arc::new(Columns { experiment: experiment.to_owned(), names, axes: Vec::new() }), cells)
+        Self::new(Arc::new(Columns { experiment: experiment.to_owned(), names, ..Columns::default() }), cells)
     }
 
     pub fn columns(&self) -> &Arc<Columns> {
@@ -48,20 +51,28 @@ impl Row {
 
     pub fn require(&self, name: &str) -> Result<&Value, Problem> {
         self.columns().index(name)?;
-        self.get(name).ok_or_else(|| Problem::new(format!("`{name}` has no value in the row with {}", self.identity())))
+        self.get(name).ok_or_else(|| Problem::absence(format!("`{name}` has no value in the row with {}", self.identity())))
     }
 
-    /// Changes one cell; in place unless the row is shared.
-    pub fn set(&mut self, column: usize, value: Option<Value>) {
-        Arc::make_mut(&mut self.0).1[column] = value;
+    /// Changes a cell, if the row has that column; in place unless the row is shared.
+    pub fn put(&mut self, name: &str, value: Option<Value>) {
+        if let Some(column) = self.columns().names.get_index_of(name) {
+            Arc::make_mut(&mut self.0).1[column] = value;
+        }
+    }
+
+    /// These cells, in hashable form.
+    pub fn key<S: AsRef<str>>(&self, names: &[S]) -> Vec<Option<Key>> {
+        names.iter().map(|name| self.get(name.as_ref()).map(Value::key)).collect()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
         self.columns().names.iter().zip(&self.0.1).filter_map(|(name, cell)| Some((name.as_str(), cell.as_ref()?)))
     }
 
+    /// Whether each named cell has the value, or one of a list of values.
     pub fn matches(&self, filter: &[(String, Value)]) -> bool {
-        filter.iter().all(|(name, value)| self.get(name) == Some(value))
+        filter.iter().all(|(name, wanted)| self.get(name).is_some_and(|cell| cell == wanted || wanted.choices().contains(cell)))
     }
 
     /// Its axes and their values, for messages.
@@ -109,7 +120,11 @@ impl Grid {
             self.columns().index(name)?;
         }
         let rows: Vec<Row> = self.rows().iter().filter(|row| row.matches(filter)).cloned().collect();
-        if !rows.is_empty() {
+        let is_found = |(name, wanted): &(String, Value)| {
+            let found: HashSet<Key> = rows.iter().filter_map(|row| row.get(name)).map(Value::key).collect();
+            found.contains(&wanted.key()) || wanted.choices().iter().all(|choice| found.contains(&choice.key()))
+        };
+        if !rows.is_empty() && filter.iter().all(is_found) {
             return Ok(Self::new(Arc::clone(self.columns()), rows));
         }
         let wanted = Row::describe(filter.iter().map(|(name, value)| (name.as_str(), value)));
@@ -118,7 +133,8 @@ impl Grid {
                 self.rows().iter().filter_map(|row| row.get(name)).map(Value::to_string).collect();
             format!("`{name}` is one of: {}", values.into_iter().take(20).collect::<Vec<_>>().join(", "))
         });
-        Err(Problem::new(format!("no row has {wanted}")).hint(present.collect::<Vec<_>>().join("; ")))
+        let lack = if rows.is_empty() { "no row has" } else { "no row has one of the values in" };
+        Err(Problem::new(format!("{lack} {wanted}")).hint(present.collect::<Vec<_>>().join("; ")))
     }
 
     pub fn at(&self, filter: &[(String, Value)]) -> Result<Row, Problem> {

@@ -61,6 +61,7 @@ pub enum Key {
     Whole(i64),
     Fraction(u64),
     Text(Arc<str>),
+    List(Vec<Key>),
     Other(String),
 }
 
@@ -146,6 +147,11 @@ impl Value {
         }
     }
 
+    /// The items of a list, or else the value alone.
+    pub fn choices(&self) -> &[Self] {
+        if let Self::List(items) = self { items } else { std::slice::from_ref(self) }
+    }
+
     pub fn is_truthy(&self) -> bool {
         match self {
             Self::Bool(flag) => *flag,
@@ -161,6 +167,7 @@ impl Value {
         match self {
             Self::Number(number) => number.whole().map_or(Key::Fraction(number.to_f64().to_bits()), Key::Whole),
             Self::Text(text) => Key::Text(Arc::clone(text)),
+            Self::List(items) => Key::List(items.iter().map(Self::key).collect()),
             _ => Key::Other(self.to_string()),
         }
     }

@@ -1,0 +1,107 @@
+//! The params' values at one point of a grid.
+
+use std::collections::{HashMap, HashSet};
+
+use indexmap::IndexMap;
+
+use super::names::evaluation_order;
+use super::{Experiment, Setting};
+use crate::diagnostic::{Diagnostic, Problem, Span};
+use crate::expr::{Row, Scope, Value};
+
+/// The experiments that this one uses, by alias.
+pub type Imports = IndexMap<String, Import>;
+
+#[derive(Debug, Clone)]
+pub struct Import {
+    /// Its params and values.
+    pub row: Row,
+    /// Its params that rest on a number like `200.000`.
+    pub suspects: HashMap<String, Span>,
+}
+
+pub(super) struct Bindings<'a> {
+    experiment: &'a Experiment,
+    imports: &'a Imports,
+    /// The declared values, which a grid's `x = "= x * 2"` reads.
+    declared: Option<&'a Bindings<'a>>,
+    /// What the grid and the case set, params and model fields alike.
+    pub changes: IndexMap<&'a str, &'a Setting>,
+    values: HashMap<&'a str, (Value, Option<Span>)>,
+}
+
+impl<'a> Bindings<'a> {
+    pub fn declared(experiment: &'a Experiment, imports: &'a Imports) -> Result<Self, Diagnostic> {
+        Self { experiment, imports, declared: None, changes: IndexMap::new(), values: HashMap::new() }.resolve()
+    }
+
+    /// The declared params, with these changes and everything that follows from them.
+    pub fn with(&'a self, changes: IndexMap<&'a str, &'a Setting>) -> Result<Self, Diagnostic> {
+        Self { experiment: self.experiment, imports: self.imports, declared: Some(self), changes, values: HashMap::new() }.resolve()
+    }
+
+    fn resolve(mut self) -> Result<Self, Diagnostic> {
+        let params: IndexMap<&str, &Setting> = self.experiment.params.keys().filter_map(|name| Some((name.as_str(), self.param(name)?))).collect();
+        let order = evaluation_order(&params, |own, param| param.names().filter(move |name| *name != own))?;
+        for (name, param) in order.into_iter().filter_map(|index| params.get_index(index)) {
+            let bound = (self.eval(param)?, self.suspect(param));
+            self.values.insert(name, bound);
+        }
+        Ok(self)
+    }
+
+    fn param(&self, name: &str) -> Option<&'a Setting> {
+        let declared = self.experiment.params.get(name)?;
+        Some(self.changes.get(name).copied().unwrap_or(declared))
+    }
+
+    fn bound(&self, name: &str) -> Option<&(Value, Option<Span>)> {
+        self.values.get(name).or_else(|| self.declared?.bound(name))
+    }
+
+    /// What a model field is set to here, if anything.
+    pub fn model_setting(&self, name: &str) -> Option<&'a Setting> {
+        let changed = self.changes.get(name).copied().filter(|_| !self.experiment.params.contains_key(name));
+        changed.or_else(|| self.experiment.model.as_ref()?.fields.get(name))
+    }
+
+    pub fn eval(&self, setting: &Setting) -> Result<Value, Diagnostic> {
+        setting.eval(self).map_err(|problem| problem.at(&setting.span))
+    }
+
+    /// A number like `200.000` that the setting rests on, directly or through params.
+    pub fn suspect(&self, setting: &Setting) -> Option<Span> {
+        let through = |name: &str| match self.imports.get(name) {
+            Some(import) => setting.columns().find_map(|param| import.suspects.get(param).cloned()),
+            None => self.bound(name)?.1.clone(),
+        };
+        setting.suspect.clone().or_else(|| setting.names().find_map(through))
+    }
+
+    /// The params, in the order of the file.
+    pub fn params(&self) -> impl Iterator<Item = (&'a String, &Value)> {
+        self.experiment.params.keys().filter_map(|name| Some((name, &self.bound(name)?.0)))
+    }
+
+    pub fn suspects(&self) -> HashMap<String, Span> {
+        self.values.iter().filter_map(|(name, (_, suspect))| Some(((*name).to_owned(), suspect.clone()?))).collect()
+    }
+
+    /// These names, and every param that they read in turn.
+    pub fn reach(&self, names: impl Iterator<Item = &'a str>) -> HashSet<&'a str> {
+        let (mut reached, mut pending) = (HashSet::new(), names.collect::<Vec<_>>());
+        while let Some(name) = pending.pop() {
+            if reached.insert(name) {
+                pending.extend(self.param(name).into_iter().flat_map(Setting::names));
+            }
+        }
+        reached
+    }
+}
+
+impl Scope for Bindings<'_> {
+    fn get(&self, name: &str) -> Result<Value, Problem> {
+        let imported = || self.imports.get(name).map(|import| Value::Row(import.row.clone()));
+        self.bound(name).map(|(value, _)| value.clone()).or_else(imported).ok_or_else(|| Problem::unknown("param", name, self.experiment.params.keys()))
+    }
+}

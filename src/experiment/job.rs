@@ -1,0 +1,247 @@
+//! One point's settings, resolved and validated into something that can run.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde_json::{Map, Value as Json};
+
+use super::bindings::Bindings;
+use super::{Content, Experiment, ModelSpec, Setting, WORKLOAD};
+use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Span};
+use crate::expr::{Formula, Scope, Value};
+use crate::sim::workload::{Extent, Recipe, Surroundings};
+use crate::sim::{AnyModel, Declaration, Field};
+
+const MAX_WORKLOAD_DEPTH: usize = 16;
+
+/// One run of a model: a point and a replicate.
+pub struct Job {
+    /// Equal for equal work, as long as the contents of `files` are equal.
+    pub identity: blake3::Hash,
+    pub model: Arc<dyn AnyModel>,
+    /// The model's fields, as the author gave them.
+    pub fields: Arc<Map<String, Json>>,
+    pub workload: Option<Arc<Recipe>>,
+    pub seed: u64,
+    /// The point's params, for an external model.
+    pub params: Arc<Map<String, Json>>,
+    pub folder: Arc<Path>,
+}
+
+impl Job {
+    /// The files whose contents decide the result.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let inputs = self.model.inputs().into_iter().map(|input| self.folder.join(input));
+        self.workload.iter().flat_map(|recipe| recipe.files()).chain(inputs).collect()
+    }
+}
+
+/// Checks a value against a field's declaration, and points at the setting that gave it.
+pub(super) fn accept(field: &Field, value: &Value, setting: &Setting, suspect: Option<&Span>) -> Result<Json, Diagnostic> {
+    if let Some(number) = suspect.filter(|_| field.takes_whole_number()) {
+        return Err(thousands_point(&field.name, number));
+    }
+    field.accept(value).map_err(|problem| match value {
+        Value::List(_) if !field.takes_list() => problem.hint("a list is an axis only in a grid, as a param or a model field").at(&setting.span),
+        _ => problem.at(&setting.span),
+    })
+}
+
+pub(super) fn thousands_point(field: &str, number: &Span) -> Diagnostic {
+    let (typed, decimal) = (number.text(), number.text().trim_end_matches('0').trim_end_matches('.'));
+    Problem::new(format!("`{typed}` is the decimal number {decimal}, and `{field}` is a count"))
+        .hint(format!("write {} for thousands, or {decimal} if that is what you mean", typed.replace('.', "_")))
+        .at(number)
+}
+
+/// Points a model's or workload's complaint at the field that it names.
+fn blame<'a>(problem: Problem, setting_of: impl Fn(&str) -> Option<&'a Setting>, fallback: &Span) -> Diagnostic {
+    let span = problem.field.as_deref().and_then(setting_of).map_or(fallback, |setting| &setting.span);
+    problem.at(span)
+}
+
+impl Experiment {
+    /// The names of the model's metrics, with those that `[model]` itself declares.
+    pub(super) fn metric_names(&self) -> Vec<String> {
+        let Some(ModelSpec { kind, fields, .. }) = &self.model else { return Vec::new() };
+        let constants = fields.iter().filter_map(|(name, setting)| Some((name.clone(), kind.declaration.field(name)?.accept(&setting.constant()?).ok()?)));
+        let extra = (kind.configure)(&constants.collect()).map(|model| model.extra_metrics()).unwrap_or_default();
+        kind.declaration.metrics.iter().map(|metric| metric.name.clone()).chain(extra).collect()
+    }
+
+    /// Points a problem that came up while running at the model's or a workload's field that it names.
+    pub fn blame(&self, problem: Problem, workload: Option<&Value>) -> Diagnostic {
+        let used = workload.and_then(|name| self.workloads.get(&name.to_string()));
+        let fields = self.model.iter().map(|model| &model.fields).chain(used.into_iter().chain(self.workloads.values()).map(|workload| &workload.fields));
+        let fallback = self.model.as_ref().map_or_else(|| self.source.span(0..0), |model| model.span.clone());
+        blame(problem, |name| fields.clone().find_map(|fields| fields.get(name)), &fallback)
+    }
+
+    /// The model's input files, as `[model]` names them.
+    pub fn names_input(&self, path: &str) -> bool {
+        let Some(Content::Table(model)) = self.tree.get("model").map(|item| &item.content) else { return false };
+        let is_external = self.model.as_ref().is_some_and(|model| model.kind.external);
+        is_external && model.values().flat_map(|item| item.items()).any(|item| item.text().is_ok_and(|text| text.text == path))
+    }
+}
+
+/// Turns points into jobs. Points with the same workload share one recipe.
+pub(super) struct JobMaker<'a> {
+    experiment: &'a Experiment,
+    model: &'a ModelSpec,
+    folder: Arc<Path>,
+    max_operations: u64,
+    recipes: HashMap<String, Arc<Recipe>>,
+}
+
+/// What resolving one point gives.
+pub(super) struct Resolved<'a> {
+    /// The model's fields, defaults included.
+    pub fields: Vec<(&'a str, Value)>,
+    pub jobs: Vec<Job>,
+    /// The settings that the model and its workload read.
+    pub read: Vec<&'a Setting>,
+}
+
+/// The state of building one replicate's workload.
+struct Nesting<'a, 'b> {
+    bindings: &'b Bindings<'a>,
+    replicate: u64,
+    /// Each workload met so far; one that is still being built has no recipe.
+    met: IndexMap<&'a str, Option<Arc<Recipe>>>,
+    read: &'b mut Vec<&'a Setting>,
+}
+
+impl<'a> JobMaker<'a> {
+    pub fn new(experiment: &'a Experiment, model: &'a ModelSpec, max_operations: u64) -> Self {
+        Self { experiment, model, folder: experiment.folder.as_path().into(), max_operations, recipes: HashMap::new() }
+    }
+
+    pub fn resolve<'b>(&mut self, bindings: &Bindings<'b>, replicates: u64) -> Result<Resolved<'b>, Diagnostics>
+    where
+        'a: 'b,
+    {
+        let ModelSpec { kind, span, .. } = self.model;
+        let at_field = |problem| blame(problem, |name| bindings.model_setting(name), span);
+        let mut read = Vec::new();
+        let given = Arc::new(resolve_fields(&kind.declaration, |name| bindings.model_setting(name), span, bindings, &mut read)?);
+        let model = (kind.configure)(&given).map_err(at_field)?;
+        let value_of = |field: &'a Field| Some((field.name.as_str(), given.get(&field.name).and_then(Value::from_json).or_else(|| field.default())?));
+        let mut fields: Vec<(&str, Value)> = kind.declaration.fields.iter().filter_map(value_of).collect();
+
+        let mut settings = format!("{} {:?}", kind.declaration.kind, fields.iter().map(|(name, value)| (name, value.key())).collect::<Vec<_>>());
+        let mut params = Map::new();
+        let mut workload = None;
+        if kind.external {
+            params.extend(bindings.params().map(|(name, value)| (name.clone(), value.to_json())));
+            // The same command means another program in another folder.
+            settings += &format!(" {} {:?}", Json::from(params.clone()), Path::new(&self.experiment.name).parent());
+        } else {
+            let (name, place) = self.workload_name(bindings, &mut read)?;
+            fields.insert(0, (WORKLOAD, name.clone()));
+            workload = Some((name.to_string(), place));
+        }
+        let first_seed = params.get("seed").and_then(Json::as_u64).unwrap_or(0);
+        let params = Arc::new(params);
+
+        let mut jobs = Vec::new();
+        for replicate in 0..replicates {
+            let mut nesting = Nesting { bindings, replicate, met: IndexMap::new(), read: &mut read };
+            let recipe = workload.as_ref().map(|(name, place)| self.recipe(name, place, &mut nesting)).transpose()?;
+            model.check(&recipe.as_ref().map_or_else(Extent::default, |recipe| recipe.extent())).map_err(at_field)?;
+            let seed = recipe.as_ref().map_or(first_seed + replicate, |recipe| recipe.seed());
+            let identity = blake3::hash(format!("{settings} {seed} {}", recipe.as_ref().map_or("", |recipe| recipe.identity())).as_bytes());
+            jobs.push(Job { identity, model: Arc::clone(&model), fields: Arc::clone(&given), workload: recipe, seed, params: Arc::clone(&params), folder: Arc::clone(&self.folder) });
+        }
+        Ok(Resolved { fields, jobs, read })
+    }
+
+    fn workload_name<'b>(&self, bindings: &Bindings<'b>, read: &mut Vec<&'b Setting>) -> Result<(Value, Span), Diagnostic> {
+        let Some(setting) = bindings.model_setting(WORKLOAD) else {
+            let example = self.experiment.workloads.keys().next().map_or("NAME", String::as_str);
+            let hint = format!("add `workload = \"{example}\"`, naming a `[workloads.{example}]`");
+            return Err(Problem::new("the model has no `workload`").hint(hint).at(&self.model.span));
+        };
+        read.push(setting);
+        Ok((bindings.eval(setting)?, setting.span.clone()))
+    }
+
+    fn recipe<'b>(&mut self, name: &str, place: &Span, nesting: &mut Nesting<'b, '_>) -> Result<Arc<Recipe>, Diagnostics>
+    where
+        'a: 'b,
+    {
+        let workloads = &self.experiment.workloads;
+        let (name, spec) = workloads.get_key_value(name).ok_or_else(|| Problem::unknown("workload", name, workloads.keys()).at(place))?;
+        if let Some(Some(recipe)) = nesting.met.get(name.as_str()) {
+            return Ok(Arc::clone(recipe));
+        }
+        let open: Vec<&str> = nesting.met.iter().filter(|(_, recipe)| recipe.is_none()).map(|(name, _)| *name).collect();
+        if let Some(start) = open.iter().position(|open| open == name) {
+            let problem = Problem::new(format!("these workloads contain each other in a cycle: {} → {name}", open[start..].join(" → ")));
+            return Err(problem.hint("take one out of the other's list").at(place).into());
+        }
+        if open.len() == MAX_WORKLOAD_DEPTH {
+            return Err(Problem::new(format!("workloads are nested past the limit of {MAX_WORKLOAD_DEPTH}")).hint("list them side by side").at(place).into());
+        }
+        nesting.met.insert(name, None);
+        let fields = resolve_fields(spec.declaration, |name| spec.fields.get(name), &spec.span, nesting.bindings, nesting.read)?;
+        let mut parts = Vec::new();
+        for (field, names) in fields.iter().filter(|(field, _)| spec.declaration.field(field).is_some_and(Field::names_workloads)) {
+            for part in names.as_array().into_iter().flatten().filter_map(Json::as_str) {
+                parts.push(self.recipe(part, &spec.fields[field].span.narrow(part), nesting)?);
+            }
+        }
+        let part_identities: Vec<_> = parts.iter().map(|part| (part.identity(), part.seed())).collect();
+        let key = format!("{name} {} {} {part_identities:?}", nesting.replicate, serde_json::to_string(&fields).unwrap_or_default());
+        let recipe = match self.recipes.get(&key) {
+            Some(recipe) => Arc::clone(recipe),
+            None => {
+                let surroundings = Surroundings { folder: &self.folder, replicate: nesting.replicate, max_operations: self.max_operations };
+                let recipe = Recipe::new(spec.declaration.kind, &fields, parts, &surroundings);
+                Arc::new(recipe.map_err(|problem| blame(problem, |name| spec.fields.get(name), &spec.span))?)
+            }
+        };
+        self.recipes.insert(key, Arc::clone(&recipe));
+        nesting.met.insert(name, Some(Arc::clone(&recipe)));
+        Ok(recipe)
+    }
+}
+
+fn resolve_fields<'a>(
+    declaration: &Declaration,
+    setting_of: impl Fn(&str) -> Option<&'a Setting>,
+    owner: &Span,
+    bindings: &Bindings<'_>,
+    read: &mut Vec<&'a Setting>,
+) -> Result<Map<String, Json>, Diagnostics> {
+    let (mut fields, mut found) = (Map::new(), Diagnostics::default());
+    for field in &declaration.fields {
+        match setting_of(&field.name) {
+            Some(setting) => {
+                read.push(setting);
+                fields.extend(found.keep(resolve_field(field, setting, bindings)).map(|json| (field.name.clone(), json)));
+            }
+            None if field.required => {
+                let problem = Problem::new(format!("`{}` needs `{}`, which is {}", declaration.kind, field.name, field.allowed()));
+                found.push(problem.hint(format!("{}: {}", field.name, field.description)).at(owner));
+            }
+            None => {}
+        }
+    }
+    found.or(fields)
+}
+
+fn resolve_field(field: &Field, setting: &Setting, bindings: &Bindings<'_>) -> Result<Json, Diagnostic> {
+    let suspect = bindings.suspect(setting);
+    let (Some(variables), Some(expr)) = (field.formula_variables(), setting.expression()) else {
+        return accept(field, &bindings.eval(setting)?, setting, suspect.as_ref());
+    };
+    if let Some(number) = suspect {
+        return Err(thousands_point(&field.name, &number));
+    }
+    let params = expr.names().iter().filter(|name| !variables.contains(&name.as_str())).map(|name| Ok((name.clone(), bindings.get(name)?)));
+    let params = params.collect::<Result<_, Problem>>().map_err(|problem| problem.at(&setting.span))?;
+    Ok(Formula::Expression(expr.clone(), params).into())
+}

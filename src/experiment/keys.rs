@@ -1,0 +1,107 @@
+//! The fixed keys of an experiment file, declared once for the reader and the editor schema.
+
+pub struct Key {
+    pub name: &'static str,
+    pub holds: Holds,
+    pub description: &'static str,
+}
+
+pub enum Holds {
+    Text,
+    TextOrList,
+    Flag,
+    Decimals,
+    Words(&'static [&'static str]),
+    /// A value or an expression.
+    Setting,
+    /// A table with these keys.
+    Keys(&'static [Key]),
+    /// A table whose keys are the author's names.
+    Named(&'static Holds),
+    List(&'static Holds),
+    Either(&'static Holds, &'static Holds),
+    Workload,
+    Model,
+    /// These keys, and any param or model field.
+    Grid(&'static [Key]),
+}
+
+const fn key(name: &'static str, holds: Holds, description: &'static str) -> Key {
+    Key { name, holds, description }
+}
+
+pub const MAX_DECIMALS: u8 = 15;
+
+const SETTINGS: Holds = Holds::Named(&Holds::Setting);
+const DECIMALS: Key = key("decimals", Holds::Decimals, "How many decimals to show.");
+const PERCENT: Key = key("percent", Holds::Flag, "Show it times 100 with a percent sign, and no decimals unless `decimals` says so.");
+const GROUP: Key = key("group", Holds::Flag, "Set to false to leave out thousands separators, as for a year or a seed.");
+const GRID: Key = key("grid", Holds::Text, "The grid to show; by default the one with the same name.");
+const WHERE: Key = key("where", SETTINGS, "Keep only rows with these values. A list means any of its values.");
+const OVER: Key = key("over", Holds::Text, "An axis to fold into one number: its mean, or what `reduce` says.");
+const REDUCE: Key = key("reduce", Holds::Words(&["mean", "min", "max", "sum"]), "How the `over` axis is folded.");
+
+pub const SECTIONS: &[Key] = &[
+    key("use", Holds::Named(&Holds::Text), "Other experiments, whose params and values are then ALIAS.name."),
+    key("params", SETTINGS, "Named values and expressions, in any order."),
+    key("workloads", Holds::Named(&Holds::Workload), "Named streams of reads and writes."),
+    key("model", Holds::Model, "What is simulated, and the settings that every grid starts from."),
+    key("columns", Holds::Named(&Holds::Keys(COLUMN)), "Labels and formats of the names in a row, and derived columns."),
+    key("grids", Holds::Named(&Holds::Grid(GRID_RESERVED)), "Points to run. Each key is a param or model field; a list is an axis."),
+    key("tables", Holds::Named(&Holds::Keys(TABLE)), "Tables for {{table \"NAME\"}}."),
+    key("charts", Holds::Named(&Holds::Keys(CHART)), "Charts for {{chart \"NAME\"}}."),
+    key("values", Holds::Named(&Holds::Either(&Holds::Setting, &Holds::Keys(VALUE))), "Named numbers and rows for the prose."),
+    key("claims", Holds::Named(&Holds::Text), "Expressions that must be true for the prose to be true."),
+];
+
+pub const COLUMN: &[Key] = &[
+    key("label", Holds::Text, "Its heading in tables and charts."),
+    key("labels", Holds::Named(&Holds::Text), "Words to show in place of its values."),
+    key("value", Holds::Setting, "An expression over the row, which makes this a derived column."),
+    DECIMALS,
+    PERCENT,
+    GROUP,
+];
+
+pub const VALUE: &[Key] = &[key("value", Holds::Setting, "An expression over params, grids and other values."), DECIMALS, PERCENT, GROUP];
+
+pub const GRID_RESERVED: &[Key] = &[
+    key("cases", Holds::List(&Holds::Grid(CASE)), "An axis of named settings that move together."),
+    key("exclude", Holds::List(&SETTINGS), "Leave out the points that match any of these."),
+    key("replicates", Holds::Setting, "Run each point with this many seeds, and report means with 95% intervals."),
+];
+
+pub const CASE: &[Key] = &[key("name", Holds::Text, "What expressions call this case."), key("label", Holds::Text, "What lessons call this case.")];
+
+pub const TABLE: &[Key] = &[
+    GRID,
+    WHERE,
+    OVER,
+    key("columns", Holds::List(&Holds::Either(&Holds::Text, &Holds::Keys(TABLE_COLUMN))), "The columns to show, in order."),
+];
+
+pub const TABLE_COLUMN: &[Key] = &[
+    key("column", Holds::Text, "A name in the grid's rows."),
+    key("label", Holds::Text, "Its heading in this table."),
+    key("where", SETTINGS, "Pins axes for this column alone."),
+    key("across", Holds::Text, "An axis to spread: one column for each of its values."),
+    key("ci", Holds::Flag, "Show the 95% interval of the replicates after a ± sign."),
+    REDUCE,
+];
+
+pub const CHART: &[Key] = &[
+    GRID,
+    WHERE,
+    OVER,
+    REDUCE,
+    key("kind", Holds::Words(&["line", "bar"]), "By default a line where `x` holds only numbers, and else bars."),
+    key("x", Holds::Text, "The column along the bottom."),
+    key("y", Holds::TextOrList, "The measured column, or several, each of which is a series."),
+    key("series", Holds::Text, "An axis with one line or colour for each of its values."),
+    key("title", Holds::Text, "Shown above the chart."),
+    key("alt", Holds::Text, "Said in place of the chart; by default the title, or the axes' labels."),
+    key("x_label", Holds::Text, "By default the column's label."),
+    key("y_label", Holds::Text, "By default the column's label."),
+    key("log_x", Holds::Flag, "A logarithmic x axis."),
+    key("log_y", Holds::Flag, "A logarithmic y axis."),
+];

@@ -1,0 +1,166 @@
+//! TOML as an owned tree in which every key and value knows its place.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::keys::Key;
+use super::{Label, Text};
+use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Source, Span};
+use crate::expr::Value;
+
+pub type Table = IndexMap<String, Item>;
+
+#[derive(Debug, Clone)]
+pub struct Item {
+    /// An array's items have the array's key.
+    pub key: Span,
+    pub span: Span,
+    pub content: Content,
+}
+
+#[derive(Debug, Clone)]
+pub enum Content {
+    Scalar(Value),
+    Array(Vec<Item>),
+    Table(Table),
+}
+
+pub fn parse(source: &Arc<Source>) -> Result<Table, Diagnostics> {
+    let (root, errors) = DeTable::parse_recoverable(source.text());
+    let mut found = Diagnostics::default();
+    let mut lines = std::collections::HashSet::new();
+    for error in errors {
+        let span = source.span(error.span().unwrap_or_default());
+        // After its first fault, the rest of a line only confuses the parser.
+        if lines.insert(span.line()) {
+            found.push(syntax_problem(&error, &span).at(&span));
+        }
+    }
+    if !found.is_empty() {
+        return Err(found);
+    }
+    let table = convert_table(source, root.get_ref(), &mut found);
+    found.or(table)
+}
+
+fn syntax_problem(error: &toml::de::Error, span: &Span) -> Problem {
+    let source = span.source();
+    let line = &source.text()[source.line_range(span.line())];
+    let (key, value) = line.split_once('=').map_or((line.trim(), ""), |(key, value)| (key.trim(), value.trim()));
+    let number = value.split(['#', '}']).next().unwrap_or_default().trim();
+    let is_number_with = |mark: char| number.contains(mark) && number.chars().all(|c| c.is_ascii_digit() || "-.,% ".contains(c));
+    let has_decimal_comma = value.as_bytes().windows(3).any(|w| w[0].is_ascii_digit() && w[1] == b',' && w[2].is_ascii_digit());
+    let hint = if error.message().contains("duplicate") {
+        "each name can be declared once; remove or rename one".to_owned()
+    } else if line.contains('\u{a0}') {
+        "this line holds a no-break space; type a plain space".to_owned()
+    } else if line.contains(['“', '”', '‘', '’']) && !line.contains('"') {
+        "use straight quotes: \"text\"".to_owned()
+    } else if !key.is_ascii() && !key.contains(['"', '\'']) {
+        format!("put a key with such letters in quotes: \"{}\"", key.trim_matches(['[', ']']).rsplit('.').next().unwrap_or(key))
+    } else if is_number_with('%') {
+        "write a share as a fraction: 0.25".to_owned()
+    } else if is_number_with(',') || (has_decimal_comma && !value.contains('"')) {
+        "use a decimal point, as in 0.25; thousands are written 200_000".to_owned()
+    } else if is_number_with('.') || is_number_with(' ') {
+        "write thousands with underscores, as in 1_000_000, and a fraction as 0.5".to_owned()
+    } else if value.starts_with('"') && value.contains('\\') {
+        "write paths with `/`, or put text with backslashes in 'single quotes'".to_owned()
+    } else if value.starts_with(|c: char| c.is_alphabetic() || c == '=') {
+        "put text and expressions in quotes, as in \"lru\" or \"= a * 2\"; `true` and `false` are lower case".to_owned()
+    } else {
+        "each line is `key = value` or `[section]`; close every quote and bracket".to_owned()
+    };
+    Problem::new(format!("this is not valid TOML: {}", error.message().trim())).hint(hint)
+}
+
+fn convert_table(source: &Arc<Source>, table: &DeTable<'_>, found: &mut Diagnostics) -> Table {
+    let mut entries: Vec<_> = table.iter().collect();
+    entries.sort_by_key(|(key, _)| key.span().start);
+    entries.into_iter().map(|(key, value)| (key.get_ref().to_string(), convert(&source.span(key.span()), value, found))).collect()
+}
+
+fn convert(key: &Span, value: &Spanned<DeValue<'_>>, found: &mut Diagnostics) -> Item {
+    let span = key.source().span(value.span());
+    let mut scalar = |value: Result<Value, Problem>| Content::Scalar(found.keep(value.map_err(|problem| problem.at(&span))).unwrap_or(Value::int(0)));
+    let content = match value.get_ref() {
+        DeValue::String(text) => Content::Scalar(Value::text(text)),
+        DeValue::Boolean(flag) => Content::Scalar(Value::Bool(*flag)),
+        DeValue::Integer(int) => scalar(
+            i64::from_str_radix(int.as_str(), int.radix())
+                .map(Value::int)
+                .map_err(|_| Problem::new("this number is too large").hint(format!("whole numbers go up to {}", i64::MAX))),
+        ),
+        DeValue::Float(float) => scalar(Value::float(float.as_str().parse().unwrap_or(f64::NAN)).map_err(|_| {
+            Problem::new(format!("`{}` must be a finite number, not {}", key.text(), span.text()))
+                .hint("write a number, or \"never\" for a period or lifetime that is off")
+        })),
+        DeValue::Datetime(_) => scalar(Err(Problem::new("a date cannot be used here").hint("put it in quotes to make it text"))),
+        DeValue::Array(items) => Content::Array(items.iter().map(|item| convert(key, item, found)).collect()),
+        DeValue::Table(table) => Content::Table(convert_table(key.source(), table, found)),
+    };
+    Item { key: key.clone(), span, content }
+}
+
+impl Item {
+    pub(super) fn must_be(&self, wanted: &str, example: &str) -> Diagnostic {
+        Problem::new(format!("`{}` must be {wanted}", self.key.text())).hint(format!("as in {example}")).at(&self.span)
+    }
+
+    pub(super) fn table(&self) -> Result<&Table, Diagnostic> {
+        if let Content::Table(table) = &self.content { Ok(table) } else { Err(self.must_be("a table", "{ name = value }")) }
+    }
+
+    /// A table whose keys are among `keys`; others are reported.
+    pub(super) fn table_of(&self, keys: &[Key], found: &mut Diagnostics) -> Option<&Table> {
+        let table = found.keep(self.table())?;
+        check_keys(table, keys, found);
+        Some(table)
+    }
+
+    /// An array's items, or else this one item.
+    pub(super) fn items(&self) -> &[Self] {
+        if let Content::Array(items) = &self.content { items } else { std::slice::from_ref(self) }
+    }
+
+    pub(super) fn text(&self) -> Result<Text, Diagnostic> {
+        match &self.content {
+            Content::Scalar(Value::Text(text)) => Ok(Text { text: text.to_string(), span: self.span.clone() }),
+            _ => Err(self.must_be("text", "\"name\"")),
+        }
+    }
+
+    pub(super) fn label(&self, key: String) -> Result<Label, Diagnostic> {
+        self.text().map(|Text { text, span }| Label { key, text, span })
+    }
+
+    pub(super) fn flag(&self) -> Result<bool, Diagnostic> {
+        if let Content::Scalar(Value::Bool(flag)) = self.content { Ok(flag) } else { Err(self.must_be("true or false", "true")) }
+    }
+
+    /// The meaning of one of a few words.
+    pub(super) fn word<T: Copy>(&self, words: &[(&str, T)]) -> Result<T, Diagnostic> {
+        let Text { text, span } = self.text()?;
+        let found = words.iter().find(|(word, _)| *word == text).map(|(_, meaning)| *meaning);
+        found.ok_or_else(|| Problem::unknown(self.key.text(), &text, words.iter().map(|(word, _)| word)).at(&span))
+    }
+
+    pub(super) fn lacks(&self, key: &str, example: &str) -> Diagnostic {
+        let place = if matches!(self.content, Content::Table(_)) && self.span.text().starts_with('{') { &self.span } else { &self.key };
+        Problem::new(format!("`{key}` is missing here")).hint(format!("add `{key} = {example}`")).at(place)
+    }
+}
+
+pub(super) fn check_keys(table: &Table, keys: &[Key], found: &mut Diagnostics) {
+    for (name, item) in table.iter().filter(|(name, _)| keys.iter().all(|key| key.name != *name)) {
+        found.push(Problem::unknown("key", name, keys.iter().map(|key| key.name)).at(&item.key));
+    }
+}
+
+/// Reads an optional key, recording what is wrong with it.
+pub(super) fn optional<T>(table: &Table, key: &str, found: &mut Diagnostics, read: impl FnOnce(&Item) -> Result<T, Diagnostic>) -> Option<T> {
+    found.keep(read(table.get(key)?))
+}

@@ -1,0 +1,65 @@
+//! The mean of replicates, and its 95% confidence interval by Student's t.
+
+use std::f64::consts::FRAC_PI_2;
+
+pub struct Summary {
+    pub mean: f64,
+    pub half_width: f64,
+}
+
+impl Summary {
+    /// Of two samples or more; `t` is for one degree of freedom fewer than there are samples.
+    pub fn new(samples: &[f64], t: f64) -> Self {
+        let count = samples.len() as f64;
+        let mean = mean(samples);
+        let variance = samples.iter().map(|sample| (sample - mean) * (sample - mean)).sum::<f64>() / (count - 1.0);
+        Self { mean, half_width: t * (variance / count).sqrt() }
+    }
+}
+
+/// The mean of equal numbers is exactly that number, which summing and dividing doesn't promise.
+pub fn mean(samples: &[f64]) -> f64 {
+    if samples.iter().all(|sample| *sample == samples[0]) { samples[0] } else { samples.iter().sum::<f64>() / samples.len() as f64 }
+}
+
+/// The 0.975 quantile, by bisection on the angle θ = atan(t / √degrees).
+pub fn student_t_975(degrees: usize) -> f64 {
+    let (mut low, mut high) = (0.0, FRAC_PI_2);
+    for _ in 0..64 {
+        let middle = (low + high) / 2.0;
+        if probability_within(middle, degrees) < 0.95 { low = middle } else { high = middle }
+    }
+    libm::tan(low) * (degrees as f64).sqrt()
+}
+
+/// P(|T| < t), as the finite series that it is for whole degrees of freedom (Abramowitz and Stegun, 26.7.3 and 26.7.4).
+fn probability_within(angle: f64, degrees: usize) -> f64 {
+    let (sin, cos) = libm::sincos(angle);
+    let is_odd = degrees % 2 == 1;
+    let (mut term, mut sum) = (if is_odd { cos } else { 1.0 }, 0.0);
+    for power in (degrees % 2..degrees - 1).step_by(2) {
+        sum += term;
+        term *= cos * cos * (power + 1) as f64 / (power + 2) as f64;
+    }
+    if is_odd { (angle + sin * sum) / FRAC_PI_2 } else { sin * sum }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quantiles_match_the_printed_tables() {
+        for (degrees, printed) in [(1, 12.7062), (2, 4.3027), (3, 3.1824), (4, 2.7764), (9, 2.2622), (30, 2.0423), (99_999, 1.9600)] {
+            assert!((student_t_975(degrees) - printed).abs() < 5e-5, "{degrees}: {}", student_t_975(degrees));
+        }
+    }
+
+    #[test]
+    fn the_interval_matches_a_worked_example() {
+        // The mean is 5 and the variance 32/7, so the half-width is 2.3646 × √(32/7/8).
+        let summary = Summary::new(&[2.0, 4.0, 4.0, 4.0, 5.0, 5.0, 7.0, 9.0], student_t_975(7));
+        assert_eq!(summary.mean, 5.0);
+        assert!((summary.half_width - 1.7875).abs() < 5e-5, "{}", summary.half_width);
+    }
+}

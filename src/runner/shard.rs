@@ -1,0 +1,33 @@
+//! A fixed share of an experiment's points, for one task of a job array.
+
+use std::collections::HashSet;
+use std::str::FromStr;
+
+use super::Task;
+
+/// Share `K` of `N`, with `K` from 1.
+#[derive(Debug, Clone, Copy)]
+pub struct Shard {
+    index: usize,
+    count: usize,
+}
+
+impl Shard {
+    /// Deals the distinct tasks out in turn, so that the slow end of an axis doesn't all go to one machine.
+    pub fn share<'a>(self, tasks: Vec<Task<'a>>) -> Vec<Task<'a>> {
+        let mut seen = HashSet::new();
+        tasks.into_iter().filter(|task| seen.insert(task.identity())).skip(self.index - 1).step_by(self.count).collect()
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let numbers = text.split_once('/').and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
+        match numbers {
+            Some((index, count)) if (1..=count).contains(&index) => Ok(Self { index, count }),
+            _ => Err("write K/N with K from 1 to N, as in 3/8"),
+        }
+    }
+}
