@@ -244,7 +244,7 @@ fn about(arguments: &[Value]) -> Outcome {
     Ok(Value::Bool((x - target).abs() <= within * target.abs() * (1.0 + 1e-12)))
 }
 
-/// `min`, `max` or `sum` of some values, as an expression would give it.
-pub fn aggregate(function: &str, values: Vec<Value>) -> Outcome {
-    call(function, vec![Value::List(values.into())], &[])
+/// A built-in function of one argument, as an expression would give it.
+pub fn function(name: &str, argument: Value) -> Outcome {
+    call(name, vec![argument], &[])
 }

@@ -15,7 +15,7 @@ mod value;
 
 pub use eval::Scope;
 pub use formula::Formula;
-pub use functions::aggregate;
+pub use functions::function;
 pub use order::{dependency_order, show_cycle};
 pub use shape::{Shape, Shapes};
 pub use syntax::Expr;

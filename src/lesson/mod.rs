@@ -1,3 +1,73 @@
-//! Lessons: front matter, Handlebars, tables, charts.
+//! Lessons: a template and an experiment's results become Markdown and charts in one language.
 
 mod chart;
+mod contents;
+mod figure;
+pub mod front_matter;
+mod listing;
+pub mod markdown;
+mod phrase;
+mod plain;
+mod render;
+pub mod template;
+mod units;
+mod words;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub use contents::contents;
+pub use phrase::Phrase;
+pub use plain::{plain_csv, plain_report};
+pub use render::{Rendered, is_plural};
+pub use units::Unit;
+pub use words::{Edition, Translator};
+
+use crate::diagnostic::{Diagnostics, Source};
+use crate::locale::Locale;
+use front_matter::FrontMatter;
+use template::Node;
+
+#[derive(Debug)]
+pub struct Lesson {
+    /// Its path under `templates/`, with no extension.
+    pub name: String,
+    pub source: Arc<Source>,
+    /// The language that it is written in.
+    pub locale: Locale,
+    front_matter: FrontMatter,
+    pub body: Vec<Node>,
+}
+
+/// Shared fragments by name. One that could not be read is `None`, and was reported then.
+#[derive(Debug, Default)]
+pub struct Partials(pub BTreeMap<String, Option<Vec<Node>>>);
+
+impl Lesson {
+    pub fn parse(name: &str, source: &Arc<Source>) -> Result<Self, Diagnostics> {
+        let mut found = Diagnostics::default();
+        let front_matter = found.keep(FrontMatter::parse(source));
+        let locale = front_matter.as_ref().and_then(|front_matter| {
+            let (tag, span) = found.keep(front_matter.language(source))?;
+            found.keep(Locale::new(tag).map_err(|problem| problem.at(&span.narrow(tag))))
+        });
+        let start = front_matter::split(source.text()).map_or(0, |(_, end)| end);
+        let body = found.keep(template::parse(&source.text()[start..], &|range| source.span(start + range.start..start + range.end)));
+        match (front_matter, locale, body) {
+            (Some(front_matter), Some(locale), Some(body)) => Ok(Self { name: name.to_owned(), source: Arc::clone(source), locale, front_matter, body }),
+            _ => Err(found),
+        }
+    }
+
+    /// Where a chart goes, within a language's folder.
+    pub fn chart_file(&self, chart: &str) -> String {
+        format!("{}.{chart}.svg", self.name)
+    }
+}
+
+impl Partials {
+    pub fn parse(source: &Arc<Source>) -> Result<Vec<Node>, Diagnostics> {
+        // The file's last line end belongs to the line that includes it.
+        template::parse(source.text().trim_end_matches('\n'), &|range| source.span(range))
+    }
+}

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use super::{Cell, Results, interval};
 use crate::diagnostic::{Diagnostic, Problem, Span};
 use crate::experiment::{CI_SUFFIX, Reduce, Selection, Settings, Text, eval_filter};
-use crate::expr::{Grid, Key, Row, Value, aggregate};
+use crate::expr::{Grid, Key, Row, Value, function};
 
 impl Results {
     pub(super) fn select(&self, selection: &Selection) -> Result<Grid, Diagnostic> {
@@ -65,8 +65,8 @@ fn fold(mut values: Vec<Value>, reduce: Reduce) -> Result<Value, Problem> {
     }
     match reduce {
         Reduce::Mean => Value::float(interval::mean(&values.iter().map(|value| Ok(value.number()?.to_f64())).collect::<Result<Vec<_>, Problem>>()?)),
-        Reduce::Min => aggregate("min", values),
-        Reduce::Max => aggregate("max", values),
-        Reduce::Sum => aggregate("sum", values),
+        Reduce::Min => function("min", Value::list(values)?),
+        Reduce::Max => function("max", Value::list(values)?),
+        Reduce::Sum => function("sum", Value::list(values)?),
     }
 }

@@ -12,13 +12,13 @@ use crate::expr::{Columns, Grid, Number, Row, Value};
 /// A wider table is no use to a reader, and `across` a long axis would take the square of the grid's memory.
 const MAX_COLUMNS: usize = 200;
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Table {
     pub headings: Vec<Heading>,
     pub rows: Vec<Vec<Cell>>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Heading {
     pub origin: Origin,
     /// The table's own label for this column.
@@ -97,11 +97,15 @@ impl Table {
         }
         Ok(())
     }
+}
 
-    /// These columns of a grid, row for row.
-    pub fn of_grid<'a>(grid: &Grid, names: impl Iterator<Item = &'a String>) -> Self {
+impl Results {
+    /// A grid's axes and everything that it measured, row for row.
+    pub fn overview(&self, grid: &Grid) -> Table {
+        let is_computed = |name: &&String| self.is_measured(name) || self.experiment.columns.get(*name).is_some_and(|column| column.value.is_some());
+        let names = grid.columns().axes.iter().chain(grid.columns().names.iter().filter(is_computed));
         let names: Vec<&String> = names.filter(|name| grid.rows().iter().any(|row| row.get(name).is_some())).collect();
-        Self {
+        Table {
             headings: names.iter().map(|name| Heading::plain(grid.columns(), name)).collect(),
             rows: grid.rows().iter().map(|row| names.iter().map(|name| Cell { value: row.get(name).cloned(), ci: None }).collect()).collect(),
         }

@@ -1,0 +1,48 @@
+//! `{{chart}}`: a chart's numbers and labels, in one language, ready to draw.
+
+use std::collections::HashSet;
+
+use super::chart::{Axis, Figure, Kind, Point, Series, X};
+use super::words::Words;
+use crate::experiment::{ChartKind, ChartSpec, Label};
+use crate::expr::Value;
+use crate::results::Chart;
+
+pub(super) fn figure(spec: &ChartSpec, chart: &Chart, words: Words<'_>) -> Figure {
+    let label = |label: &Option<Label>| label.as_ref().map(|label| words.label(&words.results.experiment, label));
+    let is_plain_number = |x: &Value| matches!(x, Value::Number(_)) && words.value_label(x, &chart.x).is_none();
+    let is_numeric = chart.series.iter().flat_map(|series| &series.points).all(|point| is_plain_number(&point.x));
+    let is_line = spec.kind.map_or(is_numeric, |kind| kind == ChartKind::Line);
+
+    let series = chart.series.iter().map(|series| {
+        let mut points: Vec<_> = series.points.iter().collect();
+        if is_line && is_numeric {
+            points.sort_by(|a, b| a.x.compare(&b.x).unwrap_or(std::cmp::Ordering::Equal));
+        }
+        let x = |x: &Value| match x {
+            Value::Number(number) if is_line && is_numeric => X::Number(number.to_f64()),
+            _ => X::Category(words.value(x, &chart.x)),
+        };
+        let label = match &series.group {
+            Some((axis, value)) if spec.y.len() == 1 => words.value(value, axis),
+            Some(setting) => format!("{} ({})", words.column(&series.y), words.setting(setting)),
+            None => words.column(&series.y),
+        };
+        Series { label, points: points.into_iter().map(|point| Point { x: x(&point.x), y: point.y, error: point.ci }).collect() }
+    });
+
+    let mut seen = HashSet::new();
+    let measures: Vec<String> = chart.series.iter().filter(|series| seen.insert(&series.y.name)).map(|series| words.column(&series.y)).collect();
+    let x_label = label(&spec.x_label).unwrap_or_else(|| words.column(&chart.x));
+    let y_label = label(&spec.y_label).unwrap_or_else(|| measures.join(", "));
+    let first = chart.series.first();
+    Figure {
+        kind: if is_line { Kind::Line } else { Kind::Bar },
+        title: label(&spec.title),
+        description: label(&spec.alt).or_else(|| label(&spec.title)).unwrap_or_else(|| format!("{y_label} – {x_label}")),
+        x: Axis { label: x_label, log: spec.log_x, format: words.format(Some(&chart.x)) },
+        y: Axis { label: y_label, log: spec.log_y, format: words.format(first.map(|series| &series.y)) },
+        legend_title: first.and_then(|series| series.group.as_ref()).filter(|_| spec.y.len() == 1).map(|(axis, _)| words.column(axis)),
+        series: series.collect(),
+    }
+}

@@ -1,0 +1,95 @@
+//! `{{listing}}`: a part of the experiment file as typed, or a command model's source.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use super::markdown::code_block;
+use super::words::Words;
+use crate::diagnostic::{Problem, Source};
+use crate::experiment::{Content, Experiment, Item, MAX_FILE_MIB};
+
+/// One code block with these parts, such as `grids.threshold`.
+pub(super) fn listing(parts: &[String], words: Words<'_>) -> Result<String, Problem> {
+    let experiment = &*words.results.experiment;
+    if let [file] = parts
+        && !experiment.tree.contains_key(file)
+        && experiment.names_input(file)
+    {
+        let source = Source::read(&experiment.folder.join(file), file, MAX_FILE_MIB).map_err(|fault| Problem::new(fault.message()))?;
+        return Ok(code_block(language_of(file), source.text()));
+    }
+    let shown = parts.iter().map(|part| Ok(excerpt(find(experiment, part)?, words))).collect::<Result<Vec<_>, Problem>>()?;
+    Ok(code_block("toml", &shown.join("\n")))
+}
+
+/// Highlighters know most languages by their files' extensions.
+fn language_of(file: &str) -> &str {
+    match Path::new(file).extension().and_then(|extension| extension.to_str()) {
+        Some("mjs" | "cjs") => "js",
+        Some(extension) if extension.chars().all(|c| c.is_ascii_alphanumeric()) => extension,
+        _ => "",
+    }
+}
+
+fn find<'a>(experiment: &'a Experiment, part: &str) -> Result<&'a Item, Problem> {
+    let (mut table, mut rest) = (&experiment.tree, part);
+    loop {
+        if let Some(item) = table.get(rest) {
+            return Ok(item);
+        }
+        let inner = rest.split_once('.').and_then(|(first, rest)| Some((&table.get(first)?.content, rest)));
+        let Some((Content::Table(inner), deeper)) = inner else {
+            let prefix = &part[..part.len() - rest.len()];
+            return Err(Problem::unknown("part of the experiment", part, table.keys().map(|key| format!("{prefix}{key}"))));
+        };
+        (table, rest) = (inner, deeper);
+    }
+}
+
+fn mark_lines(item: &Item, lines: &mut BTreeSet<usize>) {
+    let source = item.span.source();
+    let is_inline = item.span.text().starts_with('{');
+    match &item.content {
+        Content::Table(table) if !is_inline => {
+            lines.insert(item.span.line());
+            table.values().for_each(|item| mark_lines(item, lines));
+        }
+        // An array of `[[tables]]` lies wherever its tables do.
+        Content::Array(items) if item.span.text().starts_with("[[") && items.iter().all(|item| matches!(item.content, Content::Table(_))) => {
+            items.iter().for_each(|item| mark_lines(item, lines));
+        }
+        _ => lines.extend(item.span.line()..=source.line_of(item.span.range().end.saturating_sub(1))),
+    }
+}
+
+/// The item's lines, with the comments and blank lines between them, and with its labels translated.
+fn excerpt(item: &Item, words: Words<'_>) -> String {
+    let experiment = &*words.results.experiment;
+    let source = &experiment.source;
+    let mut lines = BTreeSet::new();
+    mark_lines(item, &mut lines);
+    let is_filler = |line: usize| source.text()[source.line_range(line)].trim_start().chars().next().is_none_or(|first| first == '#');
+    let mut stretches: Vec<(usize, usize)> = Vec::new();
+    for line in lines {
+        match stretches.last_mut() {
+            Some((_, last)) if (*last + 1..line).all(is_filler) => *last = line,
+            _ => stretches.push((line, line)),
+        }
+    }
+    let mut labels = experiment.labels().into_iter().peekable();
+    let mut shown = Vec::new();
+    for (first, last) in stretches {
+        let (mut from, end) = (source.line_range(first).start, source.line_range(last).end);
+        let mut text = String::new();
+        while let Some(label) = labels.next_if(|label| label.span.range().end <= end) {
+            let translated = words.label(experiment, label);
+            if label.span.range().start >= from && translated != label.text {
+                text += &source.text()[from..label.span.range().start];
+                text += &serde_json::Value::from(translated).to_string();
+                from = label.span.range().end;
+            }
+        }
+        shown.push(text + &source.text()[from..end] + "\n");
+    }
+    shown.join("\n")
+}

@@ -1,0 +1,126 @@
+//! The last step for a number or a label: into the words and digits of one language.
+
+use super::Phrase;
+use super::template::{Node, Prose};
+use super::units::keyed_context;
+use crate::diagnostic::Diagnostics;
+use crate::experiment::{Experiment, Format, Label};
+use crate::expr::{Number, Value};
+use crate::locale::Locale;
+use crate::results::{Cell, Heading, Origin, Results, Table};
+
+/// A language's translations. Nothing is given for a text that is untranslated or fuzzy.
+pub trait Translator: Sync {
+    /// The translation of a block written in `source`. What is wrong with it goes to `found`.
+    fn prose(&self, context: &str, prose: &Prose, source: &Locale, found: &mut Diagnostics) -> Option<Vec<Node>>;
+
+    fn plain(&self, context: &str, text: &str) -> Option<&str>;
+}
+
+/// A language to write lessons in.
+#[derive(Clone, Copy)]
+pub struct Edition<'a> {
+    pub locale: &'a Locale,
+    pub translator: Option<&'a dyn Translator>,
+}
+
+impl<'a> Edition<'a> {
+    pub(super) fn phrase(&self, phrase: Phrase) -> &'a str {
+        self.translator.and_then(|translator| translator.plain(phrase.context(), phrase.english())).unwrap_or_else(|| phrase.built_in(self.locale))
+    }
+
+    /// The translator, unless the lesson is already in this language.
+    pub(super) fn translating(&self, source: &Locale) -> Option<&'a dyn Translator> {
+        self.translator.filter(|_| source.tag() != self.locale.tag())
+    }
+}
+
+/// Gives plain text; escaping is up to where it is put.
+#[derive(Clone, Copy)]
+pub(super) struct Words<'a> {
+    pub results: &'a Results,
+    pub edition: Edition<'a>,
+    pub source: &'a Locale,
+    /// Off in a terminal, where numbers are written as in an experiment file.
+    pub groups_digits: bool,
+}
+
+impl Words<'_> {
+    pub fn label(&self, experiment: &Experiment, label: &Label) -> String {
+        let Some(translator) = self.edition.translating(self.source).filter(|_| !label.text.trim().is_empty()) else { return label.text.clone() };
+        translator.plain(&keyed_context(&experiment.name, &label.key), &label.text).map_or_else(|| self.untranslated(&label.text), str::to_owned)
+    }
+
+    /// A short text that is still in the source language, marked as such.
+    pub fn untranslated(&self, text: &str) -> String {
+        format!("{text} [{}]", self.source.tag())
+    }
+
+    /// A column's label, or else its name.
+    pub fn column(&self, origin: &Origin) -> String {
+        let style = self.results.style(origin);
+        match (style.label, &style.interval_of) {
+            (Some(label), _) => self.label(style.experiment, label),
+            (None, Some(mean)) => format!("{} ±", self.column(mean)),
+            (None, None) => origin.name.clone(),
+        }
+    }
+
+    pub fn format(&self, origin: Option<&Origin>) -> Format {
+        let format = origin.map(|origin| self.results.style(origin).format).unwrap_or_default();
+        Format { group: format.group && self.groups_digits, ..format }
+    }
+
+    pub fn value_label(&self, value: &Value, origin: &Origin) -> Option<String> {
+        let style = self.results.style(origin);
+        style.label_of(value).map(|label| self.label(style.experiment, label))
+    }
+
+    pub fn number(&self, number: Number, origin: &Origin) -> String {
+        self.edition.locale.number(number, self.format(Some(origin)))
+    }
+
+    pub fn value(&self, value: &Value, origin: &Origin) -> String {
+        self.value_label(value, origin).unwrap_or_else(|| match value {
+            Value::Number(number) => self.number(*number, origin),
+            // A comma would be taken for a decimal one.
+            Value::List(items) => items.iter().map(|item| self.value(item, origin)).collect::<Vec<_>>().join("; "),
+            _ => value.to_string(),
+        })
+    }
+
+    /// A value that names a column or a series. A bare number needs its axis's name beside it.
+    pub fn setting(&self, (axis, value): &(Origin, Value)) -> String {
+        let shown = self.value(value, axis);
+        if matches!(value, Value::Text(_)) || self.value_label(value, axis).is_some() { shown } else { format!("{} {shown}", self.column(axis)) }
+    }
+
+    pub fn headings(&self, table: &Table) -> Vec<String> {
+        let spread_columns = table.headings.iter().filter(|heading| heading.spread.is_some());
+        let spreads_one = spread_columns.map(|heading| (&heading.origin.name, heading.pins.len())).collect::<std::collections::HashSet<_>>().len() == 1;
+        let heading = |heading: &Heading| {
+            let own = heading.label.as_ref().map(|label| self.label(&self.results.experiment, label));
+            let pins = heading.pins.iter().filter(|_| own.is_none());
+            let details = pins.chain(&heading.spread).map(|setting| self.setting(setting)).collect::<Vec<_>>().join(", ");
+            match own {
+                None if heading.spread.is_some() && spreads_one && heading.pins.is_empty() => details,
+                _ if details.is_empty() => own.unwrap_or_else(|| self.column(&heading.origin)),
+                _ => format!("{} ({details})", own.unwrap_or_else(|| self.column(&heading.origin))),
+            }
+        };
+        table.headings.iter().map(heading).collect()
+    }
+
+    /// As Markdown, with `escape` applied to every text.
+    pub fn table(&self, table: &Table, escape: fn(&str) -> String) -> String {
+        let show = |(cell, heading): (&Cell, &Heading)| {
+            let Some(value) = &cell.value else { return "–".to_owned() };
+            let interval = cell.ci.map(|ci| format!(" ± {}", self.number(ci, &heading.origin)));
+            escape(&self.value(value, &heading.origin)) + &interval.unwrap_or_default()
+        };
+        let rows: Vec<Vec<String>> = table.rows.iter().map(|cells| cells.iter().zip(&table.headings).map(show).collect()).collect();
+        let is_numeric = |column: usize| table.rows.iter().any(|cells| matches!(cells[column].value, Some(Value::Number(_))));
+        let headings: Vec<String> = self.headings(table).iter().map(|heading| escape(heading)).collect();
+        super::markdown::table(&headings, &rows, &(0..headings.len()).map(is_numeric).collect::<Vec<_>>())
+    }
+}
