@@ -1,9 +1,35 @@
 //! A declarative experiment runner: TOML in, lessons with measured numbers out.
+//!
+//! Most people use the `deney` program. From Rust, open a [`Project`], then run one experiment or build the course:
+//!
+//! ```no_run
+//! use deney::{BuildOptions, Project, RunOptions};
+//!
+//! let project = Project::open("my-course")?;
+//! let mut options = RunOptions::default();
+//! options.set.push("capacity=[500, 1000]".to_owned());
+//! println!("{}", project.run("my-experiment", &options)?.to_json());
+//! assert!(project.build(&BuildOptions::default()).is_success());
+//! # Ok::<(), deney::Diagnostics>(())
+//! ```
+//!
+//! To measure something else, implement [`Model`] and add it with [`Project::with_model`].
 
+mod atomic;
+mod cli;
 mod diagnostic;
 mod experiment;
 mod expr;
 mod lesson;
 mod locale;
+mod project;
+mod results;
+mod runner;
 mod sim;
 mod translation;
+
+pub use cli::main;
+pub use diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
+pub use project::{BuildOptions, Measurements, Project, Report, RunOptions, Settings};
+pub use sim::workload::{Extent, Operation, Workload};
+pub use sim::{Model, Run};

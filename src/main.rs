@@ -1,1 +1,5 @@
-fn main() {}
+//! The `deney` program.
+
+fn main() -> std::process::ExitCode {
+    deney::main()
+}

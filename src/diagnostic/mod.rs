@@ -189,6 +189,11 @@ impl Diagnostics {
         result.map_err(|error| self.extend(error)).ok()
     }
 
+    /// Whether there is anything worse than a warning.
+    pub(crate) fn fails(&self) -> bool {
+        self.worst() > Some(Severity::Warning)
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.list.len()
     }

@@ -17,8 +17,11 @@ pub struct Source {
 
 impl Source {
     pub fn new(name: impl Into<String>, text: &str) -> Arc<Self> {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        Arc::new(Self { name: name.into(), text, line_starts: OnceLock::new() })
+        Arc::new(Self { name: name.into(), text: Self::normalize(text), line_starts: OnceLock::new() })
+    }
+
+    pub fn normalize(text: &str) -> String {
+        text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
     }
 
     /// Reads the UTF-8 file at `path`, which messages call `name`.

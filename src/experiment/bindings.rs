@@ -37,11 +37,19 @@ impl<'a> Bindings<'a> {
 
     /// The declared params, with these changes and everything that follows from them.
     pub fn with(&'a self, changes: IndexMap<&'a str, &'a Setting>) -> Result<Self, Diagnostic> {
-        Self { experiment: self.experiment, imports: self.imports, declared: Some(self), changes, values: HashMap::new() }.resolve()
+        Self {
+            experiment: self.experiment,
+            imports: self.imports,
+            declared: Some(self),
+            changes,
+            values: HashMap::new(),
+        }
+        .resolve()
     }
 
     fn resolve(mut self) -> Result<Self, Diagnostic> {
-        let params: IndexMap<&str, &Setting> = self.experiment.params.keys().filter_map(|name| Some((name.as_str(), self.param(name)?))).collect();
+        let params: IndexMap<&str, &Setting> =
+            self.experiment.params.keys().filter_map(|name| Some((name.as_str(), self.param(name)?))).collect();
         let order = evaluation_order(&params, |own, param| param.names().filter(move |name| *name != own))?;
         for (name, param) in order.into_iter().filter_map(|index| params.get_index(index)) {
             let bound = (self.eval(param)?, self.suspect(param));
@@ -102,6 +110,9 @@ impl<'a> Bindings<'a> {
 impl Scope for Bindings<'_> {
     fn get(&self, name: &str) -> Result<Value, Problem> {
         let imported = || self.imports.get(name).map(|import| Value::Row(import.row.clone()));
-        self.bound(name).map(|(value, _)| value.clone()).or_else(imported).ok_or_else(|| Problem::unknown("param", name, self.experiment.params.keys()))
+        self.bound(name)
+            .map(|(value, _)| value.clone())
+            .or_else(imported)
+            .ok_or_else(|| Problem::unknown("param", name, self.experiment.params.keys()))
     }
 }

@@ -10,7 +10,7 @@ use serde_json::{Map, Value as Json};
 use super::bindings::Bindings;
 use super::{Content, Experiment, ModelSpec, Setting, WORKLOAD};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Span};
-use crate::expr::{Formula, Scope, Value};
+use crate::expr::{Formula, Row, Scope, Value};
 use crate::sim::workload::{Extent, Recipe, Surroundings};
 use crate::sim::{AnyModel, Declaration, Field};
 
@@ -39,12 +39,19 @@ impl Job {
 }
 
 /// Checks a value against a field's declaration, and points at the setting that gave it.
-pub(super) fn accept(field: &Field, value: &Value, setting: &Setting, suspect: Option<&Span>) -> Result<Json, Diagnostic> {
+pub(super) fn accept(
+    field: &Field,
+    value: &Value,
+    setting: &Setting,
+    suspect: Option<&Span>,
+) -> Result<Json, Diagnostic> {
     if let Some(number) = suspect.filter(|_| field.takes_whole_number()) {
         return Err(thousands_point(&field.name, number));
     }
     field.accept(value).map_err(|problem| match value {
-        Value::List(_) if !field.takes_list() => problem.hint("a list is an axis only in a grid, as a param or a model field").at(&setting.span),
+        Value::List(_) if !field.takes_list() => {
+            problem.hint("a list is an axis only in a grid, as a param or a model field").at(&setting.span)
+        }
         _ => problem.at(&setting.span),
     })
 }
@@ -66,15 +73,21 @@ impl Experiment {
     /// The names of the model's metrics, with those that `[model]` itself declares.
     pub(super) fn metric_names(&self) -> Vec<String> {
         let Some(ModelSpec { kind, fields, .. }) = &self.model else { return Vec::new() };
-        let constants = fields.iter().filter_map(|(name, setting)| Some((name.clone(), kind.declaration.field(name)?.accept(&setting.constant()?).ok()?)));
+        let constants = fields.iter().filter_map(|(name, setting)| {
+            Some((name.clone(), kind.declaration.field(name)?.accept(&setting.constant()?).ok()?))
+        });
         let extra = (kind.configure)(&constants.collect()).map(|model| model.extra_metrics()).unwrap_or_default();
         kind.declaration.metrics.iter().map(|metric| metric.name.clone()).chain(extra).collect()
     }
 
     /// Points a problem that came up while running at the model's or a workload's field that it names.
-    pub fn blame(&self, problem: Problem, workload: Option<&Value>) -> Diagnostic {
-        let used = workload.and_then(|name| self.workloads.get(&name.to_string()));
-        let fields = self.model.iter().map(|model| &model.fields).chain(used.into_iter().chain(self.workloads.values()).map(|workload| &workload.fields));
+    pub fn blame(&self, problem: Problem, row: &Row) -> Diagnostic {
+        let used = row.get(WORKLOAD).and_then(|name| self.workloads.get(&name.to_string()));
+        let fields = self
+            .model
+            .iter()
+            .map(|model| &model.fields)
+            .chain(used.into_iter().chain(self.workloads.values()).map(|workload| &workload.fields));
         let fallback = self.model.as_ref().map_or_else(|| self.source.span(0..0), |model| model.span.clone());
         blame(problem, |name| fields.clone().find_map(|fields| fields.get(name)), &fallback)
     }
@@ -83,7 +96,8 @@ impl Experiment {
     pub fn names_input(&self, path: &str) -> bool {
         let Some(Content::Table(model)) = self.tree.get("model").map(|item| &item.content) else { return false };
         let is_external = self.model.as_ref().is_some_and(|model| model.kind.external);
-        is_external && model.values().flat_map(|item| item.items()).any(|item| item.text().is_ok_and(|text| text.text == path))
+        is_external
+            && model.values().flat_map(|item| item.items()).any(|item| item.text().is_ok_and(|text| text.text == path))
     }
 }
 
@@ -126,12 +140,24 @@ impl<'a> JobMaker<'a> {
         let ModelSpec { kind, span, .. } = self.model;
         let at_field = |problem| blame(problem, |name| bindings.model_setting(name), span);
         let mut read = Vec::new();
-        let given = Arc::new(resolve_fields(&kind.declaration, |name| bindings.model_setting(name), span, bindings, &mut read)?);
+        let given = Arc::new(resolve_fields(
+            &kind.declaration,
+            |name| bindings.model_setting(name),
+            span,
+            bindings,
+            &mut read,
+        )?);
         let model = (kind.configure)(&given).map_err(at_field)?;
-        let value_of = |field: &'a Field| Some((field.name.as_str(), given.get(&field.name).and_then(Value::from_json).or_else(|| field.default())?));
+        let value_of = |field: &'a Field| {
+            Some((field.name.as_str(), given.get(&field.name).and_then(Value::from_json).or_else(|| field.default())?))
+        };
         let mut fields: Vec<(&str, Value)> = kind.declaration.fields.iter().filter_map(value_of).collect();
 
-        let mut settings = format!("{} {:?}", kind.declaration.kind, fields.iter().map(|(name, value)| (name, value.key())).collect::<Vec<_>>());
+        let mut settings = format!(
+            "{} {:?}",
+            kind.declaration.kind,
+            fields.iter().map(|(name, value)| (name, value.key())).collect::<Vec<_>>()
+        );
         let mut params = Map::new();
         let mut workload = None;
         if kind.external {
@@ -152,13 +178,27 @@ impl<'a> JobMaker<'a> {
             let recipe = workload.as_ref().map(|(name, place)| self.recipe(name, place, &mut nesting)).transpose()?;
             model.check(&recipe.as_ref().map_or_else(Extent::default, |recipe| recipe.extent())).map_err(at_field)?;
             let seed = recipe.as_ref().map_or(first_seed + replicate, |recipe| recipe.seed());
-            let identity = blake3::hash(format!("{settings} {seed} {}", recipe.as_ref().map_or("", |recipe| recipe.identity())).as_bytes());
-            jobs.push(Job { identity, model: Arc::clone(&model), fields: Arc::clone(&given), workload: recipe, seed, params: Arc::clone(&params), folder: Arc::clone(&self.folder) });
+            let identity = blake3::hash(
+                format!("{settings} {seed} {}", recipe.as_ref().map_or("", |recipe| recipe.identity())).as_bytes(),
+            );
+            jobs.push(Job {
+                identity,
+                model: Arc::clone(&model),
+                fields: Arc::clone(&given),
+                workload: recipe,
+                seed,
+                params: Arc::clone(&params),
+                folder: Arc::clone(&self.folder),
+            });
         }
         Ok(Resolved { fields, jobs, read })
     }
 
-    fn workload_name<'b>(&self, bindings: &Bindings<'b>, read: &mut Vec<&'b Setting>) -> Result<(Value, Span), Diagnostic> {
+    fn workload_name<'b>(
+        &self,
+        bindings: &Bindings<'b>,
+        read: &mut Vec<&'b Setting>,
+    ) -> Result<(Value, Span), Diagnostic> {
         let Some(setting) = bindings.model_setting(WORKLOAD) else {
             let example = self.experiment.workloads.keys().next().map_or("NAME", String::as_str);
             let hint = format!("add `workload = \"{example}\"`, naming a `[workloads.{example}]`");
@@ -168,37 +208,62 @@ impl<'a> JobMaker<'a> {
         Ok((bindings.eval(setting)?, setting.span.clone()))
     }
 
-    fn recipe<'b>(&mut self, name: &str, place: &Span, nesting: &mut Nesting<'b, '_>) -> Result<Arc<Recipe>, Diagnostics>
+    fn recipe<'b>(
+        &mut self,
+        name: &str,
+        place: &Span,
+        nesting: &mut Nesting<'b, '_>,
+    ) -> Result<Arc<Recipe>, Diagnostics>
     where
         'a: 'b,
     {
         let workloads = &self.experiment.workloads;
-        let (name, spec) = workloads.get_key_value(name).ok_or_else(|| Problem::unknown("workload", name, workloads.keys()).at(place))?;
+        let (name, spec) = workloads
+            .get_key_value(name)
+            .ok_or_else(|| Problem::unknown("workload", name, workloads.keys()).at(place))?;
         if let Some(Some(recipe)) = nesting.met.get(name.as_str()) {
             return Ok(Arc::clone(recipe));
         }
-        let open: Vec<&str> = nesting.met.iter().filter(|(_, recipe)| recipe.is_none()).map(|(name, _)| *name).collect();
+        let open: Vec<&str> =
+            nesting.met.iter().filter(|(_, recipe)| recipe.is_none()).map(|(name, _)| *name).collect();
         if let Some(start) = open.iter().position(|open| open == name) {
-            let problem = Problem::new(format!("these workloads contain each other in a cycle: {} → {name}", open[start..].join(" → ")));
+            let problem = Problem::new(format!(
+                "these workloads contain each other in a cycle: {} → {name}",
+                open[start..].join(" → ")
+            ));
             return Err(problem.hint("take one out of the other's list").at(place).into());
         }
         if open.len() == MAX_WORKLOAD_DEPTH {
-            return Err(Problem::new(format!("workloads are nested past the limit of {MAX_WORKLOAD_DEPTH}")).hint("list them side by side").at(place).into());
+            return Err(Problem::new(format!("workloads are nested past the limit of {MAX_WORKLOAD_DEPTH}"))
+                .hint("list them side by side")
+                .at(place)
+                .into());
         }
         nesting.met.insert(name, None);
-        let fields = resolve_fields(spec.declaration, |name| spec.fields.get(name), &spec.span, nesting.bindings, nesting.read)?;
+        let fields =
+            resolve_fields(spec.declaration, |name| spec.fields.get(name), &spec.span, nesting.bindings, nesting.read)?;
         let mut parts = Vec::new();
-        for (field, names) in fields.iter().filter(|(field, _)| spec.declaration.field(field).is_some_and(Field::names_workloads)) {
+        for (field, names) in
+            fields.iter().filter(|(field, _)| spec.declaration.field(field).is_some_and(Field::names_workloads))
+        {
             for part in names.as_array().into_iter().flatten().filter_map(Json::as_str) {
                 parts.push(self.recipe(part, &spec.fields[field].span.narrow(part), nesting)?);
             }
         }
         let part_identities: Vec<_> = parts.iter().map(|part| (part.identity(), part.seed())).collect();
-        let key = format!("{name} {} {} {part_identities:?}", nesting.replicate, serde_json::to_string(&fields).unwrap_or_default());
+        let key = format!(
+            "{name} {} {} {part_identities:?}",
+            nesting.replicate,
+            serde_json::to_string(&fields).unwrap_or_default()
+        );
         let recipe = match self.recipes.get(&key) {
             Some(recipe) => Arc::clone(recipe),
             None => {
-                let surroundings = Surroundings { folder: &self.folder, replicate: nesting.replicate, max_operations: self.max_operations };
+                let surroundings = Surroundings {
+                    folder: &self.folder,
+                    replicate: nesting.replicate,
+                    max_operations: self.max_operations,
+                };
                 let recipe = Recipe::new(spec.declaration.kind, &fields, parts, &surroundings);
                 Arc::new(recipe.map_err(|problem| blame(problem, |name| spec.fields.get(name), &spec.span))?)
             }
@@ -221,10 +286,16 @@ fn resolve_fields<'a>(
         match setting_of(&field.name) {
             Some(setting) => {
                 read.push(setting);
-                fields.extend(found.keep(resolve_field(field, setting, bindings)).map(|json| (field.name.clone(), json)));
+                fields
+                    .extend(found.keep(resolve_field(field, setting, bindings)).map(|json| (field.name.clone(), json)));
             }
             None if field.required => {
-                let problem = Problem::new(format!("`{}` needs `{}`, which is {}", declaration.kind, field.name, field.allowed()));
+                let problem = Problem::new(format!(
+                    "`{}` needs `{}`, which is {}",
+                    declaration.kind,
+                    field.name,
+                    field.allowed()
+                ));
                 found.push(problem.hint(format!("{}: {}", field.name, field.description)).at(owner));
             }
             None => {}
@@ -241,7 +312,11 @@ fn resolve_field(field: &Field, setting: &Setting, bindings: &Bindings<'_>) -> R
     if let Some(number) = suspect {
         return Err(thousands_point(&field.name, &number));
     }
-    let params = expr.names().iter().filter(|name| !variables.contains(&name.as_str())).map(|name| Ok((name.clone(), bindings.get(name)?)));
+    let params = expr
+        .names()
+        .iter()
+        .filter(|name| !variables.contains(&name.as_str()))
+        .map(|name| Ok((name.clone(), bindings.get(name)?)));
     let params = params.collect::<Result<_, Problem>>().map_err(|problem| problem.at(&setting.span))?;
     Ok(Formula::Expression(expr.clone(), params).into())
 }

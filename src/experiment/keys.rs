@@ -34,8 +34,10 @@ pub const MAX_DECIMALS: u8 = 15;
 
 const SETTINGS: Holds = Holds::Named(&Holds::Setting);
 const DECIMALS: Key = key("decimals", Holds::Decimals, "How many decimals to show.");
-const PERCENT: Key = key("percent", Holds::Flag, "Show it times 100 with a percent sign, and no decimals unless `decimals` says so.");
-const GROUP: Key = key("group", Holds::Flag, "Set to false to leave out thousands separators, as for a year or a seed.");
+const PERCENT: Key =
+    key("percent", Holds::Flag, "Show it times 100 with a percent sign, and no decimals unless `decimals` says so.");
+const GROUP: Key =
+    key("group", Holds::Flag, "Set to false to leave out thousands separators, as for a year or a seed.");
 const GRID: Key = key("grid", Holds::Text, "The grid to show; by default the one with the same name.");
 const WHERE: Key = key("where", SETTINGS, "Keep only rows with these values. A list means any of its values.");
 const OVER: Key = key("over", Holds::Text, "An axis to fold into one number: its mean, or what `reduce` says.");
@@ -46,11 +48,23 @@ pub const SECTIONS: &[Key] = &[
     key("params", SETTINGS, "Named values and expressions, in any order."),
     key("workloads", Holds::Named(&Holds::Workload), "Named streams of reads and writes."),
     key("model", Holds::Model, "What is simulated, and the settings that every grid starts from."),
-    key("columns", Holds::Named(&Holds::Keys(COLUMN)), "Labels and formats of the names in a row, and derived columns."),
-    key("grids", Holds::Named(&Holds::Grid(GRID_RESERVED)), "Points to run. Each key is a param or model field; a list is an axis."),
+    key(
+        "columns",
+        Holds::Named(&Holds::Keys(COLUMN)),
+        "Labels and formats of the names in a row, and derived columns.",
+    ),
+    key(
+        "grids",
+        Holds::Named(&Holds::Grid(GRID_RESERVED)),
+        "Points to run. Each key is a param or model field; a list is an axis.",
+    ),
     key("tables", Holds::Named(&Holds::Keys(TABLE)), "Tables for {{table \"NAME\"}}."),
     key("charts", Holds::Named(&Holds::Keys(CHART)), "Charts for {{chart \"NAME\"}}."),
-    key("values", Holds::Named(&Holds::Either(&Holds::Setting, &Holds::Keys(VALUE))), "Named numbers and rows for the prose."),
+    key(
+        "values",
+        Holds::Named(&Holds::Either(&Holds::Setting, &Holds::Keys(VALUE))),
+        "Named numbers and rows for the prose.",
+    ),
     key("claims", Holds::Named(&Holds::Text), "Expressions that must be true for the prose to be true."),
 ];
 
@@ -63,7 +77,8 @@ pub const COLUMN: &[Key] = &[
     GROUP,
 ];
 
-pub const VALUE: &[Key] = &[key("value", Holds::Setting, "An expression over params, grids and other values."), DECIMALS, PERCENT, GROUP];
+pub const VALUE: &[Key] =
+    &[key("value", Holds::Setting, "An expression over params, grids and other values."), DECIMALS, PERCENT, GROUP];
 
 pub const GRID_RESERVED: &[Key] = &[
     key("cases", Holds::List(&Holds::Grid(CASE)), "An axis of named settings that move together."),
@@ -71,13 +86,20 @@ pub const GRID_RESERVED: &[Key] = &[
     key("replicates", Holds::Setting, "Run each point with this many seeds, and report means with 95% intervals."),
 ];
 
-pub const CASE: &[Key] = &[key("name", Holds::Text, "What expressions call this case."), key("label", Holds::Text, "What lessons call this case.")];
+pub const CASE: &[Key] = &[
+    key("name", Holds::Text, "What expressions call this case."),
+    key("label", Holds::Text, "What lessons call this case."),
+];
 
 pub const TABLE: &[Key] = &[
     GRID,
     WHERE,
     OVER,
-    key("columns", Holds::List(&Holds::Either(&Holds::Text, &Holds::Keys(TABLE_COLUMN))), "The columns to show, in order."),
+    key(
+        "columns",
+        Holds::List(&Holds::Either(&Holds::Text, &Holds::Keys(TABLE_COLUMN))),
+        "The columns to show, in order.",
+    ),
 ];
 
 pub const TABLE_COLUMN: &[Key] = &[

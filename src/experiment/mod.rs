@@ -139,7 +139,8 @@ impl Experiment {
         let of_columns = self.columns.values().flat_map(|column| column.label.iter().chain(column.labels.values()));
         let of_cases = self.grids.values().flat_map(|grid| grid.cases.values()).flat_map(|case| &case.label);
         let of_tables = self.tables.values().flat_map(|table| &table.columns).flat_map(|column| &column.label);
-        let of_charts = self.charts.values().flat_map(|chart| [&chart.title, &chart.alt, &chart.x_label, &chart.y_label]).flatten();
+        let of_charts =
+            self.charts.values().flat_map(|chart| [&chart.title, &chart.alt, &chart.x_label, &chart.y_label]).flatten();
         let mut labels: Vec<&Label> = of_columns.chain(of_cases).chain(of_tables).chain(of_charts).collect();
         labels.sort_by_key(|label| label.span.range().start);
         labels

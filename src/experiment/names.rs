@@ -53,7 +53,12 @@ fn lookup(shapes: &Shapes, name: &str) -> Result<Shape, Problem> {
     shapes.get(name).cloned().ok_or_else(|| Problem::unknown("name", name, shapes.keys()))
 }
 
-fn check(setting: &Setting, names: &dyn Fn(&str) -> Result<Shape, Problem>, row: Option<&Arc<Columns>>, found: &mut Diagnostics) -> Shape {
+fn check(
+    setting: &Setting,
+    names: &dyn Fn(&str) -> Result<Shape, Problem>,
+    row: Option<&Arc<Columns>>,
+    found: &mut Diagnostics,
+) -> Shape {
     let mut shape = Shape::Unknown;
     for (expr, span) in setting.expressions() {
         match expr.check(names, row) {
@@ -74,10 +79,18 @@ pub(super) fn evaluation_order<'a, I: Iterator<Item = &'a str>>(
     reads: impl Fn(&'a str, &'a Setting) -> I,
 ) -> Result<Vec<usize>, Diagnostic> {
     let entry = |index: usize| settings.get_index(index).map(|(name, setting)| (*name, *setting));
-    let needs = |index| entry(index).into_iter().flat_map(|(name, setting)| reads(name, setting)).filter_map(|name| settings.get_index_of(name)).collect();
+    let needs = |index| {
+        entry(index)
+            .into_iter()
+            .flat_map(|(name, setting)| reads(name, setting))
+            .filter_map(|name| settings.get_index_of(name))
+            .collect()
+    };
     dependency_order(settings.len(), needs).map_err(|cycle| {
         let shown = show_cycle(&cycle, |index| entry(index).map_or("", |(name, _)| name));
-        Problem::new(format!("these names depend on each other in a cycle: {shown}")).hint("give one of them a value of its own").at(&settings[cycle[0]].span)
+        Problem::new(format!("these names depend on each other in a cycle: {shown}"))
+            .hint("give one of them a value of its own")
+            .at(&settings[cycle[0]].span)
     })
 }
 
@@ -88,15 +101,25 @@ impl Checker<'_> {
         let params = || experiment.params.iter().map(|(name, param)| (name, &param.key));
         let grids = experiment.grids.iter().map(|(name, grid)| (name, &grid.span));
         let values = experiment.values.iter().map(|(name, value)| (name, &value.setting.key));
-        self.distinct(uses.chain(params()).chain(grids).chain(values), "params, grids, values and `use` aliases share one set of names");
+        self.distinct(
+            uses.chain(params()).chain(grids).chain(values),
+            "params, grids, values and `use` aliases share one set of names",
+        );
         let derived = || experiment.derived().map(|(name, value)| (name, &value.key));
         self.distinct(params().chain(derived()), "a row holds both the params and the derived columns");
         let case = CASE.to_owned();
         for grid in experiment.grids.values() {
-            let keys = grid.settings.iter().filter(|(name, _)| !experiment.params.contains_key(*name)).map(|(name, setting)| (name, &setting.key));
+            let keys = grid
+                .settings
+                .iter()
+                .filter(|(name, _)| !experiment.params.contains_key(*name))
+                .map(|(name, setting)| (name, &setting.key));
             self.distinct(keys.chain(derived()), "a row holds both a grid's keys and the derived columns");
             if !grid.cases.is_empty() {
-                self.distinct(params().chain(derived()).filter(|(name, _)| *name == CASE).chain([(&case, &grid.span)]), "`case` holds the name of this grid's case");
+                self.distinct(
+                    params().chain(derived()).filter(|(name, _)| *name == CASE).chain([(&case, &grid.span)]),
+                    "`case` holds the name of this grid's case",
+                );
             }
         }
     }
@@ -119,31 +142,53 @@ impl Checker<'_> {
         self.found.keep(evaluation_order(&params, |_, param| param.names()));
         let before_run = |name: &str| {
             lookup(&self.shapes, name).map_err(|problem| {
-                let comes_later = experiment.values.contains_key(name) || experiment.grids.contains_key(name) || experiment.is_settable(name);
-                if comes_later { problem.hint(format!("only params can be read here; declare `{name}` in [params]")) } else { problem }
+                let comes_later = experiment.values.contains_key(name)
+                    || experiment.grids.contains_key(name)
+                    || experiment.is_settable(name);
+                if comes_later {
+                    problem.hint(format!("only params can be read here; declare `{name}` in [params]"))
+                } else {
+                    problem
+                }
             })
         };
         let of_grids = experiment.grids.values().flat_map(GridSpec::all_settings);
-        for setting in experiment.params.values().chain(experiment.model.iter().flat_map(|model| model.fields.values())).chain(of_grids) {
+        for setting in experiment
+            .params
+            .values()
+            .chain(experiment.model.iter().flat_map(|model| model.fields.values()))
+            .chain(of_grids)
+        {
             check(setting, &before_run, None, self.found);
         }
         for workload in experiment.workloads.values() {
             for (name, setting) in &workload.fields {
-                let variables = workload.declaration.field(name).and_then(|field| field.formula_variables()).unwrap_or_default();
-                check(setting, &|name| if variables.contains(&name) { Ok(Shape::Unknown) } else { before_run(name) }, None, self.found);
+                let variables =
+                    workload.declaration.field(name).and_then(|field| field.formula_variables()).unwrap_or_default();
+                check(
+                    setting,
+                    &|name| if variables.contains(&name) { Ok(Shape::Unknown) } else { before_run(name) },
+                    None,
+                    self.found,
+                );
             }
         }
     }
 
     fn columns(&mut self) {
         let experiment = self.experiment;
-        let derived: IndexMap<&str, &Setting> = experiment.derived().map(|(name, value)| (name.as_str(), value)).collect();
-        let metrics: Vec<String> = experiment.metric_names().into_iter().filter(|name| !experiment.is_settable(name)).collect();
+        let derived: IndexMap<&str, &Setting> =
+            experiment.derived().map(|(name, value)| (name.as_str(), value)).collect();
+        let metrics: Vec<String> =
+            experiment.metric_names().into_iter().filter(|name| !experiment.is_settable(name)).collect();
         let row = |has_cases: bool| -> IndexSet<String> {
             let measured = metrics.iter().map(String::as_str).chain(derived.keys().copied());
             experiment.settable().chain(has_cases.then_some(CASE)).chain(measured).map(str::to_owned).collect()
         };
-        let any_row = Arc::new(Columns { names: row(experiment.grids.values().any(|grid| !grid.cases.is_empty())), ..Columns::default() });
+        let any_row = Arc::new(Columns {
+            names: row(experiment.grids.values().any(|grid| !grid.cases.is_empty())),
+            ..Columns::default()
+        });
         let in_row = |name: &str| match self.shapes.get(name) {
             Some(shape) => Ok(shape.clone()),
             None if any_row.names.contains(name) => Ok(Shape::Unknown),
@@ -154,7 +199,9 @@ impl Checker<'_> {
         }
         // A column that hides a metric or a field reads that one under its own name.
         let hides = |name: &str| experiment.is_settable(name) || metrics.iter().any(|metric| metric == name);
-        let order = evaluation_order(&derived, |own, value| value.names().chain(value.columns()).filter(move |name| *name != own || !hides(own)));
+        let order = evaluation_order(&derived, |own, value| {
+            value.names().chain(value.columns()).filter(move |name| *name != own || !hides(own))
+        });
         self.names.measured = metrics.iter().cloned().collect();
         for (name, value) in self.found.keep(order).into_iter().flatten().filter_map(|index| derived.get_index(index)) {
             self.names.derived.push((*name).to_owned());
@@ -165,8 +212,10 @@ impl Checker<'_> {
         let averaged: IndexSet<&str> = metrics.iter().map(String::as_str).chain(derived.keys().copied()).collect();
         for (name, grid) in &experiment.grids {
             let mut names = row(!grid.cases.is_empty());
-            names.extend(averaged.iter().filter(|_| grid.replicates.is_some()).map(|name| format!("{name}{CI_SUFFIX}")));
-            let columns = Columns { experiment: experiment.name.clone(), grid: Some(name.clone()), names, axes: Vec::new() };
+            names
+                .extend(averaged.iter().filter(|_| grid.replicates.is_some()).map(|name| format!("{name}{CI_SUFFIX}")));
+            let columns =
+                Columns { experiment: experiment.name.clone(), grid: Some(name.clone()), names, axes: Vec::new() };
             self.names.grids.insert(name.clone(), Arc::new(columns));
         }
         for (name, column) in &experiment.columns {
@@ -179,9 +228,11 @@ impl Checker<'_> {
 
     fn values(&mut self) {
         let experiment = self.experiment;
-        self.shapes.extend(self.names.grids.iter().map(|(name, columns)| (name.clone(), Shape::Grid(Arc::clone(columns)))));
+        self.shapes
+            .extend(self.names.grids.iter().map(|(name, columns)| (name.clone(), Shape::Grid(Arc::clone(columns)))));
         self.shapes.extend(experiment.values.keys().map(|name| (name.clone(), Shape::Unknown)));
-        let values: IndexMap<&str, &Setting> = experiment.values.iter().map(|(name, value)| (name.as_str(), &value.setting)).collect();
+        let values: IndexMap<&str, &Setting> =
+            experiment.values.iter().map(|(name, value)| (name.as_str(), &value.setting)).collect();
         let order = self.found.keep(evaluation_order(&values, |_, value| value.names()));
         for (name, value) in order.into_iter().flatten().filter_map(|index| values.get_index(index)) {
             let shape = check(value, &|name| lookup(&self.shapes, name), None, self.found);
@@ -197,18 +248,34 @@ impl Checker<'_> {
         for table in self.experiment.tables.values() {
             let named = table.columns.iter().flat_map(|column| std::iter::once(&column.column).chain(&column.across));
             self.view(&table.selection, named, table.columns.iter().map(|column| &column.filter));
-            let replicated = self.experiment.grids.get(&table.selection.grid.text).is_none_or(|grid| grid.replicates.is_some());
-            for column in table.columns.iter().filter(|column| column.ci && (!replicated || table.selection.over.is_some())) {
+            let replicated =
+                self.experiment.grids.get(&table.selection.grid.text).is_none_or(|grid| grid.replicates.is_some());
+            for column in
+                table.columns.iter().filter(|column| column.ci && (!replicated || table.selection.over.is_some()))
+            {
                 let problem = Problem::new(format!("`{}` has no interval to show", column.column.text));
-                self.found.push(problem.hint("`ci` needs `replicates = N` in the grid, and a table without `over`").at(&column.column.span));
+                self.found.push(
+                    problem
+                        .hint("`ci` needs `replicates = N` in the grid, and a table without `over`")
+                        .at(&column.column.span),
+                );
             }
         }
         for chart in self.experiment.charts.values() {
-            self.view(&chart.selection, std::iter::once(&chart.x).chain(&chart.y).chain(&chart.series), std::iter::empty());
+            self.view(
+                &chart.selection,
+                std::iter::once(&chart.x).chain(&chart.y).chain(&chart.series),
+                std::iter::empty(),
+            );
         }
     }
 
-    fn view<'v>(&mut self, selection: &'v Selection, named: impl Iterator<Item = &'v Text>, filters: impl Iterator<Item = &'v Settings>) {
+    fn view<'v>(
+        &mut self,
+        selection: &'v Selection,
+        named: impl Iterator<Item = &'v Text>,
+        filters: impl Iterator<Item = &'v Settings>,
+    ) {
         let Some(columns) = self.names.grids.get(&selection.grid.text) else {
             let mut problem = Problem::unknown("grid", &selection.grid.text, self.names.grids.keys());
             if selection.grid.span.range() == selection.span.range() {
@@ -229,6 +296,10 @@ impl Checker<'_> {
 impl GridSpec {
     fn all_settings(&self) -> impl Iterator<Item = &Setting> {
         let of_cases = self.cases.values().flat_map(|case| case.settings.values());
-        self.settings.values().chain(of_cases).chain(self.exclude.iter().flat_map(|(_, filter)| filter.values())).chain(&self.replicates)
+        self.settings
+            .values()
+            .chain(of_cases)
+            .chain(self.exclude.iter().flat_map(|(_, filter)| filter.values()))
+            .chain(&self.replicates)
     }
 }

@@ -19,11 +19,16 @@ impl Override {
     pub fn parse(text: &str) -> Result<Self, Diagnostics> {
         let (name, value) = text.split_once('=').map(|(name, value)| (name.trim(), value.trim())).unwrap_or_default();
         if name.is_empty() || value.is_empty() || text.contains('\n') {
-            return Err(Problem::new(format!("`--set {text}` is not NAME=VALUE")).hint("as in `--set capacity=500`").into());
+            return Err(Problem::new(format!("`--set {text}` is not NAME=VALUE"))
+                .hint("as in `--set capacity=500`")
+                .into());
         }
         let parse = |value: &str| {
             let table = tree::parse(&Source::new(COMMAND_LINE, &format!("{} = {value}", quoted_key(name))))?;
-            table.into_values().next().ok_or_else(|| Diagnostics::from(Problem::new(format!("cannot read `--set {text}`"))))
+            table
+                .into_values()
+                .next()
+                .ok_or_else(|| Diagnostics::from(Problem::new(format!("cannot read `--set {text}`"))))
         };
         let item = parse(value).or_else(|error| parse(&quote_bare_words(value).ok_or(error)?))?;
         Ok(Self { name: name.to_owned(), item })
@@ -31,7 +36,11 @@ impl Override {
 }
 
 fn quoted_key(name: &str) -> String {
-    if name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-') { name.to_owned() } else { toml::Value::from(name).to_string() }
+    if name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-') {
+        name.to_owned()
+    } else {
+        toml::Value::from(name).to_string()
+    }
 }
 
 /// `lru` and `[lru,arc]`, as a shell leaves them. `0,25` stays an error.
@@ -41,7 +50,10 @@ fn quote_bare_words(value: &str) -> Option<String> {
         Err(_) => word.contains(|c: char| c.is_alphabetic() || c == '=').then(|| toml::Value::from(word).to_string()),
     };
     match value.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
-        Some(items) => Some(format!("[{}]", items.split(',').map(|item| quote(item.trim())).collect::<Option<Vec<_>>>()?.join(", "))),
+        Some(items) => Some(format!(
+            "[{}]",
+            items.split(',').map(|item| quote(item.trim())).collect::<Option<Vec<_>>>()?.join(", ")
+        )),
         None => quote(value),
     }
 }
@@ -56,7 +68,9 @@ impl Experiment {
         let setting = Setting::read_as(item, self.model_field(name).is_some_and(Field::is_literal))?;
         let is_list = matches!(item.content, Content::Array(_));
         // The param's own value is a list, so the new one replaces it whole.
-        let holds_list = self.params.get(name).is_some_and(|param| matches!(param.form, Form::List(_)) || matches!(param.constant(), Some(Value::List(_))));
+        let holds_list = self.params.get(name).is_some_and(|param| {
+            matches!(param.form, Form::List(_)) || matches!(param.constant(), Some(Value::List(_)))
+        });
         let is_axis = is_list && !holds_list;
         if is_axis {
             self.show_in_tables(name, item);
@@ -65,9 +79,13 @@ impl Experiment {
             grid.cases.values_mut().for_each(|case| drop(case.settings.shift_remove(name)));
             match grid.settings.get_mut(name) {
                 // A one-value axis keeps its column in what `run` prints.
-                Some(old) if !is_list && matches!(old.form, Form::List(_)) => *old = Setting { form: Form::List(vec![setting.clone()]), ..setting.clone() },
+                Some(old) if !is_list && matches!(old.form, Form::List(_)) => {
+                    *old = Setting { form: Form::List(vec![setting.clone()]), ..setting.clone() }
+                }
                 Some(old) => *old = setting.clone(),
-                None if is_axis || !self.params.contains_key(name) => drop(grid.settings.insert(name.clone(), setting.clone())),
+                None if is_axis || !self.params.contains_key(name) => {
+                    drop(grid.settings.insert(name.clone(), setting.clone()))
+                }
                 None => {}
             }
         }
@@ -80,7 +98,10 @@ impl Experiment {
     /// A new axis needs a column, or the rows that it adds to a table could not be told apart.
     fn show_in_tables(&mut self, name: &str, item: &Item) {
         for table in self.tables.values_mut() {
-            let is_new = self.grids.get(&table.selection.grid.text).is_some_and(|grid| grid.settings.get(name).is_none_or(|old| matches!(old.form, Form::Literal(_))));
+            let is_new = self
+                .grids
+                .get(&table.selection.grid.text)
+                .is_some_and(|grid| grid.settings.get(name).is_none_or(|old| matches!(old.form, Form::Literal(_))));
             if is_new && table.columns.iter().all(|column| column.column.text != name) {
                 table.columns.insert(0, TableColumn::plain(Text { text: name.to_owned(), span: item.key.clone() }));
             }

@@ -60,8 +60,13 @@ impl Experiment {
             let Some(layout) = found.keep(self.layout(spec, &declared)) else { continue };
             total = layout.size().saturating_mul(layout.replicates.into()).saturating_add(total);
             if total > MAX_POINTS {
-                let problem = Problem::new(format!("with this grid the experiment has {total} points, past the limit of 100,000"));
-                return Err(problem.hint("shorten an axis, lower `replicates`, or split the experiment").at(&spec.span).into());
+                let problem = Problem::new(format!(
+                    "with this grid the experiment has {total} points, past the limit of 100,000"
+                ));
+                return Err(problem
+                    .hint("shorten an axis, lower `replicates`, or split the experiment")
+                    .at(&spec.span)
+                    .into());
             }
             layouts.push((name, layout));
         }
@@ -71,7 +76,12 @@ impl Experiment {
             for (name, layout) in &layouts {
                 let template = &names.grids[*name];
                 let axes = layout.axes.iter().map(|axis| axis.name().to_owned()).collect();
-                let columns = Arc::new(Columns { experiment: self.name.clone(), grid: template.grid.clone(), names: template.names.clone(), axes });
+                let columns = Arc::new(Columns {
+                    experiment: self.name.clone(),
+                    grid: template.grid.clone(),
+                    names: template.names.clone(),
+                    axes,
+                });
                 let points = self.expand(layout, &columns, &declared, &mut maker, &mut found);
                 grids.insert((*name).clone(), GridPlan { columns, replicates: layout.replicates as usize, points });
             }
@@ -82,44 +92,83 @@ impl Experiment {
 
     fn layout<'a>(&'a self, spec: &'a GridSpec, declared: &'a Bindings<'a>) -> Result<Layout<'a>, Diagnostic> {
         let can_vary = |name: &str| !self.model_field(name).is_some_and(Field::takes_list);
-        let is_list = |setting: &Setting| matches!(setting.form, Form::List(_)) || matches!(declared.eval(setting), Ok(Value::List(_)));
-        let (varying, fixed): (IndexMap<&str, &Setting>, IndexMap<&str, &Setting>) =
-            spec.settings.iter().map(|(name, setting)| (name.as_str(), setting)).partition(|(name, setting)| can_vary(name) && is_list(setting));
+        let is_list = |setting: &Setting| {
+            matches!(setting.form, Form::List(_)) || matches!(declared.eval(setting), Ok(Value::List(_)))
+        };
+        let (varying, fixed): (IndexMap<&str, &Setting>, IndexMap<&str, &Setting>) = spec
+            .settings
+            .iter()
+            .map(|(name, setting)| (name.as_str(), setting))
+            .partition(|(name, setting)| can_vary(name) && is_list(setting));
         let bindings = declared.with(fixed.clone())?;
-        let set_by_cases: IndexMap<&str, &Setting> = spec.cases.values().flat_map(|case| &case.settings).map(|(name, setting)| (name.as_str(), setting)).collect();
+        let set_by_cases: IndexMap<&str, &Setting> = spec
+            .cases
+            .values()
+            .flat_map(|case| &case.settings)
+            .map(|(name, setting)| (name.as_str(), setting))
+            .collect();
 
         let mut axes = Vec::new();
         for (&name, &setting) in &varying {
             if let Some(other) = set_by_cases.get(name) {
-                let problem = Problem::new(format!("`{name}` is both an axis and set by a case")).hint("keep one of the two");
+                let problem =
+                    Problem::new(format!("`{name}` is both an axis and set by a case")).hint("keep one of the two");
                 return Err(problem.at(&other.key).related(&setting.key, "the axis"));
             }
             let values = match &setting.form {
                 Form::List(items) => items.clone(),
                 _ => {
                     let reach = bindings.reach(setting.names());
-                    if let Some(other) = varying.keys().chain(set_by_cases.keys()).find(|other| **other != name && reach.contains(*other)) {
-                        let problem = Problem::new(format!("the axis `{name}` cannot depend on `{other}`, which varies in this grid"));
-                        return Err(problem.hint(format!("make the axis a share or a factor, and compute `{name}` from it")).at(&setting.span));
+                    if let Some(other) = varying
+                        .keys()
+                        .chain(set_by_cases.keys())
+                        .find(|other| **other != name && reach.contains(*other))
+                    {
+                        let problem = Problem::new(format!(
+                            "the axis `{name}` cannot depend on `{other}`, which varies in this grid"
+                        ));
+                        return Err(problem
+                            .hint(format!("make the axis a share or a factor, and compute `{name}` from it"))
+                            .at(&setting.span));
                     }
                     let suspect = bindings.suspect(setting);
-                    let item = |value: &Value| Setting { form: Form::Literal(value.clone()), suspect: suspect.clone(), ..setting.clone() };
+                    let item = |value: &Value| Setting {
+                        form: Form::Literal(value.clone()),
+                        suspect: suspect.clone(),
+                        ..setting.clone()
+                    };
                     bindings.eval(setting)?.choices().iter().map(item).collect()
                 }
             };
             if values.is_empty() {
-                return Err(Problem::new(format!("the axis `{name}` is empty")).hint("give it at least one value, or remove it").at(&setting.span));
+                return Err(Problem::new(format!("the axis `{name}` is empty"))
+                    .hint("give it at least one value, or remove it")
+                    .at(&setting.span));
             }
             axes.push(Axis::Values { name, key: &setting.key, values });
         }
         if !spec.cases.is_empty() {
-            axes.insert(spec.settings.keys().take(spec.cases_position).filter(|name| varying.contains_key(name.as_str())).count(), Axis::Cases);
+            axes.insert(
+                spec.settings
+                    .keys()
+                    .take(spec.cases_position)
+                    .filter(|name| varying.contains_key(name.as_str()))
+                    .count(),
+                Axis::Cases,
+            );
         }
         let replicates = spec.replicates.as_ref().map_or(Ok(1), |setting| replicate_count(setting, &bindings))?;
         Ok(Layout { spec, fixed, axes, replicates })
     }
 
-    fn expand<'a>(&'a self, layout: &Layout<'a>, columns: &Arc<Columns>, declared: &Bindings<'a>, maker: &mut JobMaker<'a>, found: &mut Diagnostics) -> Vec<Point> {
+    fn expand<'a>(
+        &'a self,
+        layout: &Layout<'a>,
+        columns: &Arc<Columns>,
+        declared: &Bindings<'a>,
+        maker: &mut JobMaker<'a>,
+        found: &mut Diagnostics,
+    ) -> Vec<Point> {
         const MOST_FAULTS: usize = 20;
         let faults_before = found.len();
         let mut grid = Expansion {
@@ -150,7 +199,11 @@ fn replicate_count(setting: &Setting, bindings: &Bindings<'_>) -> Result<u64, Di
     }
     let value = bindings.eval(setting)?;
     let count = value.whole().ok().and_then(|count| u64::try_from(count).ok()).filter(|count| *count > 0);
-    count.ok_or_else(|| Problem::new(format!("`replicates` must be a whole number of at least 1, not {}", value.describe())).hint("as in `replicates = 10`").at(&setting.span))
+    count.ok_or_else(|| {
+        Problem::new(format!("`replicates` must be a whole number of at least 1, not {}", value.describe()))
+            .hint("as in `replicates = 10`")
+            .at(&setting.span)
+    })
 }
 
 impl Axis<'_> {
@@ -206,7 +259,12 @@ struct Expansion<'a, 'g> {
 
 impl<'a> Expansion<'a, '_> {
     /// Gives nothing for a point that is excluded, or that repeats an earlier one.
-    fn point(&mut self, index: usize, declared: &Bindings<'a>, maker: &mut JobMaker<'a>) -> Result<Option<Point>, Diagnostics> {
+    fn point(
+        &mut self,
+        index: usize,
+        declared: &Bindings<'a>,
+        maker: &mut JobMaker<'a>,
+    ) -> Result<Option<Point>, Diagnostics> {
         let (changes, case) = self.layout.changes(index);
         let mut row = Row::new(Arc::clone(self.columns), vec![None; self.columns.names.len()]);
         row.put(CASE, case.map(Value::text));
@@ -214,7 +272,9 @@ impl<'a> Expansion<'a, '_> {
             row.put(name, setting.constant());
         }
         let has_axes = !self.columns.axes.is_empty();
-        let at_point = |row: &Row, diagnostic: Diagnostic| if has_axes { diagnostic.note(format!("at the point with {}", row.identity())) } else { diagnostic };
+        let at_point = |row: &Row, diagnostic: Diagnostic| {
+            if has_axes { diagnostic.note(format!("at the point with {}", row.identity())) } else { diagnostic }
+        };
         let bindings = declared.with(changes).map_err(|diagnostic| at_point(&row, diagnostic))?;
         for (name, value) in bindings.params() {
             row.put(name, Some(value.clone()));
@@ -222,8 +282,11 @@ impl<'a> Expansion<'a, '_> {
         if self.is_excluded(&mut row, &bindings).map_err(|diagnostic| at_point(&row, diagnostic))? {
             return Ok(None);
         }
-        let resolved = maker.resolve(&bindings, self.layout.replicates).map_err(|found| found.map(|diagnostic| at_point(&row, diagnostic)))?;
-        for (name, value) in resolved.fields.into_iter().filter(|(name, _)| !self.experiment.params.contains_key(*name)) {
+        let resolved = maker
+            .resolve(&bindings, self.layout.replicates)
+            .map_err(|found| found.map(|diagnostic| at_point(&row, diagnostic)))?;
+        for (name, value) in resolved.fields.into_iter().filter(|(name, _)| !self.experiment.params.contains_key(*name))
+        {
             row.put(name, Some(value));
         }
         if !self.idle_axes.is_empty() {
@@ -252,24 +315,41 @@ impl<'a> Expansion<'a, '_> {
     fn report_unused(&self, is_empty: bool, found: &mut Diagnostics) {
         let spec = self.layout.spec;
         // `--set` may well take away the points that an `exclude` is about.
-        let is_changed = spec.settings.values().chain(self.experiment.params.values()).any(|setting| setting.key.source().name() == COMMAND_LINE);
+        let is_changed = spec
+            .settings
+            .values()
+            .chain(self.experiment.params.values())
+            .any(|setting| setting.key.source().name() == COMMAND_LINE);
         if is_changed {
             return;
         }
         for ((span, _), _) in spec.exclude.iter().zip(&self.excludes_used).filter(|(_, used)| !**used) {
-            found.push(Problem::new("this `exclude` matches no point").hint("check its values against the axes, or remove it").at(span));
+            found.push(
+                Problem::new("this `exclude` matches no point")
+                    .hint("check its values against the axes, or remove it")
+                    .at(span),
+            );
         }
         if is_empty {
-            return found.push(Problem::new("`exclude` leaves this grid with no point").hint("exclude less").at(&spec.span));
+            return found
+                .push(Problem::new("`exclude` leaves this grid with no point").hint("exclude less").at(&spec.span));
         }
         for (name, key) in &self.idle_axes {
-            let problem = Problem::new(format!("the axis `{name}` reaches neither the model, its workload nor a derived column"));
-            found.push(problem.hint(format!("it sets the param `{name}`; read that in a field, as in `FIELD = \"= {name}\"`")).at(key));
+            let problem =
+                Problem::new(format!("the axis `{name}` reaches neither the model, its workload nor a derived column"));
+            found.push(
+                problem
+                    .hint(format!("it sets the param `{name}`; read that in a field, as in `FIELD = \"= {name}\"`"))
+                    .at(key),
+            );
         }
     }
 }
 
 /// The values of a `where` or an `exclude`.
 pub fn eval_filter(filter: &Settings, scope: &dyn Scope) -> Result<Vec<(String, Value)>, Diagnostic> {
-    filter.iter().map(|(name, setting)| Ok((name.clone(), setting.eval(scope).map_err(|problem| problem.at(&setting.span))?))).collect()
+    filter
+        .iter()
+        .map(|(name, setting)| Ok((name.clone(), setting.eval(scope).map_err(|problem| problem.at(&setting.span))?)))
+        .collect()
 }

@@ -8,7 +8,8 @@ use crate::sim::{Declaration, Field, ModelKind, workload};
 
 pub fn json_schema(models: &[ModelKind]) -> Json {
     let mut schema = json!({ "$schema": "http://json-schema.org/draft-07/schema#", "title": "A deney experiment" });
-    for (name, value) in Writer { models }.holds(&Holds::Keys(SECTIONS)).as_object().into_iter().flatten() {
+    let sections = Writer { models }.holds(&Holds::Keys(SECTIONS));
+    for (name, value) in sections.as_object().into_iter().flatten() {
         schema[name] = value.clone();
     }
     schema
@@ -27,7 +28,9 @@ impl Writer<'_> {
             Holds::Decimals => json!({ "type": "integer", "minimum": 0, "maximum": MAX_DECIMALS }),
             Holds::Words(words) => json!({ "enum": words }),
             Holds::Setting => json!({ "type": ["string", "number", "boolean", "array"] }),
-            Holds::Keys(keys) => json!({ "type": "object", "properties": self.properties(keys), "additionalProperties": false }),
+            Holds::Keys(keys) => {
+                json!({ "type": "object", "properties": self.properties(keys), "additionalProperties": false })
+            }
             Holds::Named(each) => json!({ "type": "object", "additionalProperties": self.holds(each) }),
             Holds::List(each) => json!({ "type": "array", "items": self.holds(each) }),
             Holds::Either(one, other) => json!({ "anyOf": [self.holds(one), self.holds(other)] }),
@@ -38,7 +41,9 @@ impl Writer<'_> {
                 // A param can take a field's name, so here a field is explained but its type is not enforced.
                 for field in self.models.iter().flat_map(|model| &model.declaration.fields) {
                     let examples: Vec<&str> = field.words().into_iter().map(|(word, _)| word).collect();
-                    properties.entry(&field.name).or_insert(json!({ "description": field.description, "examples": examples }));
+                    properties
+                        .entry(&field.name)
+                        .or_insert(json!({ "description": field.description, "examples": examples }));
                 }
                 json!({ "type": "object", "properties": properties, "additionalProperties": self.holds(&Holds::Setting) })
             }
@@ -59,10 +64,14 @@ impl Writer<'_> {
 fn by_kind<'a>(kinds: impl Iterator<Item = (&'a Declaration, bool)>) -> Json {
     let (mut choices, mut branches) = (Vec::new(), Vec::new());
     for (declaration, takes_workload) in kinds {
-        let mut properties: Map<String, Json> = declaration.fields.iter().map(|field| (field.name.clone(), field_schema(field))).collect();
+        let mut properties: Map<String, Json> =
+            declaration.fields.iter().map(|field| (field.name.clone(), field_schema(field))).collect();
         properties.insert("kind".to_owned(), json!({ "description": declaration.description }));
         if takes_workload {
-            properties.insert(WORKLOAD.to_owned(), json!({ "type": "string", "description": "The name of one of [workloads]." }));
+            properties.insert(
+                WORKLOAD.to_owned(),
+                json!({ "type": "string", "description": "The name of one of [workloads]." }),
+            );
         }
         choices.push(json!({ "const": declaration.kind, "description": declaration.description }));
         branches.push(json!({
@@ -81,7 +90,8 @@ fn field_schema(field: &Field) -> Json {
     if !field.is_literal() && field.takes_list() {
         forms.push(json!({ "type": "array", "contains": { "type": "string", "pattern": "^=" } }));
     }
-    let mut schema = json!({ "description": format!("{} Takes {}.", field.description, field.allowed()), "anyOf": forms });
+    let mut schema =
+        json!({ "description": format!("{} Takes {}.", field.description, field.allowed()), "anyOf": forms });
     if let Some(default) = field.default() {
         schema["default"] = default.to_json();
     }

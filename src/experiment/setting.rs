@@ -36,8 +36,12 @@ impl Setting {
                 Form::Expression(Expr::parse(&text[1..]).map_err(|problem| problem.at(&item.span))?)
             }
             Content::Scalar(value) => Form::Literal(value.clone()),
-            Content::Array(items) => Form::List(items.iter().map(|item| Self::read_as(item, literal)).collect::<Result<_, _>>()?),
-            Content::Table(_) => return Err(item.must_be("a value, a list or an expression", "5, [1, 2] or \"= a * 2\"")),
+            Content::Array(items) => {
+                Form::List(items.iter().map(|item| Self::read_as(item, literal)).collect::<Result<_, _>>()?)
+            }
+            Content::Table(_) => {
+                return Err(item.must_be("a value, a list or an expression", "5, [1, 2] or \"= a * 2\""));
+            }
         };
         let suspect = match &form {
             Form::Literal(Value::Text(_)) => None,
@@ -90,6 +94,11 @@ impl Setting {
 fn has_thousands_point(word: &str) -> bool {
     word.split_once('.').is_some_and(|(whole, fraction)| {
         let digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
-        (1..=3).contains(&whole.len()) && !whole.starts_with('0') && digits(whole) && fraction.len() == 3 && digits(fraction) && fraction.ends_with('0')
+        (1..=3).contains(&whole.len())
+            && !whole.starts_with('0')
+            && digits(whole)
+            && fraction.len() == 3
+            && digits(fraction)
+            && fraction.ends_with('0')
     })
 }

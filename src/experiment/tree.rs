@@ -51,8 +51,10 @@ fn syntax_problem(error: &toml::de::Error, span: &Span) -> Problem {
     let line = &source.text()[source.line_range(span.line())];
     let (key, value) = line.split_once('=').map_or((line.trim(), ""), |(key, value)| (key.trim(), value.trim()));
     let number = value.split(['#', '}']).next().unwrap_or_default().trim();
-    let is_number_with = |mark: char| number.contains(mark) && number.chars().all(|c| c.is_ascii_digit() || "-.,% ".contains(c));
-    let has_decimal_comma = value.as_bytes().windows(3).any(|w| w[0].is_ascii_digit() && w[1] == b',' && w[2].is_ascii_digit());
+    let is_number_with =
+        |mark: char| number.contains(mark) && number.chars().all(|c| c.is_ascii_digit() || "-.,% ".contains(c));
+    let has_decimal_comma =
+        value.as_bytes().windows(3).any(|w| w[0].is_ascii_digit() && w[1] == b',' && w[2].is_ascii_digit());
     let hint = if error.message().contains("duplicate") {
         "each name can be declared once; remove or rename one".to_owned()
     } else if line.contains('\u{a0}') {
@@ -60,7 +62,10 @@ fn syntax_problem(error: &toml::de::Error, span: &Span) -> Problem {
     } else if line.contains(['“', '”', '‘', '’']) && !line.contains('"') {
         "use straight quotes: \"text\"".to_owned()
     } else if !key.is_ascii() && !key.contains(['"', '\'']) {
-        format!("put a key with such letters in quotes: \"{}\"", key.trim_matches(['[', ']']).rsplit('.').next().unwrap_or(key))
+        format!(
+            "put a key with such letters in quotes: \"{}\"",
+            key.trim_matches(['[', ']']).rsplit('.').next().unwrap_or(key)
+        )
     } else if is_number_with('%') {
         "write a share as a fraction: 0.25".to_owned()
     } else if is_number_with(',') || (has_decimal_comma && !value.contains('"')) {
@@ -80,25 +85,30 @@ fn syntax_problem(error: &toml::de::Error, span: &Span) -> Problem {
 fn convert_table(source: &Arc<Source>, table: &DeTable<'_>, found: &mut Diagnostics) -> Table {
     let mut entries: Vec<_> = table.iter().collect();
     entries.sort_by_key(|(key, _)| key.span().start);
-    entries.into_iter().map(|(key, value)| (key.get_ref().to_string(), convert(&source.span(key.span()), value, found))).collect()
+    entries
+        .into_iter()
+        .map(|(key, value)| (key.get_ref().to_string(), convert(&source.span(key.span()), value, found)))
+        .collect()
 }
 
 fn convert(key: &Span, value: &Spanned<DeValue<'_>>, found: &mut Diagnostics) -> Item {
     let span = key.source().span(value.span());
-    let mut scalar = |value: Result<Value, Problem>| Content::Scalar(found.keep(value.map_err(|problem| problem.at(&span))).unwrap_or(Value::int(0)));
+    let mut scalar = |value: Result<Value, Problem>| {
+        Content::Scalar(found.keep(value.map_err(|problem| problem.at(&span))).unwrap_or(Value::int(0)))
+    };
     let content = match value.get_ref() {
         DeValue::String(text) => Content::Scalar(Value::text(text)),
         DeValue::Boolean(flag) => Content::Scalar(Value::Bool(*flag)),
-        DeValue::Integer(int) => scalar(
-            i64::from_str_radix(int.as_str(), int.radix())
-                .map(Value::int)
-                .map_err(|_| Problem::new("this number is too large").hint(format!("whole numbers go up to {}", i64::MAX))),
-        ),
+        DeValue::Integer(int) => scalar(i64::from_str_radix(int.as_str(), int.radix()).map(Value::int).map_err(|_| {
+            Problem::new("this number is too large").hint(format!("whole numbers go up to {}", i64::MAX))
+        })),
         DeValue::Float(float) => scalar(Value::float(float.as_str().parse().unwrap_or(f64::NAN)).map_err(|_| {
             Problem::new(format!("`{}` must be a finite number, not {}", key.text(), span.text()))
                 .hint("write a number, or \"never\" for a period or lifetime that is off")
         })),
-        DeValue::Datetime(_) => scalar(Err(Problem::new("a date cannot be used here").hint("put it in quotes to make it text"))),
+        DeValue::Datetime(_) => {
+            scalar(Err(Problem::new("a date cannot be used here").hint("put it in quotes to make it text")))
+        }
         DeValue::Array(items) => Content::Array(items.iter().map(|item| convert(key, item, found)).collect()),
         DeValue::Table(table) => Content::Table(convert_table(key.source(), table, found)),
     };
@@ -111,7 +121,11 @@ impl Item {
     }
 
     pub(super) fn table(&self) -> Result<&Table, Diagnostic> {
-        if let Content::Table(table) = &self.content { Ok(table) } else { Err(self.must_be("a table", "{ name = value }")) }
+        if let Content::Table(table) = &self.content {
+            Ok(table)
+        } else {
+            Err(self.must_be("a table", "{ name = value }"))
+        }
     }
 
     /// A table whose keys are among `keys`; others are reported.
@@ -138,7 +152,11 @@ impl Item {
     }
 
     pub(super) fn flag(&self) -> Result<bool, Diagnostic> {
-        if let Content::Scalar(Value::Bool(flag)) = self.content { Ok(flag) } else { Err(self.must_be("true or false", "true")) }
+        if let Content::Scalar(Value::Bool(flag)) = self.content {
+            Ok(flag)
+        } else {
+            Err(self.must_be("true or false", "true"))
+        }
     }
 
     /// The meaning of one of a few words.
@@ -149,7 +167,11 @@ impl Item {
     }
 
     pub(super) fn lacks(&self, key: &str, example: &str) -> Diagnostic {
-        let place = if matches!(self.content, Content::Table(_)) && self.span.text().starts_with('{') { &self.span } else { &self.key };
+        let place = if matches!(self.content, Content::Table(_)) && self.span.text().starts_with('{') {
+            &self.span
+        } else {
+            &self.key
+        };
         Problem::new(format!("`{key}` is missing here")).hint(format!("add `{key} = {example}`")).at(place)
     }
 }
@@ -161,6 +183,11 @@ pub(super) fn check_keys(table: &Table, keys: &[Key], found: &mut Diagnostics) {
 }
 
 /// Reads an optional key, recording what is wrong with it.
-pub(super) fn optional<T>(table: &Table, key: &str, found: &mut Diagnostics, read: impl FnOnce(&Item) -> Result<T, Diagnostic>) -> Option<T> {
+pub(super) fn optional<T>(
+    table: &Table,
+    key: &str,
+    found: &mut Diagnostics,
+    read: impl FnOnce(&Item) -> Result<T, Diagnostic>,
+) -> Option<T> {
     found.keep(read(table.get(key)?))
 }

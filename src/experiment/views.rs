@@ -75,7 +75,8 @@ fn read_filter(table: &Table, found: &mut Diagnostics) -> Settings {
 fn read_selection(name: &str, item: &Item, table: &Table, found: &mut Diagnostics) -> Selection {
     Selection {
         span: item.key.clone(),
-        grid: optional(table, "grid", found, Item::text).unwrap_or_else(|| Text { text: name.to_owned(), span: item.key.clone() }),
+        grid: optional(table, "grid", found, Item::text)
+            .unwrap_or_else(|| Text { text: name.to_owned(), span: item.key.clone() }),
         filter: read_filter(table, found),
         over: optional(table, "over", found, Item::text),
     }
@@ -92,8 +93,15 @@ fn read_reduce(table: &Table, selection: &Selection, found: &mut Diagnostics) ->
 }
 
 /// The items of a key that must list at least one.
-fn required_list<'a>(item: &Item, table: &'a Table, key: &str, example: &str, found: &mut Diagnostics) -> Option<&'a [Item]> {
-    found.keep(table.get(key).map(Item::items).filter(|items| !items.is_empty()).ok_or_else(|| item.lacks(key, example)))
+fn required_list<'a>(
+    item: &Item,
+    table: &'a Table,
+    key: &str,
+    example: &str,
+    found: &mut Diagnostics,
+) -> Option<&'a [Item]> {
+    found
+        .keep(table.get(key).map(Item::items).filter(|items| !items.is_empty()).ok_or_else(|| item.lacks(key, example)))
 }
 
 pub(super) fn read_table(name: &str, item: &Item, found: &mut Diagnostics) -> Option<TableSpec> {
@@ -115,7 +123,9 @@ fn read_table_column(name: &str, item: &Item, selection: &Selection, found: &mut
     };
     let column = found.keep(column.text())?;
     Some(TableColumn {
-        label: optional(table, "label", found, |label| label.label(format!("tables.{name}.columns.{}.label", column.text))),
+        label: optional(table, "label", found, |label| {
+            label.label(format!("tables.{name}.columns.{}.label", column.text))
+        }),
         filter: read_filter(table, found),
         across: optional(table, "across", found, Item::text),
         reduce: read_reduce(table, selection, found),
@@ -127,7 +137,11 @@ fn read_table_column(name: &str, item: &Item, selection: &Selection, found: &mut
 pub(super) fn read_chart(name: &str, item: &Item, found: &mut Diagnostics) -> Option<ChartSpec> {
     let table = item.table_of(keys::CHART, found)?;
     if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-') {
-        found.push(Problem::new("a chart's name becomes part of a file name").hint("use only letters, digits, `_` and `-`").at(&item.key));
+        found.push(
+            Problem::new("a chart's name becomes part of a file name")
+                .hint("use only letters, digits, `_` and `-`")
+                .at(&item.key),
+        );
     }
     let selection = read_selection(name, item, table, found);
     let x = found.keep(table.get("x").ok_or_else(|| item.lacks("x", "\"capacity\"")).and_then(Item::text));

@@ -51,7 +51,8 @@ impl Row {
 
     pub fn require(&self, name: &str) -> Result<&Value, Problem> {
         self.columns().index(name)?;
-        self.get(name).ok_or_else(|| Problem::absence(format!("`{name}` has no value in the row with {}", self.identity())))
+        self.get(name)
+            .ok_or_else(|| Problem::absence(format!("`{name}` has no value in the row with {}", self.identity())))
     }
 
     /// Changes a cell, if the row has that column; in place unless the row is shared.
@@ -72,7 +73,9 @@ impl Row {
 
     /// Whether each named cell has the value, or one of a list of values.
     pub fn matches(&self, filter: &[(String, Value)]) -> bool {
-        filter.iter().all(|(name, wanted)| self.get(name).is_some_and(|cell| cell == wanted || wanted.choices().contains(cell)))
+        filter
+            .iter()
+            .all(|(name, wanted)| self.get(name).is_some_and(|cell| cell == wanted || wanted.choices().contains(cell)))
     }
 
     /// Its axes and their values, for messages.

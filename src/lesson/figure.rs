@@ -28,21 +28,34 @@ pub(super) fn figure(spec: &ChartSpec, chart: &Chart, words: Words<'_>) -> Figur
             Some(setting) => format!("{} ({})", words.column(&series.y), words.setting(setting)),
             None => words.column(&series.y),
         };
-        Series { label, points: points.into_iter().map(|point| Point { x: x(&point.x), y: point.y, error: point.ci }).collect() }
+        Series {
+            label,
+            points: points.into_iter().map(|point| Point { x: x(&point.x), y: point.y, error: point.ci }).collect(),
+        }
     });
 
     let mut seen = HashSet::new();
-    let measures: Vec<String> = chart.series.iter().filter(|series| seen.insert(&series.y.name)).map(|series| words.column(&series.y)).collect();
+    let measures: Vec<String> = chart
+        .series
+        .iter()
+        .filter(|series| seen.insert(&series.y.name))
+        .map(|series| words.column(&series.y))
+        .collect();
     let x_label = label(&spec.x_label).unwrap_or_else(|| words.column(&chart.x));
     let y_label = label(&spec.y_label).unwrap_or_else(|| measures.join(", "));
     let first = chart.series.first();
     Figure {
         kind: if is_line { Kind::Line } else { Kind::Bar },
         title: label(&spec.title),
-        description: label(&spec.alt).or_else(|| label(&spec.title)).unwrap_or_else(|| format!("{y_label} – {x_label}")),
+        description: label(&spec.alt)
+            .or_else(|| label(&spec.title))
+            .unwrap_or_else(|| format!("{y_label} – {x_label}")),
         x: Axis { label: x_label, log: spec.log_x, format: words.format(Some(&chart.x)) },
         y: Axis { label: y_label, log: spec.log_y, format: words.format(first.map(|series| &series.y)) },
-        legend_title: first.and_then(|series| series.group.as_ref()).filter(|_| spec.y.len() == 1).map(|(axis, _)| words.column(axis)),
+        legend_title: first
+            .and_then(|series| series.group.as_ref())
+            .filter(|_| spec.y.len() == 1)
+            .map(|(axis, _)| words.column(axis)),
         series: series.collect(),
     }
 }

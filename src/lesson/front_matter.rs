@@ -43,19 +43,27 @@ pub fn split(text: &str) -> Option<(Range<usize>, usize)> {
 impl FrontMatter {
     pub fn parse(source: &Arc<Source>) -> Result<Self, Diagnostics> {
         let first_line = source.span(source.line_range(1));
-        let (range, _) = split(source.text()).ok_or_else(|| Problem::new("this template has no front matter between two `---` lines").hint(EXAMPLE).at(&first_line))?;
+        let (range, _) = split(source.text()).ok_or_else(|| {
+            Problem::new("this template has no front matter between two `---` lines").hint(EXAMPLE).at(&first_line)
+        })?;
         if range.len() > MAX_BYTES {
-            return Err(Problem::new("the front matter is past the limit of 16 KiB").hint("is its closing `---` missing?").at(&first_line).into());
+            return Err(Problem::new("the front matter is past the limit of 16 KiB")
+                .hint("is its closing `---` missing?")
+                .at(&first_line)
+                .into());
         }
         let yaml = &source.text()[range.clone()];
         let (masked, tags) = mask_tags(yaml);
-        let mapping: Option<Mapping> = serde_yaml::from_str(&masked).map_err(|error| syntax_error(&error, source, range.start))?;
+        let mapping: Option<Mapping> =
+            serde_yaml::from_str(&masked).map_err(|error| syntax_error(&error, source, range.start))?;
         let mapping = mapping.unwrap_or_default();
 
         // Each top-level key starts a line. Where that doesn't hold, or entries refer to each other, all are written anew.
         let is_key = |at: &usize| yaml[*at..].starts_with(|c: char| !c.is_whitespace() && !"#-]}".contains(c));
-        let mut starts: Vec<usize> = [0].into_iter().chain(yaml.match_indices('\n').map(|(at, _)| at + 1)).filter(is_key).collect();
-        let is_separable = starts.len() == mapping.len() && !masked.contains(": &") && !masked.trim_start().starts_with('{');
+        let mut starts: Vec<usize> =
+            [0].into_iter().chain(yaml.match_indices('\n').map(|(at, _)| at + 1)).filter(is_key).collect();
+        let is_separable =
+            starts.len() == mapping.len() && !masked.contains(": &") && !masked.trim_start().starts_with('{');
         starts.push(yaml.len());
         let (mut entries, mut found) = (Vec::new(), Diagnostics::default());
         for (index, (key, value)) in mapping.into_iter().enumerate() {
@@ -69,7 +77,10 @@ impl FrontMatter {
     /// The `language`, and where it is given.
     pub fn language(&self, source: &Arc<Source>) -> Result<(&str, &Span), Diagnostic> {
         let entry = self.entries.iter().find(|entry| entry.key == LANGUAGE);
-        let missing = || Problem::new("the front matter doesn't say which `language` this lesson is in").hint("add a line such as `language: tr`");
+        let missing = || {
+            Problem::new("the front matter doesn't say which `language` this lesson is in")
+                .hint("add a line such as `language: tr`")
+        };
         let entry = entry.ok_or_else(|| missing().at(&source.span(source.line_range(1))))?;
         Ok((entry.value.as_str().ok_or_else(|| missing().at(&entry.span))?, &entry.span))
     }
@@ -89,10 +100,16 @@ impl Entry {
         let (mut texts, mut found) = (Vec::new(), Diagnostics::default());
         each_string(&mut value, &mut |masked| {
             let text = unmask_tags(masked, tags);
-            let nodes = found.keep(template::parse_fragment(&text, Place::FrontMatter, &template::locate_within(&text, &span))).unwrap_or_default();
+            let nodes = found
+                .keep(template::parse_fragment(&text, Place::FrontMatter, &template::locate_within(&text, &span)))
+                .unwrap_or_default();
             let id = template::unwrap_lines(&text);
             let is_prose = is_translated && !id.is_empty();
-            texts.push(if is_prose { vec![Node::Prose(Box::new(Prose { id, span: span.clone(), place: Place::FrontMatter, nodes }))] } else { nodes });
+            texts.push(if is_prose {
+                vec![Node::Prose(Box::new(Prose { id, span: span.clone(), place: Place::FrontMatter, nodes }))]
+            } else {
+                nodes
+            });
         });
         found.or(Self { key, span, value, texts: Some(texts) })
     }
@@ -104,7 +121,11 @@ impl Entry {
         }
         let (mut value, mut rendered) = (self.value.clone(), rendered.into_iter());
         each_string(&mut value, &mut |text| *text = rendered.next().unwrap_or_default());
-        format!("{}: {}\n", scalar(&self.key), value.as_str().map_or_else(|| flow(&value), |text| scalar(text.trim_end())))
+        format!(
+            "{}: {}\n",
+            scalar(&self.key),
+            value.as_str().map_or_else(|| flow(&value), |text| scalar(text.trim_end()))
+        )
     }
 }
 
@@ -120,16 +141,26 @@ fn mask_tags(yaml: &str) -> (String, Vec<String>) {
 }
 
 fn unmask_tags(masked: &str, tags: &[String]) -> String {
-    let part = |(index, part): (usize, &str)| part.parse::<usize>().ok().and_then(|tag| tags.get(tag)).filter(|_| index % 2 == 1).map_or(part, String::as_str).to_owned();
+    let part = |(index, part): (usize, &str)| {
+        part.parse::<usize>()
+            .ok()
+            .and_then(|tag| tags.get(tag))
+            .filter(|_| index % 2 == 1)
+            .map_or(part, String::as_str)
+            .to_owned()
+    };
     masked.split(TAG_MARK).enumerate().map(part).collect()
 }
 
 fn syntax_error(error: &serde_yaml::Error, source: &Arc<Source>, start: usize) -> Diagnostic {
     let line = source.line_of(start) + error.location().map_or(0, |location| location.line().saturating_sub(1));
     let reason = error.to_string();
-    Problem::new(format!("the front matter is not valid YAML: {}", reason.split(" at line ").next().unwrap_or_default()))
-        .hint("each line is `key: value`; put a text that holds `: ` in \"quotes\", and indent with spaces")
-        .at(&source.span(source.line_range(line)))
+    Problem::new(format!(
+        "the front matter is not valid YAML: {}",
+        reason.split(" at line ").next().unwrap_or_default()
+    ))
+    .hint("each line is `key: value`; put a text that holds `: ` in \"quotes\", and indent with spaces")
+    .at(&source.span(source.line_range(line)))
 }
 
 fn each_string(value: &mut Yaml, visit: &mut impl FnMut(&mut String)) {
@@ -144,8 +175,10 @@ fn each_string(value: &mut Yaml, visit: &mut impl FnMut(&mut String)) {
 
 /// Unquoted only where no reader, of YAML 1.1 either, could take it for anything but this text.
 fn scalar(text: &str) -> String {
-    let is_keyword = ["y", "n", "yes", "no", "on", "off", "true", "false", "null"].contains(&text.to_lowercase().as_str());
-    let has_syntax = text.contains(": ") || text.contains(" #") || text.ends_with([':', ' ']) || text.contains(is_unprintable);
+    let is_keyword =
+        ["y", "n", "yes", "no", "on", "off", "true", "false", "null"].contains(&text.to_lowercase().as_str());
+    let has_syntax =
+        text.contains(": ") || text.contains(" #") || text.ends_with([':', ' ']) || text.contains(is_unprintable);
     if text.starts_with(char::is_alphabetic) && !is_keyword && !has_syntax { text.to_owned() } else { quoted(text) }
 }
 
@@ -162,7 +195,10 @@ fn flow(value: &Yaml) -> String {
     match value {
         Yaml::String(text) => quoted(text),
         Yaml::Sequence(items) => format!("[{}]", items.iter().map(flow).collect::<Vec<_>>().join(", ")),
-        Yaml::Mapping(entries) => format!("{{{}}}", entries.iter().map(|(key, value)| format!("{}: {}", flow(key), flow(value))).collect::<Vec<_>>().join(", ")),
+        Yaml::Mapping(entries) => format!(
+            "{{{}}}",
+            entries.iter().map(|(key, value)| format!("{}: {}", flow(key), flow(value))).collect::<Vec<_>>().join(", ")
+        ),
         Yaml::Tagged(tagged) => format!("{} {}", tagged.tag, flow(&tagged.value)),
         _ => serde_yaml::to_string(value).unwrap_or_default().trim_end().to_owned(),
     }
@@ -180,9 +216,21 @@ pub struct Summary {
 
 impl Summary {
     pub fn of(markdown: &str) -> Self {
-        let yaml = split(markdown).filter(|(range, _)| range.len() <= 4 * MAX_BYTES).and_then(|(range, _)| serde_yaml::from_str::<Yaml>(&markdown[range]).ok());
+        let yaml = split(markdown)
+            .filter(|(range, _)| range.len() <= 4 * MAX_BYTES)
+            .and_then(|(range, _)| serde_yaml::from_str::<Yaml>(&markdown[range]).ok());
         let Some(yaml) = yaml else { return Self::default() };
-        let text = |key: &str| yaml.get(key).filter(|value| !value.is_null()).map(|value| value.as_str().map_or_else(|| flow(value), str::to_owned));
-        Self { title: text("title"), description: text("description"), course: text("course"), language: text(LANGUAGE), order: yaml.get("order").and_then(Yaml::as_f64) }
+        let text = |key: &str| {
+            yaml.get(key)
+                .filter(|value| !value.is_null())
+                .map(|value| value.as_str().map_or_else(|| flow(value), str::to_owned))
+        };
+        Self {
+            title: text("title"),
+            description: text("description"),
+            course: text("course"),
+            language: text(LANGUAGE),
+            order: yaml.get("order").and_then(Yaml::as_f64),
+        }
     }
 }

@@ -15,10 +15,12 @@ pub(super) fn listing(parts: &[String], words: Words<'_>) -> Result<String, Prob
         && !experiment.tree.contains_key(file)
         && experiment.names_input(file)
     {
-        let source = Source::read(&experiment.folder.join(file), file, MAX_FILE_MIB).map_err(|fault| Problem::new(fault.message()))?;
+        let source = Source::read(&experiment.folder.join(file), file, MAX_FILE_MIB)
+            .map_err(|fault| Problem::new(fault.message()))?;
         return Ok(code_block(language_of(file), source.text()));
     }
-    let shown = parts.iter().map(|part| Ok(excerpt(find(experiment, part)?, words))).collect::<Result<Vec<_>, Problem>>()?;
+    let shown =
+        parts.iter().map(|part| Ok(excerpt(find(experiment, part)?, words))).collect::<Result<Vec<_>, Problem>>()?;
     Ok(code_block("toml", &shown.join("\n")))
 }
 
@@ -40,7 +42,11 @@ fn find<'a>(experiment: &'a Experiment, part: &str) -> Result<&'a Item, Problem>
         let inner = rest.split_once('.').and_then(|(first, rest)| Some((&table.get(first)?.content, rest)));
         let Some((Content::Table(inner), deeper)) = inner else {
             let prefix = &part[..part.len() - rest.len()];
-            return Err(Problem::unknown("part of the experiment", part, table.keys().map(|key| format!("{prefix}{key}"))));
+            return Err(Problem::unknown(
+                "part of the experiment",
+                part,
+                table.keys().map(|key| format!("{prefix}{key}")),
+            ));
         };
         (table, rest) = (inner, deeper);
     }
@@ -55,7 +61,10 @@ fn mark_lines(item: &Item, lines: &mut BTreeSet<usize>) {
             table.values().for_each(|item| mark_lines(item, lines));
         }
         // An array of `[[tables]]` lies wherever its tables do.
-        Content::Array(items) if item.span.text().starts_with("[[") && items.iter().all(|item| matches!(item.content, Content::Table(_))) => {
+        Content::Array(items)
+            if item.span.text().starts_with("[[")
+                && items.iter().all(|item| matches!(item.content, Content::Table(_))) =>
+        {
             items.iter().for_each(|item| mark_lines(item, lines));
         }
         _ => lines.extend(item.span.line()..=source.line_of(item.span.range().end.saturating_sub(1))),
@@ -68,7 +77,9 @@ fn excerpt(item: &Item, words: Words<'_>) -> String {
     let source = &experiment.source;
     let mut lines = BTreeSet::new();
     mark_lines(item, &mut lines);
-    let is_filler = |line: usize| source.text()[source.line_range(line)].trim_start().chars().next().is_none_or(|first| first == '#');
+    let is_filler = |line: usize| {
+        source.text()[source.line_range(line)].trim_start().chars().next().is_none_or(|first| first == '#')
+    };
     let mut stretches: Vec<(usize, usize)> = Vec::new();
     for line in lines {
         match stretches.last_mut() {

@@ -46,7 +46,11 @@ pub fn escape_line_start(text: &str) -> String {
     let markers: &[char] = if digits > 0 { &['.', ')'] } else { &['#', '-', '+', '*', '='] };
     let rest = text[digits..].trim_start_matches(markers);
     let is_marker = rest.len() < text.len() - digits && rest.starts_with(' ') && !text.starts_with("**");
-    if is_marker || text.starts_with('>') { format!("{}\\{}", &text[..digits], &text[digits..]) } else { text.to_owned() }
+    if is_marker || text.starts_with('>') {
+        format!("{}\\{}", &text[..digits], &text[digits..])
+    } else {
+        text.to_owned()
+    }
 }
 
 /// For a table cell: escapes each pipe that isn't escaped yet.
@@ -71,9 +75,16 @@ pub fn code_block(language: &str, code: &str) -> String {
 pub fn table(headings: &[String], rows: &[Vec<String>], right_aligned: &[bool]) -> String {
     // One huge cell would otherwise be repeated as spaces in every row.
     const WIDEST_PADDED: usize = 120;
-    let lines: Vec<Vec<String>> = [headings].into_iter().chain(rows.iter().map(Vec::as_slice)).map(|cells| cells.iter().map(|cell| cell.replace('|', "\\|")).collect()).collect();
-    let widths: Vec<usize> = (0..headings.len()).map(|column| lines.iter().map(|cells| cells[column].width()).max().unwrap_or(0).clamp(3, WIDEST_PADDED)).collect();
-    let line = |cell: &dyn Fn(usize) -> String| format!("| {} |", (0..widths.len()).map(cell).collect::<Vec<_>>().join(" | "));
+    let lines: Vec<Vec<String>> = [headings]
+        .into_iter()
+        .chain(rows.iter().map(Vec::as_slice))
+        .map(|cells| cells.iter().map(|cell| cell.replace('|', "\\|")).collect())
+        .collect();
+    let widths: Vec<usize> = (0..headings.len())
+        .map(|column| lines.iter().map(|cells| cells[column].width()).max().unwrap_or(0).clamp(3, WIDEST_PADDED))
+        .collect();
+    let line =
+        |cell: &dyn Fn(usize) -> String| format!("| {} |", (0..widths.len()).map(cell).collect::<Vec<_>>().join(" | "));
     let padded = |cells: &Vec<String>| {
         line(&|column| {
             let (cell, padding) = (&cells[column], " ".repeat(widths[column].saturating_sub(cells[column].width())));

@@ -52,9 +52,13 @@ impl Lesson {
             found.keep(Locale::new(tag).map_err(|problem| problem.at(&span.narrow(tag))))
         });
         let start = front_matter::split(source.text()).map_or(0, |(_, end)| end);
-        let body = found.keep(template::parse(&source.text()[start..], &|range| source.span(start + range.start..start + range.end)));
+        let body = found.keep(template::parse(&source.text()[start..], &|range| {
+            source.span(start + range.start..start + range.end)
+        }));
         match (front_matter, locale, body) {
-            (Some(front_matter), Some(locale), Some(body)) => Ok(Self { name: name.to_owned(), source: Arc::clone(source), locale, front_matter, body }),
+            (Some(front_matter), Some(locale), Some(body)) => {
+                Ok(Self { name: name.to_owned(), source: Arc::clone(source), locale, front_matter, body })
+            }
             _ => Err(found),
         }
     }

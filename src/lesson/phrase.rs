@@ -16,8 +16,18 @@ impl Phrase {
     fn parts(self) -> [&'static str; 4] {
         match self {
             Self::Contents => ["deney:contents", "Contents", "İçindekiler", "The title of the list of lessons."],
-            Self::Untranslated => ["deney:untranslated", "not translated", "çevrilmedi", "Follows a paragraph that has no translation yet."],
-            Self::FalseClaim => ["deney:false-claim", "false claim", "yanlış iddia", "In a draft, marks a sentence that the measurements contradict."],
+            Self::Untranslated => [
+                "deney:untranslated",
+                "not translated",
+                "çevrilmedi",
+                "Follows a paragraph that has no translation yet.",
+            ],
+            Self::FalseClaim => [
+                "deney:false-claim",
+                "false claim",
+                "yanlış iddia",
+                "In a draft, marks a sentence that the measurements contradict.",
+            ],
         }
     }
 

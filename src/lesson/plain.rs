@@ -13,7 +13,12 @@ use crate::results::{Results, Table};
 
 fn with_words<T>(results: &Results, work: impl FnOnce(Words<'_>) -> T) -> Result<T, Problem> {
     let locale = Locale::new("en")?;
-    Ok(work(Words { results, edition: Edition { locale: &locale, translator: None }, source: &locale, groups_digits: false }))
+    Ok(work(Words {
+        results,
+        edition: Edition { locale: &locale, translator: None },
+        source: &locale,
+        groups_digits: false,
+    }))
 }
 
 /// The one table, or else every table, the grids that none shows, the values and the claims.
@@ -23,14 +28,18 @@ pub fn plain_report(results: &Results, only: Option<&Table>) -> Result<String, P
         if let Some(table) = only {
             return words.table(table, printable) + "\n";
         }
-        let mut parts: Vec<String> = results.tables.iter().map(|(name, table)| format!("{name}\n{}\n", words.table(table, printable))).collect();
-        let is_shown = |grid: &str| results.tables.keys().any(|table| results.experiment.tables[table].selection.grid.text == grid);
+        let mut parts: Vec<String> =
+            results.tables.iter().map(|(name, table)| format!("{name}\n{}\n", words.table(table, printable))).collect();
+        let is_shown = |grid: &str| {
+            results.tables.keys().any(|table| results.experiment.tables[table].selection.grid.text == grid)
+        };
         for (name, grid) in results.grids.iter().filter(|(name, _)| !is_shown(name)) {
             parts.push(format!("{name}\n{}\n", words.table(&results.overview(grid), printable)));
         }
         let mut lines = String::new();
         for (name, value) in results.values().filter(|(_, value)| !matches!(value, Value::Row(_) | Value::Grid(_))) {
-            writeln!(lines, "{name} = {}", printable(&words.value(value, &results.origin_of(name)))).unwrap_or_default();
+            writeln!(lines, "{name} = {}", printable(&words.value(value, &results.origin_of(name))))
+                .unwrap_or_default();
         }
         for (name, claim) in &results.claims {
             writeln!(lines, "claim {name}: {}", if claim.holds { "true" } else { "FALSE" }).unwrap_or_default();
@@ -47,13 +56,20 @@ pub fn plain_csv(results: &Results, only: Option<&Table>) -> Result<String, Prob
         None => grid_records(results),
     };
     let mut writer = csv::Writer::from_writer(Vec::new());
-    records.iter().try_for_each(|record| writer.write_record(record)).map_err(|error| Problem::new(error.to_string()))?;
+    records
+        .iter()
+        .try_for_each(|record| writer.write_record(record))
+        .map_err(|error| Problem::new(error.to_string()))?;
     Ok(String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned())
 }
 
 /// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
 fn inert(text: &str) -> String {
-    if text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text.to_owned() }
+    if text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r']) {
+        format!("'{text}")
+    } else {
+        text.to_owned()
+    }
 }
 
 fn field(value: Option<&Value>) -> String {
@@ -78,11 +94,22 @@ fn table_records(table: &Table, words: Words<'_>) -> Vec<Vec<String>> {
 }
 
 fn grid_records(results: &Results) -> Vec<Vec<String>> {
-    let filled = |grid: &'_ Grid| grid.columns().names.iter().filter(|name| grid.rows().iter().any(|row| row.get(name).is_some())).cloned().collect::<Vec<_>>();
+    let filled = |grid: &'_ Grid| {
+        grid.columns()
+            .names
+            .iter()
+            .filter(|name| grid.rows().iter().any(|row| row.get(name).is_some()))
+            .cloned()
+            .collect::<Vec<_>>()
+    };
     let names: IndexSet<String> = results.grids.values().flat_map(filled).collect();
     let mut records = vec![["grid".to_owned()].into_iter().chain(names.iter().map(|name| inert(name))).collect()];
     for (grid, rows) in &results.grids {
-        records.extend(rows.rows().iter().map(|row| [inert(grid)].into_iter().chain(names.iter().map(|name| field(row.get(name)))).collect()));
+        records.extend(
+            rows.rows()
+                .iter()
+                .map(|row| [inert(grid)].into_iter().chain(names.iter().map(|name| field(row.get(name)))).collect()),
+        );
     }
     records
 }

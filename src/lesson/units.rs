@@ -23,28 +23,53 @@ pub(super) fn keyed_context(owner: &str, key: &str) -> String {
 
 impl<'a> Unit<'a> {
     fn label(experiment: &Experiment, label: &'a Label) -> Self {
-        Self { context: keyed_context(&experiment.name, &label.key), source: &label.text, span: &label.span, prose: None }
+        Self {
+            context: keyed_context(&experiment.name, &label.key),
+            source: &label.text,
+            span: &label.span,
+            prose: None,
+        }
     }
 }
 
 impl Lesson {
     /// Its front matter, blocks and partials, then the labels of its experiment and of those that this uses.
-    pub fn units<'a>(&'a self, partials: &'a Partials, experiments: impl Iterator<Item = &'a Experiment>) -> Vec<Unit<'a>> {
-        let front_matter = self.front_matter.entries.iter().flat_map(|entry| entry.texts.iter().flatten().map(|nodes| (keyed_context(&self.name, &entry.key), nodes)));
+    pub fn units<'a>(
+        &'a self,
+        partials: &'a Partials,
+        experiments: impl Iterator<Item = &'a Experiment>,
+    ) -> Vec<Unit<'a>> {
+        let front_matter =
+            self.front_matter.entries.iter().flat_map(|entry| {
+                entry.texts.iter().flatten().map(|nodes| (keyed_context(&self.name, &entry.key), nodes))
+            });
         let mut templates: Vec<(String, &Vec<Node>)> = front_matter.chain([(self.name.clone(), &self.body)]).collect();
         let (mut units, mut included, mut next) = (Vec::new(), HashSet::new(), 0);
         while let Some((context, nodes)) = templates.get(next).cloned() {
             walk(nodes, &mut |node| match node {
-                Node::Prose(prose) => units.push(Unit { context: context.clone(), source: &prose.id, span: &prose.span, prose: Some(prose) }),
+                Node::Prose(prose) => units.push(Unit {
+                    context: context.clone(),
+                    source: &prose.id,
+                    span: &prose.span,
+                    prose: Some(prose),
+                }),
                 Node::Partial { call, .. } if included.insert(call.name()) => {
-                    templates.extend(partials.0.get(call.name()).into_iter().flatten().map(|nodes| (call.name().to_owned(), nodes)));
+                    templates.extend(
+                        partials.0.get(call.name()).into_iter().flatten().map(|nodes| (call.name().to_owned(), nodes)),
+                    );
                 }
                 _ => {}
             });
             next += 1;
         }
         for experiment in experiments {
-            units.extend(experiment.labels().into_iter().filter(|label| !label.text.trim().is_empty()).map(|label| Unit::label(experiment, label)));
+            units.extend(
+                experiment
+                    .labels()
+                    .into_iter()
+                    .filter(|label| !label.text.trim().is_empty())
+                    .map(|label| Unit::label(experiment, label)),
+            );
         }
         units
     }

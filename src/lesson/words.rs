@@ -14,7 +14,8 @@ pub trait Translator: Sync {
     /// The translation of a block written in `source`. What is wrong with it goes to `found`.
     fn prose(&self, context: &str, prose: &Prose, source: &Locale, found: &mut Diagnostics) -> Option<Vec<Node>>;
 
-    fn plain(&self, context: &str, text: &str) -> Option<&str>;
+    /// The translation of a plain text.
+    fn label(&self, context: &str, text: &str, source: &Locale, found: &mut Diagnostics) -> Option<String>;
 }
 
 /// A language to write lessons in.
@@ -25,8 +26,11 @@ pub struct Edition<'a> {
 }
 
 impl<'a> Edition<'a> {
-    pub(super) fn phrase(&self, phrase: Phrase) -> &'a str {
-        self.translator.and_then(|translator| translator.plain(phrase.context(), phrase.english())).unwrap_or_else(|| phrase.built_in(self.locale))
+    pub(super) fn phrase(&self, phrase: Phrase) -> String {
+        let translated = self.translator.and_then(|translator| {
+            translator.label(phrase.context(), phrase.english(), self.locale, &mut Diagnostics::default())
+        });
+        translated.unwrap_or_else(|| phrase.built_in(self.locale).to_owned())
     }
 
     /// The translator, unless the lesson is already in this language.
@@ -47,8 +51,26 @@ pub(super) struct Words<'a> {
 
 impl Words<'_> {
     pub fn label(&self, experiment: &Experiment, label: &Label) -> String {
-        let Some(translator) = self.edition.translating(self.source).filter(|_| !label.text.trim().is_empty()) else { return label.text.clone() };
-        translator.plain(&keyed_context(&experiment.name, &label.key), &label.text).map_or_else(|| self.untranslated(&label.text), str::to_owned)
+        let Some(translator) = self.edition.translating(self.source).filter(|_| !label.text.trim().is_empty()) else {
+            return label.text.clone();
+        };
+        // Its faults are reported once for the whole lesson, by `check_labels`.
+        let translated = translator.label(
+            &keyed_context(&experiment.name, &label.key),
+            &label.text,
+            self.source,
+            &mut Diagnostics::default(),
+        );
+        translated.unwrap_or_else(|| self.untranslated(&label.text))
+    }
+
+    pub fn check_labels(&self, found: &mut Diagnostics) {
+        let Some(translator) = self.edition.translating(self.source) else { return };
+        for experiment in self.results.experiments() {
+            for label in experiment.labels() {
+                translator.label(&keyed_context(&experiment.name, &label.key), &label.text, self.source, found);
+            }
+        }
     }
 
     /// A short text that is still in the source language, marked as such.
@@ -92,16 +114,25 @@ impl Words<'_> {
     /// A value that names a column or a series. A bare number needs its axis's name beside it.
     pub fn setting(&self, (axis, value): &(Origin, Value)) -> String {
         let shown = self.value(value, axis);
-        if matches!(value, Value::Text(_)) || self.value_label(value, axis).is_some() { shown } else { format!("{} {shown}", self.column(axis)) }
+        if matches!(value, Value::Text(_)) || self.value_label(value, axis).is_some() {
+            shown
+        } else {
+            format!("{} {shown}", self.column(axis))
+        }
     }
 
     pub fn headings(&self, table: &Table) -> Vec<String> {
         let spread_columns = table.headings.iter().filter(|heading| heading.spread.is_some());
-        let spreads_one = spread_columns.map(|heading| (&heading.origin.name, heading.pins.len())).collect::<std::collections::HashSet<_>>().len() == 1;
+        let spreads_one = spread_columns
+            .map(|heading| (&heading.origin.name, heading.pins.len()))
+            .collect::<std::collections::HashSet<_>>()
+            .len()
+            == 1;
         let heading = |heading: &Heading| {
             let own = heading.label.as_ref().map(|label| self.label(&self.results.experiment, label));
             let pins = heading.pins.iter().filter(|_| own.is_none());
-            let details = pins.chain(&heading.spread).map(|setting| self.setting(setting)).collect::<Vec<_>>().join(", ");
+            let details =
+                pins.chain(&heading.spread).map(|setting| self.setting(setting)).collect::<Vec<_>>().join(", ");
             match own {
                 None if heading.spread.is_some() && spreads_one && heading.pins.is_empty() => details,
                 _ if details.is_empty() => own.unwrap_or_else(|| self.column(&heading.origin)),
@@ -118,8 +149,10 @@ impl Words<'_> {
             let interval = cell.ci.map(|ci| format!(" ± {}", self.number(ci, &heading.origin)));
             escape(&self.value(value, &heading.origin)) + &interval.unwrap_or_default()
         };
-        let rows: Vec<Vec<String>> = table.rows.iter().map(|cells| cells.iter().zip(&table.headings).map(show).collect()).collect();
-        let is_numeric = |column: usize| table.rows.iter().any(|cells| matches!(cells[column].value, Some(Value::Number(_))));
+        let rows: Vec<Vec<String>> =
+            table.rows.iter().map(|cells| cells.iter().zip(&table.headings).map(show).collect()).collect();
+        let is_numeric =
+            |column: usize| table.rows.iter().any(|cells| matches!(cells[column].value, Some(Value::Number(_))));
         let headings: Vec<String> = self.headings(table).iter().map(|heading| escape(heading)).collect();
         super::markdown::table(&headings, &rows, &(0..headings.len()).map(is_numeric).collect::<Vec<_>>())
     }

@@ -31,7 +31,8 @@ impl Chart {
     pub(super) fn new(spec: &ChartSpec, results: &Results) -> Result<Self, Diagnostic> {
         let grid = results.select(&spec.selection)?;
         let origin = |column: &Text| Origin::new(grid.columns(), &column.text);
-        let value = |row: &Row, column: &Text| row.require(&column.text).cloned().map_err(|problem| problem.at(&column.span));
+        let value =
+            |row: &Row, column: &Text| row.require(&column.text).cloned().map_err(|problem| problem.at(&column.span));
         let over = spec.selection.over.as_ref();
         // A measured x differs along the folded axis, so there a point is a setting of the other axes.
         let folds_x = over.is_some() && results.is_measured(&spec.x.text);
@@ -45,19 +46,31 @@ impl Chart {
                 let mut points = Vec::new();
                 for at_x in group(rows.iter().copied(), &point_key).into_values() {
                     let measured = cell(&at_x, y, over, spec.reduce)?;
-                    let x = if folds_x { cell(&at_x, &spec.x, over, spec.reduce)?.value } else { Some(value(at_x[0], &spec.x)?) };
+                    let x = if folds_x {
+                        cell(&at_x, &spec.x, over, spec.reduce)?.value
+                    } else {
+                        Some(value(at_x[0], &spec.x)?)
+                    };
                     if let (Some(x), Some(height)) = (x, measured.value) {
-                        let height = height.number().map_err(|problem| problem.hint("`y` names a column of numbers").at(&y.span))?;
+                        let height = height
+                            .number()
+                            .map_err(|problem| problem.hint("`y` names a column of numbers").at(&y.span))?;
                         points.push(Point { x, y: height.to_f64(), ci: measured.ci.map(|ci| ci.to_f64()) });
                     }
                 }
                 if !points.is_empty() {
-                    let group = spec.series.as_ref().map(|column| value(rows[0], column).map(|value| (origin(column), value))).transpose()?;
+                    let group = spec
+                        .series
+                        .as_ref()
+                        .map(|column| value(rows[0], column).map(|value| (origin(column), value)))
+                        .transpose()?;
                     series.push(Series { y: origin(y), group, points });
                 }
             }
             if series.len() == drawn_before {
-                return Err(Problem::new(format!("`{}` has no value in any row of this chart", y.text)).hint("pick another column or grid").at(&y.span));
+                return Err(Problem::new(format!("`{}` has no value in any row of this chart", y.text))
+                    .hint("pick another column or grid")
+                    .at(&y.span));
             }
         }
         Ok(Self { x: origin(&spec.x), series })

@@ -15,7 +15,12 @@ impl Results {
     }
 
     /// The rows that match a `where`, and its values.
-    pub(super) fn narrow(&self, grid: &Grid, filter: &Settings, owner: &Span) -> Result<(Grid, Vec<(String, Value)>), Diagnostic> {
+    pub(super) fn narrow(
+        &self,
+        grid: &Grid,
+        filter: &Settings,
+        owner: &Span,
+    ) -> Result<(Grid, Vec<(String, Value)>), Diagnostic> {
         let values = eval_filter(filter, self)?;
         let place = filter.values().next().map_or(owner, |setting| &setting.span);
         Ok((grid.filter(&values).map_err(|problem| problem.at(place))?, values))
@@ -28,7 +33,10 @@ pub(super) fn require_axis(grid: &Grid, name: &Text) -> Result<(), Diagnostic> {
 }
 
 /// Rows that agree on these columns, in order of first appearance.
-pub(super) fn group<'a, S: AsRef<str>>(rows: impl IntoIterator<Item = &'a Row>, by: &[S]) -> IndexMap<Vec<Option<Key>>, Vec<&'a Row>> {
+pub(super) fn group<'a, S: AsRef<str>>(
+    rows: impl IntoIterator<Item = &'a Row>,
+    by: &[S],
+) -> IndexMap<Vec<Option<Key>>, Vec<&'a Row>> {
     let mut groups: IndexMap<_, Vec<&Row>> = IndexMap::new();
     rows.into_iter().for_each(|row| groups.entry(row.key(by)).or_default().push(row));
     groups
@@ -46,15 +54,23 @@ pub(super) fn cell(rows: &[&Row], column: &Text, over: Option<&Text>, reduce: Re
     let mut values = Vec::new();
     for same in group(rows.iter().copied(), over.map(|over| &over.text).as_slice()).values() {
         if same.iter().any(|row| row.get(name) != same[0].get(name)) {
-            let problem = Problem::new(format!("`{name}` is ambiguous here: it has several values, in rows that differ in {}", varying_axes(same)));
+            let problem = Problem::new(format!(
+                "`{name}` is ambiguous here: it has several values, in rows that differ in {}",
+                varying_axes(same)
+            ));
             return Err(problem.hint("pin that axis with `where`, fold it with `over`, or show it (`across` in a table, `series` in a chart)").at(&column.span));
         }
         values.push(same[0].get(name).cloned());
     }
     // Folding what is left after some cells are absent would look like a figure for all of them.
-    let Some(values) = values.into_iter().collect::<Option<Vec<Value>>>().filter(|values| !values.is_empty()) else { return Ok(Cell::default()) };
+    let Some(values) = values.into_iter().collect::<Option<Vec<Value>>>().filter(|values| !values.is_empty()) else {
+        return Ok(Cell::default());
+    };
     if over.is_none() {
-        return Ok(Cell { value: values.into_iter().next(), ci: rows[0].get(&format!("{name}{CI_SUFFIX}")).and_then(|ci| ci.number().ok()) });
+        return Ok(Cell {
+            value: values.into_iter().next(),
+            ci: rows[0].get(&format!("{name}{CI_SUFFIX}")).and_then(|ci| ci.number().ok()),
+        });
     }
     Ok(Cell { value: Some(fold(values, reduce).map_err(|problem| problem.at(&column.span))?), ci: None })
 }
@@ -64,7 +80,9 @@ fn fold(mut values: Vec<Value>, reduce: Reduce) -> Result<Value, Problem> {
         return Ok(values.swap_remove(0));
     }
     match reduce {
-        Reduce::Mean => Value::float(interval::mean(&values.iter().map(|value| Ok(value.number()?.to_f64())).collect::<Result<Vec<_>, Problem>>()?)),
+        Reduce::Mean => Value::float(interval::mean(
+            &values.iter().map(|value| Ok(value.number()?.to_f64())).collect::<Result<Vec<_>, Problem>>()?,
+        )),
         Reduce::Min => function("min", Value::list(values)?),
         Reduce::Max => function("max", Value::list(values)?),
         Reduce::Sum => function("sum", Value::list(values)?),

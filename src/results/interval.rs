@@ -19,7 +19,11 @@ impl Summary {
 
 /// The mean of equal numbers is exactly that number, which summing and dividing doesn't promise.
 pub fn mean(samples: &[f64]) -> f64 {
-    if samples.iter().all(|sample| *sample == samples[0]) { samples[0] } else { samples.iter().sum::<f64>() / samples.len() as f64 }
+    if samples.iter().all(|sample| *sample == samples[0]) {
+        samples[0]
+    } else {
+        samples.iter().sum::<f64>() / samples.len() as f64
+    }
 }
 
 /// The 0.975 quantile, by bisection on the angle θ = atan(t / √degrees).
@@ -50,7 +54,9 @@ mod tests {
 
     #[test]
     fn quantiles_match_the_printed_tables() {
-        for (degrees, printed) in [(1, 12.7062), (2, 4.3027), (3, 3.1824), (4, 2.7764), (9, 2.2622), (30, 2.0423), (99_999, 1.9600)] {
+        for (degrees, printed) in
+            [(1, 12.7062), (2, 4.3027), (3, 3.1824), (4, 2.7764), (9, 2.2622), (30, 2.0423), (99_999, 1.9600)]
+        {
             assert!((student_t_975(degrees) - printed).abs() < 5e-5, "{degrees}: {}", student_t_975(degrees));
         }
     }

@@ -75,11 +75,15 @@ impl Results {
         uses: &IndexMap<String, Arc<Self>>,
         found: &mut Diagnostics,
     ) -> Result<Self, Diagnostics> {
-        let mut named: IndexMap<String, Value> = uses.iter().map(|(alias, used)| (alias.clone(), Value::Row(used.import().row))).collect();
+        let mut named: IndexMap<String, Value> =
+            uses.iter().map(|(alias, used)| (alias.clone(), Value::Row(used.import().row))).collect();
         let grids = rows::grids(experiment, names, plan, metrics, &named, found)?;
         named.extend(plan.params.iter().cloned());
         named.extend(grids.iter().map(|(name, grid)| (name.clone(), Value::Grid(grid.clone()))));
-        let used = uses.values().flat_map(|used| used.used.values().chain([used])).map(|used| (used.experiment.name.clone(), Arc::clone(used)));
+        let used = uses
+            .values()
+            .flat_map(|used| used.used.values().chain([used]))
+            .map(|used| (used.experiment.name.clone(), Arc::clone(used)));
         let mut results = Self {
             experiment: Arc::clone(experiment),
             grids,
@@ -95,15 +99,30 @@ impl Results {
         for name in &names.values {
             results.add_value(name, &experiment.values[name].setting, found);
         }
-        results.claims = experiment.claims.iter().filter_map(|(name, claim)| Some((name.clone(), results.claim(claim, found)?))).collect();
-        results.tables = experiment.tables.iter().filter_map(|(name, spec)| Some((name.clone(), found.keep(Table::new(spec, &results))?))).collect();
-        results.charts = experiment.charts.iter().filter_map(|(name, spec)| Some((name.clone(), found.keep(Chart::new(spec, &results))?))).collect();
+        results.claims = experiment
+            .claims
+            .iter()
+            .filter_map(|(name, claim)| Some((name.clone(), results.claim(claim, found)?)))
+            .collect();
+        results.tables = experiment
+            .tables
+            .iter()
+            .filter_map(|(name, spec)| Some((name.clone(), found.keep(Table::new(spec, &results))?)))
+            .collect();
+        results.charts = experiment
+            .charts
+            .iter()
+            .filter_map(|(name, spec)| Some((name.clone(), found.keep(Chart::new(spec, &results))?)))
+            .collect();
         Ok(results)
     }
 
     /// Stays quiet about a setting that reads a value whose own fault was already reported.
     fn eval(&self, setting: &Setting, found: &mut Diagnostics) -> Option<Value> {
-        setting.names().all(|name| self.named.contains_key(name)).then(|| found.keep(setting.eval(self).map_err(|problem| problem.at(&setting.span))))?
+        setting
+            .names()
+            .all(|name| self.named.contains_key(name))
+            .then(|| found.keep(setting.eval(self).map_err(|problem| problem.at(&setting.span))))?
     }
 
     fn add_value(&mut self, name: &str, setting: &Setting, found: &mut Diagnostics) {
@@ -127,6 +146,11 @@ impl Results {
         }
     }
 
+    /// Its experiment, then those that this uses.
+    pub fn experiments(&self) -> impl Iterator<Item = &Experiment> {
+        [self].into_iter().chain(self.used.values().map(|used| &**used)).map(|results| &*results.experiment)
+    }
+
     /// The values, in the order of the file.
     pub fn values(&self) -> impl Iterator<Item = (&String, &Value)> {
         self.experiment.values.keys().filter_map(|name| self.named.get_key_value(name))
@@ -141,7 +165,8 @@ impl Results {
 
     /// Whether a column's numbers come from the simulation, and not from the settings.
     pub fn is_measured(&self, column: &str) -> bool {
-        self.measured.contains(column) || column.strip_suffix(CI_SUFFIX).is_some_and(|mean| self.measured.contains(mean))
+        self.measured.contains(column)
+            || column.strip_suffix(CI_SUFFIX).is_some_and(|mean| self.measured.contains(mean))
     }
 }
 

@@ -24,9 +24,11 @@ pub(super) fn grids(
     for (name, grid) in &plan.grids {
         let (own, rest) = metrics.split_at(grid.points.len() * grid.replicates);
         metrics = rest;
-        let positions = grid.points.iter().enumerate().map(|(index, point)| (point.row.key(&grid.columns.axes), index)).collect();
+        let positions =
+            grid.points.iter().enumerate().map(|(index, point)| (point.row.key(&grid.columns.axes), index)).collect();
         let maker = RowMaker { experiment, names, grid, imports, positions };
-        let replicates = (0..grid.replicates).map(|replicate| maker.replicate(own.iter().skip(replicate).step_by(grid.replicates), &mut absences));
+        let replicates = (0..grid.replicates)
+            .map(|replicate| maker.replicate(own.iter().skip(replicate).step_by(grid.replicates), &mut absences));
         let rows = replicates.collect::<Result<_, _>>().and_then(|replicates| maker.average(replicates));
         grids.extend(faults.keep(rows).map(|rows| (name.clone(), Grid::new(Arc::clone(&grid.columns), rows))));
     }
@@ -49,18 +51,27 @@ struct RowMaker<'a> {
 
 impl<'a> RowMaker<'a> {
     /// The rows of one seed. `absences` gets the first reason for which each derived column lacked a value.
-    fn replicate<'m>(&self, metrics: impl Iterator<Item = &'m Metrics>, absences: &mut IndexMap<&'a str, Diagnostic>) -> Result<Vec<Row>, Diagnostic> {
+    fn replicate<'m>(
+        &self,
+        metrics: impl Iterator<Item = &'m Metrics>,
+        absences: &mut IndexMap<&'a str, Diagnostic>,
+    ) -> Result<Vec<Row>, Diagnostic> {
         let visible: HashSet<&str> = self.names.metrics.iter().map(String::as_str).collect();
         let mut rows: Vec<Row> = self.grid.points.iter().map(|point| point.row.clone()).collect();
         for (row, metrics) in rows.iter_mut().zip(metrics) {
-            metrics.iter().filter(|(name, _)| visible.contains(&**name)).for_each(|(name, value)| row.put(name, Some(value.clone())));
+            metrics
+                .iter()
+                .filter(|(name, _)| visible.contains(&**name))
+                .for_each(|(name, value)| row.put(name, Some(value.clone())));
         }
         for name in &self.names.derived {
             let Some(setting) = &self.experiment.columns[name].value else { continue };
             let mut cells = Vec::with_capacity(rows.len());
             for row in &rows {
                 let cell = setting.eval(&InRow { maker: self, rows: &rows, row }).and_then(|value| match value {
-                    Value::Row(_) | Value::Grid(_) => Err(value.is_not("one value").hint("pick a column, as in `row_with(…).misses`")),
+                    Value::Row(_) | Value::Grid(_) => {
+                        Err(value.is_not("one value").hint("pick a column, as in `row_with(…).misses`"))
+                    }
                     _ => Ok(value),
                 });
                 match cell {
@@ -78,7 +89,11 @@ impl<'a> RowMaker<'a> {
     }
 
     fn place(&self, row: &Row) -> String {
-        format!("in the grid `{}`, in the row with {}", self.grid.columns.grid.as_deref().unwrap_or_default(), row.identity())
+        format!(
+            "in the grid `{}`, in the row with {}",
+            self.grid.columns.grid.as_deref().unwrap_or_default(),
+            row.identity()
+        )
     }
 
     fn average(&self, mut replicates: Vec<Vec<Row>>) -> Result<Vec<Row>, Diagnostic> {
@@ -89,12 +104,19 @@ impl<'a> RowMaker<'a> {
         let mut rows = replicates[0].clone();
         for name in self.names.metrics.iter().chain(&self.names.derived) {
             let interval = format!("{name}{CI_SUFFIX}");
-            let is_hidden = self.experiment.params.contains_key(&interval) || self.names.metrics.contains(&interval) || self.names.derived.contains(&interval);
+            let is_hidden = self.experiment.params.contains_key(&interval)
+                || self.names.metrics.contains(&interval)
+                || self.names.derived.contains(&interval);
             for (index, row) in rows.iter_mut().enumerate() {
                 let cells: Vec<Option<&Value>> = replicates.iter().map(|rows| rows[index].get(name)).collect();
-                let numbers: Option<Vec<f64>> = cells.iter().map(|cell| Some((*cell)?.number().ok()?.to_f64())).collect();
+                let numbers: Option<Vec<f64>> =
+                    cells.iter().map(|cell| Some((*cell)?.number().ok()?.to_f64())).collect();
                 let at_column = |problem: Problem, row: &Row| {
-                    let place = self.experiment.columns.get(name).map_or_else(|| self.experiment.source.span(0..0), |column| column.key.clone());
+                    let place = self
+                        .experiment
+                        .columns
+                        .get(name)
+                        .map_or_else(|| self.experiment.source.span(0..0), |column| column.key.clone());
                     problem.at(&place).note(self.place(row))
                 };
                 if let Some(numbers) = numbers {
@@ -106,7 +128,9 @@ impl<'a> RowMaker<'a> {
                         row.put(&interval, Some(half_width));
                     }
                 } else if cells.iter().any(|cell| *cell != cells[0]) {
-                    let problem = Problem::new(format!("`{name}` differs between replicates and is not a number, so it has no mean"));
+                    let problem = Problem::new(format!(
+                        "`{name}` differs between replicates and is not a number, so it has no mean"
+                    ));
                     return Err(at_column(problem.hint("make it a number, as in `1 if … else 0`"), row));
                 }
             }
@@ -129,12 +153,21 @@ impl Scope for InRow<'_> {
     }
 
     fn row_with(&self, changes: &[(String, Value)]) -> Result<Row, Problem> {
-        let changed = |axis: &String| changes.iter().find(|(name, _)| name == axis).map(|(_, value)| value).or_else(|| self.row.get(axis)).map(Value::key);
+        let changed = |axis: &String| {
+            changes
+                .iter()
+                .find(|(name, _)| name == axis)
+                .map(|(_, value)| value)
+                .or_else(|| self.row.get(axis))
+                .map(Value::key)
+        };
         let key: Vec<Option<Key>> = self.row.columns().axes.iter().map(changed).collect();
-        let other = self.maker.positions.get(&key).map(|index| &self.rows[*index]).filter(|other| other.matches(changes));
+        let other =
+            self.maker.positions.get(&key).map(|index| &self.rows[*index]).filter(|other| other.matches(changes));
         other.cloned().ok_or_else(|| {
             let wanted = Row::describe(changes.iter().map(|(name, value)| (name.as_str(), value)));
-            Problem::absence(format!("no row differs from this one in {wanted} alone")).hint("`row_with` takes axes of the grid, with values that they have")
+            Problem::absence(format!("no row differs from this one in {wanted} alone"))
+                .hint("`row_with` takes axes of the grid, with values that they have")
         })
     }
 }

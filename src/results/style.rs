@@ -53,14 +53,19 @@ impl Results {
             return Style { format: own_format.unwrap_or(inherited.format), ..inherited };
         }
         let column = experiment.columns.get(&origin.name);
-        let mean = origin.name.strip_suffix(CI_SUFFIX).filter(|mean| owner.is_measured(mean) || experiment.columns.contains_key(*mean));
+        let mean = origin
+            .name
+            .strip_suffix(CI_SUFFIX)
+            .filter(|mean| owner.is_measured(mean) || experiment.columns.contains_key(*mean));
         let format_of = |name: &str| experiment.columns.get(name)?.format;
         let label = column.and_then(|column| column.label.as_ref());
         Style {
             experiment,
             format: own_format.or_else(|| format_of(&origin.name)).or_else(|| format_of(mean?)).unwrap_or_default(),
             label,
-            interval_of: mean.filter(|_| label.is_none()).map(|mean| Origin { name: mean.to_owned(), ..origin.clone() }),
+            interval_of: mean
+                .filter(|_| label.is_none())
+                .map(|mean| Origin { name: mean.to_owned(), ..origin.clone() }),
             column,
             cases: origin.grid.as_ref().filter(|_| origin.name == CASE).and_then(|grid| experiment.grids.get(grid)),
         }

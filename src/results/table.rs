@@ -44,7 +44,8 @@ impl Heading {
 
     /// Its name in JSON, such as `misses[eviction=lru]`.
     pub fn key(&self) -> String {
-        let pins: Vec<String> = self.pins.iter().chain(&self.spread).map(|(axis, value)| format!("{}={value}", axis.name)).collect();
+        let pins: Vec<String> =
+            self.pins.iter().chain(&self.spread).map(|(axis, value)| format!("{}={value}", axis.name)).collect();
         if pins.is_empty() { self.origin.name.clone() } else { format!("{}[{}]", self.origin.name, pins.join(",")) }
     }
 }
@@ -54,7 +55,8 @@ impl Table {
         let grid = results.select(&spec.selection)?;
         let over = spec.selection.over.as_ref();
         let is_pinned = |axis: &String| {
-            let spread_or_folded = spec.columns.iter().flat_map(|column| &column.across).chain(over).any(|named| named.text == *axis);
+            let spread_or_folded =
+                spec.columns.iter().flat_map(|column| &column.across).chain(over).any(|named| named.text == *axis);
             spread_or_folded || spec.columns.iter().any(|column| column.filter.contains_key(axis))
         };
         let open_axes: Vec<&String> = grid.columns().axes.iter().filter(|axis| !is_pinned(axis)).collect();
@@ -65,7 +67,9 @@ impl Table {
             for (heading, rows) in headings(column, &grid, results)? {
                 if table.headings.len() == MAX_COLUMNS {
                     let problem = Problem::new(format!("this table is past the limit of {MAX_COLUMNS} columns"));
-                    return Err(problem.hint("keep fewer values with `where`, or draw a chart").at(&column.column.span));
+                    return Err(problem
+                        .hint("keep fewer values with `where`, or draw a chart")
+                        .at(&column.column.span));
                 }
                 let own = group(&rows, &open_axes);
                 for (key, cells) in lines.keys().zip(&mut table.rows) {
@@ -75,9 +79,14 @@ impl Table {
                 table.headings.push(heading);
             }
             let of_column = |index: &usize| table.headings[*index].origin.name == column.column.text;
-            if (0..table.headings.len()).filter(of_column).all(|index| table.rows.iter().all(|cells| cells[index].value.is_none())) {
+            if (0..table.headings.len())
+                .filter(of_column)
+                .all(|index| table.rows.iter().all(|cells| cells[index].value.is_none()))
+            {
                 let problem = Problem::new(format!("`{}` has no value in any row of this table", column.column.text));
-                return Err(problem.hint("it is a field that isn't set, or a derived column that this grid lacks the rows for").at(&column.column.span));
+                return Err(problem
+                    .hint("it is a field that isn't set, or a derived column that this grid lacks the rows for")
+                    .at(&column.column.span));
             }
         }
         let first_rows: Vec<&Row> = lines.values().map(|rows| rows[0]).collect();
@@ -89,9 +98,15 @@ impl Table {
     fn require_distinct_rows(&self, first_rows: &[&Row], results: &Results) -> Result<(), Problem> {
         let mut seen = HashMap::new();
         for (cells, row) in self.rows.iter().zip(first_rows) {
-            let settings = cells.iter().zip(&self.headings).filter(|(_, heading)| !results.is_measured(&heading.origin.name));
-            if let Some(twin) = seen.insert(settings.map(|(cell, _)| cell.value.as_ref().map(Value::key)).collect::<Vec<_>>(), *row) {
-                let problem = Problem::new(format!("this table's rows are ambiguous: some differ only in {}, which it doesn't show", varying_axes(&[twin, row])));
+            let settings =
+                cells.iter().zip(&self.headings).filter(|(_, heading)| !results.is_measured(&heading.origin.name));
+            if let Some(twin) =
+                seen.insert(settings.map(|(cell, _)| cell.value.as_ref().map(Value::key)).collect::<Vec<_>>(), *row)
+            {
+                let problem = Problem::new(format!(
+                    "this table's rows are ambiguous: some differ only in {}, which it doesn't show",
+                    varying_axes(&[twin, row])
+                ));
                 return Err(problem.hint("add that to `columns`, pin it with `where`, or fold it with `over`"));
             }
         }
@@ -102,12 +117,18 @@ impl Table {
 impl Results {
     /// A grid's axes and everything that it measured, row for row.
     pub fn overview(&self, grid: &Grid) -> Table {
-        let is_computed = |name: &&String| self.is_measured(name) || self.experiment.columns.get(*name).is_some_and(|column| column.value.is_some());
+        let is_computed = |name: &&String| {
+            self.is_measured(name) || self.experiment.columns.get(*name).is_some_and(|column| column.value.is_some())
+        };
         let names = grid.columns().axes.iter().chain(grid.columns().names.iter().filter(is_computed));
         let names: Vec<&String> = names.filter(|name| grid.rows().iter().any(|row| row.get(name).is_some())).collect();
         Table {
             headings: names.iter().map(|name| Heading::plain(grid.columns(), name)).collect(),
-            rows: grid.rows().iter().map(|row| names.iter().map(|name| Cell { value: row.get(name).cloned(), ci: None }).collect()).collect(),
+            rows: grid
+                .rows()
+                .iter()
+                .map(|row| names.iter().map(|name| Cell { value: row.get(name).cloned(), ci: None }).collect())
+                .collect(),
         }
     }
 }

@@ -25,6 +25,7 @@ use store::{FileDigests, Receipt};
 pub type Metrics = Arc<[(Box<str>, Value)]>;
 pub type Outcome = Result<Metrics, Problem>;
 
+#[derive(Clone)]
 pub struct Task<'a> {
     pub job: &'a Job,
     /// Where the model leaves its files. Such a task always runs, since files aren't stored.
@@ -78,7 +79,8 @@ impl Runner {
     /// One outcome for each task.
     pub fn run(&mut self, tasks: &[Task<'_>]) -> Vec<Outcome> {
         let identities: Vec<Identity> = tasks.iter().map(Task::identity).collect();
-        let new: IndexMap<&Identity, &Task<'_>> = identities.iter().zip(tasks).filter(|(identity, _)| !self.finished.contains_key(identity)).collect();
+        let new: IndexMap<&Identity, &Task<'_>> =
+            identities.iter().zip(tasks).filter(|(identity, _)| !self.finished.contains_key(identity)).collect();
         if self.store.is_some() {
             self.digests.read(new.keys().flat_map(|(_, files, _)| files));
         }
@@ -97,7 +99,10 @@ impl Runner {
                 self.tally.stored += 1;
             } else {
                 let workload = task.job.workload.as_ref().map(|recipe| (recipe.identity(), recipe.files()));
-                by_workload.entry(workload).or_default().push(Pending { task, receipt: stored.map(|(_, receipt)| receipt) });
+                by_workload
+                    .entry(workload)
+                    .or_default()
+                    .push(Pending { task, receipt: stored.map(|(_, receipt)| receipt) });
             }
         }
         let computed = self.compute(&by_workload.into_values().collect::<Vec<_>>());
@@ -110,9 +115,15 @@ impl Runner {
     fn compute(&self, groups: &[Vec<Pending<'_>>]) -> Vec<(Identity, Outcome)> {
         progress::show(self.show_progress, groups.iter().map(Vec::len).sum(), |tick| {
             let run_group = |group: &Vec<Pending<'_>>| {
-                let workload = group[0].task.job.workload.as_ref().map_or_else(|| Ok(Workload::default()), |recipe| recipe.build());
+                let workload = group[0]
+                    .task
+                    .job
+                    .workload
+                    .as_ref()
+                    .map_or_else(|| Ok(Workload::default()), |recipe| recipe.build());
                 let run = |pending: &Pending<'_>| {
-                    let outcome = workload.as_ref().map_err(Problem::clone).and_then(|workload| self.run_one(pending, workload));
+                    let outcome =
+                        workload.as_ref().map_err(Problem::clone).and_then(|workload| self.run_one(pending, workload));
                     tick();
                     (pending.task.identity(), outcome)
                 };
@@ -124,7 +135,13 @@ impl Runner {
 
     fn run_one(&self, Pending { task, receipt }: &Pending<'_>, workload: &Workload) -> Outcome {
         let job = task.job;
-        let run = Run { workload, seed: job.seed, params: &job.params, folder: &job.folder, keep_files: task.keep_files.as_deref() };
+        let run = Run {
+            workload,
+            seed: job.seed,
+            params: &job.params,
+            folder: &job.folder,
+            keep_files: task.keep_files.as_deref(),
+        };
         let measured = job.model.run(&run)?;
         if let (Some(store), Some(receipt)) = (&self.store, receipt) {
             store.save(receipt, &measured);

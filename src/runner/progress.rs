@@ -14,7 +14,8 @@ pub fn show<T>(wanted: bool, total: usize, work: impl FnOnce(&(dyn Fn() + Sync))
         return work(&|| ());
     }
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} points, {elapsed} so far, {eta} left");
-    let bar = &ProgressBar::with_draw_target(Some(total as u64), ProgressDrawTarget::hidden()).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    let bar = &ProgressBar::with_draw_target(Some(total as u64), ProgressDrawTarget::hidden())
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
     std::thread::scope(|scope| {
         let (running, ended) = channel::<()>();
         scope.spawn(move || {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::str::FromStr;
 
-use super::Task;
+use super::{Outcome, Runner, Task};
 
 /// Share `K` of `N`, with `K` from 1.
 #[derive(Debug, Clone, Copy)]
@@ -12,11 +12,20 @@ pub struct Shard {
     count: usize,
 }
 
-impl Shard {
-    /// Deals the distinct tasks out in turn, so that the slow end of an axis doesn't all go to one machine.
-    pub fn share<'a>(self, tasks: Vec<Task<'a>>) -> Vec<Task<'a>> {
+impl Runner {
+    /// An outcome for each task in the shard. The distinct tasks are dealt out in turn, so that the slow end of an
+    /// axis doesn't all go to one machine.
+    pub fn run_share(&mut self, tasks: &[Task<'_>], shard: Shard) -> Vec<Option<Outcome>> {
         let mut seen = HashSet::new();
-        tasks.into_iter().filter(|task| seen.insert(task.identity())).skip(self.index - 1).step_by(self.count).collect()
+        let distinct = (0..tasks.len()).filter(|index| seen.insert(tasks[*index].identity()));
+        let chosen: Vec<usize> = distinct.skip(shard.index - 1).step_by(shard.count).collect();
+        let mut outcomes = vec![None; tasks.len()];
+        for (index, outcome) in
+            chosen.iter().zip(self.run(&chosen.iter().map(|index| tasks[*index].clone()).collect::<Vec<_>>()))
+        {
+            outcomes[*index] = Some(outcome);
+        }
+        outcomes
     }
 }
 

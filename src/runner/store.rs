@@ -18,7 +18,8 @@ const MAX_ENTRY_BYTES: u64 = 1 << 20;
 /// The running program's own bytes stand for its version, its compiler and any model that was linked in.
 static PROGRAM: LazyLock<Option<blake3::Hash>> = LazyLock::new(|| {
     // On Linux this is the program that is running, even after an upgrade has replaced its file.
-    let path = if cfg!(target_os = "linux") { PathBuf::from("/proc/self/exe") } else { std::env::current_exe().ok()? };
+    let path =
+        if cfg!(target_os = "linux") { PathBuf::from("/proc/self/exe") } else { std::env::current_exe().ok()? };
     digest(&path).ok()
 });
 
@@ -110,7 +111,8 @@ impl Store {
         }
         if let Err(error) = self.write(receipt, metrics) {
             let problem = Problem::new(format!("cannot store results in {}: {error}", self.folder.display()));
-            self.first_problem.get_or_init(|| problem.hint("make room or allow writing there; `--no-cache` runs without storing"));
+            self.first_problem
+                .get_or_init(|| problem.hint("make room or allow writing there; `--no-cache` runs without storing"));
         }
     }
 

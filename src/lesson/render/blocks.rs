@@ -41,7 +41,10 @@ impl Renderer<'_> {
     }
 
     fn otherwise(&mut self, block: &Block, is_taken: bool, position: Position<'_>) {
-        self.nodes(block.otherwise.as_deref().unwrap_or_default(), Position { is_taken: position.is_taken && is_taken, ..position });
+        self.nodes(
+            block.otherwise.as_deref().unwrap_or_default(),
+            Position { is_taken: position.is_taken && is_taken, ..position },
+        );
     }
 
     fn within(&mut self, frame: Frame, nodes: &[Node], position: Position<'_>) {
@@ -62,7 +65,11 @@ impl Renderer<'_> {
         // A translation has the source's claims, so its sentences would only say the same again.
         if self.words.edition.translating(&self.lesson.locale).is_none() {
             let failure = claim.failure(&name, Some(&block.span));
-            self.rendered.diagnostics.push(if self.is_draft { failure.with_severity(Severity::Warning) } else { failure });
+            self.rendered.diagnostics.push(if self.is_draft {
+                failure.with_severity(Severity::Warning)
+            } else {
+                failure
+            });
         }
         let mark = format!("{}: {name}", self.words.edition.phrase(Phrase::FalseClaim));
         let escaped = markdown::escape_link_text(&mark);
@@ -91,7 +98,8 @@ impl Renderer<'_> {
             let number = Value::int(index as i64);
             let item = Operand { value: list.value.item(&number)?, origin: list.origin.clone() };
             let aliases = block.call.aliases.iter().cloned().zip([item.clone(), number.clone().into()]);
-            let counters = [("@index", number), ("@first", Value::Bool(index == 0)), ("@last", Value::Bool(index + 1 == count))];
+            let counters =
+                [("@index", number), ("@first", Value::Bool(index == 0)), ("@last", Value::Bool(index + 1 == count))];
             let names = aliases.chain(counters.map(|(name, value)| (name.to_owned(), value.into()))).collect();
             self.within(Frame { this: Some(item), names }, &block.body, position);
         }
@@ -103,20 +111,35 @@ impl Renderer<'_> {
         let partials = &self.partials.0;
         let (name, nodes) = partials.get_key_value(call.name()).ok_or_else(|| {
             let problem = Problem::unknown("partial", call.name(), partials.keys()).field(call.name());
-            if partials.is_empty() { problem.hint(format!("write it as templates/partials/{}.hbs", call.name())) } else { problem }
+            if partials.is_empty() {
+                problem.hint(format!("write it as templates/partials/{}.hbs", call.name()))
+            } else {
+                problem
+            }
         })?;
-        let nodes = nodes.as_ref().ok_or_else(|| Problem::new(format!("the partial `{name}` has errors")).hint("mend those first"))?;
+        let nodes = nodes
+            .as_ref()
+            .ok_or_else(|| Problem::new(format!("the partial `{name}` has errors")).hint("mend those first"))?;
         if let Some(start) = self.including.iter().position(|open| open == name) {
-            let problem = Problem::new(format!("these partials include each other in a cycle: {} → {name}", self.including[start..].join(" → ")));
+            let problem = Problem::new(format!(
+                "these partials include each other in a cycle: {} → {name}",
+                self.including[start..].join(" → ")
+            ));
             return Err(problem.hint("remove one of the inclusions"));
         }
         if self.including.len() == MAX_PARTIAL_DEPTH {
-            return Err(Problem::new(format!("partials are nested past the limit of {MAX_PARTIAL_DEPTH}")).hint("include them side by side"));
+            return Err(Problem::new(format!("partials are nested past the limit of {MAX_PARTIAL_DEPTH}"))
+                .hint("include them side by side"));
         }
         if call.arguments.len() > 1 {
-            return Err(Problem::new("a partial takes at most one unnamed argument").hint(format!("name them, as in {{{{> {name} row=best}}}}")));
+            return Err(Problem::new("a partial takes at most one unnamed argument")
+                .hint(format!("name them, as in {{{{> {name} row=best}}}}")));
         }
-        let names = call.options.iter().map(|(name, value)| Ok((name.clone(), self.argument(value)?))).collect::<Result<_, Problem>>()?;
+        let names = call
+            .options
+            .iter()
+            .map(|(name, value)| Ok((name.clone(), self.argument(value)?)))
+            .collect::<Result<_, Problem>>()?;
         let frame = Frame { this: call.arguments.first().map(|this| self.argument(this)).transpose()?, names };
         let position = Position { context: name, ..position };
         self.including.push(name);

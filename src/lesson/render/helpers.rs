@@ -60,8 +60,11 @@ pub fn is_plural(call: &Call) -> bool {
 pub(super) fn check(call: &Call) -> Result<(), Problem> {
     let name = call.name();
     let found = HELPERS.iter().find(|helper| helper.0 == name);
-    let Helper(_, usage, count, options) = found.ok_or_else(|| Problem::unknown("helper", name, HELPERS.iter().map(|helper| helper.0)).field(name))?;
-    if let Some((known, (option, _))) = options.and_then(|known| Some((known, call.options.iter().find(|(option, _)| !known.contains(&option.as_str()))?))) {
+    let Helper(_, usage, count, options) =
+        found.ok_or_else(|| Problem::unknown("helper", name, HELPERS.iter().map(|helper| helper.0)).field(name))?;
+    if let Some((known, (option, _))) = options
+        .and_then(|known| Some((known, call.options.iter().find(|(option, _)| !known.contains(&option.as_str()))?)))
+    {
         let problem = Problem::unknown(&format!("`{name}` option"), option, known).field(option);
         return Err(if known.is_empty() { problem.hint(format!("it takes none: {usage}")) } else { problem });
     }
@@ -69,7 +72,9 @@ pub(super) fn check(call: &Call) -> Result<(), Problem> {
 }
 
 pub(super) fn misused(call: &Call) -> Problem {
-    Problem::new(format!("`{}` is not written this way", call.name())).hint(format!("write {}", usage(call.name()).unwrap_or_default())).field(call.name())
+    Problem::new(format!("`{}` is not written this way", call.name()))
+        .hint(format!("write {}", usage(call.name()).unwrap_or_default()))
+        .field(call.name())
 }
 
 impl Renderer<'_> {
@@ -77,15 +82,26 @@ impl Renderer<'_> {
     pub(super) fn quoted(&self, argument: &Argument) -> Result<String, Problem> {
         match self.argument(argument).map(|operand| operand.value) {
             Ok(Value::Text(text)) => Ok(text.to_string()),
-            _ => Err(Problem::new(format!("expected a name in quotes, found {argument}")).hint(format!("write \"{argument}\"")).field(argument.to_string())),
+            _ => Err(Problem::new(format!("expected a name in quotes, found {argument}"))
+                .hint(format!("write \"{argument}\""))
+                .field(argument.to_string())),
         }
     }
 
-    pub(super) fn inline(&mut self, call: &Call, span: &Span, in_code: bool, position: Position<'_>) -> Result<(), Problem> {
+    pub(super) fn inline(
+        &mut self,
+        call: &Call,
+        span: &Span,
+        in_code: bool,
+        position: Position<'_>,
+    ) -> Result<(), Problem> {
         if makes_block(call) {
             check(call)?;
-            if position.place != Place::Paragraph || (call.name() != "chart" && position.is_taken && !self.page.is_at_line_start()) {
-                return Err(Problem::new(format!("a {} cannot stand inside a sentence", call.name())).hint("put it on a line of its own, between blank lines"));
+            if position.place != Place::Paragraph
+                || (call.name() != "chart" && position.is_taken && !self.page.is_at_line_start())
+            {
+                return Err(Problem::new(format!("a {} cannot stand inside a sentence", call.name()))
+                    .hint("put it on a line of its own, between blank lines"));
             }
             let block = self.block_helper(call, position)?;
             if position.is_taken {
@@ -93,8 +109,12 @@ impl Renderer<'_> {
             }
             return Ok(());
         }
-        let (text, is_number) = if is_plural(call) { (self.plural(call, span, position)?, false) } else { self.show(call, position)? };
-        self.rendered.shown.entry((span.source().name().to_owned(), span.range().start)).or_insert_with(|| text.clone());
+        let (text, is_number) =
+            if is_plural(call) { (self.plural(call, span, position)?, false) } else { self.show(call, position)? };
+        self.rendered
+            .shown
+            .entry((span.source().name().to_owned(), span.range().start))
+            .or_insert_with(|| text.clone());
         // A number needs no escaping, and a plural's words are the author's own Markdown.
         let mut written = text.clone();
         if !is_number && !in_code && position.place != Place::FrontMatter && !is_plural(call) {
@@ -107,7 +127,10 @@ impl Renderer<'_> {
             written = written.replace('|', "\\|");
         }
         if position.is_taken {
-            self.page.placeholder(&written, position.locale.is_turkish().then(|| Stem { number: is_number.then_some(text), span: span.clone() }));
+            self.page.placeholder(
+                &written,
+                position.locale.is_turkish().then(|| Stem { number: is_number.then_some(text), span: span.clone() }),
+            );
         }
         Ok(())
     }
@@ -118,13 +141,22 @@ impl Renderer<'_> {
         if let Some(label) = origin.as_ref().and_then(|origin| self.words.value_label(&value, origin)) {
             return Ok((label, false));
         }
-        let unprintable = |hint: String| Err(Problem::new(format!("`{call}` is {}, which cannot be printed", value.describe())).hint(hint));
+        let unprintable = |hint: String| {
+            Err(Problem::new(format!("`{call}` is {}, which cannot be printed", value.describe())).hint(hint))
+        };
         match &value {
             Value::Number(number) => Ok((position.locale.number(*number, self.words.format(origin.as_ref())), true)),
             Value::Bool(_) | Value::Text(_) => Ok((value.to_string(), false)),
-            Value::Row(row) => unprintable(format!("pick one of its fields, as in {{{{{call}.{}}}}}", row.iter().last().map_or("NAME", |(name, _)| name))),
-            Value::List(_) => unprintable(format!("pick an item with {{{{{call}.[0]}}}}, or go through it with {{{{#each {call}}}}}")),
-            Value::Grid(_) => unprintable("show it with {{table \"NAME\"}}, or name one of its rows in [values]".to_owned()),
+            Value::Row(row) => unprintable(format!(
+                "pick one of its fields, as in {{{{{call}.{}}}}}",
+                row.iter().last().map_or("NAME", |(name, _)| name)
+            )),
+            Value::List(_) => {
+                unprintable(format!("pick an item with {{{{{call}.[0]}}}}, or go through it with {{{{#each {call}}}}}"))
+            }
+            Value::Grid(_) => {
+                unprintable("show it with {{table \"NAME\"}}, or name one of its rows in [values]".to_owned())
+            }
         }
     }
 
@@ -133,10 +165,15 @@ impl Renderer<'_> {
         let count = self.argument(&call.arguments[0])?;
         let category = position.locale.plural(count.value.number()?, self.words.format(count.origin.as_ref()));
         let word = |category: &str| call.options.iter().find(|(name, _)| name == category).map(|(_, word)| word);
-        let other = word("other").ok_or_else(|| Problem::new("this `plural` has no `other`").hint("add other=\"…\", which every language falls back on"))?;
+        let other = word("other").ok_or_else(|| {
+            Problem::new("this `plural` has no `other`").hint("add other=\"…\", which every language falls back on")
+        })?;
         // Many languages keep the noun as it is after "one", so only a further form is worth a warning.
         if word(category).is_none() && category != "one" {
-            let problem = Problem::new(format!("this number takes the form `{category}` in {}, which isn't given", position.locale.tag()));
+            let problem = Problem::new(format!(
+                "this number takes the form `{category}` in {}, which isn't given",
+                position.locale.tag()
+            ));
             let hint = format!("give each of: {}", position.locale.plural_categories().join(", "));
             self.rendered.diagnostics.push(problem.hint(hint).at(span).with_severity(Severity::Warning));
         }
@@ -149,18 +186,28 @@ impl Renderer<'_> {
         let (results, name) = (self.words.results, &names[0]);
         match call.name() {
             "table" => {
-                let table = results.tables.get(name).ok_or_else(|| Problem::unknown("table", name, results.tables.keys()).field(name))?;
+                let table = results
+                    .tables
+                    .get(name)
+                    .ok_or_else(|| Problem::unknown("table", name, results.tables.keys()).field(name))?;
                 Ok(self.words.table(table, markdown::escape))
             }
             "chart" => {
-                let data = results.charts.get(name).ok_or_else(|| Problem::unknown("chart", name, results.charts.keys()).field(name))?;
+                let data = results
+                    .charts
+                    .get(name)
+                    .ok_or_else(|| Problem::unknown("chart", name, results.charts.keys()).field(name))?;
                 let figure = figure::figure(&results.experiment.charts[name], data, self.words);
                 if position.is_taken && !self.rendered.charts.contains_key(name) {
                     self.rendered.charts.insert(name.clone(), chart::draw(&figure, self.words.edition.locale)?);
                 }
                 let file = self.lesson.chart_file(name);
                 let beside = file.rsplit('/').next().unwrap_or_default();
-                Ok(format!("![{}]({})", markdown::escape_link_text(&figure.description), markdown::link_destination(beside)))
+                Ok(format!(
+                    "![{}]({})",
+                    markdown::escape_link_text(&figure.description),
+                    markdown::link_destination(beside)
+                ))
             }
             _ => listing::listing(&names, self.words),
         }
@@ -196,14 +243,19 @@ impl Renderer<'_> {
     fn cell(&self, call: &Call) -> Result<Operand, Problem> {
         let (grids, name) = (&self.words.results.grids, self.quoted(&call.arguments[0])?);
         let grid = grids.get(&name).ok_or_else(|| Problem::unknown("grid", &name, grids.keys()).field(&name))?;
-        let filter = call.options.iter().map(|(axis, value)| Ok((axis.clone(), self.argument(value)?.value))).collect::<Result<Vec<_>, Problem>>()?;
+        let filter = call
+            .options
+            .iter()
+            .map(|(axis, value)| Ok((axis.clone(), self.argument(value)?.value)))
+            .collect::<Result<Vec<_>, Problem>>()?;
         Operand::from(Value::Row(grid.at(&filter)?)).part(&self.quoted(&call.arguments[1])?)
     }
 
     fn label(&self, column: &str) -> Result<Operand, Problem> {
         let results = self.words.results;
         let columns = results.grids.values().map(|grid| grid.columns()).find(|columns| columns.names.contains(column));
-        let columns = columns.ok_or_else(|| Problem::unknown("column", column, results.experiment.columns.keys()).field(column))?;
+        let columns = columns
+            .ok_or_else(|| Problem::unknown("column", column, results.experiment.columns.keys()).field(column))?;
         Ok(Value::text(&self.words.column(&Origin::new(columns, column))).into())
     }
 }

@@ -66,18 +66,36 @@ impl Lesson {
     /// In a draft, a sentence whose claim is false is marked, and is only a warning.
     pub fn render(&self, partials: &Partials, results: &Results, edition: Edition<'_>, is_draft: bool) -> Rendered {
         let words = Words { results, edition, source: &self.locale, groups_digits: true };
-        let mut renderer = Renderer { lesson: self, partials, words, is_draft, page: Page::default(), rendered: Rendered::default(), frames: Vec::new(), including: Vec::new(), steps: 0 };
+        let mut renderer = Renderer {
+            lesson: self,
+            partials,
+            words,
+            is_draft,
+            page: Page::default(),
+            rendered: Rendered::default(),
+            frames: Vec::new(),
+            including: Vec::new(),
+            steps: 0,
+        };
         let body = Position { context: &self.name, locale: edition.locale, place: Place::Paragraph, is_taken: true };
+        words.check_labels(&mut renderer.rendered.diagnostics);
         let mut markdown = "---\n".to_owned();
         for entry in &self.front_matter.entries {
-            let position = Position { context: &keyed_context(&self.name, &entry.key), place: Place::FrontMatter, ..body };
-            let texts = entry.texts.iter().flatten().map(|nodes| renderer.apart(|renderer| renderer.nodes(nodes, position)));
-            markdown += &entry.to_yaml(if entry.key == LANGUAGE { vec![edition.locale.tag().to_owned()] } else { texts.collect() });
+            let position =
+                Position { context: &keyed_context(&self.name, &entry.key), place: Place::FrontMatter, ..body };
+            let texts =
+                entry.texts.iter().flatten().map(|nodes| renderer.apart(|renderer| renderer.nodes(nodes, position)));
+            markdown += &entry.to_yaml(if entry.key == LANGUAGE {
+                vec![edition.locale.tag().to_owned()]
+            } else {
+                texts.collect()
+            });
         }
         markdown += "---\n";
         markdown += renderer.apart(|renderer| renderer.nodes(&self.body, body)).trim_end();
         if renderer.steps > MAX_STEPS {
-            let problem = Problem::new("this lesson expands past the limit of 5 million steps or 64 MiB").hint("look for loops within loops, or partials that each include the next one twice");
+            let problem = Problem::new("this lesson expands past the limit of 5 million steps or 64 MiB")
+                .hint("look for loops within loops, or partials that each include the next one twice");
             renderer.rendered.diagnostics.push(problem.at(&self.source.span(0..3)));
         }
         Rendered { markdown: markdown + "\n", ..renderer.rendered }
@@ -135,13 +153,16 @@ impl Renderer<'_> {
         let source = &self.lesson.locale;
         let place = if position.place == Place::Paragraph { prose.place } else { position.place };
         let position = Position { place, locale: self.words.edition.locale, ..position };
-        let Some(translator) = self.words.edition.translating(source) else { return self.nodes(&prose.nodes, position) };
+        let Some(translator) = self.words.edition.translating(source) else {
+            return self.nodes(&prose.nodes, position);
+        };
         if let Some(translation) = translator.prose(position.context, prose, source, &mut self.rendered.diagnostics) {
             return self.nodes(&translation, position);
         }
         self.nodes(&prose.nodes, Position { locale: source, ..position });
         if position.is_taken {
-            let mark = format!(" *\\[{}\\]*", markdown::escape_link_text(self.words.edition.phrase(Phrase::Untranslated)));
+            let mark =
+                format!(" *\\[{}\\]*", markdown::escape_link_text(&self.words.edition.phrase(Phrase::Untranslated)));
             self.page.verbatim(&if place == Place::FrontMatter { self.words.untranslated("") } else { mark });
         }
     }

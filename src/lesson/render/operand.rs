@@ -30,7 +30,8 @@ impl Operand {
     /// A row's cell, a grid's column, or the item with this number.
     pub fn part(&self, name: &str) -> Result<Self, Problem> {
         if let (Ok(index), Value::List(_) | Value::Grid(_)) = (name.parse(), &self.value) {
-            let item = self.value.item(&Value::int(index)).map_err(|problem| Problem { is_absence: true, ..problem })?;
+            let item =
+                self.value.item(&Value::int(index)).map_err(|problem| Problem { is_absence: true, ..problem })?;
             return Ok(Self { value: item, origin: self.origin.clone() });
         }
         let origin = match &self.value {
@@ -62,7 +63,9 @@ impl Renderer<'_> {
         let frames = &self.frames[..self.frames.len().saturating_sub(path.up)];
         let Some((first, rest)) = path.names.split_first() else {
             let this = frames.iter().rev().find_map(|frame| frame.this.clone());
-            return this.ok_or_else(|| Problem::new("`this` means something only inside `each` or `with`").hint("name a param or a value"));
+            return this.ok_or_else(|| {
+                Problem::new("`this` means something only inside `each` or `with`").hint("name a param or a value")
+            });
         };
         rest.iter().try_fold(self.name(first, frames)?, |owner, name| owner.part(name))
     }
@@ -88,12 +91,20 @@ impl Renderer<'_> {
             return Problem::new(format!("`{name}` needs an argument")).hint(format!("write {usage}"));
         }
         let results = self.words.results;
-        let rows = frames.iter().filter_map(|frame| if let Value::Row(row) = &frame.this.as_ref()?.value { Some(row) } else { None });
-        let local = frames.iter().flat_map(|frame| &frame.names).map(|(name, _)| name).chain(rows.flat_map(|row| &row.columns().names));
+        let rows = frames
+            .iter()
+            .filter_map(|frame| if let Value::Row(row) = &frame.this.as_ref()?.value { Some(row) } else { None });
+        let local = frames
+            .iter()
+            .flat_map(|frame| &frame.names)
+            .map(|(name, _)| name)
+            .chain(rows.flat_map(|row| &row.columns().names));
         let problem = Problem::unknown("name", name, local.chain(results.named.keys()));
         if results.claims.contains_key(name) {
             problem.hint(format!("`{name}` is a claim: write {{{{#claim \"{name}\"}}}}…{{{{/claim}}}}"))
-        } else if let Some(grid) = results.grids.iter().find(|(_, grid)| grid.columns().names.contains(name)).map(|(grid, _)| grid) {
+        } else if let Some(grid) =
+            results.grids.iter().find(|(_, grid)| grid.columns().names.contains(name)).map(|(grid, _)| grid)
+        {
             problem.hint(format!("`{name}` is a column: name a row in [values], as in `best = \"= {grid}.at(…)\"`, and write {{{{best.{name}}}}}"))
         } else if results.named.is_empty() {
             problem.hint(format!("a lesson's names come from experiments/{}.toml", results.experiment.name))

@@ -31,7 +31,10 @@ impl Page {
     /// What the current line holds so far, if that is only indentation and quote or list markers.
     fn line_opening(&self) -> Option<&str> {
         let line = &self.text[self.line_start..];
-        (line.len() <= 80 && line.chars().all(|c| " \t>-*+.)".contains(c) || c.is_ascii_digit()) && (line.is_empty() || line.ends_with([' ', '\t', '>']))).then_some(line)
+        (line.len() <= 80
+            && line.chars().all(|c| " \t>-*+.)".contains(c) || c.is_ascii_digit())
+            && (line.is_empty() || line.ends_with([' ', '\t', '>'])))
+        .then_some(line)
     }
 
     pub fn is_at_line_start(&self) -> bool {
@@ -81,7 +84,8 @@ impl Page {
             return self.push(as_typed);
         }
         let Some(after) = rest.strip_prefix(APOSTROPHES) else { return self.push(rest) };
-        let tail = after.trim_start_matches(|c| char::is_alphabetic(c) || unicode_normalization::char::is_combining_mark(c));
+        let tail =
+            after.trim_start_matches(|c| char::is_alphabetic(c) || unicode_normalization::char::is_combining_mark(c));
         let suffix = &after[..after.len() - tail.len()];
         self.push(&rest[..rest.len() - after.len()]);
         self.push(&stem.respell(suffix, found).unwrap_or_else(|| suffix.to_owned()));
@@ -98,8 +102,15 @@ impl Stem {
         let with_suffix = self.span.source().span(range.start..range.end + 1 + suffix.len());
         let span = if with_suffix.text().ends_with(suffix) { &with_suffix } else { &self.span };
         let Some(number) = &self.number else {
-            let problem = Problem::new("this placeholder is a word, not a number, so its suffix cannot follow it when it changes");
-            found.push(problem.hint("reword the sentence, or write \\' to keep the suffix as typed").at(span).with_severity(Severity::Warning));
+            let problem = Problem::new(
+                "this placeholder is a word, not a number, so its suffix cannot follow it when it changes",
+            );
+            found.push(
+                problem
+                    .hint("reword the sentence, or write \\' to keep the suffix as typed")
+                    .at(span)
+                    .with_severity(Severity::Warning),
+            );
             return None;
         };
         found.keep(turkish::respell(number, suffix).map_err(|problem| problem.at(span)))

@@ -81,7 +81,9 @@ pub(super) fn layout(template: &str, tags: &[Tag]) -> Layout {
             Event::End(TagEnd::CodeBlock) => in_code_block = false,
             Event::Start(Element::Heading { .. }) => place = Place::Heading,
             Event::Start(Element::TableCell) => place = Place::Cell,
-            Event::Start(Element::HtmlBlock) if html_has_words(&mask.text[range.clone()]) => runs.push((range, Place::Paragraph)),
+            Event::Start(Element::HtmlBlock) if html_has_words(&mask.text[range.clone()]) => {
+                runs.push((range, Place::Paragraph))
+            }
             _ => place = Place::Paragraph,
         }
     }
@@ -90,11 +92,16 @@ pub(super) fn layout(template: &str, tags: &[Tag]) -> Layout {
         piece.end - text.len()..piece.end - text.len() + text.trim_end().len()
     };
     let prose = runs.into_iter().flat_map(|(run, place)| mask.pieces(run).into_iter().map(move |piece| (piece, place)));
-    Layout { prose: prose.map(|(piece, place)| (trimmed(piece), place)).filter(|(piece, _)| !piece.is_empty()).collect(), code }
+    Layout {
+        prose: prose.map(|(piece, place)| (trimmed(piece), place)).filter(|(piece, _)| !piece.is_empty()).collect(),
+        code,
+    }
 }
 
 fn is_inline(event: &Event<'_>) -> bool {
-    let is_span = |end: TagEnd| matches!(end, TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough | TagEnd::Link | TagEnd::Image);
+    let is_span = |end: TagEnd| {
+        matches!(end, TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough | TagEnd::Link | TagEnd::Image)
+    };
     match event {
         Event::Start(element) => is_span(element.to_end()),
         Event::End(end) => is_span(*end),
@@ -106,5 +113,6 @@ fn is_inline(event: &Event<'_>) -> bool {
 /// Whether a reader sees words in it, as in `<summary>Çözüm</summary>`.
 fn html_has_words(html: &str) -> bool {
     let is_hidden = ["<!--", "<script", "<style", "<pre"].iter().any(|opening| html.trim_start().starts_with(opening));
-    !is_hidden && html.split('<').filter_map(|part| part.split_once('>')).any(|(_, text)| text.contains(char::is_alphabetic))
+    !is_hidden
+        && html.split('<').filter_map(|part| part.split_once('>')).any(|(_, text)| text.contains(char::is_alphabetic))
 }

@@ -41,9 +41,13 @@ impl Path {
 
     fn new(path: &handlebars::Path) -> Self {
         match path {
-            handlebars::Path::Local((up, name, typed)) => Self { typed: typed.clone(), names: vec![format!("@{name}")], up: *up },
+            handlebars::Path::Local((up, name, typed)) => {
+                Self { typed: typed.clone(), names: vec![format!("@{name}")], up: *up }
+            }
             handlebars::Path::Relative((segments, typed)) => {
-                let names = segments.iter().filter_map(|segment| if let PathSeg::Named(name) = segment { Some(name.clone()) } else { None });
+                let names = segments
+                    .iter()
+                    .filter_map(|segment| if let PathSeg::Named(name) = segment { Some(name.clone()) } else { None });
                 let up = if typed.starts_with("@root") { usize::MAX } else { typed.matches("../").count() };
                 Self { typed: typed.clone(), names: names.collect(), up }
             }
@@ -83,7 +87,11 @@ impl Call {
             Parameter::Path(path) => Path::new(path),
             _ => return Err(Problem::new("a tag starts with a name").hint("remove the outer parentheses")),
         };
-        let mut options = helper.hash.iter().map(|(name, value)| Ok((name.clone(), Argument::new(value)?))).collect::<Result<Vec<_>, Problem>>()?;
+        let mut options = helper
+            .hash
+            .iter()
+            .map(|(name, value)| Ok((name.clone(), Argument::new(value)?)))
+            .collect::<Result<Vec<_>, Problem>>()?;
         options.sort_by(|(a, _), (b, _)| a.cmp(b));
         let aliases = match &helper.block_param {
             Some(BlockParam::Single(only)) => vec![only],
@@ -109,11 +117,14 @@ impl Call {
 
 impl Argument {
     fn new(parameter: &Parameter) -> Result<Self, Problem> {
-        let bare = |path| Ok(Self::Call(Call { path, arguments: Vec::new(), options: Vec::new(), aliases: Vec::new() }));
+        let bare =
+            |path| Ok(Self::Call(Call { path, arguments: Vec::new(), options: Vec::new(), aliases: Vec::new() }));
         match parameter {
             Parameter::Name(name) => bare(Path::simple(name)),
             Parameter::Path(path) => bare(Path::new(path)),
-            Parameter::Literal(json) => Value::from_json(json).map(Self::Literal).ok_or_else(|| Problem::new("`null` is not a value")),
+            Parameter::Literal(json) => {
+                Value::from_json(json).map(Self::Literal).ok_or_else(|| Problem::new("`null` is not a value"))
+            }
             Parameter::Subexpression(inner) => match inner.as_element() {
                 TemplateElement::Expression(helper) => Call::new(helper).map(Self::Call),
                 _ => Err(unreadable("")),
@@ -131,9 +142,13 @@ fn first_element(tag: &str, inside: &str) -> Result<TemplateElement, Problem> {
         Some(*depth)
     });
     if depths.max().unwrap_or(0) > MAX_NESTING {
-        return Err(Problem::new(format!("this tag is nested past the limit of {MAX_NESTING} brackets")).hint("work the value out in the experiment's [values]"));
+        return Err(Problem::new(format!("this tag is nested past the limit of {MAX_NESTING} brackets"))
+            .hint("work the value out in the experiment's [values]"));
     }
-    Template::compile(tag).ok().and_then(|template| template.elements.into_iter().next()).ok_or_else(|| unreadable(inside))
+    Template::compile(tag)
+        .ok()
+        .and_then(|template| template.elements.into_iter().next())
+        .ok_or_else(|| unreadable(inside))
 }
 
 fn unreadable(inside: &str) -> Problem {

@@ -20,11 +20,22 @@ pub type Locate<'a> = &'a dyn Fn(Range<usize>) -> Span;
 
 #[derive(Debug)]
 pub enum Node {
-    Text { text: String, in_code: bool },
+    Text {
+        text: String,
+        in_code: bool,
+    },
     /// A placeholder, or a helper with no body.
-    Inline { span: Span, call: Call, in_code: bool },
+    Inline {
+        span: Span,
+        call: Call,
+        in_code: bool,
+    },
     Block(Box<Block>),
-    Partial { span: Span, call: Call, stands_alone: bool },
+    Partial {
+        span: Span,
+        call: Call,
+        stands_alone: bool,
+    },
     Prose(Box<Prose>),
 }
 
@@ -88,7 +99,9 @@ pub fn walk<'a>(nodes: &'a [Node], visit: &mut impl FnMut(&'a Node)) {
     for node in nodes {
         visit(node);
         match node {
-            Node::Block(block) => [&block.body].into_iter().chain(&block.otherwise).for_each(|nodes| walk(nodes, visit)),
+            Node::Block(block) => {
+                [&block.body].into_iter().chain(&block.otherwise).for_each(|nodes| walk(nodes, visit))
+            }
             Node::Prose(prose) => walk(&prose.nodes, visit),
             _ => {}
         }
@@ -101,7 +114,11 @@ pub fn unwrap_lines(text: &str) -> String {
     let mut lines = text.trim().split('\n').peekable();
     let mut is_first = true;
     while let Some(line) = lines.next() {
-        joined += if is_first { line.trim_end_matches([' ', '\t']) } else { line.trim_start_matches([' ', '\t', '>']).trim_end_matches([' ', '\t']) };
+        joined += if is_first {
+            line.trim_end_matches([' ', '\t'])
+        } else {
+            line.trim_start_matches([' ', '\t', '>']).trim_end_matches([' ', '\t'])
+        };
         is_first = false;
         match lines.peek() {
             Some(_) if line.ends_with('\\') => joined += "\n",

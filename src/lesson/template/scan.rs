@@ -79,9 +79,13 @@ pub(super) fn scan(text: &str, locate: Locate<'_>, has_lines: bool) -> Result<Ve
     let is_blank = |c: char| c == ' ' || c == '\t';
     for range in tag_ranges(text) {
         let typed = &text[range.clone()];
-        let Some(kind) = found.keep(classify(typed).map_err(|problem| problem.at(&locate(range.clone())))) else { continue };
-        let (before, after) = (text[..range.start].trim_end_matches(is_blank), text[range.end..].trim_start_matches(is_blank));
-        let stands_alone = has_lines && (before.is_empty() || before.ends_with('\n')) && (after.is_empty() || after.starts_with('\n'));
+        let Some(kind) = found.keep(classify(typed).map_err(|problem| problem.at(&locate(range.clone())))) else {
+            continue;
+        };
+        let (before, after) =
+            (text[..range.start].trim_end_matches(is_blank), text[range.end..].trim_start_matches(is_blank));
+        let stands_alone =
+            has_lines && (before.is_empty() || before.ends_with('\n')) && (after.is_empty() || after.starts_with('\n'));
         let mut extent = match kind {
             Kind::Inline(_) | Kind::Verbatim(_) => range.clone(),
             _ if !stands_alone => range.clone(),
@@ -107,7 +111,10 @@ fn classify(tag: &str) -> Result<Kind, Problem> {
     if let Some(raw) = tag.strip_prefix("{{{{raw}}}}").and_then(|rest| rest.strip_suffix("{{{{/raw}}}}")) {
         return Ok(Kind::Verbatim(raw.to_owned()));
     }
-    let unclosed = || Problem::new("this tag is not closed").hint("end it with `}}` and close its quotes; write \\{{ for braces that are only text");
+    let unclosed = || {
+        Problem::new("this tag is not closed")
+            .hint("end it with `}}` and close its quotes; write \\{{ for braces that are only text")
+    };
     let inside = tag[2..].strip_suffix("}}").ok_or_else(unclosed)?.trim_matches('~').trim();
     if inside.starts_with('!') {
         return Ok(Kind::Comment);

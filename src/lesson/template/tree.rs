@@ -37,7 +37,8 @@ pub(super) fn build(text: &str, tags: Vec<Tag>, layout: &Layout, locate: Locate<
     builder.advance(text.len(), text.len())?;
     match builder.open.last() {
         Some((Open::Block { tag, call, .. }, _)) => {
-            let problem = Problem::new(format!("this `{}` is never closed", call.name())).hint(format!("end it with {{{{/{}}}}}", call.name()));
+            let problem = Problem::new(format!("this `{}` is never closed", call.name()))
+                .hint(format!("end it with {{{{/{}}}}}", call.name()));
             Err(problem.at(&locate(tag.clone())).into())
         }
         _ => Ok(builder.nodes),
@@ -88,11 +89,13 @@ impl Builder<'_> {
     fn close_prose(&mut self) -> Result<(), Diagnostic> {
         match self.pop() {
             Some((Open::Prose(range, place), nodes)) if has_words(&nodes) => {
-                let prose = Prose { id: unwrap_lines(&self.text[range.clone()]), span: (self.locate)(range), place, nodes };
+                let prose =
+                    Prose { id: unwrap_lines(&self.text[range.clone()]), span: (self.locate)(range), place, nodes };
                 self.nodes.push(Node::Prose(Box::new(prose)));
             }
             Some((Open::Block { tag, call, .. }, _)) => {
-                let problem = Problem::new(format!("this `{}` is not closed in the paragraph that it starts in", call.name()));
+                let problem =
+                    Problem::new(format!("this `{}` is not closed in the paragraph that it starts in", call.name()));
                 return Err(problem.hint(ONE_BLOCK).at(&(self.locate)(tag)));
             }
             other => self.nodes.extend(other.into_iter().flat_map(|(_, nodes)| nodes)),
@@ -111,7 +114,9 @@ impl Builder<'_> {
             Kind::Partial(call) => self.nodes.push(Node::Partial { span: span.clone(), call, stands_alone }),
             Kind::Open(call) => opening = Some((call, false)),
             Kind::Else(chained) => {
-                let Some((Open::Block { body: body @ None, .. }, _)) = self.open.last_mut() else { return Err(self.stray("else").at(&span)) };
+                let Some((Open::Block { body: body @ None, .. }, _)) = self.open.last_mut() else {
+                    return Err(self.stray("else").at(&span));
+                };
                 *body = Some(std::mem::take(&mut self.nodes));
                 opening = chained.map(|call| (call, true));
             }
@@ -119,7 +124,9 @@ impl Builder<'_> {
         }
         if let Some((call, is_chained)) = opening {
             if self.open.len() >= MAX_DEPTH {
-                return Err(Problem::new(format!("blocks are nested past the limit of {MAX_DEPTH}")).hint("close some first").at(&span));
+                return Err(Problem::new(format!("blocks are nested past the limit of {MAX_DEPTH}"))
+                    .hint("close some first")
+                    .at(&span));
             }
             self.push(Open::Block { tag: range, call, stands_alone, body: None, is_chained });
         }
@@ -130,15 +137,24 @@ impl Builder<'_> {
     fn close_block(&mut self, name: &str, end: usize) -> Result<(), Problem> {
         loop {
             let stray = self.stray(&format!("/{name}"));
-            let Some((Open::Block { tag, call, stands_alone, body, is_chained }, last)) = self.pop() else { return Err(stray) };
+            let Some((Open::Block { tag, call, stands_alone, body, is_chained }, last)) = self.pop() else {
+                return Err(stray);
+            };
             if !is_chained && call.name() != name {
-                return Err(Problem::new(format!("`{}` is open here, not `{name}`", call.name())).hint(format!("close it with {{{{/{}}}}}", call.name())));
+                return Err(Problem::new(format!("`{}` is open here, not `{name}`", call.name()))
+                    .hint(format!("close it with {{{{/{}}}}}", call.name())));
             }
             let (body, otherwise) = match body {
                 Some(body) => (body, Some(last)),
                 None => (last, None),
             };
-            self.nodes.push(Node::Block(Box::new(Block { span: (self.locate)(tag.start..end), call, body, otherwise, stands_alone })));
+            self.nodes.push(Node::Block(Box::new(Block {
+                span: (self.locate)(tag.start..end),
+                call,
+                body,
+                otherwise,
+                stands_alone,
+            })));
             if !is_chained {
                 return Ok(());
             }
@@ -147,13 +163,16 @@ impl Builder<'_> {
 
     fn stray(&self, tag: &str) -> Problem {
         if matches!(self.open[..], [.., (Open::Block { .. }, _), (Open::Prose(..), _)]) {
-            return Problem::new(format!("this {{{{{tag}}}}} is in another paragraph than its opening tag")).hint(ONE_BLOCK);
+            return Problem::new(format!("this {{{{{tag}}}}} is in another paragraph than its opening tag"))
+                .hint(ONE_BLOCK);
         }
-        Problem::new(format!("this {{{{{tag}}}}} belongs to no open block")).hint("add the opening tag, or remove this one")
+        Problem::new(format!("this {{{{{tag}}}}} belongs to no open block"))
+            .hint("add the opening tag, or remove this one")
     }
 }
 
-const ONE_BLOCK: &str = "keep a block within one paragraph, list item or cell, or put each of its tags on a line of its own";
+const ONE_BLOCK: &str =
+    "keep a block within one paragraph, list item or cell, or put each of its tags on a line of its own";
 
 /// A block of placeholders, code and punctuation alone has nothing to translate.
 fn has_words(nodes: &[Node]) -> bool {

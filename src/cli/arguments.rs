@@ -1,0 +1,121 @@
+//! The commands and their flags. Doc comments here are the text of `--help`.
+
+use std::path::PathBuf;
+
+use clap::builder::BoolishValueParser;
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::runner::Shard;
+
+/// Runs the experiments that you declare in TOML, and writes lessons with the measured numbers in them.
+#[derive(Parser)]
+#[command(name = "deney", version, after_help = "Exit status: 0 fine, 1 a check failed, 2 bad input or usage.")]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    pub global: Global,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Global options")]
+pub(super) struct Global {
+    /// The project [default: the nearest folder upward that has experiments/]
+    #[arg(short = 'C', global = true, value_name = "DIR")]
+    pub directory: Option<PathBuf>,
+    /// How many points to run at once [default: one for each core]
+    #[arg(short, long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
+    /// Print only results, warnings and errors
+    #[arg(short, long, global = true)]
+    pub quiet: bool,
+    /// Neither read nor write stored results
+    #[arg(long, global = true)]
+    pub no_cache: bool,
+    /// Let `command` models start their programs
+    #[arg(long, global = true, env = "DENEY_ALLOW_COMMANDS", value_parser = BoolishValueParser::new())]
+    pub allow_commands: bool,
+    /// The most operations or keys in one workload [default: 500 million]
+    #[arg(long, global = true, value_name = "N", value_parser = count)]
+    pub max_operations: Option<u64>,
+}
+
+fn count(text: &str) -> Result<u64, std::num::ParseIntError> {
+    text.replace('_', "").parse()
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Run the experiments, write output/, and list the numbers that changed
+    Build(Build),
+    /// Run one experiment and print it, leaving output/ alone
+    Run(Run),
+    /// Change nothing; fail on bad input, a false claim, a broken translation or a stale output/
+    Check {
+        /// Fail on untranslated and fuzzy texts too
+        #[arg(long)]
+        strict: bool,
+    },
+    /// Create or update translation catalogs, and show how complete each is
+    Translate {
+        /// Languages, such as de or pt-BR [default: every catalog that exists]
+        #[arg(value_name = "LANG")]
+        languages: Vec<String>,
+    },
+    /// List the models and workloads with their fields, defaults and metrics
+    Models {
+        /// One kind of model or workload
+        kind: Option<String>,
+        /// Print it as a Markdown page
+        #[arg(long)]
+        markdown: bool,
+    },
+    /// Print the JSON Schema of experiment files, for editors
+    Schema,
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub(super) struct Build {
+    /// Lessons or experiments to build [default: all]
+    #[arg(value_name = "NAME")]
+    pub names: Vec<String>,
+    /// Build this language alone
+    #[arg(long, value_name = "L")]
+    pub lang: Option<String>,
+    /// Write a lesson even if a claim is false, with its sentence marked
+    #[arg(long)]
+    pub draft: bool,
+    /// Overwrite generated files that were edited by hand
+    #[arg(long)]
+    pub force: bool,
+}
+
+#[derive(Args)]
+pub(super) struct Run {
+    /// An experiment's name, or the path of any .toml file
+    pub experiment: String,
+    /// Replace a param or model field everywhere; a list makes it an axis
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub set: Vec<String>,
+    /// How to print the results
+    #[arg(long, value_enum, default_value_t = Format::Table)]
+    pub format: Format,
+    /// Print this table or grid alone
+    #[arg(long, value_name = "NAME")]
+    pub table: Option<String>,
+    /// Save each point's files, such as what a crash left, under this folder
+    #[arg(long, value_name = "DIR")]
+    pub keep_files: Option<PathBuf>,
+    /// Compute share K of N into the stored results and print nothing; a plain run then gathers them
+    #[arg(long, value_name = "K/N", conflicts_with_all = ["no_cache", "keep_files"])]
+    pub shard: Option<Shard>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum Format {
+    Table,
+    Json,
+    Csv,
+}

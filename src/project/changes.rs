@@ -1,0 +1,78 @@
+//! The numbers that differ between an experiment's last data file and its new results.
+
+use std::collections::HashMap;
+
+use indexmap::IndexSet;
+use serde_json::Value as Json;
+
+use crate::expr::{Key, Row, Value};
+use crate::results::Results;
+
+const MOST_LISTED: usize = 40;
+
+/// A heading and `name: old → new` lines, with what the prose reads first; nothing if no number changed.
+pub(super) fn list(old_data: &str, results: &Results) -> Vec<String> {
+    let old: Json = serde_json::from_str(old_data).unwrap_or_default();
+    let (mut settings, mut single, mut named_rows, mut cells) = (IndexSet::new(), Vec::new(), Vec::new(), Vec::new());
+    let measured = |row: &Row, old: &Json, prefix: &str| -> Vec<String> {
+        row.iter()
+            .filter(|(name, _)| results.is_measured(name))
+            .filter_map(|(name, new)| line(&format!("{prefix}.{name}"), &old[name], new))
+            .collect()
+    };
+    for (name, value) in results.values() {
+        match value {
+            Value::Row(row) => named_rows.extend(measured(row, &old["values"][name], name)),
+            Value::Grid(_) => {}
+            _ => single.extend(line(name, &old["values"][name], value)),
+        }
+    }
+    single.extend(
+        results.claims.iter().filter_map(|(name, claim)| {
+            line(&format!("claim {name}"), &old["claims"][name], &Value::Bool(claim.holds))
+        }),
+    );
+    for (name, grid) in &results.grids {
+        let axes = &grid.columns().axes;
+        let key = |row: &Json| -> Vec<Option<Key>> {
+            axes.iter().map(|axis| Value::from_json(&row[axis]).map(|value| value.key())).collect()
+        };
+        let old_rows: HashMap<_, _> =
+            old["grids"][name].as_array().into_iter().flatten().map(|row| (key(row), row)).collect();
+        for (row, old) in grid.rows().iter().filter_map(|row| Some((row, *old_rows.get(&row.key(axes))?))) {
+            settings.extend(
+                row.iter()
+                    .filter(|(name, _)| !results.is_measured(name))
+                    .filter_map(|(name, new)| line(name, &old[name], new)),
+            );
+            cells.extend(measured(
+                row,
+                old,
+                &if axes.is_empty() { name.clone() } else { format!("{name}[{}]", row.identity()) },
+            ));
+        }
+    }
+    let mut lines: Vec<String> =
+        settings.into_iter().take(MOST_LISTED / 4).chain(single).chain(named_rows).chain(cells).collect();
+    if lines.len() > MOST_LISTED {
+        let more = lines.drain(MOST_LISTED..).len();
+        lines.push(format!("  … and {more} more"));
+    }
+    if !lines.is_empty() {
+        lines.insert(0, format!("{}:", results.experiment.name));
+    }
+    lines
+}
+
+fn line(name: &str, old: &Json, new: &Value) -> Option<String> {
+    let old = Value::from_json(old).filter(|old| old != new)?;
+    let short = |value: &Value| match value {
+        Value::Number(number) if number.whole().is_none() => format!("{:.4}", number.to_f64()),
+        _ => value.to_string(),
+    };
+    Some(if short(&old) == short(new) {
+        format!("  {name}: {old} → {new}")
+    } else {
+        format!("  {name}: {} → {}", short(&old), short(new))
+    })
+}

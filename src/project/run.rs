@@ -1,0 +1,175 @@
+//! Runs one experiment, for exploring. `output/` is left alone.
+
+use std::path::{Path, PathBuf};
+
+use super::experiments::Experiments;
+use super::files::portable;
+use super::measure::warn_if_not_stored;
+use super::{EXPERIMENTS, Project};
+use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
+use crate::experiment::Override;
+use crate::lesson::{plain_csv, plain_report};
+use crate::results::{Results, Table};
+use crate::runner::{Shard, Tally};
+
+/// What to change for one [`Project::run`].
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct RunOptions {
+    /// Params or model fields to replace, each as `NAME=VALUE`.
+    pub set: Vec<String>,
+    /// A folder in which each point leaves its files, such as what a crash left on the disk.
+    pub keep_files: Option<PathBuf>,
+}
+
+/// What an experiment measured.
+#[derive(Debug)]
+pub struct Measurements {
+    results: Results,
+    warnings: Diagnostics,
+    pub(crate) tally: Tally,
+}
+
+impl Project {
+    /// Runs an experiment, given by its name or by the path of any `.toml` file.
+    pub fn run(&self, experiment: &str, options: &RunOptions) -> Result<Measurements, Diagnostics> {
+        self.install(|| {
+            let (mut found, mut runner) = (Diagnostics::default(), self.runner());
+            let (name, experiments) = self.load_one(experiment, &options.set, &mut found)?;
+            let Some(planned) = self.plan_last(&experiments, &name, &mut runner, &mut found) else { return Err(found) };
+            let outcomes = runner.run(&planned.tasks(options.keep_files.as_deref()));
+            let mut faults = Diagnostics::default();
+            let results = found.keep(planned.finish(&mut outcomes.into_iter(), &mut faults));
+            // New settings may well leave a value or a table without its row.
+            found.extend(if options.set.is_empty() {
+                faults
+            } else {
+                faults.map(|fault| fault.with_severity(Severity::Warning))
+            });
+            warn_if_not_stored(&runner, &mut found);
+            let Some(results) = results.filter(|_| !found.fails()) else { return Err(found) };
+            for (name, claim) in results.claims.iter().filter(|(_, claim)| !claim.holds) {
+                found.push(claim.failure(name, None).with_severity(Severity::Warning));
+            }
+            Ok(Measurements { results, warnings: found, tally: runner.tally() })
+        })
+    }
+
+    /// Computes one share of an experiment's points into the store.
+    pub(crate) fn run_shard(
+        &self,
+        experiment: &str,
+        set: &[String],
+        shard: Shard,
+    ) -> Result<(Tally, Diagnostics), Diagnostics> {
+        self.install(|| {
+            let (mut found, mut runner) = (Diagnostics::default(), self.runner());
+            let (name, experiments) = self.load_one(experiment, set, &mut found)?;
+            let Some(planned) = self.plan_last(&experiments, &name, &mut runner, &mut found) else { return Err(found) };
+            let tasks = planned.tasks(None);
+            let outcomes = runner.run_share(&tasks, shard);
+            found.extend(planned.metrics(&mut outcomes.into_iter()).err().unwrap_or_default());
+            runner.store_problem().into_iter().for_each(|problem| found.push(problem));
+            Ok((runner.tally(), found))
+        })
+    }
+
+    /// The experiment's name, and it with all that it uses.
+    pub(super) fn load_one(
+        &self,
+        experiment: &str,
+        set: &[String],
+        found: &mut Diagnostics,
+    ) -> Result<(String, Experiments), Diagnostics> {
+        let overrides = set.iter().map(|text| Override::parse(text)).collect::<Result<Vec<_>, _>>()?;
+        let mut files = self.find(EXPERIMENTS, ".toml")?;
+        let name = match experiment.strip_suffix(".toml") {
+            _ if files.contains_key(experiment) => experiment.to_owned(),
+            Some(name) if files.contains_key(name) && !Path::new(experiment).exists() => name.to_owned(),
+            Some(_) => self.adopt(Path::new(experiment), &mut files)?,
+            None => return Err(Problem::unknown("experiment", experiment, files.keys()).into()),
+        };
+        let adjust = |experiment: &mut crate::experiment::Experiment| {
+            let mut faults = Diagnostics::default();
+            if experiment.name == name {
+                overrides.iter().filter_map(|change| experiment.set(change).err()).for_each(|fault| faults.push(fault));
+            }
+            faults.or(())
+        };
+        let experiments = self.load_experiments(&files, [name.clone()].into_iter(), adjust, found);
+        Ok((name, experiments))
+    }
+
+    /// Names a file given by path. One from outside the project can also use those beside it.
+    fn adopt(
+        &self,
+        path: &Path,
+        files: &mut std::collections::BTreeMap<String, PathBuf>,
+    ) -> Result<String, Diagnostic> {
+        let path =
+            self.resolve(path).map_err(|error| Problem::new(format!("cannot read {}: {error}", path.display())))?;
+        if let Some((name, _)) = files.iter().find(|(_, known)| **known == path) {
+            return Ok(name.clone());
+        }
+        let stem = |path: &Path| portable(Path::new(path.file_stem().unwrap_or_default()));
+        let neighbours = path
+            .parent()
+            .and_then(|folder| folder.read_dir().ok())
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path());
+        files.extend(
+            neighbours
+                .filter(|path| path.extension().is_some_and(|extension| extension == "toml"))
+                .map(|path| (stem(&path), path)),
+        );
+        files.insert(stem(&path), path.clone());
+        Ok(stem(&path))
+    }
+
+    /// A path from the current folder or, failing that, from the project's. The file itself may be a link.
+    fn resolve(&self, path: &Path) -> std::io::Result<PathBuf> {
+        let path = if path.exists() { std::path::absolute(path)? } else { self.root.join(path) };
+        path.metadata()?;
+        Ok(path.parent().unwrap_or(&path).canonicalize()?.join(path.file_name().unwrap_or_default()))
+    }
+}
+
+impl Measurements {
+    /// The unrounded rows, values and claims: `{"grids": {NAME: [ROW…]}, "values": {…}, "claims": {…}}`.
+    pub fn to_json(&self) -> String {
+        self.results.to_json(None)
+    }
+
+    /// False claims, and what the changed settings left without its rows.
+    pub fn warnings(&self) -> &Diagnostics {
+        &self.warnings
+    }
+
+    /// A table, or else a grid's overview, by name. Gives nothing for a table that the settings left without its rows.
+    fn table(&self, name: &str) -> Result<Table, Problem> {
+        let results = &self.results;
+        let grid = results.experiment.tables.get(name).map_or(name, |table| &table.selection.grid.text);
+        let table = results.tables.get(name).cloned().or_else(|| Some(results.overview(results.grids.get(grid)?)));
+        table.ok_or_else(|| {
+            Problem::unknown(
+                "table",
+                name,
+                results.tables.keys().chain(results.grids.keys().filter(|grid| !results.tables.contains_key(*grid))),
+            )
+        })
+    }
+
+    pub(crate) fn text(&self, table: Option<&str>) -> Result<String, Problem> {
+        plain_report(&self.results, table.map(|name| self.table(name)).transpose()?.as_ref())
+    }
+
+    pub(crate) fn csv(&self, table: Option<&str>) -> Result<String, Problem> {
+        plain_csv(&self.results, table.map(|name| self.table(name)).transpose()?.as_ref())
+    }
+
+    pub(crate) fn json(&self, table: Option<&str>) -> Result<String, Problem> {
+        Ok(self.results.to_json(table.map(|name| self.table(name)).transpose()?.as_ref()))
+    }
+}
