@@ -81,15 +81,6 @@ impl Source {
         let start = starts.get(line.saturating_sub(1)).copied().unwrap_or(self.text.len());
         start..starts.get(line.max(1)).map_or(self.text.len(), |next| next - 1)
     }
-
-    /// The byte at a line and a column of characters, both from 1.
-    pub fn offset_of(&self, line: usize, column: usize) -> usize {
-        let range = self.line_range(line);
-        self.text[range.clone()]
-            .char_indices()
-            .nth(column.saturating_sub(1))
-            .map_or(range.end, |(at, _)| range.start + at)
-    }
 }
 
 /// A stretch of a [`Source`].

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 pub use chart::Chart;
-pub use style::{Origin, Style};
+pub use style::Origin;
 pub use table::{Cell, Heading, Table};
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Span};

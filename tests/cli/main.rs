@@ -1,0 +1,3 @@
+//! Tests through the real binary, on small projects in temporary folders.
+
+mod support;
