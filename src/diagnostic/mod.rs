@@ -44,7 +44,7 @@ impl Problem {
     /// An unknown name, with the nearest of `known` as the hint, or else a list of them.
     pub(crate) fn unknown<S: AsRef<str>>(what: &str, name: &str, known: impl IntoIterator<Item = S>) -> Self {
         const LISTED: usize = 24;
-        let known: Vec<S> = known.into_iter().take(10_000).collect();
+        let known: Vec<S> = known.into_iter().take(2000).collect();
         let known: Vec<&str> = known.iter().map(AsRef::as_ref).collect();
         let hint = match nearest(name, &known) {
             Some(near) => format!("did you mean `{near}`?"),
@@ -73,7 +73,7 @@ fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
     let allowed = (name.chars().count() / 3).max(1);
     known
         .iter()
-        .filter(|candidate| candidate.len() <= 400)
+        .filter(|candidate| candidate.len().abs_diff(name.len()) <= 4 * allowed)
         .map(|candidate| (strsim::osa_distance(&name, &candidate.to_lowercase()), *candidate))
         .filter(|(distance, _)| *distance <= allowed)
         .min_by_key(|(distance, _)| *distance)

@@ -28,14 +28,8 @@ pub struct Job {
     /// The point's params, for an external model.
     pub params: Arc<Map<String, Json>>,
     pub folder: Arc<Path>,
-}
-
-impl Job {
     /// The files whose contents decide the result.
-    pub fn files(&self) -> Vec<PathBuf> {
-        let inputs = self.model.inputs().into_iter().map(|input| self.folder.join(input));
-        self.workload.iter().flat_map(|recipe| recipe.files()).chain(inputs).collect()
-    }
+    pub files: Vec<PathBuf>,
 }
 
 /// Checks a value against a field's declaration, and points at the setting that gave it.
@@ -70,14 +64,20 @@ fn blame<'a>(problem: Problem, setting_of: impl Fn(&str) -> Option<&'a Setting>,
 }
 
 impl Experiment {
-    /// The names of the model's metrics, with those that `[model]` itself declares.
-    pub(super) fn metric_names(&self) -> Vec<String> {
-        let Some(ModelSpec { kind, fields, .. }) = &self.model else { return Vec::new() };
+    /// The metrics that `[model]` itself declares, each with its place.
+    pub(super) fn declared_metrics(&self) -> Vec<(String, Span)> {
+        let Some(ModelSpec { kind, fields, span }) = &self.model else { return Vec::new() };
         let constants = fields.iter().filter_map(|(name, setting)| {
             Some((name.clone(), kind.declaration.field(name)?.accept(&setting.constant()?).ok()?))
         });
-        let extra = (kind.configure)(&constants.collect()).map(|model| model.extra_metrics()).unwrap_or_default();
-        kind.declaration.metrics.iter().map(|metric| metric.name.clone()).chain(extra).collect()
+        let names = (kind.configure)(&constants.collect()).map(|model| model.extra_metrics()).unwrap_or_default();
+        let place = |name: &str| {
+            let listing = fields
+                .values()
+                .find(|setting| setting.constant().is_some_and(|value| value.choices().contains(&Value::text(name))));
+            listing.map_or(span, |setting| &setting.span).narrow(name)
+        };
+        names.iter().map(|name| (name.clone(), place(name))).collect()
     }
 
     /// Points a problem that came up while running at the model's or a workload's field that it names.
@@ -172,6 +172,7 @@ impl<'a> JobMaker<'a> {
         let first_seed = params.get("seed").and_then(Json::as_u64).unwrap_or(0);
         let params = Arc::new(params);
 
+        let inputs = self.inputs(&*model, &given, bindings)?;
         let mut jobs = Vec::new();
         for replicate in 0..replicates {
             let mut nesting = Nesting { bindings, replicate, met: IndexMap::new(), read: &mut read };
@@ -181,6 +182,7 @@ impl<'a> JobMaker<'a> {
             let identity = blake3::hash(
                 format!("{settings} {seed} {}", recipe.as_ref().map_or("", |recipe| recipe.identity())).as_bytes(),
             );
+            let files = recipe.iter().flat_map(|recipe| recipe.files()).chain(inputs.iter().cloned()).collect();
             jobs.push(Job {
                 identity,
                 model: Arc::clone(&model),
@@ -189,9 +191,38 @@ impl<'a> JobMaker<'a> {
                 seed,
                 params: Arc::clone(&params),
                 folder: Arc::clone(&self.folder),
+                files,
             });
         }
         Ok(Resolved { fields, jobs, read })
+    }
+
+    /// The model's inputs. For a program, so is any file among its arguments, even if the author forgot to say so.
+    fn inputs(
+        &self,
+        model: &dyn AnyModel,
+        fields: &Map<String, Json>,
+        bindings: &Bindings<'_>,
+    ) -> Result<Vec<PathBuf>, Diagnostic> {
+        let words = fields.iter().flat_map(|(field, json)| {
+            json.as_array().into_iter().flatten().filter_map(move |word| Some((field, word.as_str()?)))
+        });
+        let mut inputs = model.inputs();
+        if let Some(missing) = inputs.iter().find(|input| !self.folder.join(input).is_file()) {
+            let named = words
+                .clone()
+                .rfind(|(_, word)| Path::new(word) == missing)
+                .and_then(|(field, word)| Some(bindings.model_setting(field)?.span.narrow(word)));
+            let problem = Problem::new(format!("there is no file `{}`", missing.display()))
+                .hint("give a file's path from the experiment's folder");
+            return Err(problem.at(named.as_ref().unwrap_or(&self.model.span)));
+        }
+        inputs.extend(
+            words
+                .map(|(_, word)| PathBuf::from(word))
+                .filter(|word| self.model.kind.external && word.is_relative() && self.folder.join(word).is_file()),
+        );
+        Ok(inputs.iter().map(|input| self.folder.join(input)).collect())
     }
 
     fn workload_name<'b>(

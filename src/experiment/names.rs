@@ -107,6 +107,11 @@ impl Checker<'_> {
         );
         let derived = || experiment.derived().map(|(name, value)| (name, &value.key));
         self.distinct(params().chain(derived()), "a row holds both the params and the derived columns");
+        let metrics = experiment.declared_metrics();
+        self.distinct(
+            params().chain(metrics.iter().map(|(name, span)| (name, span))),
+            "a row holds both the params and the metrics",
+        );
         let case = CASE.to_owned();
         for grid in experiment.grids.values() {
             let keys = grid
@@ -179,8 +184,10 @@ impl Checker<'_> {
         let experiment = self.experiment;
         let derived: IndexMap<&str, &Setting> =
             experiment.derived().map(|(name, value)| (name.as_str(), value)).collect();
-        let metrics: Vec<String> =
-            experiment.metric_names().into_iter().filter(|name| !experiment.is_settable(name)).collect();
+        let built_in =
+            experiment.model.iter().flat_map(|model| &model.kind.declaration.metrics).map(|metric| metric.name.clone());
+        let declared = experiment.declared_metrics().into_iter().map(|(name, _)| name);
+        let metrics: Vec<String> = built_in.filter(|name| !experiment.is_settable(name)).chain(declared).collect();
         let row = |has_cases: bool| -> IndexSet<String> {
             let measured = metrics.iter().map(String::as_str).chain(derived.keys().copied());
             experiment.settable().chain(has_cases.then_some(CASE)).chain(measured).map(str::to_owned).collect()

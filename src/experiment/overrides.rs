@@ -1,9 +1,10 @@
 //! `--set NAME=VALUE`: a change to an experiment for one run.
 
+use super::bindings::Bindings;
 use super::setting::Form;
-use super::{Content, Experiment, Item, Setting, TableColumn, Text, tree};
+use super::{Experiment, Imports, Item, Setting, TableColumn, Text, tree};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Source};
-use crate::expr::Value;
+use crate::expr::{Scope, Value};
 use crate::sim::Field;
 
 /// The name that messages give the command line, where they would give a file's.
@@ -66,12 +67,8 @@ impl Experiment {
             return Err(self.not_settable(name, &[]).at(&item.key));
         }
         let setting = Setting::read_as(item, self.model_field(name).is_some_and(Field::is_literal))?;
-        let is_list = matches!(item.content, Content::Array(_));
-        // The param's own value is a list, so the new one replaces it whole.
-        let holds_list = self.params.get(name).is_some_and(|param| {
-            matches!(param.form, Form::List(_)) || matches!(param.constant(), Some(Value::List(_)))
-        });
-        let is_axis = is_list && !holds_list;
+        let is_list = matches!(setting.form, Form::List(_)) || matches!(setting.constant(), Some(Value::List(_)));
+        let is_axis = is_list && !self.holds_list(name);
         if is_axis {
             self.show_in_tables(name, item);
         }
@@ -93,6 +90,14 @@ impl Experiment {
             *param = setting;
         }
         Ok(())
+    }
+
+    /// Whether its own value is a list, so that a new list replaces it whole.
+    fn holds_list(&self, name: &str) -> bool {
+        let declared = Bindings::declared(self, &Imports::new()).ok().and_then(|params| params.get(name).ok());
+        matches!(declared, Some(Value::List(_)))
+            || self.params.get(name).is_some_and(|param| matches!(param.form, Form::List(_)))
+            || self.model_field(name).is_some_and(Field::takes_list)
     }
 
     /// A new axis needs a column, or the rows that it adds to a table could not be told apart.

@@ -146,7 +146,7 @@ impl Names {
             }
             ast::Expr::Const(constant) => Node::Constant(constant_value(&constant.value)?),
             ast::Expr::List(list) => {
-                Node::List(list.items.iter().map(|item| self.convert(item)).collect::<Result<_, _>>()?)
+                list_node(list.items.iter().map(|item| self.convert(item)).collect::<Result<_, _>>()?)?
             }
             ast::Expr::UnaryOp(unary) => match unary.op {
                 ast::UnaryOpKind::Not => Node::Not(Box::new(self.convert(&unary.expr)?)),
@@ -206,6 +206,12 @@ impl Names {
         super::functions::check_call(&call)?;
         Ok(Node::Call(Box::new(call)))
     }
+}
+
+/// A list of constants is made once, and not for each write of a workload.
+fn list_node(items: Vec<Node>) -> Result<Node, Problem> {
+    let constants = items.iter().map(|item| if let Node::Constant(value) = item { Some(value.clone()) } else { None });
+    constants.collect::<Option<_>>().map_or(Ok(Node::List(items)), |values| Value::list(values).map(Node::Constant))
 }
 
 fn constant_value(constant: &minijinja::Value) -> Result<Value, Problem> {

@@ -104,12 +104,14 @@ impl Entry {
                 .keep(template::parse_fragment(&text, Place::FrontMatter, &template::locate_within(&text, &span)))
                 .unwrap_or_default();
             let id = template::unwrap_lines(&text);
-            let is_prose = is_translated && !id.is_empty();
-            texts.push(if is_prose {
-                vec![Node::Prose(Box::new(Prose { id, span: span.clone(), place: Place::FrontMatter, nodes }))]
-            } else {
-                nodes
-            });
+            let prose = Prose {
+                has_words: is_translated && !id.is_empty(),
+                id,
+                span: span.clone(),
+                place: Place::FrontMatter,
+                nodes,
+            };
+            texts.push(vec![Node::Prose(Box::new(prose))]);
         });
         found.or(Self { key, span, value, texts: Some(texts) })
     }

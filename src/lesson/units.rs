@@ -47,7 +47,7 @@ impl Lesson {
         let (mut units, mut included, mut next) = (Vec::new(), HashSet::new(), 0);
         while let Some((context, nodes)) = templates.get(next).cloned() {
             walk(nodes, &mut |node| match node {
-                Node::Prose(prose) => units.push(Unit {
+                Node::Prose(prose) if prose.has_words => units.push(Unit {
                     context: context.clone(),
                     source: &prose.id,
                     span: &prose.span,

@@ -114,7 +114,11 @@ impl Project {
         let lock = || -> std::io::Result<_> {
             Store::prepare(&folder)?;
             let file = std::fs::File::options().create(true).append(true).open(folder.join("lock"))?;
-            file.lock().map(|()| file)
+            match file.lock() {
+                // Some network disks have no locks. Each file is still replaced whole there.
+                Err(error) if error.kind() != std::io::ErrorKind::Unsupported => Err(error),
+                _ => Ok(file),
+            }
         };
         lock().map_err(|error| {
             Problem::new(format!("cannot write in {}: {error}", folder.display()))

@@ -53,7 +53,7 @@ type Identity = (blake3::Hash, Vec<PathBuf>, Option<PathBuf>);
 
 impl Task<'_> {
     fn identity(&self) -> Identity {
-        (self.job.identity, self.job.files(), self.keep_files.clone())
+        (self.job.identity, self.job.files.clone(), self.keep_files.clone())
     }
 }
 

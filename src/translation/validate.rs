@@ -47,8 +47,12 @@ impl Check<'_> {
         if !added.is_empty() || !dropped.is_empty() {
             return None;
         }
-        self.typed_numbers(&words(&prose.nodes), &words(&nodes), found);
-        keep_in_place(&mut nodes, prose.place);
+        let source = words(&prose.nodes);
+        self.typed_numbers(&source, &words(&nodes), found);
+        // A source that opens a list or a heading from inside a block's tags is followed in that.
+        if prose.place == Place::Cell || markdown::escape_line_start(&source) == source {
+            keep_in_place(&mut nodes, prose.place);
+        }
         Some(nodes)
     }
 

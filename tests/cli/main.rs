@@ -1,3 +1,11 @@
 //! Tests through the real binary, on small projects in temporary folders.
 
+mod command_model;
+mod damage;
+mod experiments;
+mod library;
+mod output;
+mod running;
 mod support;
+mod templates;
+mod translation;

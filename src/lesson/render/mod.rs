@@ -153,7 +153,7 @@ impl Renderer<'_> {
         let source = &self.lesson.locale;
         let place = if position.place == Place::Paragraph { prose.place } else { position.place };
         let position = Position { place, locale: self.words.edition.locale, ..position };
-        let Some(translator) = self.words.edition.translating(source) else {
+        let Some(translator) = self.words.edition.translating(source).filter(|_| prose.has_words) else {
             return self.nodes(&prose.nodes, position);
         };
         if let Some(translation) = translator.prose(position.context, prose, source, &mut self.rendered.diagnostics) {

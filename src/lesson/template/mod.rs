@@ -56,6 +56,8 @@ pub struct Prose {
     pub id: String,
     pub span: Span,
     pub place: Place,
+    /// A block of placeholders, code and punctuation alone has nothing to translate.
+    pub has_words: bool,
     pub nodes: Vec<Node>,
 }
 

@@ -101,7 +101,41 @@ pub(super) fn scan(text: &str, locate: Locate<'_>, has_lines: bool) -> Result<Ve
         }
         tags.push(Tag { range, extent, stands_alone, kind });
     }
+    join_mixed_blocks(text, &mut tags);
     found.or(tags)
+}
+
+/// A tag that line wrapping left alone is still part of its paragraph when the other tags of its block are.
+fn join_mixed_blocks(text: &str, tags: &mut [Tag]) {
+    let mut open: Vec<Vec<usize>> = Vec::new();
+    for index in 0..tags.len() {
+        match (&tags[index].kind, open.last_mut()) {
+            (Kind::Open(_), _) => open.push(vec![index]),
+            (Kind::Else(_) | Kind::Close(_), Some(block)) => block.push(index),
+            _ => {}
+        }
+        let Some(block) = open.pop_if(|_| matches!(tags[index].kind, Kind::Close(_))) else { continue };
+        if block.iter().all(|member| tags[*member].stands_alone) {
+            continue;
+        }
+        for member in block {
+            let tag = &mut tags[member];
+            if std::mem::take(&mut tag.stands_alone) {
+                // It takes the line break on the side of the text that it surrounds.
+                let start = if matches!(tag.kind, Kind::Open(_)) {
+                    tag.range.start
+                } else {
+                    text[..tag.range.start].trim_end().len()
+                };
+                let end = if matches!(tag.kind, Kind::Close(_)) {
+                    tag.range.end
+                } else {
+                    text.len() - text[tag.range.end..].trim_start().len()
+                };
+                tag.extent = start..end;
+            }
+        }
+    }
 }
 
 fn classify(tag: &str) -> Result<Kind, Problem> {

@@ -88,9 +88,14 @@ impl Builder<'_> {
 
     fn close_prose(&mut self) -> Result<(), Diagnostic> {
         match self.pop() {
-            Some((Open::Prose(range, place), nodes)) if has_words(&nodes) => {
-                let prose =
-                    Prose { id: unwrap_lines(&self.text[range.clone()]), span: (self.locate)(range), place, nodes };
+            Some((Open::Prose(range, place), nodes)) => {
+                let prose = Prose {
+                    id: unwrap_lines(&self.text[range.clone()]),
+                    span: (self.locate)(range),
+                    place,
+                    has_words: has_words(&nodes),
+                    nodes,
+                };
                 self.nodes.push(Node::Prose(Box::new(prose)));
             }
             Some((Open::Block { tag, call, .. }, _)) => {
@@ -98,7 +103,7 @@ impl Builder<'_> {
                     Problem::new(format!("this `{}` is not closed in the paragraph that it starts in", call.name()));
                 return Err(problem.hint(ONE_BLOCK).at(&(self.locate)(tag)));
             }
-            other => self.nodes.extend(other.into_iter().flat_map(|(_, nodes)| nodes)),
+            None => {}
         }
         Ok(())
     }
@@ -174,7 +179,6 @@ impl Builder<'_> {
 const ONE_BLOCK: &str =
     "keep a block within one paragraph, list item or cell, or put each of its tags on a line of its own";
 
-/// A block of placeholders, code and punctuation alone has nothing to translate.
 fn has_words(nodes: &[Node]) -> bool {
     let mut found = false;
     walk(nodes, &mut |node| match node {

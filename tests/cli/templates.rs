@@ -1,0 +1,180 @@
+//! What a template gives, and what is said of a bad one.
+
+use crate::support::{BODY, EXPERIMENT, FRONT_MATTER, Project, assert_contains, replaced};
+
+/// The built lesson without its front matter and marker.
+#[track_caller]
+fn body(project: &Project) -> String {
+    project.deney(&["build"]).succeeds();
+    let lesson = project.read("output/tr/size.md");
+    lesson.strip_prefix(FRONT_MATTER).unwrap().split("\n\n<!-- Generated").next().unwrap().to_owned()
+}
+
+#[test]
+fn a_lesson_has_its_table_chart_numbers_and_suffixes() {
+    let expected = "# Yer
+
+| kapasite |  ıska | isabet |
+| -------: | ----: | -----: |
+|        5 | 2.000 |   %0,0 |
+|       20 |    10 |  %99,5 |
+
+![ıska – kapasite](size.size.svg)
+
+Iska 2.000'den 10'a iner.
+İsabet %99,5 olur.";
+    assert_eq!(body(&Project::small()), expected);
+}
+
+#[test]
+fn tags_give_their_text() {
+    let cases = [
+        ("**{{keys}}**'den, `{{keys}}`’ye, [{{keys}}](a.md)'sindeki", "**10**'dan, `10`’a, [10](a.md)'undaki"),
+        ("{{keys}}\\'den '{{keys}}' {{#claim \"room_helps\"}}{{keys}}{{/claim}}'dedir", "10'den '10' 10'dadır"),
+        ("{{#each size}}{{@index}}:{{misses}}{{#unless @last}} / {{/unless}}{{/each}}", "0:2.000 / 1:10"),
+        ("{{#each size.hit_ratio as |ratio|}}{{ratio}} {{/each}}{{size.[1].misses}}", "%0,0 %99,5 10"),
+        ("{{#if (gt keys 10)}}a{{else if (eq keys 10)}}b{{else}}c{{/if}}", "b"),
+        ("{{#with large}}{{misses}} {{../keys}} {{this.capacity}}{{/with}}", "10 10 20"),
+        ("{{cell \"size\" \"hit_ratio\" capacity=20}} {{label \"misses\"}} {{len size}} {{{keys}}}", "%99,5 ıska 2 10"),
+        ("\\{{keys}} {{! no }}{{!-- {{no}} --}}{{{{raw}}}}{{x}}{{{{/raw}}}} a {{~keys~}} b", "{{keys}} {{x}} a10b"),
+        ("a\n{{#if keys}}\nb\n{{else}}\nc\n{{/if}}\nd", "a\nb\nd"),
+        ("a\n{{#if keys}}\nb{{/if}} {{#if keys}}c\n{{/if}}\nd", "a\nb c\nd"),
+        ("{{listing \"grids.size\" \"params.keys\"}}", "```toml\n[grids.size]\ncapacity = [5, 20]\n\nkeys = 10\n```"),
+        ("- a\n\n  {{listing \"params\"}}", "- a\n\n  ```toml\n  [params]\n  keys = 10\n  ```"),
+        ("{{> says row=large}} b\n\n> {{> says row=small}}", "Iska 10'dur. b\n\n> Iska 2.000'dir."),
+    ];
+    let project = Project::small();
+    project.write("templates/partials/says.hbs", "Iska {{row.misses}}'dir.\n");
+    for (template, expected) in cases {
+        project.write("templates/size.md.hbs", format!("{FRONT_MATTER}{template}\n"));
+        assert_eq!(body(&project), expected);
+    }
+}
+
+#[test]
+fn a_bad_tag_is_an_error_at_its_place_never_empty_text() {
+    let cases: &[(&str, &[&str])] = &[
+        ("{{small.hit_rato}}", &["size.md.hbs:5:9", "did you mean `hit_ratio`?"]),
+        ("{{#if nope}}x{{/if}}", &["unknown name `nope`"]),
+        ("{{#if keys}}x{{else}}{{nope}}{{/if}}", &["unknown name `nope`"]),
+        ("{{table}}", &["needs an argument"]),
+        ("{{table size}}", &["in quotes"]),
+        ("{{table \"sise\"}}", &["did you mean `size`?"]),
+        ("{{tabel \"size\"}}", &["did you mean `table`?"]),
+        ("bak: {{table \"size\"}}", &["a line of its own"]),
+        ("{{plural keys on=\"a\" other=\"b\"}}", &["did you mean `one`?"]),
+        ("{{plural keys one=\"a\"}}", &["no `other`"]),
+        ("{{small}}", &["a whole row"]),
+        ("{{misses}}", &["is a column"]),
+        ("{{keys * 2}}", &["no arithmetic"]),
+        ("{{keys}}'i", &["'yi", "'si"]),
+        ("{{keys}}'zzz", &["\\'"]),
+        ("{{keys", &["not closed"]),
+        ("{{#claim}}x{{/claim}}", &["{{#claim \"NAME\"}}"]),
+        ("{{#claim \"room_help\"}}x{{/claim}}", &["did you mean `room_helps`?"]),
+        ("{{#claim \"room_helps\"}}x\n\ny{{/claim}}", &["a line of its own"]),
+        ("{{#claim \"room_helps\"}}\nx", &["never closed"]),
+        ("{{#if keys}}x{{/each}}", &["`if` is open here"]),
+        ("{{listing \"grids.sise\"}}", &["did you mean `grids.size`?"]),
+        ("{{> a}}", &["a → b → a"]),
+    ];
+    let project = Project::small();
+    project.write("templates/partials/a.hbs", "{{> b}}");
+    project.write("templates/partials/b.hbs", "{{> a}}");
+    for (template, message) in cases {
+        project.write("templates/size.md.hbs", format!("{FRONT_MATTER}{template}\n"));
+        project.deney(&["build"]).exits(2).says(message).says(&[".hbs:", "help:"]);
+        assert!(!project.has("output"), "{template}");
+    }
+}
+
+#[test]
+fn a_false_claim_holds_its_lesson_back_and_no_other() {
+    let project = Project::small();
+    project.deney(&["build"]).succeeds();
+    let before = project.output();
+    project.edit("experiments/size.toml", "keys = 10", "keys = 30");
+    project.write("templates/other.md.hbs", "---\ntitle: Öteki\nlanguage: tr\n---\nMetin.\n");
+    project.deney(&["build"]).exits(1).says(&[
+        "Iska {{small.misses}}",
+        "decreasing(size.misses)",
+        "size.misses = [2000, 2000]",
+    ]);
+    let after = project.output();
+    assert!(before.iter().filter(|(file, _)| file.contains("size")).all(|(file, bytes)| after[file] == *bytes));
+    assert_contains(&project.read("output/tr/README.md"), &["[Öteki](other.md)", "[Yer](size.md)"]);
+
+    project.deney(&["build", "--draft"]).succeeds().says(&["warning: the claim"]);
+    assert_contains(
+        &project.read("output/tr/size.md"),
+        &["yanlış iddia: room_helps", "<del>Iska 2.000'den 2.000'e iner.</del>"],
+    );
+    project.deney(&["check"]).exits(1);
+
+    project.edit("templates/size.md.hbs", "{{/claim}}", "{{else}}Yer yetmez.{{/claim}}");
+    assert!(body(&project).ends_with("\n\nYer yetmez.\nİsabet %0,0 olur."));
+
+    project.write("templates/size.md.hbs", FRONT_MATTER);
+    project.deney(&["build"]).exits(1).says(&["the claim `room_helps` is false"]);
+}
+
+#[test]
+fn a_label_reads_as_typed_everywhere() {
+    let label = "Ali'nin <b>a|b</b> & &amp; *c* _d_ `e` [f](g) 命中率\\";
+    let experiment = replaced(
+        EXPERIMENT,
+        "label = \"kapasite\"",
+        &format!("label = '''{label}''', labels = {{ 5 = '''{label}''' }}"),
+    );
+    let project = Project::with(
+        &experiment,
+        &format!("{BODY}\n{{{{small.capacity}}}}\n\n| x |\n|---|\n| {{{{small.capacity}}}} |\n"),
+    );
+    let lesson = body(&project);
+    let (mut texts, mut text) = (Vec::new(), String::new());
+    for event in pulldown_cmark::Parser::new_ext(
+        &lesson,
+        pulldown_cmark::Options::all() - pulldown_cmark::Options::ENABLE_SMART_PUNCTUATION,
+    ) {
+        match event {
+            pulldown_cmark::Event::Text(part) => text += &part,
+            _ => texts.push(std::mem::take(&mut text)),
+        }
+    }
+    assert_eq!(texts.iter().filter(|text| text.ends_with(label)).count(), 5, "{lesson}");
+    assert!(!project.read("output/tr/size.size.svg").contains("<b>"));
+}
+
+#[test]
+fn front_matter_is_carried_over_as_valid_yaml_in_its_order() {
+    let project = Project::small();
+    let yaml = "title: {{keys}} yol\nversion: 1.10 # kept\nlanguage: no\ndescription: \"{{#claim \\\"room_helps\\\"}}a: b{{/claim}}\"\ntags:\n  - {{keys}}\n  - x\n";
+    project.write("templates/size.md.hbs", format!("---\n{yaml}---\n"));
+    project.deney(&["build"]).succeeds();
+    let expected = "---\ntitle: \"10 yol\"\nversion: 1.10 # kept\nlanguage: \"no\"\ndescription: \"a: b\"\ntags: [\"10\", \"x\"]\n---\n";
+    assert!(project.read("output/no/size.md").starts_with(expected), "{}", project.read("output/no/size.md"));
+
+    for (template, message) in [
+        ("# a\n", "no front matter"),
+        ("---\ntitle: a\n---\n", "language"),
+        ("---\nlanguage: xx\n---\n", "size.md.hbs:2:11"),
+        ("---\nlanguage: tr\ntitle: a: b\n---\n", "size.md.hbs:3:"),
+    ] {
+        project.write("templates/size.md.hbs", template);
+        project.deney(&["build"]).exits(2).says(&[message]);
+    }
+}
+
+#[test]
+fn a_template_that_would_never_end_is_refused() {
+    let project = Project::with(EXPERIMENT, "{{> p0}}\n");
+    (0..30).for_each(|level| {
+        project.write(&format!("templates/partials/p{level}.hbs"), format!("{{{{> p{0}}}}}{{{{> p{0}}}}}", level + 1))
+    });
+    project.write("templates/partials/p30.hbs", "");
+    project.deney(&["build"]).exits(2).says(&["past the limit"]);
+    for deep in ["{{#if keys}}\n".repeat(10_000), format!("{{{{not {}keys{}}}}}", "(not ".repeat(500), ")".repeat(500))]
+    {
+        Project::with(EXPERIMENT, &deep).deney(&["build"]).exits(2).says(&["past the limit"]);
+    }
+}
