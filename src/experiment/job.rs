@@ -14,7 +14,7 @@ use crate::expr::{Formula, Row, Scope, Value};
 use crate::sim::workload::{Extent, Recipe, Surroundings};
 use crate::sim::{AnyModel, Declaration, Field};
 
-const MAX_WORKLOAD_DEPTH: usize = 16;
+const MAX_WORKLOAD_DEPTH: usize = 64;
 
 /// One run of a model: a point and a replicate.
 pub struct Job {

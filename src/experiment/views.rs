@@ -31,6 +31,18 @@ pub struct TableColumn {
     pub ci: bool,
 }
 
+impl Reduce {
+    /// The expression function that does it; the mean has one of its own.
+    pub fn function(self) -> Option<&'static str> {
+        match self {
+            Self::Mean => None,
+            Self::Min => Some("min"),
+            Self::Max => Some("max"),
+            Self::Sum => Some("sum"),
+        }
+    }
+}
+
 impl TableColumn {
     pub(super) fn plain(column: Text) -> Self {
         Self { column, label: None, filter: Settings::new(), across: None, reduce: Reduce::Mean, ci: false }

@@ -45,7 +45,7 @@ impl Expr {
                     if matches!(node, Node::Name(_) | Node::Field(..))
                         && !matches!(value, Value::Row(_) | Value::Grid(_)) =>
                 {
-                    parts.insert(spelling, value.to_string().chars().take(400).collect::<String>());
+                    parts.insert(spelling, value.brief().chars().take(400).collect::<String>());
                 }
                 _ => pending.extend(node.children().into_iter().rev()),
             }

@@ -182,7 +182,9 @@ impl Names {
                 return Err(unsupported("a comma here")
                     .hint("write decimals with a point, 0.25, and lists in brackets, [1, 2]"));
             }
-            ast::Expr::Slice(_) => return Err(unsupported("a slice")),
+            ast::Expr::Slice(_) => {
+                return Err(unsupported("a slice").hint("keep some rows with `GRID.where(axis=[1, 2])`"));
+            }
             ast::Expr::Filter(_) => return Err(unsupported("a `|` filter")),
             ast::Expr::Test(_) => return Err(unsupported("an `is` test")),
             ast::Expr::Map(_) => return Err(unsupported("a map")),

@@ -152,6 +152,18 @@ impl Value {
         if let Self::List(items) = self { items } else { std::slice::from_ref(self) }
     }
 
+    /// For messages: fractions to six significant digits.
+    pub fn brief(&self) -> String {
+        match self {
+            Self::Number(number) if number.whole().is_none() => {
+                let float = number.to_f64();
+                format!("{float:.5e}").parse().unwrap_or(float).to_string()
+            }
+            Self::List(items) => format!("[{}]", items.iter().map(Self::brief).collect::<Vec<_>>().join(", ")),
+            _ => self.to_string(),
+        }
+    }
+
     pub fn is_truthy(&self) -> bool {
         match self {
             Self::Bool(flag) => *flag,

@@ -124,7 +124,7 @@ impl Words<'_> {
     pub fn headings(&self, table: &Table) -> Vec<String> {
         let spread_columns = table.headings.iter().filter(|heading| heading.spread.is_some());
         let spreads_one = spread_columns
-            .map(|heading| (&heading.origin.name, heading.pins.len()))
+            .map(|heading| (&heading.origin.name, heading.reduce, heading.pins.len()))
             .collect::<std::collections::HashSet<_>>()
             .len()
             == 1;
@@ -135,8 +135,8 @@ impl Words<'_> {
                 pins.chain(&heading.spread).map(|setting| self.setting(setting)).collect::<Vec<_>>().join(", ");
             match own {
                 None if heading.spread.is_some() && spreads_one && heading.pins.is_empty() => details,
-                _ if details.is_empty() => own.unwrap_or_else(|| self.column(&heading.origin)),
-                _ => format!("{} ({details})", own.unwrap_or_else(|| self.column(&heading.origin))),
+                _ if details.is_empty() => own.unwrap_or_else(|| heading.reduced(&self.column(&heading.origin))),
+                _ => format!("{} ({details})", own.unwrap_or_else(|| heading.reduced(&self.column(&heading.origin)))),
             }
         };
         table.headings.iter().map(heading).collect()

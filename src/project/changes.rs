@@ -66,13 +66,7 @@ pub(super) fn list(old_data: &str, results: &Results) -> Vec<String> {
 
 fn line(name: &str, old: &Json, new: &Value) -> Option<String> {
     let old = Value::from_json(old).filter(|old| old != new)?;
-    let short = |value: &Value| match value {
-        Value::Number(number) if number.whole().is_none() => format!("{:.4}", number.to_f64()),
-        _ => value.to_string(),
-    };
-    Some(if short(&old) == short(new) {
-        format!("  {name}: {old} → {new}")
-    } else {
-        format!("  {name}: {} → {}", short(&old), short(new))
-    })
+    let (before, after) =
+        if old.brief() == new.brief() { (old.to_string(), new.to_string()) } else { (old.brief(), new.brief()) };
+    Some(format!("  {name}: {before} → {after}"))
 }

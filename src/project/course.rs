@@ -46,9 +46,11 @@ pub(super) fn in_parallel<I: Sync, T: Send>(
 }
 
 impl Course {
-    /// What a translator gets of a lesson.
+    /// What a translator gets of a lesson. A used experiment's labels go with its own lesson, if it has one.
     pub fn units<'a>(&'a self, lesson: &'a Lesson) -> Vec<Unit<'a>> {
-        lesson.units(&self.partials, with_used(&self.experiments, &lesson.name).into_iter())
+        let experiments = with_used(&self.experiments, &lesson.name).into_iter();
+        let has_own_lesson = |name: &str| matches!(self.lessons.get(name), Some(Some(other)) if other.locale.tag() == lesson.locale.tag());
+        lesson.units(&self.partials, experiments.filter(|used| used.name == lesson.name || !has_own_lesson(&used.name)))
     }
 }
 

@@ -79,12 +79,10 @@ fn fold(mut values: Vec<Value>, reduce: Reduce) -> Result<Value, Problem> {
     if reduce != Reduce::Sum && values.iter().all(|value| *value == values[0]) {
         return Ok(values.swap_remove(0));
     }
-    match reduce {
-        Reduce::Mean => Value::float(interval::mean(
+    match reduce.function() {
+        None => Value::float(interval::mean(
             &values.iter().map(|value| Ok(value.number()?.to_f64())).collect::<Result<Vec<_>, Problem>>()?,
         )),
-        Reduce::Min => function("min", Value::list(values)?),
-        Reduce::Max => function("max", Value::list(values)?),
-        Reduce::Sum => function("sum", Value::list(values)?),
+        Some(name) => function(name, Value::list(values)?),
     }
 }

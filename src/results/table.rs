@@ -23,6 +23,8 @@ pub struct Heading {
     pub origin: Origin,
     /// The table's own label for this column.
     pub label: Option<Label>,
+    /// How the `over` axis is folded, unless that is the mean.
+    pub reduce: Option<&'static str>,
     /// The axes that its `where` pins.
     pub pins: Vec<(Origin, Value)>,
     /// The value of its `across` axis.
@@ -39,14 +41,20 @@ pub struct Cell {
 
 impl Heading {
     fn plain(columns: &Arc<Columns>, name: &str) -> Self {
-        Self { origin: Origin::new(columns, name), label: None, pins: Vec::new(), spread: None }
+        Self { origin: Origin::new(columns, name), label: None, reduce: None, pins: Vec::new(), spread: None }
     }
 
     /// Its name in JSON, such as `misses[eviction=lru]`.
     pub fn key(&self) -> String {
         let pins: Vec<String> =
             self.pins.iter().chain(&self.spread).map(|(axis, value)| format!("{}={value}", axis.name)).collect();
-        if pins.is_empty() { self.origin.name.clone() } else { format!("{}[{}]", self.origin.name, pins.join(",")) }
+        let name = self.reduced(&self.origin.name);
+        if pins.is_empty() { name } else { format!("{name}[{}]", pins.join(",")) }
+    }
+
+    /// Such as `max(misses)`.
+    pub fn reduced(&self, name: &str) -> String {
+        self.reduce.map_or_else(|| name.to_owned(), |function| format!("{function}({name})"))
     }
 }
 
@@ -143,6 +151,7 @@ fn headings(column: &TableColumn, grid: &Grid, results: &Results) -> Result<Vec<
         let heading = Heading {
             origin: origin(&column.column.text),
             label: column.label.clone(),
+            reduce: column.reduce.function(),
             pins: pins.iter().map(|(name, value)| (origin(name), value.clone())).collect(),
             spread: across.and_then(|axis| Some((origin(axis), rows[0].get(axis)?.clone()))),
         };

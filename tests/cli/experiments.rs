@@ -159,7 +159,7 @@ fn tables_spread_and_fold_axes_and_row_with_finds_gaps() {
     assert_eq!((&grids["g"][0]["gap"], &grids["g"][1]["gap"], grids["size"][0].get("gap")), (best, &json!(0), None));
     let csv = |table| project.deney(&["run", "size", "--format", "csv", "--table", table]).succeeds().stdout;
     assert_eq!(csv("spread"), format!("kapasite,lru,belady\n5,0,{best}\n20,1990,1990\n"));
-    assert_eq!(csv("fold"), "ıska,ıska,ıska\n1005,2000,2010\n");
+    assert_eq!(csv("fold"), "ıska,max(ıska),sum(ıska)\n1005,2000,2010\n");
 }
 
 #[test]

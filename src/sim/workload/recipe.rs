@@ -20,7 +20,6 @@ pub const MAX_OPERATIONS: u64 = 500_000_000;
 
 /// No flag raises the limit past this, so that a key's id fits in 31 bits.
 const CEILING: u64 = 2_000_000_000;
-const MAX_NESTING: usize = 64;
 
 /// What a workload depends on besides its own fields.
 #[derive(Debug, Clone, Copy)]
@@ -110,7 +109,6 @@ pub struct Recipe {
     identity: String,
     files: IndexSet<PathBuf>,
     extent: Extent,
-    nesting: usize,
 }
 
 impl Recipe {
@@ -132,12 +130,6 @@ impl Recipe {
             limit: Limit(surroundings.max_operations.min(CEILING)),
         };
         let extent = kind.check(&context, &parts.iter().map(|part| part.extent()).collect::<Vec<_>>())?;
-        let nesting = parts.iter().map(|part| part.nesting + 1).max().unwrap_or(0);
-        if nesting > MAX_NESTING {
-            return Err(Problem::new(format!("workloads are nested deeper than the limit of {MAX_NESTING}"))
-                .hint("list the parts side by side in one `of`")
-                .field("of"));
-        }
 
         let replicate = if kind.draws() { surroundings.replicate } else { 0 };
         let mut digest = blake3::Hasher::new();
@@ -147,7 +139,7 @@ impl Recipe {
             digest.update(part.identity.as_bytes());
             files.extend(part.files.iter().cloned());
         }
-        Ok(Self { kind, context, parts, identity: digest.finalize().to_string(), files, extent, nesting })
+        Ok(Self { kind, context, parts, identity: digest.finalize().to_string(), files, extent })
     }
 
     /// A digest that is equal for equal operations, given equal contents of [`Recipe::files`].
