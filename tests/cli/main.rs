@@ -6,6 +6,7 @@ mod experiments;
 mod library;
 mod output;
 mod running;
+mod shipped;
 mod support;
 mod templates;
 mod translation;
