@@ -75,7 +75,8 @@ pub(super) fn recover(remains: Remains<'_>, expected_entries: usize) -> Recovere
 fn records<'a>(file: &'a [u8], prefix: &'static [u8]) -> impl Iterator<Item = (&'a [u8], &'a [u8])> {
     let mut start = 0;
     memchr::memchr_iter(b'\n', file).map_while(move |end| {
-        let line = file[start..end].strip_prefix(prefix)?;
+        // Comparing with an empty slice takes a slow path in the C library.
+        let line = if prefix.is_empty() { &file[start..end] } else { file[start..end].strip_prefix(prefix)? };
         start = end + 1;
         let tab = memchr::memchr(b'\t', line)?;
         Some((&line[..tab], &line[tab + 1..]))
