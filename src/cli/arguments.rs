@@ -62,6 +62,8 @@ pub(super) enum Command {
         #[arg(value_name = "LANG")]
         languages: Vec<String>,
     },
+    /// Replay an experiment's crashes on a real Redis or Valkey, and compare what is recovered
+    Verify(super::verify::Verify),
     /// List the models and workloads with their fields, defaults and metrics
     Models {
         /// One kind of model or workload

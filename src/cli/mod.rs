@@ -4,6 +4,7 @@ mod arguments;
 mod commands;
 mod console;
 mod models;
+mod verify;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -33,6 +34,7 @@ fn dispatch(command: Command, global: &Global, console: Console) -> Outcome {
         Command::Run(arguments) => commands::run(&global.project_for(&arguments.experiment)?, &arguments, console),
         Command::Check { strict } => Ok(commands::check(&global.project()?, strict, console)),
         Command::Translate { languages } => commands::translate(&global.project()?, &languages, console),
+        Command::Verify(arguments) => verify::verify(&global.project_for(&arguments.experiment)?, &arguments, console),
         Command::Models { kind, markdown } => console.print(&models::describe(kind.as_deref(), markdown)?),
         Command::Schema => console.print(&format!("{:#}\n", crate::experiment::json_schema(&crate::sim::models()))),
         Command::Completions { shell } => console.print(&commands::completions(shell)),

@@ -17,6 +17,7 @@ use crate::sim::{AnyModel, Declaration, Field};
 const MAX_WORKLOAD_DEPTH: usize = 64;
 
 /// One run of a model: a point and a replicate.
+#[derive(Clone)]
 pub struct Job {
     /// Equal for equal work, as long as the contents of `files` are equal.
     pub identity: blake3::Hash,

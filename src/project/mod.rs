@@ -11,11 +11,13 @@ mod output;
 mod run;
 mod site;
 mod translate;
+mod verify;
 
 use std::path::{Path, PathBuf};
 
 pub use build::{BuildOptions, Report};
 pub use run::{Measurements, RunOptions};
+pub(crate) use verify::{Compared, Verification};
 
 use crate::diagnostic::{Diagnostics, Problem};
 use crate::runner::{Runner, Store};

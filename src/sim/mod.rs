@@ -2,6 +2,7 @@
 
 mod cache;
 mod command;
+mod counterpart;
 mod declaration;
 mod model;
 mod period;
@@ -15,6 +16,7 @@ mod tests;
 pub mod workload;
 mod zeroed;
 
+pub use counterpart::{Counterpart, Rig};
 pub use declaration::{Declaration, Field};
 pub use model::{AnyModel, Model, ModelKind, Run};
 
@@ -22,7 +24,7 @@ pub use model::{AnyModel, Model, ModelKind, Run};
 pub fn models() -> Vec<ModelKind> {
     vec![
         ModelKind::of::<cache::Cache>(),
-        ModelKind::of::<persistence::Persistence>(),
+        ModelKind { counterpart: persistence::COUNTERPART, ..ModelKind::of::<persistence::Persistence>() },
         ModelKind::of::<command::Command>(),
     ]
 }

@@ -8,8 +8,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value as Json};
 
-use super::Declaration;
 use super::workload::{Extent, Workload};
+use super::{Counterpart, Declaration};
 use crate::diagnostic::Problem;
 
 /// Something that can be measured. The implementing struct holds one point's settings: its fields, defaults,
@@ -105,6 +105,8 @@ pub struct ModelKind {
     pub external: bool,
     /// Makes the model from fields that each passed [`super::Field::accept`].
     pub configure: Configure,
+    /// The real system on which `deney verify` replays its points.
+    pub counterpart: Option<&'static dyn Counterpart>,
 }
 
 impl ModelKind {
@@ -113,6 +115,11 @@ impl ModelKind {
             Ok(model) => Ok(Arc::new(model)),
             Err(error) => Err(Problem::new(format!("bad settings for the `{}` model: {error}", M::KIND))),
         };
-        Self { declaration: Declaration::new::<M, M::Metrics>(M::KIND), external: M::EXTERNAL, configure }
+        Self {
+            declaration: Declaration::new::<M, M::Metrics>(M::KIND),
+            external: M::EXTERNAL,
+            configure,
+            counterpart: None,
+        }
     }
 }

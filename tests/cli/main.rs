@@ -10,3 +10,4 @@ mod shipped;
 mod support;
 mod templates;
 mod translation;
+mod verify;

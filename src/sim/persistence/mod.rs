@@ -2,6 +2,8 @@
 
 mod disk;
 mod records;
+#[cfg(unix)]
+mod redis;
 mod store;
 #[cfg(test)]
 mod tests;
@@ -15,8 +17,13 @@ use self::disk::Remains;
 use self::store::Store;
 use super::period::Period;
 use super::workload::Extent;
-use super::{Model, Run};
+use super::{Counterpart, Model, Run};
 use crate::diagnostic::Problem;
+
+#[cfg(unix)]
+pub const COUNTERPART: Option<&dyn Counterpart> = Some(&redis::Redis);
+#[cfg(not(unix))]
+pub const COUNTERPART: Option<&dyn Counterpart> = None;
 
 /// An in-memory store that saves snapshots and a log to a simulated disk, crashes once, and recovers from the bytes
 /// that are left. It replays a workload's writes and ignores its reads.

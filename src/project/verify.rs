@@ -1,0 +1,148 @@
+//! Replays an experiment's points on the real system that its model stands for.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::Project;
+use super::measure::Planned;
+use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
+use crate::experiment::{Experiment, Job};
+use crate::expr::Value;
+use crate::runner::{Metrics, Runner, Task};
+use crate::sim::Counterpart;
+
+pub(crate) struct Verification {
+    /// The real system's name and version; none if every point was skipped.
+    pub system: Option<String>,
+    pub metrics: &'static [&'static str],
+    pub points: Vec<Compared>,
+}
+
+/// One replicate of one point of a grid.
+pub(crate) struct Compared {
+    pub grid: String,
+    pub settings: String,
+    /// An earlier point is the same work, and was replayed for both.
+    pub is_repeat: bool,
+    pub model: Vec<Value>,
+    /// The real system's figures, or why the point was skipped.
+    pub real: Result<Vec<Value>, String>,
+}
+
+impl Compared {
+    /// Gives nothing for a skipped point.
+    pub fn agrees(&self) -> Option<bool> {
+        self.real.as_ref().ok().map(|real| real.iter().map(Value::key).eq(self.model.iter().map(Value::key)))
+    }
+}
+
+impl Verification {
+    /// How many distinct points agree, differ, or with `None` were skipped.
+    pub fn count(&self, agrees: Option<bool>) -> usize {
+        self.points.iter().filter(|point| !point.is_repeat && point.agrees() == agrees).count()
+    }
+
+    /// A difference is a failure, and so that no empty check passes, having nothing to compare is an error.
+    pub fn fault(&self) -> Option<Diagnostic> {
+        let Some(system) = &self.system else {
+            let problem = Problem::new("there is nothing to verify: no point can be replayed");
+            return Some(problem.hint("give it a grid with a point that isn't skipped, or use `--set`").into());
+        };
+        let first = self.points.iter().find(|point| point.agrees() == Some(false))?;
+        let place = if first.settings.is_empty() { String::new() } else { format!(", with {}", first.settings) };
+        let difference = Diagnostic::from(Problem::new(format!("the model and {system} differ")));
+        Some(difference.note(format!("first in the grid `{}`{place}", first.grid)).with_severity(Severity::Failure))
+    }
+}
+
+impl Project {
+    /// `program` is the real system's, where it isn't to be looked for. Stored results are neither used nor left.
+    pub(crate) fn verify(
+        &self,
+        experiment: &str,
+        set: &[String],
+        program: Option<&Path>,
+    ) -> Result<(Verification, Diagnostics), Diagnostics> {
+        self.install(|| {
+            let (mut found, mut runner) = (Diagnostics::default(), Runner::new(None, self.settings.show_progress));
+            let (name, experiments) = self.load_one(experiment, set, &mut found)?;
+            let Some(checked) = experiments.get(&name) else { return Err(found) };
+            let counterpart = self.counterpart(&checked.experiment)?;
+            let Some(planned) = self.plan_last(&experiments, &name, &mut runner, &mut found) else { return Err(found) };
+            match found.keep(self.compare(&planned, counterpart, program, runner)) {
+                Some(verification) => Ok((verification, found)),
+                None => Err(found),
+            }
+        })
+    }
+
+    fn counterpart(&self, experiment: &Experiment) -> Result<&'static dyn Counterpart, Diagnostic> {
+        let mirrored = self.models.iter().filter(|kind| kind.counterpart.is_some());
+        let kinds: Vec<String> = mirrored.map(|kind| format!("`{}`", kind.declaration.kind)).collect();
+        let hint = match kinds.is_empty() {
+            true => "`deney verify` needs Linux, macOS or another Unix".to_owned(),
+            false => format!("`deney verify` replays experiments whose model is {}", kinds.join(" or ")),
+        };
+        let nothing = |why: &str| Problem::new(format!("there is nothing to verify: {why}")).hint(&hint);
+        let model = experiment.model.as_ref().ok_or_else(|| nothing("the experiment has no model"))?;
+        model.kind.counterpart.ok_or_else(|| {
+            nothing(&format!("the `{}` model has no real counterpart", model.kind.declaration.kind)).at(&model.span)
+        })
+    }
+
+    fn compare(
+        &self,
+        planned: &Planned<'_>,
+        counterpart: &dyn Counterpart,
+        program: Option<&Path>,
+        mut runner: Runner,
+    ) -> Result<Verification, Diagnostics> {
+        let tasks = planned.tasks(None);
+        let obstacles: Vec<Option<String>> =
+            tasks.iter().map(|task| counterpart.obstacle(&task.job.fields)).collect::<Result<_, _>>()?;
+        let rig = obstacles.contains(&None).then(|| counterpart.open(program)).transpose()?;
+        let modelled = planned.metrics(&mut runner.run(&tasks).into_iter().map(Some))?;
+
+        let mut mirrors = Vec::new();
+        for (Task { job, .. }, obstacle) in tasks.iter().zip(&obstacles) {
+            if let (Some(rig), None) = (&rig, obstacle) {
+                mirrors.push(Job { model: Arc::clone(rig).mirror(&job.fields)?, ..Job::clone(job) });
+            }
+        }
+        // A mirror has its job's identity, so the runner that has seen the model would answer from memory.
+        let mirrors: Vec<Task<'_>> = mirrors.iter().map(|job| Task { job, keep_files: None }).collect();
+        let mut outcomes = Runner::new(None, self.settings.show_progress).run(&mirrors).into_iter();
+        let mut outcomes = obstacles.iter().map(|obstacle| if obstacle.is_none() { outcomes.next() } else { None });
+        let mut replayed = planned.metrics(&mut outcomes)?.into_iter();
+
+        let metrics = counterpart.metrics();
+        let figures = |measured: Metrics| -> Vec<Value> {
+            let named = |name: &&str| measured.iter().find(|(metric, _)| **metric == **name);
+            metrics.iter().filter_map(named).map(|(_, value)| value.clone()).collect()
+        };
+        let mut seen = HashSet::new();
+        let points = places(planned).zip(&tasks).zip(modelled.into_iter().zip(obstacles));
+        let points = points.map(|(((grid, settings), task), (modelled, obstacle))| Compared {
+            grid,
+            settings,
+            is_repeat: !seen.insert(task.job.identity),
+            model: figures(modelled),
+            real: obstacle.map_or_else(|| Ok(replayed.next().map(figures).unwrap_or_default()), Err),
+        });
+        Ok(Verification { system: rig.as_ref().map(|rig| rig.name().to_owned()), metrics, points: points.collect() })
+    }
+}
+
+/// The grid and the settings of each task.
+fn places(planned: &Planned<'_>) -> impl Iterator<Item = (String, String)> {
+    planned.plan.grids.iter().flat_map(|(name, grid)| {
+        grid.points.iter().flat_map(move |point| {
+            (0..grid.replicates).map(move |replicate| {
+                let axes = (!grid.columns.axes.is_empty()).then(|| point.row.identity());
+                let replicate = (grid.replicates > 1).then(|| format!("replicate {replicate}"));
+                (name.clone(), axes.into_iter().chain(replicate).collect::<Vec<_>>().join(", "))
+            })
+        })
+    })
+}
