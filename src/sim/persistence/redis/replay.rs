@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::server::{Entry, Server};
+use super::server::{Entry, OwnedEntry, Server};
 use crate::diagnostic::Problem;
 use crate::sim::period::Period;
 use crate::sim::persistence::records::{Escaped, write_log_record};
@@ -26,7 +26,7 @@ pub(super) fn until_crash(
     settings: &Persistence,
     workload: &Workload,
     mut server: Server,
-) -> Result<Vec<(Vec<u8>, Vec<u8>)>, Problem> {
+) -> Result<Vec<OwnedEntry>, Problem> {
     let (key_texts, values) = (workload.key_texts(), workload.values());
     let keys: Vec<usize> = workload.written_keys().take(settings.crash_after as usize).collect();
     let entry = |write: usize| (key_texts.get(keys[write]), values.get(write));

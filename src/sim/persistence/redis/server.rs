@@ -14,6 +14,7 @@ use crate::sim::process::Guarded;
 
 /// A key and its value.
 pub(super) type Entry<'a> = (&'a [u8], &'a [u8]);
+pub(super) type OwnedEntry = (Vec<u8>, Vec<u8>);
 
 /// A server listens before it loads its files, so this doesn't depend on their size.
 const START_PATIENCE: Duration = Duration::from_secs(10);
@@ -131,7 +132,7 @@ impl Server {
     }
 
     /// How many of these entries the server lacks, or has with another value.
-    pub fn count_wrong(&mut self, entries: &[(Vec<u8>, Vec<u8>)]) -> Result<u64, Problem> {
+    pub fn count_wrong(&mut self, entries: &[OwnedEntry]) -> Result<u64, Problem> {
         let mut wrong = entries.len();
         for batch in entries.chunks(BATCH) {
             let mut command = cmd("MGET");
