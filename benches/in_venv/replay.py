@@ -1,0 +1,23 @@
+"""replay.py TRACE EVICTION CAPACITY HASHPOWER: one point on libCacheSim, timed from opening the trace."""
+
+import importlib
+import json
+import sys
+import time
+
+CLASSES = {"lru": "LRU", "fifo": "FIFO", "sieve": "Sieve", "s3fifo": "S3FIFO", "arc": "ARC"}
+
+
+def main(path: str, eviction: str, capacity: str, hashpower: str) -> None:
+    # Imported by name, since it isn't installed where the type checker runs.
+    peer = importlib.import_module("libcachesim")
+    start = time.process_time()
+    reader = peer.TraceReader(path, peer.TraceType.ORACLE_GENERAL_TRACE)
+    cache = getattr(peer, CLASSES[eviction])(int(capacity), hashpower=int(hashpower))
+    miss_ratio, _ = cache.process_trace(reader)
+    cpu_s = time.process_time() - start
+    print(json.dumps({"cpu_s": cpu_s, "misses": round(miss_ratio * reader.get_num_of_req())}))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
