@@ -89,6 +89,13 @@ fn a_bad_tag_is_an_error_at_its_place_never_empty_text() {
 }
 
 #[test]
+fn a_small_number_does_not_turn_into_zero_unnoticed() {
+    let project = Project::with(&replaced(EXPERIMENT, "keys = 10", "keys = 10\ntiny = -0.00001"), "{{tiny}}\n");
+    project.deney(&["build"]).succeeds().says(&["warning: `tiny` is -0.00001, but prints as zero"]);
+    assert_eq!(body(&project), "0");
+}
+
+#[test]
 fn a_false_claim_holds_its_lesson_back_and_no_other() {
     let project = Project::small();
     project.deney(&["build"]).succeeds();

@@ -6,7 +6,7 @@ use super::operand::Operand;
 use super::page::Stem;
 use super::{Position, Renderer};
 use crate::diagnostic::{Problem, Severity, Span};
-use crate::expr::Value;
+use crate::expr::{Number, Value};
 use crate::lesson::template::{Argument, Call, Place};
 use crate::lesson::{chart, figure, listing, markdown};
 use crate::results::Origin;
@@ -109,8 +109,11 @@ impl Renderer<'_> {
             }
             return Ok(());
         }
-        let (text, is_number) =
-            if is_plural(call) { (self.plural(call, span, position)?, false) } else { self.show(call, position)? };
+        let (text, is_number) = if is_plural(call) {
+            (self.plural(call, span, position)?, false)
+        } else {
+            self.show(call, span, position)?
+        };
         self.rendered
             .shown
             .entry((span.source().name().to_owned(), span.range().start))
@@ -136,7 +139,7 @@ impl Renderer<'_> {
     }
 
     /// A placeholder's text, and whether that is a number.
-    fn show(&self, call: &Call, position: Position<'_>) -> Result<(String, bool), Problem> {
+    fn show(&mut self, call: &Call, span: &Span, position: Position<'_>) -> Result<(String, bool), Problem> {
         let Operand { value, origin } = self.operand(call)?;
         if let Some(label) = origin.as_ref().and_then(|origin| self.words.value_label(&value, origin)) {
             return Ok((label, false));
@@ -145,7 +148,20 @@ impl Renderer<'_> {
             Err(Problem::new(format!("`{call}` is {}, which cannot be printed", value.describe())).hint(hint))
         };
         match &value {
-            Value::Number(number) => Ok((position.locale.number(*number, self.words.format(origin.as_ref())), true)),
+            Value::Number(number) => {
+                let format = self.words.format(origin.as_ref());
+                let shown = position.locale.number(*number, format);
+                if position.is_taken
+                    && format.decimals.is_none()
+                    && number.to_f64() != 0.0
+                    && shown == position.locale.number(Number::Int(0), format)
+                {
+                    let problem = Problem::new(format!("`{call}` is {}, but prints as zero", value.brief()))
+                        .hint("declare its `decimals`");
+                    self.rendered.diagnostics.push(problem.at(span).with_severity(Severity::Warning));
+                }
+                Ok((shown, true))
+            }
             Value::Bool(_) | Value::Text(_) => Ok((value.to_string(), false)),
             Value::Row(row) => unprintable(format!(
                 "pick one of its fields, as in {{{{{call}.{}}}}}",
