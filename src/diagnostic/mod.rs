@@ -154,11 +154,14 @@ impl Diagnostic {
     }
 }
 
+/// A file and an offset in it.
+type Place = (String, usize);
+
 /// The messages of one piece of work, in the order found. A repeat of one is dropped.
 #[derive(Debug, Clone, Default)]
 pub struct Diagnostics {
     list: Vec<Diagnostic>,
-    seen: HashSet<(Box<str>, Option<(String, usize)>)>,
+    seen: HashSet<(Box<str>, Option<Place>)>,
 }
 
 impl Diagnostics {

@@ -1,6 +1,5 @@
 //! One point's settings, resolved and validated into something that can run.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,13 +7,13 @@ use indexmap::IndexMap;
 use serde_json::{Map, Value as Json};
 
 use super::bindings::Bindings;
+use super::fields::{blame, resolve_fields};
+use super::recipes::{Nesting, Recipes};
 use super::{Content, Experiment, ModelSpec, Setting, WORKLOAD};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Span};
-use crate::expr::{Formula, Row, Scope, Value};
-use crate::sim::workload::{Extent, Recipe, Surroundings};
-use crate::sim::{AnyModel, Declaration, Field};
-
-const MAX_WORKLOAD_DEPTH: usize = 64;
+use crate::expr::{Row, Value};
+use crate::sim::workload::{Extent, Recipe};
+use crate::sim::{AnyModel, Field};
 
 /// One run of a model: a point and a replicate.
 #[derive(Clone)]
@@ -31,37 +30,6 @@ pub struct Job {
     pub folder: Arc<Path>,
     /// The files whose contents decide the result.
     pub files: Vec<PathBuf>,
-}
-
-/// Checks a value against a field's declaration, and points at the setting that gave it.
-pub(super) fn accept(
-    field: &Field,
-    value: &Value,
-    setting: &Setting,
-    suspect: Option<&Span>,
-) -> Result<Json, Diagnostic> {
-    if let Some(number) = suspect.filter(|_| field.takes_whole_number()) {
-        return Err(thousands_point(&field.name, number));
-    }
-    field.accept(value).map_err(|problem| match value {
-        Value::List(_) if !field.takes_list() => {
-            problem.hint("a list is an axis only in a grid, as a param or a model field").at(&setting.span)
-        }
-        _ => problem.at(&setting.span),
-    })
-}
-
-pub(super) fn thousands_point(field: &str, number: &Span) -> Diagnostic {
-    let (typed, decimal) = (number.text(), number.text().trim_end_matches('0').trim_end_matches('.'));
-    Problem::new(format!("`{typed}` is the decimal number {decimal}, and `{field}` is a count"))
-        .hint(format!("write {} for thousands, or {decimal} if that is what you mean", typed.replace('.', "_")))
-        .at(number)
-}
-
-/// Points a model's or workload's complaint at the field that it names.
-fn blame<'a>(problem: Problem, setting_of: impl Fn(&str) -> Option<&'a Setting>, fallback: &Span) -> Diagnostic {
-    let span = problem.field.as_deref().and_then(setting_of).map_or(fallback, |setting| &setting.span);
-    problem.at(span)
 }
 
 impl Experiment {
@@ -102,13 +70,12 @@ impl Experiment {
     }
 }
 
-/// Turns points into jobs. Points with the same workload share one recipe.
+/// Turns points into jobs.
 pub(super) struct JobMaker<'a> {
     experiment: &'a Experiment,
     model: &'a ModelSpec,
     folder: Arc<Path>,
-    max_operations: u64,
-    recipes: HashMap<String, Arc<Recipe>>,
+    pub recipes: Recipes<'a>,
 }
 
 /// What resolving one point gives.
@@ -120,18 +87,14 @@ pub(super) struct Resolved<'a> {
     pub read: Vec<&'a Setting>,
 }
 
-/// The state of building one replicate's workload.
-struct Nesting<'a, 'b> {
-    bindings: &'b Bindings<'a>,
-    replicate: u64,
-    /// Each workload met so far; one that is still being built has no recipe.
-    met: IndexMap<&'a str, Option<Arc<Recipe>>>,
-    read: &'b mut Vec<&'a Setting>,
-}
-
 impl<'a> JobMaker<'a> {
     pub fn new(experiment: &'a Experiment, model: &'a ModelSpec, max_operations: u64) -> Self {
-        Self { experiment, model, folder: experiment.folder.as_path().into(), max_operations, recipes: HashMap::new() }
+        Self {
+            experiment,
+            model,
+            folder: experiment.folder.as_path().into(),
+            recipes: Recipes::new(experiment, max_operations),
+        }
     }
 
     pub fn resolve<'b>(&mut self, bindings: &Bindings<'b>, replicates: u64) -> Result<Resolved<'b>, Diagnostics>
@@ -177,7 +140,8 @@ impl<'a> JobMaker<'a> {
         let mut jobs = Vec::new();
         for replicate in 0..replicates {
             let mut nesting = Nesting { bindings, replicate, met: IndexMap::new(), read: &mut read };
-            let recipe = workload.as_ref().map(|(name, place)| self.recipe(name, place, &mut nesting)).transpose()?;
+            let recipe =
+                workload.as_ref().map(|(name, place)| self.recipes.recipe(name, place, &mut nesting)).transpose()?;
             model.check(&recipe.as_ref().map_or_else(Extent::default, |recipe| recipe.extent())).map_err(at_field)?;
             let seed = recipe.as_ref().map_or(first_seed + replicate, |recipe| recipe.seed());
             let identity = blake3::hash(
@@ -239,116 +203,4 @@ impl<'a> JobMaker<'a> {
         read.push(setting);
         Ok((bindings.eval(setting)?, setting.span.clone()))
     }
-
-    fn recipe<'b>(
-        &mut self,
-        name: &str,
-        place: &Span,
-        nesting: &mut Nesting<'b, '_>,
-    ) -> Result<Arc<Recipe>, Diagnostics>
-    where
-        'a: 'b,
-    {
-        let workloads = &self.experiment.workloads;
-        let (name, spec) = workloads
-            .get_key_value(name)
-            .ok_or_else(|| Problem::unknown("workload", name, workloads.keys()).at(place))?;
-        if let Some(Some(recipe)) = nesting.met.get(name.as_str()) {
-            return Ok(Arc::clone(recipe));
-        }
-        let open: Vec<&str> =
-            nesting.met.iter().filter(|(_, recipe)| recipe.is_none()).map(|(name, _)| *name).collect();
-        if let Some(start) = open.iter().position(|open| open == name) {
-            let problem = Problem::new(format!(
-                "these workloads contain each other in a cycle: {} → {name}",
-                open[start..].join(" → ")
-            ));
-            return Err(problem.hint("take one out of the other's list").at(place).into());
-        }
-        if open.len() == MAX_WORKLOAD_DEPTH {
-            return Err(Problem::new(format!("workloads are nested past the limit of {MAX_WORKLOAD_DEPTH}"))
-                .hint("list them side by side")
-                .at(place)
-                .into());
-        }
-        nesting.met.insert(name, None);
-        let fields =
-            resolve_fields(spec.declaration, |name| spec.fields.get(name), &spec.span, nesting.bindings, nesting.read)?;
-        let mut parts = Vec::new();
-        for (field, names) in
-            fields.iter().filter(|(field, _)| spec.declaration.field(field).is_some_and(Field::names_workloads))
-        {
-            for part in names.as_array().into_iter().flatten().filter_map(Json::as_str) {
-                parts.push(self.recipe(part, &spec.fields[field].span.narrow(part), nesting)?);
-            }
-        }
-        let part_identities: Vec<_> = parts.iter().map(|part| (part.identity(), part.seed())).collect();
-        let key = format!(
-            "{name} {} {} {part_identities:?}",
-            nesting.replicate,
-            serde_json::to_string(&fields).unwrap_or_default()
-        );
-        let recipe = match self.recipes.get(&key) {
-            Some(recipe) => Arc::clone(recipe),
-            None => {
-                let surroundings = Surroundings {
-                    folder: &self.folder,
-                    replicate: nesting.replicate,
-                    max_operations: self.max_operations,
-                };
-                let recipe = Recipe::new(spec.declaration.kind, &fields, parts, &surroundings);
-                Arc::new(recipe.map_err(|problem| blame(problem, |name| spec.fields.get(name), &spec.span))?)
-            }
-        };
-        self.recipes.insert(key, Arc::clone(&recipe));
-        nesting.met.insert(name, Some(Arc::clone(&recipe)));
-        Ok(recipe)
-    }
-}
-
-fn resolve_fields<'a>(
-    declaration: &Declaration,
-    setting_of: impl Fn(&str) -> Option<&'a Setting>,
-    owner: &Span,
-    bindings: &Bindings<'_>,
-    read: &mut Vec<&'a Setting>,
-) -> Result<Map<String, Json>, Diagnostics> {
-    let (mut fields, mut found) = (Map::new(), Diagnostics::default());
-    for field in &declaration.fields {
-        match setting_of(&field.name) {
-            Some(setting) => {
-                read.push(setting);
-                fields
-                    .extend(found.keep(resolve_field(field, setting, bindings)).map(|json| (field.name.clone(), json)));
-            }
-            None if field.required => {
-                let problem = Problem::new(format!(
-                    "`{}` needs `{}`, which is {}",
-                    declaration.kind,
-                    field.name,
-                    field.allowed()
-                ));
-                found.push(problem.hint(format!("{}: {}", field.name, field.description)).at(owner));
-            }
-            None => {}
-        }
-    }
-    found.or(fields)
-}
-
-fn resolve_field(field: &Field, setting: &Setting, bindings: &Bindings<'_>) -> Result<Json, Diagnostic> {
-    let suspect = bindings.suspect(setting);
-    let (Some(variables), Some(expr)) = (field.formula_variables(), setting.expression()) else {
-        return accept(field, &bindings.eval(setting)?, setting, suspect.as_ref());
-    };
-    if let Some(number) = suspect {
-        return Err(thousands_point(&field.name, &number));
-    }
-    let params = expr
-        .names()
-        .iter()
-        .filter(|name| !variables.contains(&name.as_str()))
-        .map(|name| Ok((name.clone(), bindings.get(name)?)));
-    let params = params.collect::<Result<_, Problem>>().map_err(|problem| problem.at(&setting.span))?;
-    Ok(Formula::Expression(expr.clone(), params).into())
 }

@@ -1,18 +1,23 @@
 //! An experiment file: TOML with spans, read into sections, checked, and expanded into a plan of points.
 
 mod bindings;
+mod expansion;
+mod fields;
 mod format;
 mod job;
 mod keys;
+mod layout;
 mod names;
 mod overrides;
 mod plan;
 mod read;
+mod recipes;
 mod schema;
 mod setting;
 mod tree;
 mod views;
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -23,7 +28,7 @@ pub use format::Format;
 pub use job::Job;
 pub use names::{CI_SUFFIX, Names};
 pub use overrides::Override;
-pub use plan::{GridPlan, Plan, eval_filter};
+pub use plan::{GridPlan, Plan, Point, eval_filter};
 pub use schema::json_schema;
 pub use setting::{Setting, Settings};
 pub use tree::{Content, Item, Table};
@@ -58,6 +63,10 @@ pub struct Experiment {
     pub values: IndexMap<String, NamedValue>,
     pub claims: Settings,
     pub warnings: Diagnostics,
+    /// Whether `--set` has changed it.
+    is_overridden: bool,
+    /// The names that `--set` has made into axes.
+    swept: HashSet<String>,
 }
 
 /// A string of the file, taken as typed.
@@ -158,6 +167,12 @@ impl Experiment {
 
     fn is_settable(&self, name: &str) -> bool {
         self.params.contains_key(name) || self.model.iter().flat_map(ModelSpec::field_names).any(|field| field == name)
+    }
+
+    /// Whether the model or one of the workloads has a field with this name.
+    fn is_field_name(&self, name: &str) -> bool {
+        self.model.iter().flat_map(ModelSpec::field_names).any(|field| field == name)
+            || self.workloads.values().any(|workload| workload.declaration.field(name).is_some())
     }
 
     /// The declaration of the model field that a grid's key sets, unless a param hides it.

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 
 use super::{CASE, Experiment, GridSpec, Selection, Setting, Settings, Text};
-use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Span};
+use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Span};
 use crate::expr::{Columns, Shape, Shapes, dependency_order, show_cycle};
+use crate::sim::Field;
 
 /// Added to a measured column's name for the half-width of its 95% interval.
 pub const CI_SUFFIX: &str = "_ci";
@@ -38,6 +39,7 @@ impl Experiment {
         checker.columns();
         checker.values();
         checker.views();
+        checker.namesakes();
         Names { shapes: Arc::new(checker.shapes), ..checker.names }
     }
 }
@@ -226,6 +228,18 @@ impl Checker<'_> {
             self.names.grids.insert(name.clone(), Arc::new(columns));
         }
         for (name, column) in &experiment.columns {
+            let words = experiment
+                .model_field(name)
+                .filter(|field| !field.takes_whole_number())
+                .map(Field::words)
+                .unwrap_or_default();
+            for (value, label) in column
+                .labels
+                .iter()
+                .filter(|(value, _)| !words.is_empty() && words.iter().all(|(word, _)| word != value))
+            {
+                self.found.push(Problem::unknown(name, value, words.iter().map(|(word, _)| word)).at(&label.span));
+            }
             if !name.strip_suffix(CI_SUFFIX).is_some_and(|of| averaged.contains(of)) {
                 self.found.keep(any_row.index(name).map_err(|problem| problem.at(&column.key)));
             }
@@ -248,6 +262,23 @@ impl Checker<'_> {
         }
         for claim in experiment.claims.values() {
             check(claim, &|name| lookup(&self.shapes, name), None, self.found);
+        }
+    }
+
+    /// A param with a model field's name takes that field's place in every row, so one that nothing reads misleads.
+    fn namesakes(&mut self) {
+        let experiment = self.experiment;
+        let Some(model) = experiment.model.as_ref().filter(|model| !model.kind.external) else { return };
+        for (name, param) in model.field_names().filter_map(|name| Some((name, experiment.params.get(name)?))) {
+            let of_workloads = experiment.workloads.values().flat_map(|workload| workload.fields.values());
+            let mut readers = model.fields.values().chain(of_workloads).chain(experiment.params.values());
+            if !readers.any(|setting| setting.names().any(|read| read == name)) {
+                let problem = Problem::new(format!(
+                    "rows show the param `{name}` in place of the model's field, but the model doesn't read it"
+                ))
+                .hint(format!("add `{name} = \"= {name}\"` to [model], or rename the param"));
+                self.found.push(problem.at(&param.key).with_severity(Severity::Warning));
+            }
         }
     }
 

@@ -8,7 +8,7 @@ use crate::expr::{Scope, Value};
 use crate::sim::Field;
 
 /// The name that messages give the command line, where they would give a file's.
-pub(super) const COMMAND_LINE: &str = "--set";
+const COMMAND_LINE: &str = "--set";
 
 #[derive(Debug, Clone)]
 pub struct Override {
@@ -71,7 +71,9 @@ impl Experiment {
         let is_axis = is_list && !self.holds_list(name);
         if is_axis {
             self.show_in_tables(name, item);
+            self.swept.insert(name.clone());
         }
+        self.is_overridden = true;
         for grid in self.grids.values_mut() {
             grid.cases.values_mut().for_each(|case| drop(case.settings.shift_remove(name)));
             match grid.settings.get_mut(name) {

@@ -81,6 +81,8 @@ impl Experiment {
             values: IndexMap::new(),
             claims: IndexMap::new(),
             warnings: Diagnostics::default(),
+            is_overridden: false,
+            swept: Default::default(),
         }
     }
 
@@ -232,7 +234,7 @@ fn read_fields(table: &Table, declaration: &Declaration, extra: Option<&str>, fo
             if let (Some(field), Some(value)) =
                 (field.filter(|field| field.formula_variables().is_none()), setting.constant())
             {
-                found.keep(super::job::accept(field, &value, &setting, setting.suspect.as_ref()));
+                found.keep(super::fields::accept(field, &value, &setting, setting.suspect.as_ref()));
             }
             fields.insert(name.clone(), setting);
         }

@@ -99,12 +99,14 @@ pub(super) fn whole_if_possible(float: f64) -> Result<Value, Problem> {
 
 /// A number may be compared with a word such as `'never'`, but `grid.misses != 0` would be true whatever was measured.
 fn equal(left: &Value, right: &Value) -> Result<bool, Problem> {
-    let is_single = |value: &Value| matches!(value, Value::Bool(_) | Value::Number(_) | Value::Text(_));
-    if (is_single(left) && is_single(right)) || std::mem::discriminant(left) == std::mem::discriminant(right) {
+    let is_word = |value: &Value| matches!(value, Value::Text(text) if text.trim().parse::<f64>().is_err());
+    let is_number = |value: &Value| matches!(value, Value::Number(_));
+    let is_alike = std::mem::discriminant(left) == std::mem::discriminant(right);
+    if is_alike || (is_number(left) && is_word(right)) || (is_word(left) && is_number(right)) {
         return Ok(left == right);
     }
     Err(Problem::new(format!("cannot compare {} with {}", left.describe(), right.describe()))
-        .hint("take one item, or use `min` or `max`"))
+        .hint("compare like with like: a number without quotes, or one item of a list"))
 }
 
 fn contains(container: &Value, item: &Value) -> Result<bool, Problem> {

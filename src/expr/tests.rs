@@ -36,6 +36,7 @@ fn nothing_is_true_by_accident() {
         ("2 ** 64", "too large"),
         ("'a' > 1", "cannot compare"),
         ("[1, 2] != 0", "cannot compare"),
+        ("5 != '5'", "cannot compare"),
         ("increasing([1])", "at least two values"),
         ("nope or true", "unknown name"),
         ("1 if true", "no `else`"),

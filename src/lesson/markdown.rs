@@ -46,7 +46,8 @@ pub fn escape_line_start(text: &str) -> String {
     let markers: &[char] = if digits > 0 { &['.', ')'] } else { &['#', '-', '+', '*', '='] };
     let rest = text[digits..].trim_start_matches(markers);
     let is_marker = rest.len() < text.len() - digits && rest.starts_with(' ') && !text.starts_with("**");
-    if is_marker || text.starts_with('>') {
+    let is_definition = text.starts_with('[') && text.split_once(']').is_some_and(|(_, rest)| rest.starts_with(':'));
+    if is_marker || is_definition || [">", "```", "~~~", "<!--"].iter().any(|opening| text.starts_with(opening)) {
         format!("{}\\{}", &text[..digits], &text[digits..])
     } else {
         text.to_owned()

@@ -53,7 +53,7 @@ impl Lesson {
                     span: &prose.span,
                     prose: Some(prose),
                 }),
-                Node::Partial { call, .. } if included.insert(call.name()) => {
+                Node::Partial { call, in_code: false, .. } if included.insert(call.name()) => {
                     templates.extend(
                         partials.0.get(call.name()).into_iter().flatten().map(|nodes| (call.name().to_owned(), nodes)),
                     );

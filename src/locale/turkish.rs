@@ -76,6 +76,7 @@ const MORPHEMES: &[Morpheme] = &[
     morpheme("(y)lA", NOMINAL, Declined),
     morpheme("ki", &[Located], Relative),
     morpheme("DIr", PREDICATE, Closed),
+    morpheme("DIrlAr", PREDICATE, Closed),
     morpheme("(y)DI", PREDICATE, Declined),
     morpheme("(y)mIş", PREDICATE, Declined),
     morpheme("(y)sA", PREDICATE, Closed),

@@ -68,14 +68,18 @@ impl Project {
             let used: Vec<Option<&Checked>> = experiment.uses.values().map(|used| checked.get(&used.text)).collect();
             let shape = |used: &Option<&Checked>| used.map_or(Shape::Unknown, |used| Shape::Experiment(used.exports()));
             let imports = experiment.uses.keys().cloned().zip(used.iter().map(shape)).collect();
-            let faults_before = found.len();
+            let mut faults = Diagnostics::default();
             // With no model every column would be reported as unknown.
-            let names =
-                if experiment.model.is_some() || is_sound { experiment.check_names(imports, found) } else { continue };
+            let names = if experiment.model.is_some() || is_sound {
+                experiment.check_names(imports, &mut faults)
+            } else {
+                continue;
+            };
             let depth = used.iter().try_fold(0, |depth, used| used.map(|used| depth.max(used.depth + 1)));
-            if let Some(depth) = depth.filter(|_| is_sound && found.len() == faults_before) {
+            if let Some(depth) = depth.filter(|_| is_sound && !faults.fails()) {
                 checked.insert(experiment.name.clone(), Checked { experiment: Arc::new(experiment), names, depth });
             }
+            found.extend(faults);
         }
         checked
     }

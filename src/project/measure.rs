@@ -37,7 +37,7 @@ impl Project {
         let mut measured = Measured::new();
         for wave in experiments.chunk_by(|a, b| a.depth == b.depth) {
             let planned: Vec<Planned<'_>> =
-                wave.iter().filter_map(|checked| found.keep(self.plan(checked, &measured))).collect();
+                wave.iter().filter_map(|checked| self.plan_reporting(checked, &measured, found)).collect();
             let mut outcomes =
                 runner.run(&planned.iter().flat_map(|planned| planned.tasks(None)).collect::<Vec<_>>()).into_iter();
             for planned in planned {
@@ -45,13 +45,22 @@ impl Project {
                 let results = found.keep(planned.finish(&mut outcomes, &mut faults));
                 measured.extend(
                     results
-                        .filter(|_| faults.is_empty())
+                        .filter(|_| !faults.fails())
                         .map(|results| (results.experiment.name.clone(), Arc::new(results))),
                 );
                 found.extend(faults);
             }
         }
         measured
+    }
+
+    fn plan_reporting<'a>(
+        &self,
+        checked: &'a Checked,
+        measured: &Measured,
+        found: &mut Diagnostics,
+    ) -> Option<Planned<'a>> {
+        found.keep(self.plan(checked, measured)).inspect(|planned| found.extend(planned.plan.warnings.clone()))
     }
 
     /// Fails with no message if an experiment that it uses failed, since that was reported.
@@ -91,7 +100,7 @@ impl Project {
     ) -> Option<Planned<'a>> {
         let checked = experiments.get(name)?;
         let measured = self.measure(experiments.values().filter(|used| used.experiment.name != name), runner, found);
-        found.keep(self.plan(checked, &measured))
+        self.plan_reporting(checked, &measured, found)
     }
 }
 

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::{Cell, Results, interval};
-use crate::diagnostic::{Diagnostic, Problem, Span};
+use crate::diagnostic::{Diagnostic, Problem, Severity, Span};
 use crate::experiment::{CI_SUFFIX, Reduce, Selection, Settings, Text, eval_filter};
 use crate::expr::{Grid, Key, Row, Value, function};
 
@@ -12,6 +12,26 @@ impl Results {
         let grid = &self.grids[&selection.grid.text];
         selection.over.iter().try_for_each(|over| require_axis(grid, over))?;
         self.narrow(grid, &selection.filter, &selection.span).map(|(grid, _)| grid)
+    }
+
+    /// A warning if `exclude` has left some rows fewer values to fold than others, which makes them unfair to compare.
+    pub(super) fn uneven_fold(&self, selection: &Selection) -> Option<Diagnostic> {
+        let (over, grid) = (selection.over.as_ref()?, self.select(selection).ok()?);
+        let others: Vec<&String> = grid.columns().axes.iter().filter(|axis| **axis != over.text).collect();
+        let all = group(grid.rows(), &[&over.text]).len();
+        let short = group(grid.rows(), &others).into_values().find(|rows| rows.len() < all)?;
+        let place = Row::describe(others.iter().filter_map(|axis| Some((axis.as_str(), short[0].get(axis)?))));
+        let problem = Problem::new(format!(
+            "with {place}, only {} of the {all} values of `{}` are folded",
+            short.len(),
+            over.text
+        ));
+        Some(
+            problem
+                .hint("use `where` to keep the values that every row has")
+                .at(&over.span)
+                .with_severity(Severity::Warning),
+        )
     }
 
     /// The rows that match a `where`, and its values.

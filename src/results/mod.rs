@@ -114,15 +114,28 @@ impl Results {
             .iter()
             .filter_map(|(name, spec)| Some((name.clone(), found.keep(Chart::new(spec, &results))?)))
             .collect();
+        let selections = experiment
+            .tables
+            .values()
+            .map(|table| &table.selection)
+            .chain(experiment.charts.values().map(|chart| &chart.selection));
+        selections.filter_map(|selection| results.uneven_fold(selection)).for_each(|warning| found.push(warning));
         Ok(results)
     }
 
     /// Stays quiet about a setting that reads a value whose own fault was already reported.
     fn eval(&self, setting: &Setting, found: &mut Diagnostics) -> Option<Value> {
-        setting
-            .names()
-            .all(|name| self.named.contains_key(name))
-            .then(|| found.keep(setting.eval(self).map_err(|problem| problem.at(&setting.span))))?
+        match setting.names().find(|name| !self.named.contains_key(*name)) {
+            None => found.keep(setting.eval(self).map_err(|problem| problem.at(&setting.span))),
+            Some(param) if self.experiment.params.contains_key(param) => {
+                found.push(
+                    Problem::new(format!("`{param}` now differs from row to row, so this has no value"))
+                        .at(&setting.span),
+                );
+                None
+            }
+            Some(_) => None,
+        }
     }
 
     fn add_value(&mut self, name: &str, setting: &Setting, found: &mut Diagnostics) {

@@ -14,13 +14,12 @@ pub struct Guarded {
 impl Guarded {
     #[cfg(unix)]
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
-        use std::io::Write;
         use std::os::unix::process::CommandExt;
         use std::process::Stdio;
 
-        // The watchdog reads the group's number, then waits for its input to close. The system closes it when we
-        // die, so this needs no signal handler and holds even for SIGKILL. Its own group shields it from Ctrl-C.
-        const WATCH: &str = r#"trap '' HUP INT TERM; read -r group || exit; read -r _; kill -s KILL -- "-$group""#;
+        // The watchdog leads the group, and kills it when its input closes. The system closes that when we die, so
+        // this needs no signal handler and holds even for SIGKILL, from before the program starts.
+        const WATCH: &str = "trap '' HUP INT TERM; read -r _; kill -s KILL 0";
         let mut watchdog = Command::new("/bin/sh")
             .args(["-c", WATCH])
             .env_clear()
@@ -29,10 +28,8 @@ impl Guarded {
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .spawn()?;
-        let child = command.process_group(0).spawn().inspect_err(|_| _ = watchdog.wait())?;
-        let told = watchdog.stdin.as_mut().map_or(Ok(()), |input| writeln!(input, "{}", child.id()));
-        let guarded = Self { child, watchdog: Some(watchdog) };
-        told.map(|()| guarded)
+        let child = command.process_group(watchdog.id() as i32).spawn().inspect_err(|_| _ = watchdog.wait())?;
+        Ok(Self { child, watchdog: Some(watchdog) })
     }
 
     #[cfg(not(unix))]
@@ -50,4 +47,15 @@ impl Drop for Guarded {
         _ = self.child.kill();
         _ = self.child.wait();
     }
+}
+
+/// The end of what a program printed, as lines to add to a message; nothing if it printed nothing.
+pub fn ending(name: &str, output: &[u8]) -> String {
+    const SHOWN: usize = 20;
+    let text = String::from_utf8_lossy(output);
+    let lines: Vec<&str> = text.lines().filter(|line| !line.trim().is_empty()).collect();
+    let shown = lines[lines.len().saturating_sub(SHOWN)..]
+        .iter()
+        .map(|line| format!("\n  {}", line.replace(char::is_control, " ")));
+    if lines.is_empty() { String::new() } else { format!("\nits {name} ends with:{}", shown.collect::<String>()) }
 }

@@ -1,9 +1,11 @@
 //! A translation may say no more and no less, of what was measured, than its source.
 
+use std::collections::HashSet;
+
 use indexmap::IndexMap;
 
 use crate::diagnostic::{Diagnostics, Problem, Severity, Span};
-use crate::lesson::template::{self, Node, Place, Prose, walk};
+use crate::lesson::template::{self, Block, Node, Place, Prose, walk};
 use crate::lesson::{is_plural, markdown};
 use crate::locale::Locale;
 
@@ -47,6 +49,15 @@ impl Check<'_> {
         if !added.is_empty() || !dropped.is_empty() {
             return None;
         }
+        if let Some(problem) = misplaced(&prose.nodes, &nodes) {
+            fail(problem, self.span);
+            return None;
+        }
+        if ["](", "][", "[^"].iter().any(|link| text.matches(link).count() < prose.id.matches(link).count()) {
+            let problem = Problem::new("the translation has fewer links or footnotes than its source")
+                .hint("keep each `[text](link)` and `[^note]`");
+            found.push(problem.at(self.span).with_severity(Severity::Warning));
+        }
         let source = words(&prose.nodes);
         self.typed_numbers(&source, &words(&nodes), found);
         // A source that opens a list or a heading from inside a block's tags is followed in that.
@@ -67,8 +78,7 @@ impl Check<'_> {
 
     fn typed_numbers(&self, source: &str, translation: &str, found: &mut Diagnostics) {
         let of_source = self.source.numbers_in(source);
-        let known: std::collections::HashSet<u64> =
-            of_source.iter().map(|number| number.value().abs().to_bits()).collect();
+        let known: HashSet<u64> = of_source.iter().map(|number| number.value().abs().to_bits()).collect();
         for number in self
             .target
             .numbers_in(translation)
@@ -83,22 +93,80 @@ impl Check<'_> {
     }
 }
 
-/// Every tag that must be kept, in one spelling, with its first place.
+/// Every tag that must be kept, in one spelling, with its first place. A name inside `with` or `each` means
+/// something else than outside, so there the block is part of the spelling.
 fn tags(nodes: &[Node]) -> IndexMap<String, &Span> {
-    let mut tags = IndexMap::new();
-    walk(nodes, &mut |node| {
+    let mut found = IndexMap::new();
+    for node in nodes {
         let (tag, span) = match node {
             Node::Inline { call, span, .. } if !is_plural(call) => (format!("{{{{{call}}}}}"), span),
             Node::Partial { call, span, .. } => (format!("{{{{> {call}}}}}"), span),
-            Node::Block(block) => (
-                format!("{{{{#{}}}}}{}", block.call, if block.otherwise.is_some() { "…{{else}}" } else { "" }),
-                &block.span,
-            ),
-            _ => return,
+            Node::Block(block) => (opening(block), &block.span),
+            _ => continue,
         };
-        tags.entry(tag).or_insert(span);
+        let scope = matches!(node, Node::Block(block) if matches!(block.call.name(), "with" | "each"))
+            .then(|| format!(" inside {tag}"));
+        found.entry(tag).or_insert(span);
+        for (inner, span) in branches(node).flat_map(tags) {
+            found.entry(inner + scope.as_deref().unwrap_or_default()).or_insert(span);
+        }
+    }
+    found
+}
+
+fn opening(block: &Block) -> String {
+    format!("{{{{#{}}}}}{}", block.call, if block.otherwise.is_some() { "…{{else}}" } else { "" })
+}
+
+fn branches(node: &Node) -> impl Iterator<Item = &[Node]> {
+    let block = if let Node::Block(block) = node { Some(block) } else { None };
+    block.into_iter().flat_map(|block| [&block.body].into_iter().chain(&block.otherwise)).map(Vec::as_slice)
+}
+
+/// What each side of a block holds, over all the blocks that open alike.
+#[derive(Default)]
+struct Side {
+    has_content: bool,
+    tags: HashSet<String>,
+}
+
+fn sides(nodes: &[Node]) -> IndexMap<String, [Side; 2]> {
+    let mut blocks: IndexMap<String, [Side; 2]> = IndexMap::new();
+    walk(nodes, &mut |node| {
+        let Node::Block(block) = node else { return };
+        for (side, nodes) in blocks.entry(opening(block)).or_default().iter_mut().zip(branches(node)) {
+            side.has_content |=
+                nodes.iter().any(|node| !matches!(node, Node::Text { text, .. } if text.trim().is_empty()));
+            side.tags.extend(tags(nodes).into_keys());
+        }
     });
-    tags
+    blocks
+}
+
+/// Words may move in and out of a block, but it must still guard some, and no number may cross its `{{else}}`.
+fn misplaced(source: &[Node], translation: &[Node]) -> Option<Problem> {
+    let given = sides(translation);
+    sides(source).iter().find_map(|(block, wanted)| {
+        let given = given.get(block)?;
+        if wanted.iter().zip(given).any(|(wanted, given)| wanted.has_content && !given.has_content) {
+            return Some(
+                Problem::new(format!("the translation leaves a part of {block} empty"))
+                    .hint("keep its tags around the same words as in the source"),
+            );
+        }
+        let crossed = |side: usize| {
+            given[side]
+                .tags
+                .iter()
+                .filter(|tag| !wanted[side].tags.contains(*tag) && wanted[1 - side].tags.contains(*tag))
+                .min()
+        };
+        let tag = crossed(0).or_else(|| crossed(1))?;
+        Some(
+            Problem::new(format!("the translation has {tag} on the other side of {block}"))
+                .hint("keep it on the side where the source has it"),
+        )
+    })
 }
 
 /// The text around the tags, and a plural's words.

@@ -81,6 +81,32 @@ fn a_grid_or_table_with_no_meaning_is_refused() {
 }
 
 #[test]
+fn a_setting_that_would_be_shown_but_not_simulated_is_pointed_out() {
+    refused(&[
+        (
+            "keys = 10",
+            "keys = 10\nttl = 5\n[grids.g]\ncases = [{ name = \"a\", ttl = 3 }]",
+            &["sets `ttl`", "ttl = \"= ttl\""],
+        ),
+        ("[5, 20]", "[5, 20, 30]\nexclude = [{ capacity = [30, 31] }]", &["one of the values"]),
+        ("[columns]", "[columns]\neviction = { labels = { lur = \"LRU\" } }", &["did you mean `lru`?"]),
+    ]);
+    let uneven = "[grids.g]\ncapacity = [5, 20]\nttl = [1, 2]\nexclude = [{ capacity = 5, ttl = 1 }]\n[tables.g]\nover = \"capacity\"\ncolumns = [\"ttl\", \"hits\"]\n[claims]";
+    let part = |name| format!("[workloads.{name}]\nkind = \"uniform\"\nreads = 1000\nkeys = 10\n");
+    let twins =
+        format!("[workloads.loop]\nkind = \"phases\"\nof = [\"a\", \"b\"]\n{}{}[workloads.old]", part("a"), part("b"));
+    for (from, to, warning) in [
+        ("keys = 10", "keys = 10\nttl = 5", "doesn't read it"),
+        ("[claims]", uneven, "only 1 of the 2 values"),
+        ("[workloads.loop]", &twins, "the same seed"),
+    ] {
+        edited(from, to).deney(&["run", "size"]).succeeds().says(&[warning]);
+    }
+    let project = edited("[values]", "[values]\ndouble = \"= 2 * keys\"");
+    assert_eq!(project.json(&["size", "--set", "keys=[7, 8]"])["values"].get("double"), None);
+}
+
+#[test]
 fn several_faults_come_at_once_and_before_any_run() {
     let endless = replaced(&replaced(EXPERIMENT, "2000", "499_000_000"), "size.misses", "size.mises");
     let outcome = Project::with(&replaced(&endless, "\"hit_ratio\"]", "\"hit_rato\"]"), BODY).deney(&["build"]);
@@ -194,7 +220,10 @@ fn replicates_are_the_mean_of_consecutive_seeds() {
 #[test]
 fn each_limit_is_refused_by_name() {
     let long_sum = format!("keys = \"= 1{}\"", "+1".repeat(1000));
+    let link = |level| format!("[workloads.w{level}]\nkind = \"phases\"\nof = [\"w{}\"]\n", level + 1);
+    let chain = (0..100).map(link).collect::<String>().replacen("w0", "loop", 1) + "[workloads.w100]";
     refused(&[
+        ("[workloads.loop]", &chain, &["nested past the limit"]),
         ("keys = 10", &long_sum, &["2,000 characters"]),
         ("[5, 20]", "\"= range(1000)\"\nttl = \"= range(1, 1001)\"\nkeys = \"= range(1, 1001)\"", &["100,000"]),
         ("[5, 20]", "[5, 20]\nreplicates = 50_001", &["100,000"]),

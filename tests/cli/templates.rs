@@ -39,6 +39,7 @@ fn tags_give_their_text() {
         ("\\{{keys}} {{! no }}{{!-- {{no}} --}}{{{{raw}}}}{{x}}{{{{/raw}}}} a {{~keys~}} b", "{{keys}} {{x}} a10b"),
         ("a\n{{#if keys}}\nb\n{{else}}\nc\n{{/if}}\nd", "a\nb\nd"),
         ("a\n{{#if keys}}\nb{{/if}} {{#if keys}}c\n{{/if}}\nd", "a\nb c\nd"),
+        ("{{keys}}. yazma, \"{{keys}}\"'den `{{plain large.hit_ratio}}`", "10\\. yazma, \"10\"'dan `0.995`"),
         ("{{listing \"grids.size\" \"params.keys\"}}", "```toml\n[grids.size]\ncapacity = [5, 20]\n\nkeys = 10\n```"),
         ("- a\n\n  {{listing \"params\"}}", "- a\n\n  ```toml\n  [params]\n  keys = 10\n  ```"),
         ("{{> says row=large}} b\n\n> {{> says row=small}}", "Iska 10'dur. b\n\n> Iska 2.000'dir."),
@@ -49,6 +50,13 @@ fn tags_give_their_text() {
         project.write("templates/size.md.hbs", format!("{FRONT_MATTER}{template}\n"));
         assert_eq!(body(&project), expected);
     }
+}
+
+#[test]
+fn a_table_or_a_partial_keeps_to_its_own_block() {
+    let project = Project::with(EXPERIMENT, "{{table \"size\"}}\nsonra\n\n> {{> two}}\n");
+    project.write("templates/partials/two.hbs", "a\n\nb\n");
+    assert!(body(&project).ends_with("%99,5 |\n\nsonra\n\n> a\n>\n> b"));
 }
 
 #[test]

@@ -45,7 +45,7 @@ fn translated() -> Project {
 
 #[test]
 fn an_entry_is_one_markdown_block_with_its_place_and_present_values() {
-    let body = "# Başlık\n\nBir {{keys}}\niki.\n\n- madde\n  devam\n  - iç\n\n> alıntı\n> sürer\n\n| sütun | {{keys}} |\n|---|---|\n| `kod` | hücre |\n\n\
+    let body = "# Başlık {#b}\n\n$$\na = b\n- c\n$$\n\n::: note\n:::\n\nBir {{keys}}\niki.\n\n- madde\n  devam\n  - iç\n\n> alıntı\n> sürer\n\n| sütun | {{keys}} |\n|---|---|\n| `kod` | hücre |\n\n\
                 ```\nkod bloğu\n```\n\n{{table \"size\"}}\n\n{{#claim \"room_helps\"}}\nİçeride.\n{{/claim}}\n\n{{> end}}\n";
     let project = Project::with(EXPERIMENT, body);
     project.write("templates/partials/end.hbs", "Son.\n");
@@ -74,7 +74,7 @@ fn an_entry_is_one_markdown_block_with_its_place_and_present_values() {
     assert_contains(
         &catalog,
         &[
-            "#. {{keys}} = 10\n#: templates/size.md.hbs:7\nmsgctxt \"size\"\n",
+            "#. {{keys}} = 10\n#: templates/size.md.hbs:15\nmsgctxt \"size\"\n",
             "msgctxt \"end\"",
             "msgctxt \"size:title\"",
         ],
@@ -128,6 +128,7 @@ fn a_broken_translation_is_an_error_in_the_catalog_and_stops_no_other_language()
         ("{{small.misses}} {{large.misses}} {{large.hit_ratio}}".to_owned(), "leaves out {{#claim \"room_helps\"}}"),
         (SENTENCE.replace("{{/claim}}", "{{else}}anders{{/claim}}"), "{{else}}"),
         (SENTENCE.replace("{{/claim}}", ""), "never closed"),
+        (SENTENCE.replace("{{/claim}}", "").replace("}}Von", "}}{{/claim}}Von"), "empty"),
     ];
     let project = translated();
     let german = project.read("output/de/size.md");
@@ -140,6 +141,18 @@ fn a_broken_translation_is_an_error_in_the_catalog_and_stops_no_other_language()
         assert_eq!(project.read("output/de/size.md"), german);
         assert_contains(&project.read("output/tr/size.md"), &["16'ya"]);
     }
+}
+
+#[test]
+fn a_placeholder_cannot_move_to_where_it_means_another_number() {
+    let project = Project::with(
+        EXPERIMENT,
+        "A {{#with small}}{{keys}}{{/with}}\n\nB {{#if keys}}{{small.hits}}{{else}}{{large.hits}}{{/if}}\n",
+    );
+    project.deney(&["translate", "de"]).succeeds();
+    fill(&project, "de", "A", "{{keys}} {{#with small}}A{{/with}}");
+    fill(&project, "de", "B", "B {{#if keys}}{{large.hits}}{{else}}{{small.hits}}{{/if}}");
+    project.deney(&["build"]).exits(1).says(&["{{keys}} inside {{#with small}}", "{{large.hits}} on the other side"]);
 }
 
 #[test]

@@ -107,7 +107,7 @@ impl Renderer<'_> {
         Ok(())
     }
 
-    pub(super) fn partial(&mut self, call: &Call, stands_alone: bool, position: Position<'_>) -> Result<(), Problem> {
+    pub(super) fn partial(&mut self, call: &Call, position: Position<'_>) -> Result<(), Problem> {
         let partials = &self.partials.0;
         let (name, nodes) = partials.get_key_value(call.name()).ok_or_else(|| {
             let problem = Problem::unknown("partial", call.name(), partials.keys()).field(call.name());
@@ -143,7 +143,7 @@ impl Renderer<'_> {
         let frame = Frame { this: call.arguments.first().map(|this| self.argument(this)).transpose()?, names };
         let position = Position { context: name, ..position };
         self.including.push(name);
-        if stands_alone && position.is_taken {
+        if self.page.is_indented() && position.is_taken {
             let text = self.apart(|renderer| renderer.within(frame, nodes, position));
             self.page.lines(text.trim_end_matches('\n'));
         } else {

@@ -23,6 +23,7 @@ const HELPERS: &[Helper] = &[
     Helper("chart", "{{chart \"NAME\"}}", 1..=1, NONE),
     Helper("listing", "{{listing \"grids.NAME\"}}", 1..=usize::MAX, NONE),
     Helper("plural", "{{plural n one=\"read\" other=\"reads\"}}", 1..=1, Some(PLURAL_CATEGORIES)),
+    Helper("plain", "{{plain number}}", 1..=1, NONE),
     Helper("label", "{{label \"COLUMN\"}}", 1..=1, NONE),
     Helper("cell", "{{cell \"GRID\" \"COLUMN\" axis=value}}", 2..=2, None),
     Helper("claim", "{{#claim \"NAME\"}}…{{/claim}}", 1..=1, NONE),
@@ -104,8 +105,10 @@ impl Renderer<'_> {
                     .hint("put it on a line of its own, between blank lines"));
             }
             let block = self.block_helper(call, position)?;
-            if position.is_taken {
-                self.page.lines(&block);
+            match call.name() {
+                _ if !position.is_taken => {}
+                "table" => self.page.table(&block),
+                _ => self.page.lines(&block),
             }
             return Ok(());
         }
@@ -120,7 +123,7 @@ impl Renderer<'_> {
             .or_insert_with(|| text.clone());
         // A number needs no escaping, and a plural's words are the author's own Markdown.
         let mut written = text.clone();
-        if !is_number && !in_code && position.place != Place::FrontMatter && !is_plural(call) {
+        if !is_number && !in_code && !position.is_plain() && !is_plural(call) {
             written = markdown::escape(&text);
             if self.page.is_at_line_start() {
                 written = markdown::escape_line_start(&written);
@@ -242,6 +245,7 @@ impl Renderer<'_> {
         let truth = match (call.name(), &values[..]) {
             ("lookup", [_, key]) => return operands[0].part(&key.to_string()),
             ("len", [value]) => return crate::expr::function("len", (*value).clone()).map(Operand::from),
+            ("plain", [value]) => return value.number().map(|_| Value::text(&value.to_string()).into()),
             ("not", [a]) => !a.is_truthy(),
             ("and", _) => values.iter().all(|value| value.is_truthy()),
             ("or", _) => values.iter().any(|value| value.is_truthy()),

@@ -60,6 +60,15 @@ struct Position<'a> {
     locale: &'a Locale,
     place: Place,
     is_taken: bool,
+    /// In a partial that a code block includes.
+    in_code: bool,
+}
+
+impl Position<'_> {
+    /// Whether what is written here is read as it is, and not as Markdown.
+    fn is_plain(self) -> bool {
+        self.in_code || self.place == Place::FrontMatter
+    }
 }
 
 impl Lesson {
@@ -77,7 +86,13 @@ impl Lesson {
             including: Vec::new(),
             steps: 0,
         };
-        let body = Position { context: &self.name, locale: edition.locale, place: Place::Paragraph, is_taken: true };
+        let body = Position {
+            context: &self.name,
+            locale: edition.locale,
+            place: Place::Paragraph,
+            is_taken: true,
+            in_code: false,
+        };
         words.check_labels(&mut renderer.rendered.diagnostics);
         let mut markdown = "---\n".to_owned();
         for entry in &self.front_matter.entries {
@@ -122,7 +137,9 @@ impl Renderer<'_> {
                 return;
             }
             match node {
-                Node::Text { text, .. } if position.is_taken => self.page.text(text, &mut self.rendered.diagnostics),
+                Node::Text { text, in_code } if position.is_taken => {
+                    self.page.text(text, *in_code || position.is_plain(), &mut self.rendered.diagnostics)
+                }
                 Node::Text { .. } => {}
                 Node::Inline { span, call, in_code } => {
                     let outcome = self.inline(call, span, *in_code, position);
@@ -132,8 +149,8 @@ impl Renderer<'_> {
                     let outcome = self.block(block, position);
                     self.report(outcome, &block.span, position);
                 }
-                Node::Partial { span, call, stands_alone } => {
-                    let outcome = self.partial(call, *stands_alone, position);
+                Node::Partial { span, call, in_code } => {
+                    let outcome = self.partial(call, Position { in_code: *in_code || position.in_code, ..position });
                     self.report(outcome, span, position);
                 }
                 Node::Prose(prose) => self.prose(prose, position),
@@ -153,7 +170,8 @@ impl Renderer<'_> {
         let source = &self.lesson.locale;
         let place = if position.place == Place::Paragraph { prose.place } else { position.place };
         let position = Position { place, locale: self.words.edition.locale, ..position };
-        let Some(translator) = self.words.edition.translating(source).filter(|_| prose.has_words) else {
+        let Some(translator) = self.words.edition.translating(source).filter(|_| prose.has_words && !position.in_code)
+        else {
             return self.nodes(&prose.nodes, position);
         };
         if let Some(translation) = translator.prose(position.context, prose, source, &mut self.rendered.diagnostics) {

@@ -3,7 +3,7 @@
 use crate::diagnostic::{Diagnostics, Problem, Severity, Span};
 use crate::locale::turkish;
 
-const APOSTROPHES: [char; 3] = ['\'', '’', '‘'];
+const APOSTROPHES: [char; 5] = ['\'', '’', '‘', 'ʼ', '´'];
 
 #[derive(Default)]
 pub(super) struct Page {
@@ -11,6 +11,10 @@ pub(super) struct Page {
     line_start: usize,
     /// The placeholder just written, as long as a suffix could still follow it.
     stem: Option<Stem>,
+    /// Where the last placeholder ends, if it is all digits and opens its line.
+    ordinal_end: Option<usize>,
+    /// Where each table ends, with its lines' indentation.
+    table_ends: Vec<(usize, String)>,
 }
 
 pub(super) struct Stem {
@@ -20,8 +24,33 @@ pub(super) struct Stem {
 }
 
 impl Page {
+    /// A line right below a table would be read as one more row, so a blank one is put between them.
     pub fn into_text(self) -> String {
-        self.text
+        let (mut text, mut from) = (String::with_capacity(self.text.len()), 0);
+        for (end, indent) in &self.table_ends {
+            text += &self.text[from..*end];
+            from = *end;
+            if self.text[from..].split('\n').nth(1).is_some_and(|next| !next.trim_matches([' ', '\t', '>']).is_empty())
+            {
+                text += &format!("\n{}", indent.trim_end());
+            }
+        }
+        text + &self.text[from..]
+    }
+
+    fn indent(&self) -> String {
+        self.line_opening().unwrap_or_default().replace(|c| c != '>' && c != '\t', " ")
+    }
+
+    pub fn table(&mut self, table: &str) {
+        let indent = self.indent();
+        self.lines(table);
+        self.table_ends.push((self.text.len(), indent));
+    }
+
+    /// Whether the line so far is only a quote's or list item's marker, or indentation.
+    pub fn is_indented(&self) -> bool {
+        self.line_opening().is_some_and(|opening| !opening.is_empty())
     }
 
     pub fn len(&self) -> usize {
@@ -55,7 +84,7 @@ impl Page {
 
     /// Several lines, each indented like the first, so that they stay in their list item or quote.
     pub fn lines(&mut self, text: &str) {
-        let indent = self.line_opening().unwrap_or_default().replace(|c| c != '>' && c != '\t', " ");
+        let indent = self.indent();
         for (index, line) in text.split('\n').enumerate() {
             if index > 0 {
                 self.verbatim("\n");
@@ -67,12 +96,20 @@ impl Page {
 
     /// A placeholder's text. In Turkish, `stem` is given.
     pub fn placeholder(&mut self, text: &str, stem: Option<Stem>) {
+        let is_ordinal = self.is_at_line_start() && !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
         self.push(text);
-        self.stem = stem;
+        (self.stem, self.ordinal_end) = (stem, is_ordinal.then_some(self.text.len()));
     }
 
     /// The template's own text.
-    pub fn text(&mut self, text: &str, found: &mut Diagnostics) {
+    pub fn text(&mut self, text: &str, in_code: bool, found: &mut Diagnostics) {
+        // "20. yazma" means "the 20th write", and would open a numbered list.
+        if self.ordinal_end == Some(self.text.len())
+            && !in_code
+            && [". ", ") "].iter().any(|marker| text.starts_with(marker))
+        {
+            self.verbatim("\\");
+        }
         let Some(stem) = self.stem.take() else { return self.push(text) };
         let rest = past_closing_marks(text);
         self.push(&text[..text.len() - rest.len()]);
@@ -117,10 +154,10 @@ impl Stem {
     }
 }
 
-/// Skips what ends emphasis, code, a link or an HTML element.
+/// Skips what ends emphasis, code, math, a quotation, a link or an HTML element.
 fn past_closing_marks(mut text: &str) -> &str {
     loop {
-        text = text.trim_start_matches(['*', '_', '`', '~']);
+        text = text.trim_start_matches(['*', '_', '`', '~', '$', '"', '”', '»']);
         let through = |opening: &str, closing: char| Some(text.strip_prefix(opening)?.split_once(closing)?.1);
         match through("](", ')').or_else(|| through("</", '>')) {
             Some(rest) => text = rest,

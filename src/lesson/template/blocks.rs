@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{Event, Parser, Tag as Element, TagEnd};
+use pulldown_cmark::{Event, Options, Parser, Tag as Element, TagEnd};
 
 use super::Place;
 use super::scan::{Kind, Tag};
@@ -46,6 +46,30 @@ impl Mask {
         mask
     }
 
+    /// Blanks out what isn't prose although CommonMark takes it for that: display math, and the `:::` lines around
+    /// a callout. Gives the places of the math.
+    fn hide_extensions(&mut self) -> Vec<Range<usize>> {
+        let (mut math, mut fences, mut opened, mut start) = (Vec::new(), Vec::new(), None, 0);
+        for line in self.text.split_inclusive('\n') {
+            let (range, text) = (start..start + line.len(), line.trim_start_matches([' ', '\t', '>']).trim_end());
+            start = range.end;
+            match opened {
+                _ if text.is_empty() => opened = None,
+                Some(opening) if text.contains("$$") => math.extend(opened.take().map(|_| opening..range.end)),
+                None if text.starts_with("$$") && text[2..].ends_with("$$") => math.push(range),
+                None if text.starts_with("$$") && !text[2..].contains("$$") => opened = Some(range.start),
+                None if text.starts_with(":::") => fences.push(range),
+                _ => {}
+            }
+        }
+        for range in math.iter().chain(&fences) {
+            let blank: String =
+                self.text[range.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
+            self.text.replace_range(range.clone(), &blank);
+        }
+        math
+    }
+
     /// The stretches of the template that a stretch of the mask stands for.
     fn pieces(&self, range: Range<usize>) -> Vec<Range<usize>> {
         let passed = self.removed.partition_point(|(at, _)| *at <= range.start);
@@ -61,11 +85,14 @@ impl Mask {
 }
 
 pub(super) fn layout(template: &str, tags: &[Tag]) -> Layout {
-    let mask = Mask::new(template, tags);
-    let (mut runs, mut code) = (Vec::new(), Vec::new());
+    let mut mask = Mask::new(template, tags);
+    let math = mask.hide_extensions();
+    let (mut runs, mut code) = (Vec::new(), math.into_iter().flat_map(|range| mask.pieces(range)).collect::<Vec<_>>());
     let mut run: Option<Range<usize>> = None;
     let (mut place, mut in_code_block) = (Place::Paragraph, false);
-    for (event, range) in Parser::new_ext(&mask.text, markdown::OPTIONS).into_offset_iter() {
+    for (event, range) in
+        Parser::new_ext(&mask.text, markdown::OPTIONS | Options::ENABLE_HEADING_ATTRIBUTES).into_offset_iter()
+    {
         if matches!(event, Event::Code(_) | Event::Start(Element::CodeBlock(_))) {
             code.extend(mask.pieces(range.clone()));
         }
@@ -87,6 +114,9 @@ pub(super) fn layout(template: &str, tags: &[Tag]) -> Layout {
             _ => place = Place::Paragraph,
         }
     }
+    // Math inside a code block is part of that block.
+    code.sort_by_key(|range| range.start);
+    code.dedup_by(|inner, outer| inner.end <= outer.end);
     let trimmed = |piece: Range<usize>| {
         let text = template[piece.clone()].trim_start_matches([' ', '\t', '\n', '>']);
         piece.end - text.len()..piece.end - text.len() + text.trim_end().len()

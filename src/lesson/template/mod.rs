@@ -34,7 +34,7 @@ pub enum Node {
     Partial {
         span: Span,
         call: Call,
-        stands_alone: bool,
+        in_code: bool,
     },
     Prose(Box<Prose>),
 }

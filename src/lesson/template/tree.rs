@@ -116,7 +116,7 @@ impl Builder<'_> {
             Kind::Comment => {}
             Kind::Verbatim(text) => self.nodes.push(Node::Text { text, in_code }),
             Kind::Inline(call) => self.nodes.push(Node::Inline { span: span.clone(), call, in_code }),
-            Kind::Partial(call) => self.nodes.push(Node::Partial { span: span.clone(), call, stands_alone }),
+            Kind::Partial(call) => self.nodes.push(Node::Partial { span: span.clone(), call, in_code }),
             Kind::Open(call) => opening = Some((call, false)),
             Kind::Else(chained) => {
                 let Some((Open::Block { body: body @ None, .. }, _)) = self.open.last_mut() else {

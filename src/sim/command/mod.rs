@@ -16,8 +16,6 @@ use super::workload::Extent;
 use super::{Model, Run};
 use crate::diagnostic::Problem;
 
-const STDERR_LINES: usize = 20;
-
 /// Your own program, in any language. For each point it gets the params and a `seed` as one JSON object on its
 /// standard input, and prints one JSON object of metrics. It runs only with `--allow-commands`.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -104,14 +102,7 @@ fn beginning(text: &str) -> String {
 }
 
 fn with_stderr(mut problem: Problem, stderr: &[u8]) -> Problem {
-    let text = String::from_utf8_lossy(stderr);
-    let lines: Vec<&str> = text.trim_end().lines().collect();
-    if !lines.is_empty() {
-        problem.message += "\nits stderr ends with:";
-    }
-    for line in &lines[lines.len().saturating_sub(STDERR_LINES)..] {
-        problem.message += &format!("\n  {}", line.replace(char::is_control, " "));
-    }
+    problem.message += &super::process::ending("stderr", stderr);
     problem
 }
 

@@ -157,6 +157,11 @@ impl Recipe {
         self.context.seed
     }
 
+    /// The seed that its own keys are drawn with, if they are drawn.
+    pub fn random_stream(&self) -> Option<u64> {
+        (self.kind.draws() && self.parts.is_empty()).then_some(self.context.seed)
+    }
+
     pub fn extent(&self) -> Extent {
         self.extent.clone()
     }

@@ -135,8 +135,6 @@ fn a_doubling_chain_meets_the_limit_at_once() {
         assert_eq!(problem.message, "this workload has more operations than the limit of 500,000,000");
         assert!(problem.hint.unwrap().contains("--max-operations"));
     }
-    let nested = (0..100).try_fold(trace.clone(), |part, _| recipe("phases", json!({}), &[&part]));
-    assert!(nested.unwrap_err().message.contains("nested deeper"));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! One life of a private server, from its start to `kill -9`.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use redis::{Client, Cmd, Connection, ConnectionAddr, FromRedisValue, InfoDict, RedisResult, cmd};
 
 use crate::diagnostic::Problem;
-use crate::sim::process::Guarded;
+use crate::sim::process::{Guarded, ending};
 
 /// A key and its value.
 pub(super) type Entry<'a> = (&'a [u8], &'a [u8]);
@@ -24,10 +24,6 @@ const PATIENCE: Duration = Duration::from_secs(120);
 /// Commands or keys in one round trip.
 const BATCH: usize = 1000;
 const OUTPUT_FILE: &str = "server.log";
-const OUTPUT_LINES: usize = 20;
-
-/// Holds the server back until its guard knows of it. If we die in between, it never starts.
-const GATE: &str = r#"read -r _ && exec "$@""#;
 
 const OPTIONS: [(&str, &str); 7] = [
     ("--port", "0"),
@@ -178,20 +174,16 @@ fn set_command((key, value): Entry<'_>) -> Cmd {
 fn spawn(program: &Path, folder: &Path, socket: &str, has_log: bool) -> io::Result<Guarded> {
     let output = File::create(folder.join(OUTPUT_FILE))?;
     let own = [("--unixsocket", socket), ("--appendonly", if has_log { "yes" } else { "no" })];
-    let mut process = Guarded::spawn(
-        Command::new("/bin/sh")
-            .args(["-c", GATE, "sh"])
-            .arg(program)
+    Guarded::spawn(
+        Command::new(program)
             .args(OPTIONS.into_iter().chain(own).flat_map(|(option, value)| [option, value]))
             // Newer servers refuse to start under a locale that isn't installed.
             .env("LC_ALL", "C")
             .current_dir(folder)
-            .stdin(Stdio::piped())
+            .stdin(Stdio::null())
             .stdout(output.try_clone()?)
             .stderr(output),
-    )?;
-    process.child.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?.write_all(b"\n")?;
-    Ok(process)
+    )
 }
 
 fn connect(process: &mut Guarded, socket: &Path) -> Result<Connection, String> {
@@ -242,11 +234,5 @@ fn no_log(folder: &Path, error: &io::Error) -> Problem {
 /// A problem, with the end of what the server printed.
 fn fault(folder: &Path, what: &str) -> Problem {
     let output = std::fs::read(folder.join(OUTPUT_FILE)).unwrap_or_default();
-    let output = String::from_utf8_lossy(&output);
-    let lines: Vec<&str> = output.lines().filter(|line| !line.trim().is_empty()).collect();
-    let mut message = what.to_owned() + if lines.is_empty() { "" } else { "\nits log ends with:" };
-    for line in &lines[lines.len().saturating_sub(OUTPUT_LINES)..] {
-        message += &format!("\n  {}", line.replace(char::is_control, " "));
-    }
-    Problem::new(message)
+    Problem::new(what.to_owned() + &ending("log", &output))
 }

@@ -1,0 +1,121 @@
+//! Resolves a point's workload, with those that it is made of.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde_json::Value as Json;
+
+use super::bindings::Bindings;
+use super::fields::{blame, resolve_fields};
+use super::{Experiment, Setting};
+use crate::diagnostic::{Diagnostics, Problem, Severity, Span};
+use crate::sim::Field;
+use crate::sim::workload::{Recipe, Surroundings};
+
+const MAX_WORKLOAD_DEPTH: usize = 64;
+
+/// Points with the same workload share one recipe.
+pub(super) struct Recipes<'a> {
+    experiment: &'a Experiment,
+    max_operations: u64,
+    made: HashMap<String, Arc<Recipe>>,
+    pub warnings: Diagnostics,
+}
+
+/// The state of building one replicate's workload.
+pub(super) struct Nesting<'a, 'b> {
+    pub bindings: &'b Bindings<'a>,
+    pub replicate: u64,
+    /// Each workload met so far; one that is still being built has no recipe.
+    pub met: IndexMap<&'a str, Option<Arc<Recipe>>>,
+    pub read: &'b mut Vec<&'a Setting>,
+}
+
+impl<'a> Recipes<'a> {
+    pub fn new(experiment: &'a Experiment, max_operations: u64) -> Self {
+        Self { experiment, max_operations, made: HashMap::new(), warnings: Diagnostics::default() }
+    }
+
+    pub fn recipe<'b>(
+        &mut self,
+        name: &str,
+        place: &Span,
+        nesting: &mut Nesting<'b, '_>,
+    ) -> Result<Arc<Recipe>, Diagnostics>
+    where
+        'a: 'b,
+    {
+        let workloads = &self.experiment.workloads;
+        let (name, spec) = workloads
+            .get_key_value(name)
+            .ok_or_else(|| Problem::unknown("workload", name, workloads.keys()).at(place))?;
+        if let Some(Some(recipe)) = nesting.met.get(name.as_str()) {
+            return Ok(Arc::clone(recipe));
+        }
+        let open: Vec<&str> =
+            nesting.met.iter().filter(|(_, recipe)| recipe.is_none()).map(|(name, _)| *name).collect();
+        if let Some(start) = open.iter().position(|open| open == name) {
+            let problem = Problem::new(format!(
+                "these workloads contain each other in a cycle: {} → {name}",
+                open[start..].join(" → ")
+            ));
+            return Err(problem.hint("take one out of the other's list").at(place).into());
+        }
+        if open.len() == MAX_WORKLOAD_DEPTH {
+            return Err(Problem::new(format!("workloads are nested past the limit of {MAX_WORKLOAD_DEPTH}"))
+                .hint("list them side by side")
+                .at(place)
+                .into());
+        }
+        nesting.met.insert(name, None);
+        let fields =
+            resolve_fields(spec.declaration, |name| spec.fields.get(name), &spec.span, nesting.bindings, nesting.read)?;
+        let (mut parts, mut streams) = (Vec::new(), HashMap::new());
+        for (field, names) in
+            fields.iter().filter(|(field, _)| spec.declaration.field(field).is_some_and(Field::names_workloads))
+        {
+            for part in names.as_array().into_iter().flatten().filter_map(Json::as_str) {
+                let place = spec.fields[field].span.narrow(part);
+                let recipe = self.recipe(part, &place, nesting)?;
+                if let Some(twin) = recipe
+                    .random_stream()
+                    .map(|stream| *streams.entry(stream).or_insert(part))
+                    .filter(|twin| *twin != part)
+                {
+                    let problem = Problem::new(format!(
+                        "`{twin}` and `{part}` have the same seed, so they make the same random draws"
+                    ));
+                    self.warnings.push(
+                        problem
+                            .hint("give each a `seed` of its own, far enough apart for the replicates")
+                            .at(&place)
+                            .with_severity(Severity::Warning),
+                    );
+                }
+                parts.push(recipe);
+            }
+        }
+        let part_identities: Vec<_> = parts.iter().map(|part| (part.identity(), part.seed())).collect();
+        let key = format!(
+            "{name} {} {} {part_identities:?}",
+            nesting.replicate,
+            serde_json::to_string(&fields).unwrap_or_default()
+        );
+        let recipe = match self.made.get(&key) {
+            Some(recipe) => Arc::clone(recipe),
+            None => {
+                let surroundings = Surroundings {
+                    folder: &self.experiment.folder,
+                    replicate: nesting.replicate,
+                    max_operations: self.max_operations,
+                };
+                let recipe = Recipe::new(spec.declaration.kind, &fields, parts, &surroundings);
+                Arc::new(recipe.map_err(|problem| blame(problem, |name| spec.fields.get(name), &spec.span))?)
+            }
+        };
+        self.made.insert(key, Arc::clone(&recipe));
+        nesting.met.insert(name, Some(Arc::clone(&recipe)));
+        Ok(recipe)
+    }
+}
