@@ -22,6 +22,7 @@ mod experiment;
 mod expr;
 mod lesson;
 mod locale;
+mod preview;
 mod project;
 mod results;
 mod runner;

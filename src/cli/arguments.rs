@@ -46,8 +46,14 @@ fn count(text: &str) -> Result<u64, std::num::ParseIntError> {
 
 #[derive(Subcommand)]
 pub(super) enum Command {
+    /// Start a project, with one lesson that builds at once
+    Init(Init),
+    /// Add a commented experiment and its template
+    New(New),
     /// Run the experiments, write output/, and list the numbers that changed
     Build(Build),
+    /// Build on every save, and show the lessons as web pages on this machine
+    Serve(Serve),
     /// Run one experiment and print it, leaving output/ alone
     Run(Run),
     /// Change nothing; fail on bad input, a false claim, a broken translation or a stale output/
@@ -64,6 +70,8 @@ pub(super) enum Command {
     },
     /// Replay an experiment's crashes on a real Redis or Valkey, and compare what is recovered
     Verify(super::verify::Verify),
+    /// Find the placeholder for each number typed into a lesson; fail if one matches nothing
+    Audit(Audit),
     /// List the models and workloads with their fields, defaults and metrics
     Models {
         /// One kind of model or workload
@@ -92,6 +100,63 @@ pub(super) struct Build {
     /// Overwrite generated files that were edited by hand
     #[arg(long)]
     pub force: bool,
+    /// Keep running, and build again whenever a file is saved
+    #[arg(long)]
+    pub watch: bool,
+}
+
+#[derive(Args)]
+pub(super) struct Init {
+    /// Where to make it [default: the current folder]
+    #[arg(value_name = "DIR")]
+    pub folder: Option<PathBuf>,
+    /// The language of the starter text, en or tr [default: en]
+    #[arg(long, value_name = "L")]
+    pub lang: Option<String>,
+}
+
+#[derive(Args)]
+pub(super) struct New {
+    /// The lesson's name, such as lifetimes or caching/lifetimes
+    pub name: String,
+    /// The kind of model to start from; `deney models` describes each
+    #[arg(long, value_name = "KIND", default_value = crate::project::DEFAULT_MODEL)]
+    pub model: String,
+    /// The language of the starter text, en or tr [default: that of the project's lessons]
+    #[arg(long, value_name = "L")]
+    pub lang: Option<String>,
+}
+
+#[derive(Args)]
+pub(super) struct Serve {
+    /// The port on 127.0.0.1; 0 picks a free one
+    #[arg(long, value_name = "N", default_value_t = 3000)]
+    pub port: u16,
+    /// Write a lesson even if a claim is false, with its sentence marked
+    #[arg(long)]
+    pub draft: bool,
+}
+
+#[derive(Args)]
+pub(super) struct Audit {
+    /// A Markdown file with numbers typed in
+    #[arg(value_name = "LESSON.md")]
+    pub lesson: PathBuf,
+    /// The experiment that should have measured them: a name, or the path of any .toml file
+    #[arg(long, value_name = "NAME")]
+    pub experiment: String,
+    /// The language that it is written in [default: its front matter's `language`]
+    #[arg(long, value_name = "L")]
+    pub lang: Option<String>,
+    /// How to print what was found
+    #[arg(long, value_enum, default_value_t = AuditFormat::Text)]
+    pub format: AuditFormat,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum AuditFormat {
+    Text,
+    Json,
 }
 
 #[derive(Args)]

@@ -14,8 +14,12 @@ fn work_done(Tally { computed, stored }: Tally) -> String {
     format!("{} run, {stored} from stored results", counted(computed, "point"))
 }
 
-pub(super) fn build(project: &Project, Build { names, lang, draft, force }: Build, console: Console) -> Outcome {
-    let report = project.build(&BuildOptions { names, language: lang, draft, force });
+pub(super) fn build(project: &Project, Build { names, lang, draft, force, watch }: Build, console: Console) -> Outcome {
+    let options = BuildOptions { names, language: lang, draft, force };
+    if watch {
+        return super::authoring::watch(project, &options, console, |_| {});
+    }
+    let report = project.build(&options);
     show_build(&report, console)?;
     Ok(report.diagnostics)
 }

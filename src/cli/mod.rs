@@ -1,6 +1,7 @@
 //! The command line: arguments in, text and an exit status out. Commands have no logic of their own.
 
 mod arguments;
+mod authoring;
 mod commands;
 mod console;
 mod models;
@@ -30,6 +31,10 @@ type Outcome = Result<Diagnostics, Diagnostics>;
 
 fn dispatch(command: Command, global: &Global, console: Console) -> Outcome {
     match command {
+        Command::Init(arguments) => authoring::init(global.directory.as_deref(), &arguments, console),
+        Command::New(arguments) => authoring::new(&global.project()?, global.directory.as_deref(), &arguments, console),
+        Command::Serve(arguments) => authoring::serve(&global.project()?, arguments, console),
+        Command::Audit(arguments) => authoring::audit(&global.project_for(&arguments.experiment)?, &arguments, console),
         Command::Build(arguments) => commands::build(&global.project()?, arguments, console),
         Command::Run(arguments) => commands::run(&global.project_for(&arguments.experiment)?, &arguments, console),
         Command::Check { strict } => Ok(commands::check(&global.project()?, strict, console)),

@@ -87,6 +87,7 @@ impl Project {
             let mut site = project.site(&BuildOptions::default(), found)?;
             report.tally = site.tally;
             site.report_untranslated(if strict { Severity::Failure } else { Severity::Warning }, found);
+            site.report_typed_numbers(found);
             let output = Output::scan(&self.root);
             site.add_contents(&output);
             output.report(&output.compare(&site.wanted, |file, marker| site.keeps(file, marker)), found);

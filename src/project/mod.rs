@@ -1,5 +1,6 @@
 //! A project folder: finds its files, drives the pipeline, and writes `output/`.
 
+mod audit;
 mod build;
 mod changes;
 mod course;
@@ -8,16 +9,23 @@ mod files;
 mod marker;
 mod measure;
 mod output;
+mod published;
 mod run;
+mod scaffold;
 mod site;
 mod translate;
 mod verify;
+mod watch;
 
 use std::path::{Path, PathBuf};
 
+pub(crate) use audit::Finding;
 pub use build::{BuildOptions, Report};
+pub(crate) use published::Published;
 pub use run::{Measurements, RunOptions};
+pub(crate) use scaffold::{DEFAULT_MODEL, Scaffold};
 pub(crate) use verify::{Compared, Verification};
+pub(crate) use watch::Watcher;
 
 use crate::diagnostic::{Diagnostics, Problem};
 use crate::runner::{Runner, Store};

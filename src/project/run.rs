@@ -25,7 +25,7 @@ pub struct RunOptions {
 /// What an experiment measured.
 #[derive(Debug)]
 pub struct Measurements {
-    results: Results,
+    pub(super) results: Results,
     warnings: Diagnostics,
     pub(crate) tally: Tally,
 }

@@ -1,13 +1,20 @@
 //! Tests through the real binary, on small projects in temporary folders.
 
+mod audit;
+#[cfg(unix)]
+mod browser;
 mod command_model;
 mod damage;
 mod experiments;
 mod library;
 mod output;
 mod running;
+mod scaffold;
+mod serve;
 mod shipped;
 mod support;
 mod templates;
 mod translation;
+mod tutorial;
 mod verify;
+mod watch;
