@@ -134,7 +134,8 @@ fn a_large_table_of_like_numbers_finds_each_row() {
     project.deney(&["build"]).succeeds();
     let numbers = audit(&project, "output/tr/size.md", "size", 0);
     for (row, capacity) in best(&numbers).chunks(3).zip(1..).skip(20) {
-        assert_eq!(row[1], format!("{{{{cell \"size\" \"misses\" capacity={capacity}}}}}"));
+        let cell = |column| format!("{{{{cell \"size\" \"{column}\" capacity={capacity}}}}}");
+        assert_eq!(row, ["capacity", "misses", "hit_ratio"].map(cell));
     }
 }
 

@@ -50,7 +50,7 @@ fn pages_have_charts_contents_neighbours_and_languages() {
     project.deney(&["translate", "ar", "de"]).succeeds();
     let preview = Preview::start(&project, &[]);
     let note = "/tr/ek/%C3%B6l%C3%A7%C3%BC%20notu.md";
-    assert_contains(&preview.get("/"), &["200 OK", "<h1 id=\"içindekiler\">", "href=\"/tr/size.md\"", note]);
+    assert_contains(&preview.get("/"), &["200 OK", ">İçindekiler</h1>", "href=\"/tr/size.md\"", note]);
     let lesson = ["<html lang=\"tr\" dir=\"ltr\">", "<table>", "src=\"/tr/size.size.svg\"", "rel=\"prev\">A &lt; B<"];
     assert_contains(&preview.get("/tr/size.md"), &[&lesson[..], &[">Türkçe<", ">Deutsch<", ">العربية<"]].concat());
     assert_contains(&preview.get("/tr/size.size.svg"), &["image/svg+xml", "<svg"]);

@@ -28,6 +28,7 @@ pub(super) struct Column {
     pub is_measured: bool,
     /// Whether the author works it out, and so may have multiplied it by 100.
     pub is_computed: bool,
+    pub is_axis: bool,
     /// In lower case, as a table's heading may have it.
     pub label: String,
     /// How many numbers it has.
@@ -93,6 +94,7 @@ impl<'a, F: FnMut(Candidate<'a>)> Walk<'a, F> {
             format: style.format,
             is_measured: kind == Kind::Value || (kind != Kind::Param && owner.is_measured(&origin.name)),
             is_computed: kind == Kind::Value || is_derived,
+            is_axis: owner.grids.values().any(|grid| grid.columns().axes.contains(&origin.name)),
             label: style.label.map_or(&origin.name, |label| &label.text).to_lowercase(),
             length,
             call,
@@ -188,7 +190,7 @@ impl<'a, F: FnMut(Candidate<'a>)> Walk<'a, F> {
             }
             Value::List(items) => {
                 for (index, item) in items.iter().enumerate() {
-                    self.named(&format!("{path}.[{index}]"), item, place, name, row_id);
+                    self.named(&format!("{path}.[{index}]"), item, place, name, None);
                 }
             }
             Value::Row(row) => self.fields(path, row),

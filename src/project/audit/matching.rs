@@ -29,6 +29,9 @@ struct Matches<'a> {
     /// The ids of their rows, ascending, and for each the place in `ranked`.
     row_ids: Vec<usize>,
     places: Vec<usize>,
+    /// Those of the ids where it is an axis's value, and those where it is in a column with each label.
+    axis_row_ids: Vec<usize>,
+    row_ids_by_label: HashMap<String, Vec<usize>>,
 }
 
 /// One way to take a typed number.
@@ -97,6 +100,14 @@ impl<'a> Matcher<'a> {
         &self.matches[self.spellings[mention]].ranked
     }
 
+    /// The rows that a table's cell points to. Its heading may name its column, and a table opens with a setting.
+    fn likely_rows(&self, mention: usize) -> Option<&Vec<usize>> {
+        let (matches, (row, heading)) = (&self.matches[self.spellings[mention]], self.prose.mentions[mention].cell?);
+        let is_setting = self.prose.rows[row].mentions.start == mention && !matches.axis_row_ids.is_empty();
+        let otherwise = if is_setting { &matches.axis_row_ids } else { &matches.row_ids };
+        Some(matches.row_ids_by_label.get(&self.prose.headings[heading]).unwrap_or(otherwise))
+    }
+
     /// The few best. In a table, those come first whose row has the most of the other cells.
     pub fn best(&self, mention: usize) -> Vec<&Match<'a>> {
         let own = &self.matches[self.spellings[mention]];
@@ -106,11 +117,11 @@ impl<'a> Matcher<'a> {
         let (row, heading) = (&self.prose.rows[row], &self.prose.headings[heading]);
         let words = [heading].into_iter().chain(&row.words).filter_map(|word| self.rows_by_word.get(word));
         let numbers = row.mentions.clone().filter(|other| *other != mention);
-        let numbers = numbers.map(|other| &self.matches[self.spellings[other]].row_ids);
+        let numbers = numbers.filter_map(|other| self.likely_rows(other));
         let clues: Vec<&[usize]> =
             words.chain(numbers).take(MOST_CLUES).filter(|rows| !rows.is_empty()).map(Vec::as_slice).collect();
 
-        let mut places: Vec<usize> = match first_in_all(&own.row_ids, &clues).filter(|_| !clues.is_empty()) {
+        let mut places: Vec<usize> = match first_in_all(self.likely_rows(mention).unwrap_or(&own.row_ids), &clues) {
             Some(row_id) => own.in_row(row_id).iter().copied().take(MOST_ROWS_TRIED).collect(),
             None => {
                 let rarest = clues.iter().min_by_key(|rows| rows.len()).copied().unwrap_or_default();
@@ -156,8 +167,15 @@ impl<'a> Matches<'a> {
         let mut by_row: Vec<(usize, usize)> =
             ranked.iter().enumerate().filter_map(|(place, found)| Some((found.candidate.row_id?, place))).collect();
         by_row.sort_unstable();
-        let (row_ids, places) = by_row.into_iter().unzip();
-        Self { ranked, row_ids, places }
+        let mut matches = Self::default();
+        for (row_id, place) in by_row {
+            let column = &ranked[place].candidate.column;
+            matches.row_ids.push(row_id);
+            matches.places.push(place);
+            matches.axis_row_ids.extend(column.is_axis.then_some(row_id));
+            matches.row_ids_by_label.entry(column.label.clone()).or_default().push(row_id);
+        }
+        Self { ranked, ..matches }
     }
 
     fn in_row(&self, row_id: usize) -> &[usize] {
