@@ -12,9 +12,10 @@ use crate::diagnostic::Source;
 use crate::experiment::MAX_FILE_MIB;
 
 const INTERVAL: Duration = Duration::from_millis(50);
+const LONGEST_INTERVAL: Duration = Duration::from_millis(250);
 /// An editor may take several steps to save, so the files must stay as they are for this long.
 const SETTLING: Duration = Duration::from_millis(25);
-/// In a large project, looking takes at most one part in this many of a core's time.
+/// In a large project, the pause grows to this many times as long as a look takes.
 const IDLE_FACTOR: u32 = 20;
 const SOURCES: [(&str, &str); 3] = [(EXPERIMENTS, ".toml"), (TEMPLATES, ".hbs"), (LOCALES, ".po")];
 /// The fields of an experiment that name files. They never hold expressions.
@@ -61,12 +62,15 @@ impl<'a> Watcher<'a> {
 
     /// Returns once something has changed since it last returned.
     pub fn wait(&mut self) {
+        // One look can be held up by a busy machine, so only the quickest says how large the project is.
+        let mut quickest = Duration::MAX;
         loop {
             let start = Instant::now();
             if self.look() != self.seen {
                 return self.settle();
             }
-            std::thread::sleep(INTERVAL.max(start.elapsed() * IDLE_FACTOR));
+            quickest = quickest.min(start.elapsed());
+            std::thread::sleep((quickest * IDLE_FACTOR).clamp(INTERVAL, LONGEST_INTERVAL));
         }
     }
 
