@@ -52,7 +52,7 @@ impl Problem {
             None if known.len() > LISTED => format!("use one of: {}, …", known[..LISTED].join(", ")),
             None => format!("use one of: {}", known.join(", ")),
         };
-        Self::new(format!("unknown {what} `{name}`")).hint(hint)
+        Self::new(format!("unknown {what} `{name:.200}`")).hint(hint)
     }
 
     pub(crate) fn at(self, span: &Span) -> Diagnostic {
@@ -161,6 +161,7 @@ type Place = (String, usize);
 #[derive(Debug, Clone, Default)]
 pub struct Diagnostics {
     list: Vec<Diagnostic>,
+    faults: usize,
     seen: HashSet<(Box<str>, Option<Place>)>,
 }
 
@@ -179,6 +180,7 @@ impl Diagnostics {
         let diagnostic = diagnostic.into();
         let place = diagnostic.span.as_ref().map(|span| (span.source().name().to_owned(), span.range().start));
         if self.seen.insert((diagnostic.message.clone(), place)) {
+            self.faults += usize::from(diagnostic.severity > Severity::Warning);
             self.list.push(diagnostic);
         }
     }
@@ -194,7 +196,12 @@ impl Diagnostics {
 
     /// Whether there is anything worse than a warning.
     pub(crate) fn fails(&self) -> bool {
-        self.worst() > Some(Severity::Warning)
+        self.faults > 0
+    }
+
+    /// Whether there are so many faults that looking for more would only take time.
+    pub(crate) fn is_full(&self) -> bool {
+        self.faults >= 200
     }
 
     pub(crate) fn len(&self) -> usize {

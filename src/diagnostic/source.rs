@@ -33,7 +33,7 @@ impl Source {
         let stated_size = file.metadata().map_err(unreadable)?.len();
         if stated_size > limit || file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > limit {
             let problem = Problem::new(format!("{name} is larger than the limit of {limit_mib} MiB"));
-            return Err(problem.hint("split it into smaller files").into());
+            return Err(problem.hint("split the lesson, or the course, into smaller ones").into());
         }
         match std::str::from_utf8(&bytes) {
             Ok(text) => Ok(Self::new(name, text)),

@@ -9,6 +9,8 @@ use super::{Experiment, Setting};
 use crate::diagnostic::{Diagnostic, Problem, Span};
 use crate::expr::{Row, Scope, Value};
 
+const MAX_PARAM_CELLS: usize = 1_000_000;
+
 /// The experiments that this one uses, by alias.
 pub type Imports = IndexMap<String, Import>;
 
@@ -51,8 +53,14 @@ impl<'a> Bindings<'a> {
         let params: IndexMap<&str, &Setting> =
             self.experiment.params.keys().filter_map(|name| Some((name.as_str(), self.param(name)?))).collect();
         let order = evaluation_order(&params, |own, param| param.names().filter(move |name| *name != own))?;
+        let mut cells = 0;
         for (name, param) in order.into_iter().filter_map(|index| params.get_index(index)) {
             let bound = (self.eval(param)?, self.suspect(param));
+            cells += bound.0.cells();
+            if cells > MAX_PARAM_CELLS {
+                let problem = Problem::new("with this one, the params hold more than the limit of a million items");
+                return Err(problem.hint("shorten their lists").at(&param.span));
+            }
             self.values.insert(name, bound);
         }
         Ok(self)

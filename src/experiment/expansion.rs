@@ -6,17 +6,19 @@ use std::sync::Arc;
 use super::bindings::Bindings;
 use super::job::JobMaker;
 use super::layout::{Axis, Layout};
-use super::{CASE, Experiment, Point, Setting, eval_filter};
+use super::{CASE, Experiment, Point, Setting};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Span};
-use crate::expr::{Columns, Key, Row, Value};
+use crate::expr::{Columns, Key, MAX_CELLS, Row, Value};
 
 impl Experiment {
+    /// `cells` counts those of all the grids so far.
     pub(super) fn expand<'a>(
         &'a self,
         layout: &Layout<'a>,
         columns: &Arc<Columns>,
         declared: &Bindings<'a>,
         maker: &mut JobMaker<'a>,
+        cells: &mut usize,
         found: &mut Diagnostics,
     ) -> Vec<Point> {
         const MOST_FAULTS: usize = 20;
@@ -31,7 +33,18 @@ impl Experiment {
         };
         let mut points = Vec::new();
         for index in 0..layout.size() as usize {
-            points.extend(found.keep(grid.point(index, declared, maker)).flatten());
+            let point = found.keep(grid.point(index, declared, maker)).flatten();
+            *cells += point.as_ref().map_or(columns.names.len(), |point| point.row.cells() * point.jobs.len());
+            if *cells > MAX_CELLS {
+                let problem = Problem::new("with this grid the rows hold more than the limit of 10 million cells");
+                found.push(
+                    problem
+                        .hint("every row repeats every param: write a long list in the grid, not in [params]")
+                        .at(&layout.spec.span),
+                );
+                break;
+            }
+            points.extend(point);
             if found.len() >= faults_before + MOST_FAULTS {
                 break;
             }
@@ -115,7 +128,12 @@ impl<'a> Expansion<'a, '_> {
                 let given = bindings.model_setting(name).map(|setting| bindings.eval(setting)).transpose()?;
                 row.put(name, given.or_else(|| self.experiment.model_field(name)?.default()));
             }
-            if row.matches(&eval_filter(filter, bindings)?) {
+            // Most filters fail on their first key, so the rest aren't evaluated.
+            let mut is_match = true;
+            for (name, setting) in filter {
+                is_match = is_match && row.has(name, &bindings.eval(setting)?);
+            }
+            if is_match {
                 excluded = true;
                 self.excluded.extend(filter.keys().map(|name| (index, name.as_str(), row.get(name).map(Value::key))));
             }

@@ -28,7 +28,7 @@ pub use format::Format;
 pub use job::Job;
 pub use names::{CI_SUFFIX, Names};
 pub use overrides::Override;
-pub use plan::{GridPlan, Plan, Point, eval_filter};
+pub use plan::{GridPlan, Plan, Point};
 pub use schema::json_schema;
 pub use setting::{Setting, Settings};
 pub use tree::{Content, Item, Table};

@@ -1,6 +1,6 @@
 //! Checks every name in an experiment, and works out each grid's columns, before anything runs.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
@@ -63,6 +63,9 @@ fn check(
 ) -> Shape {
     let mut shape = Shape::Unknown;
     for (expr, span) in setting.expressions() {
+        if found.is_full() {
+            break;
+        }
         match expr.check(names, row) {
             Ok(known) if setting.expression().is_some() => shape = known,
             Ok(_) => {}
@@ -195,13 +198,13 @@ impl Checker<'_> {
             experiment.settable().chain(has_cases.then_some(CASE)).chain(measured).map(str::to_owned).collect()
         };
         let any_row = Arc::new(Columns {
-            names: row(experiment.grids.values().any(|grid| !grid.cases.is_empty())),
+            names: Arc::new(row(experiment.grids.values().any(|grid| !grid.cases.is_empty()))),
             ..Columns::default()
         });
         let in_row = |name: &str| match self.shapes.get(name) {
             Some(shape) => Ok(shape.clone()),
             None if any_row.names.contains(name) => Ok(Shape::Unknown),
-            None => Err(Problem::unknown("name", name, &any_row.names)),
+            None => Err(Problem::unknown("name", name, &*any_row.names)),
         };
         for value in derived.values() {
             check(value, &in_row, Some(&any_row), self.found);
@@ -219,10 +222,15 @@ impl Checker<'_> {
             }
         }
         let averaged: IndexSet<&str> = metrics.iter().map(String::as_str).chain(derived.keys().copied()).collect();
+        // Grids differ in their columns in only two ways, so they share the names.
+        let mut shared = HashMap::new();
         for (name, grid) in &experiment.grids {
-            let mut names = row(!grid.cases.is_empty());
-            names
-                .extend(averaged.iter().filter(|_| grid.replicates.is_some()).map(|name| format!("{name}{CI_SUFFIX}")));
+            let (has_cases, has_intervals) = (!grid.cases.is_empty(), grid.replicates.is_some());
+            let intervals = averaged.iter().filter(|_| has_intervals).map(|name| format!("{name}{CI_SUFFIX}"));
+            let names = shared
+                .entry((has_cases, has_intervals))
+                .or_insert_with(|| Arc::new(row(has_cases).into_iter().chain(intervals).collect::<IndexSet<_>>()))
+                .clone();
             let columns =
                 Columns { experiment: experiment.name.clone(), grid: Some(name.clone()), names, axes: Vec::new() };
             self.names.grids.insert(name.clone(), Arc::new(columns));

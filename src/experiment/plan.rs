@@ -7,9 +7,9 @@ use indexmap::IndexMap;
 
 use super::bindings::Bindings;
 use super::job::JobMaker;
-use super::{Experiment, Imports, Job, Names, Settings};
-use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Span};
-use crate::expr::{Columns, Row, Scope, Value};
+use super::{Experiment, Imports, Job, Names};
+use crate::diagnostic::{Diagnostics, Problem, Span};
+use crate::expr::{Columns, MAX_CELLS, Row, Value};
 
 /// In one experiment, with replicates counted, before `exclude`.
 const MAX_POINTS: u128 = 100_000;
@@ -41,6 +41,12 @@ impl Experiment {
         let mut found = Diagnostics::default();
         let mut layouts = Vec::new();
         let mut total = 0;
+        if self.grids.len() * self.params.len() > MAX_CELLS {
+            return Err(Problem::new("these grids and params make more than the limit of 10 million cells")
+                .hint("split the experiment")
+                .at(&self.grids[0].span)
+                .into());
+        }
         for (name, spec) in &self.grids {
             let Some(layout) = found.keep(self.layout(spec, &declared)) else { continue };
             total = layout.size().saturating_mul(layout.replicates.into()).saturating_add(total);
@@ -57,6 +63,7 @@ impl Experiment {
         }
         let mut grids = IndexMap::new();
         if let Some(model) = &self.model {
+            let mut cells = 0;
             let mut maker = JobMaker::new(self, model, max_operations);
             for (name, layout) in &layouts {
                 let template = &names.grids[*name];
@@ -67,7 +74,10 @@ impl Experiment {
                     names: template.names.clone(),
                     axes,
                 });
-                let points = self.expand(layout, &columns, &declared, &mut maker, &mut found);
+                let points = self.expand(layout, &columns, &declared, &mut maker, &mut cells, &mut found);
+                if cells > MAX_CELLS || found.is_full() {
+                    return Err(found);
+                }
                 grids.insert((*name).clone(), GridPlan { columns, replicates: layout.replicates as usize, points });
             }
             found.extend(maker.recipes.warnings);
@@ -85,12 +95,4 @@ impl Experiment {
             .collect();
         Ok(Plan { params, suspects: declared.suspects(), grids, warnings: found })
     }
-}
-
-/// The values of a `where` or an `exclude`.
-pub fn eval_filter(filter: &Settings, scope: &dyn Scope) -> Result<Vec<(String, Value)>, Diagnostic> {
-    filter
-        .iter()
-        .map(|(name, setting)| Ok((name.clone(), setting.eval(scope).map_err(|problem| problem.at(&setting.span))?)))
-        .collect()
 }

@@ -16,6 +16,8 @@ use crate::sim::{Declaration, Field, ModelKind, workload};
 
 /// The one grid of an experiment that has a model and declares none.
 const IMPLIED_GRID: &str = "default";
+/// Each is tried on every point.
+const MAX_EXCLUDES: usize = 200;
 
 impl Experiment {
     /// Reads as much as it can, so that `found` gets every fault at once. Gives nothing if it isn't TOML.
@@ -93,6 +95,13 @@ impl Experiment {
                 "cases" => {
                     grid.cases_position = grid.settings.len();
                     grid.cases = self.read_cases(name, item, found);
+                }
+                "exclude" if item.items().len() > MAX_EXCLUDES => {
+                    found.push(
+                        Problem::new(format!("`exclude` is past the limit of {MAX_EXCLUDES} entries"))
+                            .hint("one entry can list several values: { capacity = [1, 2] }")
+                            .at(&item.key),
+                    );
                 }
                 "exclude" => {
                     grid.exclude =
@@ -185,7 +194,11 @@ fn section<T>(
     read: impl Fn(&str, &Item, &mut Diagnostics) -> Option<T>,
 ) -> IndexMap<String, T> {
     let entries = tree.get(name).and_then(|item| found.keep(item.table()));
-    entries.into_iter().flatten().filter_map(|(name, item)| Some((name.clone(), read(name, item, found)?))).collect()
+    entries
+        .into_iter()
+        .flatten()
+        .filter_map(|(name, item)| Some((name.clone(), (!found.is_full()).then(|| read(name, item, found))??)))
+        .collect()
 }
 
 /// A bad setting is reported and stands as 0, so that its name isn't also reported as unknown wherever it is used.

@@ -6,21 +6,23 @@
 mod eval;
 mod formula;
 mod functions;
+mod grid;
 mod operators;
 mod order;
+mod row;
 mod shape;
 mod syntax;
-mod table;
 mod value;
 
 pub use eval::Scope;
 pub use formula::Formula;
 pub use functions::function;
+pub use grid::Grid;
 pub use order::{dependency_order, show_cycle};
+pub use row::{Columns, Row};
 pub use shape::{Shape, Shapes};
 pub use syntax::Expr;
-pub use table::{Columns, Grid, Row};
-pub use value::{Key, Number, Value};
+pub use value::{Key, MAX_CELLS, Number, Value};
 
 #[cfg(test)]
 mod tests;

@@ -110,7 +110,11 @@ impl Node {
 fn syntax_problem(text: &str, error: &minijinja::Error) -> Problem {
     let has_decimal_comma =
         text.as_bytes().windows(3).any(|w| w[0].is_ascii_digit() && w[1] == b',' && w[2].is_ascii_digit());
-    let hint = if text.contains(['‘', '’', '“', '”']) {
+    let hint = if text.contains('\u{a0}') {
+        "it holds a no-break space; type a plain space"
+    } else if error.to_string().contains("recursion") {
+        "it is nested too deeply; name its parts as params or values"
+    } else if text.contains(['‘', '’', '“', '”']) {
         "use straight quotes: 'text'"
     } else if has_decimal_comma {
         "write decimals with a point: 0.25"

@@ -12,6 +12,8 @@ use crate::diagnostic::Problem;
 
 /// Items in one list, and bytes in one text. Without a bound, a few params that double each other fill the memory.
 pub(super) const MAX_LENGTH: usize = 1_000_000;
+/// In all of an experiment's rows, and again in its values. Each is written to its data file.
+pub const MAX_CELLS: usize = 10_000_000;
 const MAX_LIST_DEPTH: usize = 4;
 
 /// A finite number. Counts stay whole, so that they print and compare exactly.
@@ -161,6 +163,17 @@ impl Value {
             }
             Self::List(items) => format!("[{}]", items.iter().map(Self::brief).collect::<Vec<_>>().join(", ")),
             _ => self.to_string(),
+        }
+    }
+
+    /// How many cells it counts for: one for each item, and one for each 64 bytes of a text.
+    pub fn cells(&self) -> usize {
+        match self {
+            Self::Bool(_) | Self::Number(_) => 1,
+            Self::Text(text) => 1 + text.len() / 64,
+            Self::List(items) => items.iter().map(Self::cells).sum(),
+            Self::Row(row) => row.cells(),
+            Self::Grid(grid) => grid.rows().iter().map(Row::cells).sum(),
         }
     }
 

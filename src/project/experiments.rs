@@ -31,9 +31,11 @@ impl Project {
         found: &mut Diagnostics,
     ) -> Option<(Experiment, bool)> {
         let source = found.keep(Source::read(path, &self.display_name(path), MAX_FILE_MIB))?;
-        let faults_before = found.len();
-        let experiment = Experiment::read(name, path.parent()?, source, &self.models, found)?;
-        let is_sound = found.len() == faults_before;
+        let mut faults = Diagnostics::default();
+        let experiment = Experiment::read(name, path.parent()?, source, &self.models, &mut faults);
+        let is_sound = faults.is_empty();
+        found.extend(faults);
+        let experiment = experiment?;
         found.extend(experiment.warnings.clone());
         Some((experiment, is_sound))
     }

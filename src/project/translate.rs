@@ -10,7 +10,7 @@ use crate::atomic;
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Source};
 use crate::lesson::{Edition, Lesson, Phrase, Rendered, Unit};
 use crate::locale::Locale;
-use crate::translation::{Catalog, Extractor, Language, Progress};
+use crate::translation::{Catalog, Extractor, Language, MAX_CATALOG_MIB, Progress};
 
 /// How complete one language's translation of one lesson is.
 pub(crate) struct Completeness {
@@ -112,6 +112,11 @@ impl Project {
     fn save(&self, path: &Path, text: &str) -> Result<(), Diagnostic> {
         if std::fs::read_to_string(path).is_ok_and(|old| Source::normalize(&old) == text) {
             return Ok(());
+        }
+        if text.len() as u64 > MAX_CATALOG_MIB << 20 {
+            let problem =
+                Problem::new(format!("{} would grow past the limit of {MAX_CATALOG_MIB} MiB", self.display_name(path)));
+            return Err(problem.hint("it is as it was; remove its obsolete entries, or split the course").into());
         }
         // Unlike output, a catalog can't be made again, so it is on the disk before it takes the old one's place.
         atomic::replace(path, |file| file.write_all(text.as_bytes()).and_then(|()| file.sync_all())).map_err(|error| {

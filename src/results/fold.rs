@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::{Cell, Results, interval};
 use crate::diagnostic::{Diagnostic, Problem, Severity, Span};
-use crate::experiment::{CI_SUFFIX, Reduce, Selection, Settings, Text, eval_filter};
+use crate::experiment::{CI_SUFFIX, Reduce, Selection, Setting, Settings, Text};
 use crate::expr::{Grid, Key, Row, Value, function};
 
 impl Results {
@@ -41,7 +41,10 @@ impl Results {
         filter: &Settings,
         owner: &Span,
     ) -> Result<(Grid, Vec<(String, Value)>), Diagnostic> {
-        let values = eval_filter(filter, self)?;
+        let value = |(name, setting): (&String, &Setting)| {
+            Ok((name.clone(), setting.eval(self).map_err(|problem| problem.at(&setting.span))?))
+        };
+        let values = filter.iter().map(value).collect::<Result<Vec<_>, Diagnostic>>()?;
         let place = filter.values().next().map_or(owner, |setting| &setting.span);
         Ok((grid.filter(&values).map_err(|problem| problem.at(place))?, values))
     }

@@ -19,7 +19,7 @@ pub use table::{Cell, Heading, Table};
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Span};
 use crate::experiment::{CI_SUFFIX, Experiment, Import, Names, Plan, Setting};
-use crate::expr::{Grid, Row, Scope, Value};
+use crate::expr::{Grid, MAX_CELLS, Row, Scope, Value};
 use crate::runner::Metrics;
 
 #[derive(Debug)]
@@ -96,8 +96,15 @@ impl Results {
             measured: names.measured.clone(),
             suspects: plan.suspects.clone(),
         };
+        let mut cells = 0;
         for name in &names.values {
-            results.add_value(name, &experiment.values[name].setting, found);
+            let setting = &experiment.values[name].setting;
+            results.add_value(name, setting, found);
+            cells += results.named.get(name).map_or(0, Value::cells);
+            if cells > MAX_CELLS {
+                let problem = Problem::new("with this one, the values hold more than the limit of 10 million cells");
+                return Err(problem.hint("name single numbers and rows, not whole grids").at(&setting.span).into());
+            }
         }
         results.claims = experiment
             .claims

@@ -162,8 +162,12 @@ impl Scope for InRow<'_> {
                 .map(Value::key)
         };
         let key: Vec<Option<Key>> = self.row.columns().axes.iter().map(changed).collect();
-        let other =
-            self.maker.positions.get(&key).map(|index| &self.rows[*index]).filter(|other| other.matches(changes));
+        let other = self
+            .maker
+            .positions
+            .get(&key)
+            .map(|index| &self.rows[*index])
+            .filter(|other| changes.iter().all(|(name, value)| other.has(name, value)));
         other.cloned().ok_or_else(|| {
             let wanted = Row::describe(changes.iter().map(|(name, value)| (name.as_str(), value)));
             Problem::absence(format!("no row differs from this one in {wanted} alone"))

@@ -225,6 +225,8 @@ fn each_limit_is_refused_by_name() {
     refused(&[
         ("[workloads.loop]", &chain, &["nested past the limit"]),
         ("keys = 10", &long_sum, &["2,000 characters"]),
+        ("keys = 10", "keys = 10\na = \"= range(600_000)\"\nb = \"= a\"", &["a million items"]),
+        ("keys = 10", "keys = 10\na = \"= range(600_000)\"\n[grids.g]\nreplicates = 20", &["10 million cells"]),
         ("[5, 20]", "\"= range(1000)\"\nttl = \"= range(1, 1001)\"\nkeys = \"= range(1, 1001)\"", &["100,000"]),
         ("[5, 20]", "[5, 20]\nreplicates = 50_001", &["100,000"]),
         ("reads = 2000", "reads = 500_000_001", &["--max-operations"]),

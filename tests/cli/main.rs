@@ -5,6 +5,7 @@ mod audit;
 mod browser;
 mod command_model;
 mod damage;
+mod docs;
 mod experiments;
 mod library;
 mod output;

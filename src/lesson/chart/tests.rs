@@ -333,8 +333,11 @@ fn no_text_is_clipped_or_overlaps_in_a_browser() {
     let folder = tempfile::tempdir().unwrap();
     let page = folder.path().join("charts.html");
     std::fs::write(&page, format!("<!doctype html><meta charset=utf-8><body>{}{MEASURE}", charts.concat())).unwrap();
+    // Chromium won't start as root with its sandbox on.
+    let is_root = Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n");
     let output = Command::new("chromium")
-        .args(["--headless", "--no-sandbox", "--disable-background-networking", "--dump-dom"])
+        .args(["--headless", "--disable-background-networking", "--dump-dom"])
+        .args(is_root.then_some("--no-sandbox"))
         .arg(format!("--user-data-dir={}", folder.path().join("profile").display()))
         .arg(&page)
         .output()

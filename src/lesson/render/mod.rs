@@ -128,7 +128,7 @@ impl Renderer<'_> {
     /// Counts some work, and says whether it may be done.
     fn step(&mut self) -> bool {
         self.steps += if self.page.len() > MAX_BYTES { MAX_STEPS } else { 1 };
-        self.steps <= MAX_STEPS
+        self.steps <= MAX_STEPS && !self.rendered.diagnostics.is_full()
     }
 
     fn nodes(&mut self, nodes: &[Node], position: Position<'_>) {

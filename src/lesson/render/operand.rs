@@ -98,7 +98,7 @@ impl Renderer<'_> {
             .iter()
             .flat_map(|frame| &frame.names)
             .map(|(name, _)| name)
-            .chain(rows.flat_map(|row| &row.columns().names));
+            .chain(rows.flat_map(|row| row.columns().names.iter()));
         let problem = Problem::unknown("name", name, local.chain(results.named.keys()));
         if results.claims.contains_key(name) {
             problem.hint(format!("`{name}` is a claim: write {{{{#claim \"{name}\"}}}}…{{{{/claim}}}}"))

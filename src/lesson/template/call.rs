@@ -152,7 +152,9 @@ fn first_element(tag: &str, inside: &str) -> Result<TemplateElement, Problem> {
 }
 
 fn unreadable(inside: &str) -> Problem {
-    let hint = if inside.contains(['“', '”', '‘', '’', '„', '«']) {
+    let hint = if inside.contains('\u{a0}') {
+        "it holds a no-break space; type a plain space"
+    } else if inside.contains(['“', '”', '‘', '’', '„', '«']) {
         "use straight quotes: \"name\""
     } else if inside.contains(['+', '*', '/', '%']) || inside.contains(" - ") || inside.contains(".at(") {
         "a template does no arithmetic: name the result in the experiment's [values]"

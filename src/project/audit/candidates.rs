@@ -125,7 +125,7 @@ impl<'a, F: FnMut(Candidate<'a>)> Walk<'a, F> {
                     self.note_word(value, &Origin::new(columns, axis), row_id);
                 }
             }
-            for name in &columns.names {
+            for name in columns.names.iter() {
                 let origin = Origin::new(columns, name);
                 let call = format!("cell {} {}", quoted(grid_name), quoted(name));
                 let column = self.column(Kind::Cell, &origin, call, grid.rows().len(), &columns.experiment);

@@ -61,6 +61,10 @@ impl Recorder {
 
     fn flush(&mut self) -> Result<(), Problem> {
         self.limit.check((self.operations.len() + self.batch.len()) as u64, "operations")?;
+        self.operations.try_reserve(self.batch.len()).map_err(|_| {
+            Problem::new(format!("the memory ran out after {} operations of this workload", self.operations.len()))
+                .hint("shorten it, or allow more memory")
+        })?;
         let (first, has_texts) = (self.operations.len(), self.batch_texts.len() > 0);
         for (index, request) in self.batch.iter().enumerate() {
             if let Some(later) = self.batch.get(index + LOOKAHEAD) {

@@ -136,6 +136,9 @@ impl Layout {
         if key.is_empty() {
             return Err(row.problem("the key is empty").hint("fill it in, or remove the row"));
         }
+        if self.op.is_some_and(|column| row.cell(column).is_empty()) {
+            return Err(row.problem("the operation is empty").hint("fill it in, or remove the row if it is a total"));
+        }
         let size = |column| {
             let text = std::str::from_utf8(row.cell(column)).unwrap_or_default();
             text.parse().map_err(|_| {
