@@ -37,7 +37,7 @@ def main() -> None:
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of {', '.join(SECTIONS)} (default: all)")
     parser.add_argument("--deney", type=Path, metavar="PATH", help="measure this binary, and build none")
     parser.add_argument("--requests", type=positive, default=10_000_000, metavar="N", help="default: 10_000_000")
-    parser.add_argument("--runs", type=positive, default=3, metavar="N", help="take the best of so many (default: 3)")
+    parser.add_argument("--runs", type=positive, default=3, metavar="N", help="take the mean of so many (default: 3)")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.sections if name not in SECTIONS]:
         parser.error(f"unknown section {unknown[0]}; use any of {', '.join(SECTIONS)}")
@@ -52,7 +52,7 @@ def main() -> None:
         for row in SECTIONS[name](bench):
             print(f"{name}: {' | '.join(row.cells())}", file=sys.stderr)
             rows.append(row)
-    print(f"{table(rows)}\n\n{hardware()} {bench.requests:,} requests; best of {bench.runs}.")
+    print(f"{table(rows)}\n\n{hardware()} {bench.requests:,} requests; mean of {bench.runs}.")
 
 
 if __name__ == "__main__":

@@ -74,10 +74,10 @@ def lessons(bench: Bench) -> Iterator[Row]:
     project = fresh_folder("lessons")
     for folder in ("experiments", "templates"):
         shutil.copytree(REPOSITORY / folder, project / folder)
-    for name in ("refresh-ahead", "persistence-choice"):
-        cost = bench.measure(project, ["build", name], FROM_NOTHING)
-        yield time_at_most(f"build `{name}` from nothing", "wall time", cost.wall_s, 0.15)
-        yield memory_at_most(f"build `{name}` from nothing", "peak memory", cost.peak_bytes, 64 * MIB)
+    cost = bench.measure(project, ["build", "refresh-ahead", "persistence-choice"], FROM_NOTHING)
+    work = "build `refresh-ahead` and `persistence-choice` from nothing"
+    yield time_at_most(work, "wall time", cost.wall_s, 0.15)
+    yield memory_at_most(work, "peak memory", cost.peak_bytes, 64 * MIB)
     # These are the repository's own experiments, so any program that they start is trusted.
     build = ["build", "--allow-commands"]
     run([bench.deney, "-C", project, *build])

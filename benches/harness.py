@@ -11,6 +11,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import mean
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 WORK = REPOSITORY / "target" / "bench"
@@ -34,15 +35,15 @@ class Bench:
     def measure(
         self, project: Path, arguments: Sequence[str], remove: Sequence[str] = (), cores: int | None = None
     ) -> Cost:
-        """The least times and the most memory of several runs. Before each, the folders in `remove` are deleted."""
+        """The mean times and the most memory of several runs. Before each, the folders in `remove` are deleted."""
         costs = []
         for _ in range(self.runs):
             for folder in remove:
                 shutil.rmtree(project / folder, ignore_errors=True)
             costs.append(measure_once([self.deney, "-C", project, *arguments], cores))
         return Cost(
-            min(cost.cpu_s for cost in costs),
-            min(cost.wall_s for cost in costs),
+            mean(cost.cpu_s for cost in costs),
+            mean(cost.wall_s for cost in costs),
             max(cost.peak_bytes for cost in costs),
             costs[0].stdout,
         )

@@ -45,14 +45,12 @@ def likely_hashpower(capacity: int) -> int:
 
 
 @functools.cache
-def best(trace: Path, eviction: str, capacity: int, runs: int) -> Replay:
-    """Widens the hashpowers tried until the fastest has a slower one on each side, then repeats that one."""
+def best(trace: Path, eviction: str, capacity: int) -> Replay:
+    """Widens the hashpowers tried until the fastest has a slower one on each side."""
     tried: dict[int, Replay] = {}
     fastest = likely_hashpower(capacity)
     while untried := [power for power in (fastest - 1, fastest, fastest + 1) if power not in tried and 4 < power < 28]:
         tried.update((power, replay(trace, eviction, capacity, power)) for power in untried)
         fastest = min(tried, key=lambda power: tried[power].cpu_s)
-    repeats = [replay(trace, eviction, capacity, fastest) for _ in range(runs - 1)]
-    result = min([tried[fastest], *repeats], key=lambda one: one.cpu_s)
-    print(f"  peer, {eviction} at {capacity:,}: {result.cpu_s:.3f} s with hashpower {fastest}", file=sys.stderr)
-    return result
+    print(f"  peer, {eviction} at {capacity:,}: hashpower {fastest}", file=sys.stderr)
+    return tried[fastest]

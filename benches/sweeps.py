@@ -5,8 +5,9 @@ import json
 import shutil
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from statistics import mean
 
 import peer
 from harness import MIB, WORK, Bench, Cost, core_count, fresh_folder
@@ -54,7 +55,6 @@ def usual_trace(bench: Bench) -> Trace:
     return make_trace("trace", bench.requests)
 
 
-@functools.cache
 def run_sweep(bench: Bench, trace: Trace, *options: str, cores: int | None = None) -> Cost:
     return bench.measure(trace.project, ["run", "sweep", "--format", "json", *options], [".deney"], cores)
 
@@ -70,19 +70,22 @@ def require_misses(cost: Cost, expected: Misses) -> None:
 def beside_peer(
     bench: Bench, work: str, evictions: Sequence[str], capacities: Sequence[int], target: float
 ) -> Iterator[Row]:
+    """The two sides take turns, so that a machine whose speed drifts is the same machine for both."""
     trace = usual_trace(bench)
-    replays = {
-        (eviction, capacity): peer.best(trace.file, eviction, capacity, bench.runs)
+    best = {
+        (eviction, capacity): peer.best(trace.file, eviction, capacity)
         for eviction in evictions
         for capacity in capacities
     }
-    peer_s = sum(replay.cpu_s for replay in replays.values())
     axes = ["--set", f"eviction={json.dumps(evictions)}", "--set", f"capacity={json.dumps(capacities)}"]
-    for label, options in [(work, []), (f"{work}, `--no-cache`", ["--no-cache"])]:
-        cost = run_sweep(bench, trace, *axes, *options)
-        require_misses(cost, {point: replay.misses for point, replay in replays.items()})
-        measured = f"CPU {seconds(cost.cpu_s)}; the peer {seconds(peer_s)}"
-        yield ratio_at_least(label, measured, peer_s / cost.cpu_s, target)
+    peer_s, ours = 0.0, []
+    for eviction in list(evictions) * bench.runs:
+        for capacity in capacities:
+            peer_s += peer.replay(trace.file, eviction, capacity, best[eviction, capacity].hashpower).cpu_s / bench.runs
+        cost = run_sweep(replace(bench, runs=1), trace, *axes)
+        require_misses(cost, {point: replay.misses for point, replay in best.items()})
+        ours.append(cost.cpu_s)
+    yield ratio_at_least(work, f"CPU {seconds(mean(ours))}; the peer {seconds(peer_s)}", peer_s / mean(ours), target)
 
 
 def points(bench: Bench) -> Iterator[Row]:
@@ -95,6 +98,7 @@ def sweep(bench: Bench) -> Iterator[Row]:
     yield from beside_peer(bench, work, SWEEP_EVICTIONS, SWEEP_CAPACITIES, 10)
 
 
+@functools.cache
 def on_cores(bench: Bench, count: int) -> Cost:
     return run_sweep(bench, usual_trace(bench), "--jobs", str(count), cores=count)
 
@@ -121,13 +125,15 @@ def memory(bench: Bench) -> Iterator[Row]:
 
 
 def scale(bench: Bench) -> Iterator[Row]:
-    usual = run_sweep(bench, usual_trace(bench))
     try:
         trace = make_trace("long-trace", 10 * bench.requests)
-        long = run_sweep(bench, trace)
+        turns = [
+            (run_sweep(bench, usual_trace(bench)), run_sweep(replace(bench, runs=1), trace)) for _ in range(bench.runs)
+        ]
         replay = peer.replay(trace.file, "lru", POINT_CAPACITY, peer.likely_hashpower(POINT_CAPACITY))
-        require_misses(long, {("lru", POINT_CAPACITY): replay.misses})
+        require_misses(turns[0][1], {("lru", POINT_CAPACITY): replay.misses})
     finally:
         shutil.rmtree(WORK / "long-trace", ignore_errors=True)
-    measured = f"CPU {seconds(long.cpu_s)}; before {seconds(usual.cpu_s)}"
-    yield ratio_at_most("sweep, ten times the requests", measured, long.cpu_s / usual.cpu_s, 12)
+    usual_s, long_s = (mean(turn[side].cpu_s for turn in turns) for side in (0, 1))
+    measured = f"CPU {seconds(long_s)}; before {seconds(usual_s)}"
+    yield ratio_at_most("sweep, ten times the requests", measured, long_s / usual_s, 12)

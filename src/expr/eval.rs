@@ -70,7 +70,7 @@ impl Node {
                 self.join_into(&mut text, scope)?;
                 Ok(Value::text(&text))
             }
-            Self::Binary(operator, pair) => operator.apply(&pair[0].eval(scope)?, &pair[1].eval(scope)?),
+            Self::Binary(operator, pair) => Self::on_pair(pair, scope, |left, right| operator.apply(left, right)),
             Self::Chain(first, rest) => {
                 let mut left = first.eval(scope)?;
                 for (operator, node) in rest {
@@ -84,8 +84,22 @@ impl Node {
             }
             Self::Conditional(parts) => parts[if parts[0].eval(scope)?.is_truthy() { 1 } else { 2 }].eval(scope),
             Self::Field(owner, name) => owner.eval(scope)?.field(name),
-            Self::Item(pair) => pair[0].eval(scope)?.item(&pair[1].eval(scope)?),
+            Self::Item(pair) => Self::on_pair(pair, scope, Value::item),
             Self::Call(call) => call.eval(scope),
+        }
+    }
+
+    /// Lends constants instead of copying them.
+    #[inline]
+    fn on_pair(
+        pair: &[Self; 2],
+        scope: &dyn Scope,
+        work: impl Fn(&Value, &Value) -> Result<Value, Problem>,
+    ) -> Result<Value, Problem> {
+        match pair {
+            [Self::Constant(left), right] => work(left, &right.eval(scope)?),
+            [left, Self::Constant(right)] => work(&left.eval(scope)?, right),
+            [left, right] => work(&left.eval(scope)?, &right.eval(scope)?),
         }
     }
 
@@ -93,6 +107,7 @@ impl Node {
     fn join_into(&self, text: &mut String, scope: &dyn Scope) -> Result<(), Problem> {
         match self {
             Self::Binary(Operator::Join, pair) => pair.iter().try_for_each(|part| part.join_into(text, scope)),
+            Self::Constant(value) => append(text, value),
             _ => append(text, &self.eval(scope)?),
         }
     }
