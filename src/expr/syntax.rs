@@ -77,6 +77,18 @@ impl Expr {
         nodes
     }
 
+    /// The texts written in it.
+    pub fn texts(&self) -> Vec<&str> {
+        let constants = self
+            .nodes()
+            .into_iter()
+            .filter_map(|node| if let Node::Constant(value) = node { Some(value) } else { None });
+        constants
+            .flat_map(Value::choices)
+            .filter_map(|value| if let Value::Text(text) = value { Some(&**text) } else { None })
+            .collect()
+    }
+
     /// The columns that it reads from rows and grids, and the axes that it picks rows by.
     pub fn columns(&self) -> Vec<&str> {
         let mut columns = Vec::new();

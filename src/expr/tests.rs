@@ -37,6 +37,7 @@ fn nothing_is_true_by_accident() {
         ("'a' > 1", "cannot compare"),
         ("[1, 2] != 0", "cannot compare"),
         ("5 != '5'", "cannot compare"),
+        ("5 != 'off.misses'", "cannot compare"),
         ("increasing([1])", "at least two values"),
         ("nope or true", "unknown name"),
         ("1 if true", "no `else`"),

@@ -122,8 +122,12 @@ impl Words<'_> {
     }
 
     pub fn headings(&self, table: &Table) -> Vec<String> {
-        let spread_columns = table.headings.iter().filter(|heading| heading.spread.is_some());
-        let spreads_one = spread_columns
+        // Where one spread column is all that was measured, its values alone are heading enough.
+        let measures = table
+            .headings
+            .iter()
+            .filter(|heading| heading.spread.is_some() || self.results.is_measured(&heading.origin.name));
+        let spreads_one = measures
             .map(|heading| (&heading.origin.name, heading.reduce, heading.pins.len()))
             .collect::<std::collections::HashSet<_>>()
             .len()

@@ -157,5 +157,11 @@ fn headings(column: &TableColumn, grid: &Grid, results: &Results) -> Result<Vec<
         };
         (heading, rows.into_iter().cloned().collect())
     };
-    Ok(group(narrowed.rows(), across.as_slice()).into_values().map(heading).collect())
+    // In the axis's own order, which the first rows don't show if `exclude` took some of them.
+    let others: Vec<&String> = grid.columns().axes.iter().filter(|axis| Some(*axis) != across).collect();
+    let fullest = group(narrowed.rows(), &others).into_values().rev().max_by_key(Vec::len).unwrap_or_default();
+    let order = group(fullest, across.as_slice());
+    let mut spread = group(narrowed.rows(), across.as_slice());
+    spread.sort_by_cached_key(|key, _| order.get_index_of(key).unwrap_or(usize::MAX));
+    Ok(spread.into_values().map(heading).collect())
 }

@@ -88,6 +88,11 @@ fn a_setting_that_would_be_shown_but_not_simulated_is_pointed_out() {
             "keys = 10\nttl = 5\n[grids.g]\ncases = [{ name = \"a\", ttl = 3 }]",
             &["sets `ttl`", "ttl = \"= ttl\""],
         ),
+        (
+            "\"= decreasing(size.misses)\"",
+            "\"= small.eviction != 'LRU'\"\n[columns.eviction]\nlabels = { lru = \"LRU\" }",
+            &["write 'lru'"],
+        ),
         ("[5, 20]", "[5, 20, 30]\nexclude = [{ capacity = [30, 31] }]", &["one of the values"]),
         ("[columns]", "[columns]\neviction = { labels = { lur = \"LRU\" } }", &["did you mean `lru`?"]),
     ]);
