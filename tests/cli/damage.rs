@@ -67,6 +67,12 @@ const PIECES: &[&str] = &[
     " / 0",
     " ** 99",
     "<a>",
+    "\n$$\n",
+    "$$",
+    "\n:::\n",
+    "\n{{#if keys}}\n",
+    "\n{{/if}}\n",
+    "\n{{table \"size\"}}\n",
 ];
 
 fn damaged(text: &str, rng: &mut Xoshiro256PlusPlus) -> Vec<u8> {
