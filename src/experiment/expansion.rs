@@ -51,6 +51,7 @@ impl Experiment {
         }
         if found.len() == faults_before {
             grid.report_unused(points.is_empty(), found);
+            grid.report_overruled(&points, found);
         }
         points
     }
@@ -139,6 +140,25 @@ impl<'a> Expansion<'a, '_> {
             }
         }
         Ok(excluded)
+    }
+
+    /// Rows that differ in a model's field look like a measurement of it, even where their workloads overrule it.
+    fn report_overruled(&self, points: &[Point], found: &mut Diagnostics) {
+        let fields = self.experiment.model.iter().flat_map(|model| &model.kind.declaration.fields);
+        for name in fields.filter(|field| field.yields_to_workload()).map(|field| &field.name) {
+            let jobs = points.iter().filter_map(|point| point.jobs.first());
+            let overruled = jobs.filter(|job| job.workload.as_ref().is_some_and(|recipe| recipe.sets(name)));
+            let mut values = overruled.map(|job| job.fields.get(name));
+            if values.next().is_some_and(|first| values.any(|value| value != first)) {
+                let spec = self.layout.spec;
+                let problem = Problem::new(format!(
+                    "this grid varies the model's `{name}`, but the workload's own `{name}` wins"
+                ))
+                .hint(format!("remove `{name}` from the workload, or vary the workload's through a param"));
+                let place = spec.settings.get(name).map_or(&spec.span, |setting| &setting.key);
+                found.push(problem.at(place).with_severity(Severity::Warning));
+            }
+        }
     }
 
     fn report_unused(&self, is_empty: bool, found: &mut Diagnostics) {

@@ -16,6 +16,7 @@ mod schema;
 mod setting;
 mod tree;
 mod views;
+mod vocabulary;
 
 use std::collections::HashSet;
 use std::path::PathBuf;

@@ -38,7 +38,7 @@ impl Experiment {
         checker.settings();
         checker.columns();
         checker.values();
-        checker.labels_in_claims();
+        self.check_words(&checker.shapes, &checker.names.measured, checker.found);
         checker.views();
         checker.namesakes();
         Names { shapes: Arc::new(checker.shapes), ..checker.names }
@@ -271,34 +271,6 @@ impl Checker<'_> {
         }
         for claim in experiment.claims.values() {
             check(claim, &|name| lookup(&self.shapes, name), None, self.found);
-        }
-    }
-
-    /// Tables show `LRU`, but the value is `lru`, so `!= 'LRU'` would be true whatever was measured.
-    fn labels_in_claims(&mut self) {
-        let experiment = self.experiment;
-        let of_cases = experiment
-            .grids
-            .values()
-            .flat_map(|grid| &grid.cases)
-            .filter_map(|(name, case)| Some((name, case.label.as_ref()?)));
-        let labelled = experiment.columns.values().flat_map(|column| &column.labels).chain(of_cases);
-        let mut names: HashMap<&str, &String> =
-            labelled.clone().map(|(name, label)| (label.text.as_str(), name)).collect();
-        for (name, _) in labelled {
-            names.remove(name.as_str());
-        }
-        for (expr, span) in experiment.claims.values().flat_map(Setting::expressions) {
-            for (label, name) in expr
-                .texts()
-                .into_iter()
-                .filter(|text| !self.names.measured.contains(*text))
-                .filter_map(|text| names.get_key_value(text))
-            {
-                let problem = Problem::new(format!("`{label}` is a label, and expressions see names"))
-                    .hint(format!("write '{name}'"));
-                self.found.push(problem.at(&span.narrow(label)));
-            }
         }
     }
 

@@ -18,9 +18,10 @@ pub use eval::Scope;
 pub use formula::Formula;
 pub use functions::function;
 pub use grid::Grid;
+pub use operators::equal;
 pub use order::{dependency_order, show_cycle};
 pub use row::{Columns, Row};
-pub use shape::{Shape, Shapes};
+pub use shape::{Shape, Shapes, Subject};
 pub use syntax::Expr;
 pub use value::{Key, MAX_CELLS, Number, Value};
 

@@ -98,7 +98,7 @@ pub(super) fn whole_if_possible(float: f64) -> Result<Value, Problem> {
 }
 
 /// A number may be compared with a word such as `'never'`, but `grid.misses != 0` would be true whatever was measured.
-fn equal(left: &Value, right: &Value) -> Result<bool, Problem> {
+pub fn equal(left: &Value, right: &Value) -> Result<bool, Problem> {
     let is_word =
         |value: &Value| matches!(value, Value::Text(text) if !text.contains(|c: char| c.is_numeric() || c == '.'));
     let is_number = |value: &Value| matches!(value, Value::Number(_));

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::functions::ROW_WITH;
+use super::operators::Operator;
 use super::syntax::{Call, Node};
 use super::{Columns, Expr, Value};
 use crate::diagnostic::Problem;
@@ -19,6 +20,12 @@ pub enum Shape {
     Grid(Arc<Columns>),
     /// Another experiment's params and values.
     Experiment(Arc<Shapes>),
+}
+
+/// What one side of a comparison reads.
+pub enum Subject<'a> {
+    Name(&'a str),
+    Column(Arc<Columns>, &'a str),
 }
 
 impl Shape {
@@ -41,6 +48,48 @@ impl Expr {
         row: Option<&Arc<Columns>>,
     ) -> Result<Shape, Problem> {
         Checker { names, row }.node(&self.root)
+    }
+
+    /// What it reads, if it is just a name or a column.
+    pub fn subject(&self, shapes: &Shapes) -> Option<Subject<'_>> {
+        subject(&self.root, shapes)
+    }
+
+    /// Each text that it tests a name or a column against, with `==`, `!=` or `in`.
+    pub fn compared_words(&self, shapes: &Shapes) -> Vec<(Subject<'_>, &str)> {
+        use Operator::{Equal, In, NotEqual, NotIn};
+        let mut compared = Vec::new();
+        for node in self.nodes() {
+            let (operator, sides) = match node {
+                Node::Binary(operator, pair) => (operator, [&pair[0], &pair[1]]),
+                Node::Chain(first, rest) if rest.len() == 1 => (&rest[0].0, [&**first, &rest[0].1]),
+                _ => continue,
+            };
+            // `in` with a text on its right looks for a part of that text.
+            let (other, constant) = match (operator, sides) {
+                (Equal | NotEqual, [other, Node::Constant(constant)] | [Node::Constant(constant), other])
+                | (In | NotIn, [other, Node::Constant(constant @ Value::List(_))]) => (other, constant),
+                _ => continue,
+            };
+            for value in constant.choices() {
+                if let (Value::Text(word), Some(subject)) = (value, subject(other, shapes)) {
+                    compared.push((subject, &**word));
+                }
+            }
+        }
+        compared
+    }
+}
+
+fn subject<'a>(node: &'a Node, shapes: &Shapes) -> Option<Subject<'a>> {
+    let names = |name: &str| Ok(shapes.get(name).cloned().unwrap_or(Shape::Unknown));
+    match node {
+        Node::Name(name) => Some(Subject::Name(name)),
+        Node::Field(owner, name) => match (Checker { names: &names, row: None }).node(owner).ok()? {
+            Shape::Row(columns) | Shape::Grid(columns) => Some(Subject::Column(columns, name)),
+            _ => None,
+        },
+        _ => None,
     }
 }
 

@@ -5,6 +5,7 @@ mod number;
 #[cfg(test)]
 mod tests;
 pub mod turkish;
+mod twins;
 mod typed;
 
 use std::sync::Arc;
@@ -23,6 +24,9 @@ use crate::diagnostic::Problem;
 pub struct Locale {
     tag: Arc<str>,
     icu: Arc<icu_locale::Locale>,
+    /// The locales whose data is used. They are this one, unless it needs a twin.
+    numbers: Arc<icu_locale::Locale>,
+    plurals: Arc<icu_locale::Locale>,
 }
 
 impl Locale {
@@ -34,11 +38,20 @@ impl Locale {
         };
         let mut icu: icu_locale::Locale = tag.trim().replace('_', "-").parse().map_err(|_| unknown())?;
         LocaleCanonicalizer::new_common().canonicalize(&mut icu);
-        // ICU formats any tag, by the root locale if need be. Only a language that it has data for can name itself.
-        if icu.id.language.is_unknown() || own_name(&icu.id.language.into()).is_none() {
-            return Err(unknown());
+        let (mut numbers, mut plurals) = match twins::find(&icu.id) {
+            Some(twin) => twin.numbers.zip(twin.plurals).ok_or_else(unknown)?,
+            // ICU formats any tag, by the root locale if need be. Only a language that it has data for can name itself.
+            None if icu.id.language.is_unknown() || own_name(&icu.id.language.into()).is_none() => {
+                return Err(unknown());
+            }
+            None => (icu.clone(), icu.clone()),
+        };
+        // Plurals don't depend on the script, but with one, as in `sr-Latn`, ICU finds only the root locale's.
+        plurals.id.script = None;
+        if !icu.extensions.unicode.is_empty() {
+            numbers.extensions.unicode = icu.extensions.unicode.clone();
         }
-        Ok(Self { tag: icu.to_string().into(), icu: Arc::new(icu) })
+        Ok(Self { tag: icu.to_string().into(), icu: icu.into(), numbers: numbers.into(), plurals: plurals.into() })
     }
 
     /// The canonical tag, such as `pt-BR`.
@@ -56,7 +69,8 @@ impl Locale {
 
     /// What the language calls itself, or else the tag.
     pub fn native_name(&self) -> String {
-        own_name(&self.icu.id).unwrap_or_else(|| self.tag.to_string())
+        let of_twin = || Some(twins::find(&self.icu.id)?.name?.to_owned());
+        own_name(&self.icu.id).or_else(of_twin).unwrap_or_else(|| self.tag.to_string())
     }
 }
 

@@ -37,7 +37,7 @@ impl Locale {
     pub fn number(&self, number: Number, format: Format) -> String {
         let decimal = rounded(number, format);
         let grouping = if format.group { GroupingStrategy::Auto } else { GroupingStrategy::Never };
-        let plain = DecimalFormatter::try_new((&*self.icu).into(), grouping.into()).expect(ROOT_DATA);
+        let plain = DecimalFormatter::try_new((&*self.numbers).into(), grouping.into()).expect(ROOT_DATA);
         let text = plain.format(&decimal).to_string();
         if !format.percent {
             return text;
@@ -48,7 +48,7 @@ impl Locale {
             Some('۰'..='۹') => return text + "٪",
             _ => {}
         }
-        PercentFormatter::try_new_with_decimal_formatter((&*self.icu).into(), plain, Default::default())
+        PercentFormatter::try_new_with_decimal_formatter((&*self.numbers).into(), plain, Default::default())
             .expect(ROOT_DATA)
             .format(&decimal)
             .to_string()
@@ -65,7 +65,7 @@ impl Locale {
     }
 
     fn plural_rules(&self) -> PluralRules {
-        PluralRules::try_new_cardinal((&*self.icu).into()).expect(ROOT_DATA)
+        PluralRules::try_new_cardinal((&*self.plurals).into()).expect(ROOT_DATA)
     }
 }
 

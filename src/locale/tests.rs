@@ -2,6 +2,7 @@ use std::process::Command;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use serde_json::json;
 
 use super::Locale;
 use super::turkish::respell;
@@ -32,7 +33,7 @@ fn tags_are_made_canonical_and_unknown_ones_refused() {
     {
         assert_eq!(locale(tag).tag(), tag);
     }
-    for tag in ["xx", "turkish", "", "und", "xx-TR", "tlh", "../tr", "de.po", "türkçe"] {
+    for tag in ["xx", "turkish", "", "und", "xx-TR", "tlh", "ff-Adlm-GN", "../tr", "de.po", "türkçe"] {
         assert!(Locale::new(tag).is_err_and(|problem| problem.hint.is_some()), "{tag}");
     }
 }
@@ -41,8 +42,8 @@ fn tags_are_made_canonical_and_unknown_ones_refused() {
 fn a_locale_knows_its_name_and_direction() {
     fn crosses_threads(_: impl Send + Sync) {}
     crosses_threads(locale("tr"));
-    let names = ["tr", "de", "ja", "en", "pt-BR"].map(|tag| locale(tag).native_name());
-    assert_eq!(names, ["Türkçe", "Deutsch", "日本語", "English", "português (Brasil)"]);
+    let names = ["tr", "de", "ja", "en", "pt-BR", "haw"].map(|tag| locale(tag).native_name());
+    assert_eq!(names, ["Türkçe", "Deutsch", "日本語", "English", "português (Brasil)", "ʻŌlelo Hawaiʻi"]);
     assert_eq!(["ar-EG", "he", "fa", "tr"].map(|tag| locale(tag).is_right_to_left()), [true, true, true, false]);
     assert_eq!(["tr-CY", "az"].map(|tag| locale(tag).is_turkish()), [true, false]);
 }
@@ -73,6 +74,9 @@ fn numbers_are_rounded_once_and_laid_out_by_cldr() {
         ("hi", Int(12_345_678), plain(None), "1,23,45,678"),
         ("ar-EG", Float(0.92), percent(None), "٩٢٪\u{61c}"),
         ("ar-EG", Float(1234.5), plain(None), "١٬٢٣٤٫٥"),
+        ("az-Cyrl-AZ", Float(1234.5), plain(None), "1.234,5"),
+        ("se", Float(-1234.5), plain(None), "−1\u{a0}234,5"),
+        ("mzn-u-nu-latn", Int(12), plain(None), "12"),
     ] {
         assert_eq!(locale(tag).number(number, format), expected, "{tag} {number:?}");
     }
@@ -87,6 +91,8 @@ fn plurals_go_by_the_number_as_displayed() {
     assert_eq!([21, 22, 25].map(|n| locale("ru").plural(Int(n), plain(None))), ["one", "few", "many"]);
     assert_eq!(locale("ar").plural_categories(), ["zero", "one", "two", "few", "many", "other"]);
     assert_eq!(locale("ja").plural_categories(), ["other"]);
+    assert_eq!(["sr-Latn", "se", "pt-PT"].map(|tag| locale(tag).plural(Int(2), plain(None))), ["few", "two", "other"]);
+    assert_eq!(["pt", "pt-PT"].map(|tag| locale(tag).plural(Int(0), plain(None))), ["one", "other"]);
 }
 
 #[test]
@@ -95,13 +101,22 @@ fn numbers_and_plurals_agree_with_node() {
     const JUDGE: &str = "for (const [tag, digits, decimals, percent, useGrouping] of JSON.parse(process.argv[1])) {
         const fixed = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
         const options = { ...fixed, style: percent ? 'percent' : 'decimal', useGrouping: useGrouping && 'auto' };
+        // Where CLDR has no plural rules, Node would take English ones, and not the root locale's.
+        const hasPlurals = Intl.PluralRules.supportedLocalesOf(tag).length > 0;
         console.log(new Intl.NumberFormat(tag, options).format(percent ? digits + 'e-2' : digits),
-            new Intl.PluralRules(tag, fixed).select(Number(digits)));
+            hasPlurals ? new Intl.PluralRules(tag, fixed).select(Number(digits)) : 'other');
     }";
     let values = [0.0, 0.01, 0.7109, 1.0, 2.0, 5.0, 21.0, 999.0, 1234.5, 12_345.678, 1e6, 1_234_567_890.25];
     let formats = [plain(0), plain(2), percent(0), percent(1), Format { group: false, ..plain(1) }];
     let mut differences = Vec::new();
-    for tag in JUDGED {
+    // Node leaves out the locales whose data CLDR still counts as a draft.
+    let twins: Vec<&str> = super::twins::rows().map(|(tag, _)| tag).filter(|tag| Locale::new(tag).is_ok()).collect();
+    let has_data =
+        "JSON.parse(process.argv[1]).filter(tag => new Intl.NumberFormat(tag).resolvedOptions().locale == tag)";
+    let known = Command::new("node").args(["-p", &format!("{has_data}.join(' ')"), &json!(twins).to_string()]).output();
+    let known = String::from_utf8(known.unwrap().stdout).unwrap();
+    assert!(known.split_whitespace().count() > 50, "{known}");
+    for tag in JUDGED.into_iter().chain(["sr-Latn", "uz-Cyrl"]).chain(known.split_whitespace()) {
         let numbers = values.iter().flat_map(|value| [Float(*value), Float(-value)]);
         let cases: Vec<(Number, Format)> = numbers.flat_map(|number| formats.map(|format| (number, format))).collect();
         let asked: Vec<_> = cases
@@ -166,6 +181,15 @@ fn a_typed_number_matches_at_its_own_precision() {
     let shown: Vec<bool> = typed.iter().map(|number| number.shows(Float(165_730.0 / 200_000.0))).collect();
     assert_eq!(shown, [true, true, false, false]);
     assert_eq!(typed.iter().map(|number| number.significant_digits()).collect::<Vec<_>>(), [4, 2, 3, 1]);
+}
+
+#[test]
+fn a_word_of_scale_multiplies_the_number_and_its_precision() {
+    let text = "58 bin, 57,8 bin'e, 0,06 milyon, 57 bin, 58 bina, 58–60 bin";
+    let typed = locale("tr").numbers_in(text);
+    let shown: Vec<bool> = typed.iter().map(|number| number.shows(Int(57_815))).collect();
+    assert_eq!(shown, [true, true, true, false, false, true, false]);
+    assert_eq!((&text[typed[1].range.clone()], typed[1].quantity()), ("57,8 bin", 57_800.0));
 }
 
 proptest! {

@@ -20,16 +20,24 @@ const PERCENT_SIGNS: [char; 3] = ['%', '٪', '％'];
 const PERCENT_BEFORE: [&str; 3] = ["yüzde", "Yüzde", "YÜZDE"];
 const PERCENT_AFTER: &str = "percent,per cent,Percent,Prozent,pour cent,por ciento,por cento,per cento,procent,\
     процент,процента,процентов,प्रतिशत,パーセント,بالمئة,بالمائة,في المئة,في المائة";
+/// Words that multiply the number before them, by their power of ten.
+const SCALES: [(u8, &str); 3] = [
+    (3, "bin,thousand,Tausend,Tsd,mille,тыс,тысяча,тысячи,тысяч"),
+    (6, "milyon,million,millions,Million,Millionen,Mio,millón,millones,milhão,milhões,млн,миллион,миллиона,миллионов"),
+    (9, "milyar,billion,Milliarde,Milliarden,Mrd,milliard,milliards,млрд"),
+];
 /// Letters that may touch a number without making a name of it.
 const UNITS: &str = "x ns µs μs us ms s sn min dk h B kB KB MB GB TB KiB MiB GiB TiB";
 
 /// A number found in prose.
 #[derive(Debug, Clone)]
 pub struct TypedNumber {
-    /// Its bytes, with its sign and its percent sign or word, and without any suffix.
+    /// Its bytes, with its sign and its percent sign or word or its word of scale, and without any suffix.
     pub range: Range<usize>,
     pub percent: bool,
     pub decimals: u8,
+    /// The power of ten of the word after it: 3 for `57 bin`.
+    pub scale: u8,
     digits: Decimal,
 }
 
@@ -37,7 +45,19 @@ impl TypedNumber {
     /// Whether `number`, rounded to the precision typed, is this one.
     pub fn shows(&self, number: Number) -> bool {
         let format = Format { decimals: Some(self.decimals), percent: self.percent, group: false };
-        rounded(number, format) == self.digits
+        if self.scale == 0 {
+            return rounded(number, format) == self.digits;
+        }
+        let mut scaled = rounded(number, Format::default());
+        scaled.multiply_pow10(-i16::from(self.scale));
+        scaled.round(-i16::from(self.decimals));
+        scaled.trim_start();
+        scaled == self.digits
+    }
+
+    /// With its scale: 1500 for `1,5 bin`.
+    pub fn quantity(&self) -> f64 {
+        format!("{}e{}", self.digits, self.scale).parse().unwrap_or_default()
     }
 
     /// As typed: 92 for 92%.
@@ -80,12 +100,15 @@ impl Locale {
             for (range, digits) in spelling.readings(&groups) {
                 let taken = found.last().map_or(0, |last| last.range.end);
                 let mut number = with_signs(text, taken, range, digits);
-                // One percent sign serves both ends of a range.
+                // One percent sign or word of scale serves both ends of a range.
                 if let Some(last) = found.last_mut()
                     && text[taken..number.range.start].strip_prefix(DASHES) == Some("")
                 {
                     number.percent |= last.percent;
                     last.percent = number.percent;
+                    if last.scale == 0 && last.value() < number.value() {
+                        last.scale = number.scale;
+                    }
                 }
                 at = at.max(number.range.end);
                 found.push(number);
@@ -215,14 +238,21 @@ fn with_signs(text: &str, taken: usize, range: Range<usize>, digits: Decimal) ->
     let percent_start = without_percent(inner_minus.unwrap_or(range.start));
     let outer_minus = percent_start.filter(|_| inner_minus.is_none()).and_then(without_minus);
     let percent_end = after_percent(&text[range.end..]).filter(|_| percent_start.is_none());
+    let scale = after_scale(&text[range.end..]).filter(|_| percent_start.is_none());
     let negative = inner_minus.or(outer_minus).is_some() && !digits.is_zero();
     TypedNumber {
         range: outer_minus.or(percent_start).or(inner_minus).unwrap_or(range.start)
-            ..percent_end.map_or(range.end, |after| text.len() - after.len()),
+            ..percent_end.or(scale.map(|(_, after)| after)).map_or(range.end, |after| text.len() - after.len()),
         percent: percent_start.is_some() || percent_end.is_some(),
         decimals: digits.magnitude_range().start().unsigned_abs() as u8,
+        scale: scale.map_or(0, |(power, _)| power),
         digits: if negative { digits.with_sign(Sign::Negative) } else { digits },
     }
+}
+
+fn after_scale(text: &str) -> Option<(u8, &str)> {
+    let text = text.strip_prefix(SPACES)?;
+    SCALES.iter().find_map(|(power, words)| Some((*power, words.split(',').find_map(|word| after_word(text, word))?)))
 }
 
 fn after_percent(text: &str) -> Option<&str> {

@@ -5,6 +5,8 @@ use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
 use std::time::Duration;
 
+use http_body_util::Full;
+use hyper::body::Bytes;
 use hyper::header::{self, HeaderValue};
 use hyper::http::uri::Authority;
 use hyper::server::conn::http1;
@@ -79,7 +81,7 @@ fn is_for_this_machine<B>(request: &Request<B>) -> bool {
     host.is_some_and(|host| ["127.0.0.1", "localhost"].iter().any(|own| host.host().eq_ignore_ascii_case(own)))
 }
 
-fn answer<B>(request: &Request<B>, snapshot: &Snapshot) -> Response<String> {
+fn answer<B>(request: &Request<B>, snapshot: &Snapshot) -> Response<Full<Bytes>> {
     if !is_for_this_machine(request) {
         return respond(StatusCode::FORBIDDEN, TEXT, "Open this page at 127.0.0.1 or localhost.\n");
     }
@@ -90,6 +92,9 @@ fn answer<B>(request: &Request<B>, snapshot: &Snapshot) -> Response<String> {
     }
     let path: String = percent_encoding::percent_decode_str(request.uri().path()).decode_utf8_lossy().nfc().collect();
     let path = path.strip_prefix('/').unwrap_or(&path);
+    if let Some((content_type, image)) = snapshot.published.images.get(path) {
+        return respond(StatusCode::OK, content_type, image.clone());
+    }
     let found = match path {
         "_deney/version" => Some((TEXT, snapshot.version.clone())),
         "_deney/style.css" => Some(("text/css; charset=utf-8", include_str!("style.css").to_owned())),
@@ -103,8 +108,8 @@ fn answer<B>(request: &Request<B>, snapshot: &Snapshot) -> Response<String> {
     }
 }
 
-fn respond(status: StatusCode, content_type: &'static str, body: impl Into<String>) -> Response<String> {
-    let mut response = Response::new(body.into());
+fn respond(status: StatusCode, content_type: &'static str, body: impl Into<Bytes>) -> Response<Full<Bytes>> {
+    let mut response = Response::new(Full::new(body.into()));
     *response.status_mut() = status;
     let headers = [
         (header::CONTENT_TYPE, content_type),

@@ -1,7 +1,8 @@
 //! Reads a project's experiments, templates and catalogs.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
@@ -51,6 +52,24 @@ impl Course {
         let experiments = with_used(&self.experiments, &lesson.name).into_iter();
         let has_own_lesson = |name: &str| matches!(self.lessons.get(name), Some(Some(other)) if other.locale.tag() == lesson.locale.tag());
         lesson.units(&self.partials, experiments.filter(|used| used.name == lesson.name || !has_own_lesson(&used.name)))
+    }
+
+    /// A partial's words are taken to be in the language of the lesson that includes it, which can't be two.
+    pub fn report_shared_partials(&self, found: &mut Diagnostics) {
+        let mut first_users: HashMap<String, &Lesson> = HashMap::new();
+        let mut reported = HashSet::new();
+        for lesson in self.lessons.values().flatten() {
+            let units = lesson.units(&self.partials, std::iter::empty()).into_iter();
+            for unit in units.filter(|unit| !Arc::ptr_eq(unit.span.source(), &lesson.source)) {
+                let first = *first_users.entry(unit.context.clone()).or_insert(lesson);
+                if first.locale.tag() != lesson.locale.tag() && reported.insert(unit.context.clone()) {
+                    let [one, other] = [first, lesson].map(|user| format!("`{}` ({})", user.name, user.locale.tag()));
+                    let problem = Problem::new(format!("these words are shown untranslated in both {one} and {other}"))
+                        .hint("a partial is in the language of the lesson that includes it; write one for each");
+                    found.push(problem.at(unit.span).with_severity(Severity::Warning));
+                }
+            }
+        }
     }
 }
 

@@ -1,18 +1,37 @@
-//! What a reader of the course may see: the generated lessons and their charts.
+//! What a reader of the course may see: the generated lessons, their charts, and the images that they show.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use pulldown_cmark::{Event, Parser, Tag};
+use unicode_normalization::UnicodeNormalization;
+use walkdir::WalkDir;
+
+use super::files::portable;
 use super::output::Output;
-use super::{Project, TEMPLATES};
+use super::{OUTPUT, Project, TEMPLATES};
 use crate::diagnostic::Source;
 use crate::experiment::MAX_FILE_MIB;
 use crate::lesson::front_matter::FrontMatter;
+use crate::lesson::markdown;
 use crate::locale::Locale;
+
+const MAX_IMAGE_BYTES: u64 = 16 << 20;
+const IMAGE_TYPES: [(&str, &str); 7] = [
+    ("avif", "image/avif"),
+    ("gif", "image/gif"),
+    ("jpeg", "image/jpeg"),
+    ("jpg", "image/jpeg"),
+    ("png", "image/png"),
+    ("svg", "image/svg+xml"),
+    ("webp", "image/webp"),
+];
 
 #[derive(Hash)]
 pub(crate) struct Published {
     /// By path under `output/`.
     pub files: BTreeMap<String, String>,
+    /// The author's own, by path under `output/`, with their media types.
+    pub images: BTreeMap<String, (&'static str, Vec<u8>)>,
     /// The language that each lesson is written in, by its name.
     pub source_languages: BTreeMap<String, String>,
 }
@@ -22,10 +41,23 @@ impl Project {
     pub(crate) fn published(&self) -> Published {
         let output = Output::scan(&self.root);
         let files = output.ours.keys().filter(|file| file.ends_with(".md") || file.ends_with(".svg"));
-        Published {
-            files: files.filter_map(|file| Some((file.clone(), output.read(file)?))).collect(),
-            source_languages: self.source_languages(),
-        }
+        let files: BTreeMap<_, _> = files.filter_map(|file| Some((file.clone(), output.read(file)?))).collect();
+        let lessons = files.iter().filter(|(file, _)| file.ends_with(".md"));
+        let shown = lessons.flat_map(|(file, text)| images_in(file, text)).filter(|image| !files.contains_key(image));
+        Published { images: self.read_images(&shown.collect()), files, source_languages: self.source_languages() }
+    }
+
+    /// Looks among the files that are in `output/`, so that no path in a lesson can lead out of it.
+    fn read_images(&self, shown: &BTreeSet<String>) -> BTreeMap<String, (&'static str, Vec<u8>)> {
+        let folder = self.root.join(OUTPUT);
+        let read = |entry: walkdir::DirEntry| {
+            let file = Some(portable(entry.path().strip_prefix(&folder).ok()?)).filter(|file| shown.contains(file))?;
+            let extension = entry.path().extension()?;
+            let (_, media_type) = IMAGE_TYPES.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known))?;
+            entry.metadata().ok().filter(|metadata| metadata.is_file() && metadata.len() <= MAX_IMAGE_BYTES)?;
+            Some((file, (*media_type, std::fs::read(entry.path()).ok()?)))
+        };
+        WalkDir::new(&folder).into_iter().flatten().filter_map(read).collect()
     }
 
     /// By lesson. One whose front matter can't be read is left out; building it says why.
@@ -37,4 +69,21 @@ impl Project {
         };
         self.find(TEMPLATES, super::course::LESSON_EXTENSION).into_iter().flatten().filter_map(language).collect()
     }
+}
+
+/// The paths under `output/` of the images in the lesson `file`.
+fn images_in(file: &str, text: &str) -> impl Iterator<Item = String> {
+    Parser::new_ext(text, markdown::OPTIONS).filter_map(move |event| {
+        let Event::Start(Tag::Image { dest_url, .. }) = event else { return None };
+        let relative = percent_encoding::percent_decode_str(dest_url.split(['?', '#']).next()?).decode_utf8_lossy();
+        let mut parts: Vec<&str> = file.rsplit_once('/')?.0.split('/').collect();
+        for part in relative.split('/') {
+            match part {
+                "." => {}
+                ".." => _ = parts.pop()?,
+                _ => parts.push(part),
+            }
+        }
+        Some(parts.join("/").nfc().collect())
+    })
 }

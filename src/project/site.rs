@@ -49,6 +49,7 @@ impl Project {
         let only_language =
             options.language.as_deref().map(Locale::new).transpose()?.map(|locale| locale.tag().to_owned());
         let course = self.course(&options.names, found)?;
+        course.report_shared_partials(found);
         let mut catalogs: Vec<_> = self.catalog_files(found)?.into_iter().collect();
         if let Some(tag) = &only_language {
             let of_lessons = course.lessons.values().flatten().map(|lesson| lesson.locale.tag());

@@ -1,6 +1,7 @@
 //! Finds the one label and format that a value was declared with, wherever it is shown.
 
 use super::Results;
+use crate::diagnostic::Problem;
 use crate::experiment::{CASE, CI_SUFFIX, Column, Experiment, Format, GridSpec, Label};
 use crate::expr::{Columns, Value};
 
@@ -42,6 +43,15 @@ impl Results {
     /// The origin of one of its params or values.
     pub fn origin_of(&self, name: &str) -> Origin {
         Origin { experiment: self.experiment.name.clone(), grid: None, name: name.to_owned() }
+    }
+
+    /// Whether it makes sense to ask if a value from there is `word`.
+    pub fn check_word(&self, origin: &Origin, word: &str) -> Result<(), Problem> {
+        let owner = self.used.get(&origin.experiment).map_or(self, |used| used);
+        if origin.grid.is_none() && owner.experiment.values.contains_key(&origin.name) {
+            return owner.origins.get(&origin.name).map_or(Ok(()), |cell| self.check_word(cell, word));
+        }
+        owner.experiment.check_word(&origin.name, word)
     }
 
     pub fn style(&self, origin: &Origin) -> Style<'_> {

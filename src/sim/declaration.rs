@@ -182,6 +182,11 @@ impl Field {
         self.schema["x-workloads"] == true
     }
 
+    /// Declared with `extend("x-yields" = true)`: a model's field over which a workload's field of that name wins.
+    pub fn yields_to_workload(&self) -> bool {
+        self.schema["x-yields"] == true
+    }
+
     pub fn takes_list(&self) -> bool {
         forms(&self.schema).iter().any(|form| matches!(form, Form::List(_)))
     }

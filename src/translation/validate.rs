@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use crate::diagnostic::{Diagnostics, Problem, Severity, Span};
 use crate::lesson::template::{self, Block, Node, Place, Prose, walk};
 use crate::lesson::{is_plural, markdown};
-use crate::locale::Locale;
+use crate::locale::{Locale, TypedNumber};
 
 pub(super) struct Check<'a> {
     /// The translation's lines in the catalog.
@@ -77,14 +77,11 @@ impl Check<'_> {
     }
 
     fn typed_numbers(&self, source: &str, translation: &str, found: &mut Diagnostics) {
-        let of_source = self.source.numbers_in(source);
-        let known: HashSet<u64> = of_source.iter().map(|number| number.value().abs().to_bits()).collect();
-        for number in self
-            .target
-            .numbers_in(translation)
-            .into_iter()
-            .filter(|number| !known.contains(&number.value().abs().to_bits()))
-        {
+        // Not every language's word for a thousand is known, so the same digits are enough.
+        let readings = |number: &TypedNumber| [number.value(), number.quantity()].map(|value| value.abs().to_bits());
+        let known: HashSet<u64> = self.source.numbers_in(source).iter().flat_map(readings).collect();
+        let is_new = |number: &TypedNumber| !readings(number).iter().any(|reading| known.contains(reading));
+        for number in self.target.numbers_in(translation).into_iter().filter(is_new) {
             let typed = &translation[number.range];
             let problem = Problem::new(format!("the translation has the number {typed}, which its source doesn't"))
                 .hint("a typed number stays the same when the experiment changes; use the source's placeholder, or write it as a word");

@@ -172,3 +172,12 @@ fn check_warns_of_typed_measurements_and_not_of_coincidences() {
         "write {{large.hits}}",
     ]);
 }
+
+#[test]
+fn a_number_in_thousands_matches_at_that_precision() {
+    let project = rich("");
+    project.write("old.md", "---\nlanguage: tr\n---\nYaklaşık 8,5 bin okuma, 9,5 bin değil.\n");
+    let numbers = audit(&project, "old.md", "base", 1);
+    assert_eq!((&numbers[0]["text"], &numbers[0]["matches"][0]["prints"]), (&"8,5 bin".into(), &"8.524".into()));
+    assert_eq!(numbers[1]["matches"], serde_json::json!([]));
+}

@@ -91,8 +91,12 @@ fn a_setting_that_would_be_shown_but_not_simulated_is_pointed_out() {
         (
             "\"= decreasing(size.misses)\"",
             "\"= small.eviction != 'LRU'\"\n[columns.eviction]\nlabels = { lru = \"LRU\" }",
-            &["write 'lru'"],
+            &["write `lru`"],
         ),
+        ("decreasing(size.misses)", "small.eviction != 'lur'", &["did you mean `lru`?"]),
+        ("decreasing(size.misses)", "'lop' == size.min_by('misses').workload", &["did you mean `loop`?"]),
+        ("[claims]", "best = \"= small.eviction\"\n[claims]\nc = \"= best not in ['arc', 'fif']\"", &["mean `fifo`?"]),
+        ("[columns]", "[columns]\nfree.value = \"= 1 if ttl == 'nevr' else 0\"", &["did you mean `never`?"]),
         ("[5, 20]", "[5, 20, 30]\nexclude = [{ capacity = [30, 31] }]", &["one of the values"]),
         ("[columns]", "[columns]\neviction = { labels = { lur = \"LRU\" } }", &["did you mean `lru`?"]),
     ]);
@@ -251,4 +255,21 @@ fn the_deepest_input_within_the_limits_does_not_overflow_the_stack() {
     ] {
         edited("keys = 10", &format!("keys = {deep}")).deney(&["run", "size"]).exits(2);
     }
+}
+
+#[test]
+fn an_axis_that_the_workload_overrules_is_pointed_out() {
+    let project = edited("[claims]", "[grids.life]\nttl = [5, 50]\n[claims]");
+    let is_quiet = || !project.deney(&["run", "size"]).succeeds().stderr.contains("`ttl` wins");
+    assert!(is_quiet());
+    project.edit("experiments/size.toml", "reads = 2000", "reads = 2000\nttl = 7");
+    project.deney(&["run", "size"]).succeeds().says(&["the workload's own `ttl` wins", "ttl = [5, 50]"]);
+
+    let parts = "[workloads.other]\nkind = \"scan\"\nreads = 9\nkeys = 3\n\
+                 [workloads.both]\nkind = \"phases\"\nof = [\"loop\", \"other\"]\n[model]";
+    project.edit("experiments/size.toml", "[model]", parts);
+    project.edit("experiments/size.toml", "workload = \"loop\"", "workload = \"both\"");
+    assert!(is_quiet());
+    project.edit("experiments/size.toml", "keys = 3", "keys = 3\nttl = 2");
+    assert!(!is_quiet());
 }

@@ -132,6 +132,26 @@ fn only_generated_lessons_and_charts_are_served() {
 }
 
 #[test]
+fn a_lesson_s_own_images_are_served_from_output_alone() {
+    let shown = ["../çizim/bir%20ağ.PNG", "./a.svg#b", "../../out.png", "link.png", "../up/out.png", "notes.txt"];
+    let project = Project::with(EXPERIMENT, &shown.map(|image| format!("![]({image})\n")).concat());
+    for file in ["output/çizim/bir ağ.PNG", "output/tr/a.svg", "output/tr/unused.png", "output/tr/notes.txt", "out.png"]
+    {
+        project.write(file, "pixels");
+    }
+    #[cfg(unix)]
+    for (link, target) in [("output/tr/link.png", "out.png"), ("output/up", "")] {
+        std::os::unix::fs::symlink(project.root.join(target), project.root.join(link)).unwrap();
+    }
+    let preview = Preview::start(&project, &[]);
+    assert_contains(&preview.get("/%C3%A7izim/bir%20a%C4%9F.PNG"), &["200 OK", "image/png", "\r\n\r\npixels"]);
+    assert_contains(&preview.get("/tr/a.svg"), &["200 OK", "image/svg+xml"]);
+    for path in ["/out.png", "/../out.png", "/tr/link.png", "/up/out.png", "/tr/unused.png", "/tr/notes.txt"] {
+        assert!(preview.get(path).starts_with("HTTP/1.1 404"), "{path}");
+    }
+}
+
+#[test]
 fn idle_connections_hold_nobody_up() {
     let project = Project::small();
     let preview = Preview::start(&project, &[]);

@@ -85,6 +85,8 @@ fn a_bad_tag_is_an_error_at_its_place_never_empty_text() {
         ("{{#if keys}}x{{/each}}", &["`if` is open here"]),
         ("{{listing \"grids.sise\"}}", &["did you mean `grids.size`?"]),
         ("{{> a}}", &["a → b → a"]),
+        ("{{#if (eq small.eviction \"lur\")}}x{{/if}}", &["size.md.hbs:5:27", "did you mean `lru`?"]),
+        ("{{#if (ne keys \"10\")}}x{{/if}}", &["cannot compare"]),
     ];
     let project = Project::small();
     project.write("templates/partials/a.hbs", "{{> b}}");
@@ -192,4 +194,26 @@ fn a_template_that_would_never_end_is_refused() {
     {
         Project::with(EXPERIMENT, &deep).deney(&["build"]).exits(2).says(&["past the limit"]);
     }
+}
+
+#[test]
+fn a_choice_compares_names_and_not_labels() {
+    let cases = "[grids.g]\ncases = [{ name = \"off\", label = \"kapalı\", capacity = 0 }, { name = \"on\" }]\n\
+                 [values]\nworst = \"= g.max_by('misses').case\"";
+    let template = "{{#if (eq worst \"off\")}}a{{/if}}{{#each g}}{{#if (ne \"on\" case)}}b{{/if}}{{/each}}\n";
+    let project = Project::with(&replaced(EXPERIMENT, "[values]", cases), template);
+    assert_eq!(body(&project), "ab");
+    project.edit("templates/size.md.hbs", "\"off\"", "\"kapalı\"");
+    project.edit("templates/size.md.hbs", "\"on\"", "\"onn\"");
+    project.deney(&["build"]).exits(2).says(&["`kapalı` is a label", "write `off`", "did you mean `on`?"]);
+}
+
+#[test]
+fn a_partial_with_words_is_for_one_source_language() {
+    let project = Project::with(EXPERIMENT, "{{> rule}}\n");
+    project.write("templates/other.md.hbs", "---\nlanguage: en\n---\n{{> rule}}\n");
+    project.write("templates/partials/rule.hbs", "* * *\n");
+    assert!(!project.deney(&["build"]).succeeds().stderr.contains("warning"));
+    project.write("templates/partials/rule.hbs", "* * *\n\nDers bitti.\n");
+    project.deney(&["build"]).succeeds().says(&["rule.hbs:3:1", "both `other` (en) and `size` (tr)"]);
 }

@@ -82,6 +82,18 @@ fn an_entry_is_one_markdown_block_with_its_place_and_present_values() {
 }
 
 #[test]
+fn a_term_and_its_definition_are_translated_apart() {
+    let project = Project::with(EXPERIMENT, "Iska\n: Bulunamayan okuma.\n");
+    project.deney(&["translate", "de"]).succeeds();
+    for (source, translation) in [("Iska", "Fehlzugriff"), ("Bulunamayan okuma.", "Nichts gefunden.")] {
+        let entry = format!("msgid \"{source}\"\nmsgstr \"");
+        project.edit(CATALOG, &entry, &format!("{entry}{translation}"));
+    }
+    project.deney(&["build"]).succeeds();
+    assert_contains(&project.read("output/de/size.md"), &["Fehlzugriff\n: Nichts gefunden.\n"]);
+}
+
+#[test]
 fn a_new_measurement_reaches_every_language_with_nothing_to_redo() {
     let project = translated();
     assert_contains(

@@ -249,8 +249,7 @@ impl Renderer<'_> {
             ("not", [a]) => !a.is_truthy(),
             ("and", _) => values.iter().all(|value| value.is_truthy()),
             ("or", _) => values.iter().any(|value| value.is_truthy()),
-            ("eq", [a, b]) => a == b,
-            ("ne", [a, b]) => a != b,
+            ("eq" | "ne", _) => self.are_equal(&operands[0], &operands[1])? == (call.name() == "eq"),
             ("gt", [a, b]) => a.compare(b)?.is_gt(),
             ("gte", [a, b]) => a.compare(b)?.is_ge(),
             ("lt", [a, b]) => a.compare(b)?.is_lt(),
@@ -258,6 +257,16 @@ impl Renderer<'_> {
             _ => return Err(misused(call)),
         };
         Ok(Value::Bool(truth).into())
+    }
+
+    /// Refuses a comparison that would come out the same whatever was measured.
+    fn are_equal(&self, a: &Operand, b: &Operand) -> Result<bool, Problem> {
+        for (measured, typed) in [(a, b), (b, a)] {
+            if let (Some(origin), None, Value::Text(word)) = (&measured.origin, &typed.origin, &typed.value) {
+                self.words.results.check_word(origin, word)?;
+            }
+        }
+        crate::expr::equal(&a.value, &b.value)
     }
 
     fn cell(&self, call: &Call) -> Result<Operand, Problem> {

@@ -90,9 +90,8 @@ pub(super) fn layout(template: &str, tags: &[Tag]) -> Layout {
     let (mut runs, mut code) = (Vec::new(), math.into_iter().flat_map(|range| mask.pieces(range)).collect::<Vec<_>>());
     let mut run: Option<Range<usize>> = None;
     let (mut place, mut in_code_block) = (Place::Paragraph, false);
-    for (event, range) in
-        Parser::new_ext(&mask.text, markdown::OPTIONS | Options::ENABLE_HEADING_ATTRIBUTES).into_offset_iter()
-    {
+    let options = markdown::OPTIONS | Options::ENABLE_HEADING_ATTRIBUTES | Options::ENABLE_DEFINITION_LIST;
+    for (event, range) in Parser::new_ext(&mask.text, options).into_offset_iter() {
         if matches!(event, Event::Code(_) | Event::Start(Element::CodeBlock(_))) {
             code.extend(mask.pieces(range.clone()));
         }

@@ -56,16 +56,16 @@ impl<'a> Matcher<'a> {
     /// Looks each candidate up among the typed numbers, once for each precision that they have.
     pub fn new(prose: &'a Prose, results: &'a Results) -> Self {
         let mut known = HashMap::new();
-        let mut by_precision: BTreeMap<(u8, bool), Vec<Reading>> = BTreeMap::new();
+        let mut by_precision: BTreeMap<(u8, bool, u8), Vec<Reading>> = BTreeMap::new();
         let spelling_of = |mention: &'a Mention| {
             let typed = &mention.number;
             let has_sign_in_heading = mention.cell.is_some_and(|(_, heading)| prose.headings[heading].contains('%'));
             let spelling = known.len();
-            *known.entry((&mention.text, typed.percent, has_sign_in_heading)).or_insert_with(|| {
+            *known.entry((&mention.text, typed.percent, typed.scale, has_sign_in_heading)).or_insert_with(|| {
                 for is_rescaled in [false].into_iter().chain((typed.percent || has_sign_in_heading).then_some(true)) {
                     let mut number = typed.clone();
                     number.percent ^= is_rescaled;
-                    let readings = by_precision.entry((number.decimals, number.percent)).or_default();
+                    let readings = by_precision.entry((number.decimals, number.percent, number.scale)).or_default();
                     readings.push(Reading { value: number.value(), number, is_rescaled, spelling });
                 }
                 spelling
@@ -74,17 +74,18 @@ impl<'a> Matcher<'a> {
         let spellings = prose.mentions.iter().map(spelling_of).collect();
         let precisions: Vec<(f64, f64, Vec<Reading>)> = by_precision
             .into_iter()
-            .map(|((decimals, percent), mut readings)| {
+            .map(|((decimals, percent, scale), mut readings)| {
                 readings.sort_by(|a, b| a.value.total_cmp(&b.value));
-                (if percent { 100.0 } else { 1.0 }, libm::pow(10.0, -f64::from(decimals)), readings)
+                let factor = if percent { 100.0 } else { 1.0 } / libm::exp10(f64::from(scale));
+                (factor, libm::exp10(-f64::from(decimals)), readings)
             })
             .collect();
 
         let mut found: Vec<Vec<Match<'a>>> = vec![Vec::new(); known.len()];
         let rows_by_word = Walk::all(results, |candidate| {
-            for (scale, step, readings) in &precisions {
+            for (factor, step, readings) in &precisions {
                 // Floats only narrow the search. `shows` decides, by the rounding that lessons use.
-                let shown = candidate.number.to_f64() * scale;
+                let shown = candidate.number.to_f64() * factor;
                 let reach = 0.51 * step + shown.abs() * 1e-14;
                 let near = &readings[readings.partition_point(|reading| reading.value < shown - reach)..];
                 for reading in near.iter().take_while(|reading| reading.value <= shown + reach) {
@@ -152,11 +153,13 @@ impl Reading {
             }
             _ => 0,
         };
+        let has_same_digits = || match typed.scale {
+            0 => shown_decimals() == usize::from(typed.decimals),
+            _ => candidate.number.to_f64() == typed.quantity(),
+        };
         (is_plausible && typed.shows(candidate.number)).then(|| Match {
             candidate: candidate.clone(),
-            is_exact: !self.is_rescaled
-                && column.format.percent == typed.percent
-                && shown_decimals() == usize::from(typed.decimals),
+            is_exact: !self.is_rescaled && column.format.percent == typed.percent && has_same_digits(),
         })
     }
 }

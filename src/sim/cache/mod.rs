@@ -30,6 +30,7 @@ pub struct Cache {
     /// Which entry leaves when room is needed.
     eviction: Eviction,
     /// How many ticks an entry lives after it is stored. A workload's own `ttl` wins over this.
+    #[schemars(extend("x-yields" = true))]
     ttl: Period,
     /// A hit reloads its entry when at most this share of the lifetime is left; 0 turns refresh-ahead off.
     #[schemars(range(min = 0, max = 1))]

@@ -108,6 +108,8 @@ pub struct Recipe {
     parts: Vec<Arc<Recipe>>,
     identity: String,
     files: IndexSet<PathBuf>,
+    /// The fields given to it, or to every one of its parts.
+    given: Vec<String>,
     extent: Extent,
 }
 
@@ -139,7 +141,10 @@ impl Recipe {
             digest.update(part.identity.as_bytes());
             files.extend(part.files.iter().cloned());
         }
-        Ok(Self { kind, context, parts, identity: digest.finalize().to_string(), files, extent })
+        let of_parts = parts.iter().take(1).flat_map(|first| &first.given);
+        let shared = of_parts.filter(|field| !fields.contains_key(*field) && parts.iter().all(|part| part.sets(field)));
+        let given = fields.keys().chain(shared).cloned().collect();
+        Ok(Self { kind, context, parts, identity: digest.finalize().to_string(), files, given, extent })
     }
 
     /// A digest that is equal for equal operations, given equal contents of [`Recipe::files`].
@@ -150,6 +155,11 @@ impl Recipe {
     /// The files that it and its parts read, each once.
     pub fn files(&self) -> Vec<PathBuf> {
         self.files.iter().cloned().collect()
+    }
+
+    /// Whether the author gave this field a value for all of its operations.
+    pub fn sets(&self, field: &str) -> bool {
+        self.given.iter().any(|given| given == field)
     }
 
     /// Its seed, with the replicate's number added.
