@@ -21,7 +21,8 @@ impl Source {
     }
 
     pub fn normalize(text: &str) -> String {
-        text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+        let text = text.trim_start_matches('\u{feff}');
+        if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.to_owned() }
     }
 
     /// Reads the UTF-8 file at `path`, which messages call `name`.

@@ -8,7 +8,7 @@ pub mod turkish;
 mod twins;
 mod typed;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use icu_locale::names::LanguageIdentifierDisplayName;
 use icu_locale::{LanguageIdentifier, LocaleCanonicalizer, LocaleDirectionality};
@@ -27,6 +27,8 @@ pub struct Locale {
     /// The locales whose data is used. They are this one, unless it needs a twin.
     numbers: Arc<icu_locale::Locale>,
     plurals: Arc<icu_locale::Locale>,
+    /// Kept, since every translated text is searched for numbers.
+    spelling: Arc<OnceLock<typed::Spelling>>,
 }
 
 impl Locale {
@@ -51,7 +53,13 @@ impl Locale {
         if !icu.extensions.unicode.is_empty() {
             numbers.extensions.unicode = icu.extensions.unicode.clone();
         }
-        Ok(Self { tag: icu.to_string().into(), icu: icu.into(), numbers: numbers.into(), plurals: plurals.into() })
+        Ok(Self {
+            tag: icu.to_string().into(),
+            icu: icu.into(),
+            numbers: numbers.into(),
+            plurals: plurals.into(),
+            spelling: Arc::default(),
+        })
     }
 
     /// The canonical tag, such as `pt-BR`.

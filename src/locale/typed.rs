@@ -75,7 +75,7 @@ impl TypedNumber {
 impl Locale {
     /// The quantities in `text`, which holds no code or Markdown. Names, dates, times and versions are left out.
     pub fn numbers_in(&self, text: &str) -> Vec<TypedNumber> {
-        let spelling = Spelling::of(self);
+        let spelling = self.spelling.get_or_init(|| Spelling::of(self));
         let mut found: Vec<TypedNumber> = Vec::new();
         let mut at = 0;
         while let Some(offset) = text[at..].find(|c| spelling.digit(c).is_some()) {
@@ -125,7 +125,8 @@ struct Group {
     range: Range<usize>,
 }
 
-struct Spelling {
+#[derive(Debug)]
+pub(super) struct Spelling {
     digits: Vec<char>,
     point: char,
     grouping: char,

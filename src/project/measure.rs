@@ -7,6 +7,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::Project;
+use super::course::in_parallel;
 use super::experiments::{Checked, Experiments};
 use crate::diagnostic::{Diagnostics, Problem, Severity};
 use crate::experiment::{Experiment, Plan};
@@ -37,19 +38,23 @@ impl Project {
         let mut measured = Measured::new();
         for wave in experiments.chunk_by(|a, b| a.depth == b.depth) {
             let planned: Vec<Planned<'_>> =
-                wave.iter().filter_map(|checked| self.plan_reporting(checked, &measured, found)).collect();
-            let mut outcomes =
-                runner.run(&planned.iter().flat_map(|planned| planned.tasks(None)).collect::<Vec<_>>()).into_iter();
-            for planned in planned {
+                in_parallel(wave, found, |checked, found| self.plan_reporting(checked, &measured, found))
+                    .into_iter()
+                    .flatten()
+                    .collect();
+            let tasks: Vec<Vec<Task<'_>>> = planned.iter().map(|planned| planned.tasks(None)).collect();
+            let mut outcomes = runner.run(&tasks.concat()).into_iter();
+            let shares = tasks.iter().map(|tasks| outcomes.by_ref().take(tasks.len()).collect::<Vec<_>>());
+            let ran: Vec<_> = planned.iter().zip(shares).collect();
+            let results = in_parallel(&ran, found, |(planned, outcomes), found| {
                 let mut faults = Diagnostics::default();
-                let results = found.keep(planned.finish(&mut outcomes, &mut faults));
-                measured.extend(
-                    results
-                        .filter(|_| !faults.fails())
-                        .map(|results| (results.experiment.name.clone(), Arc::new(results))),
-                );
+                let results = found.keep(planned.finish(&mut outcomes.iter().cloned(), &mut faults));
+                let results = results.filter(|_| !faults.fails());
                 found.extend(faults);
-            }
+                results
+            });
+            let named = |results: Results| (results.experiment.name.clone(), Arc::new(results));
+            measured.extend(results.into_iter().flatten().map(named));
         }
         measured
     }
@@ -149,7 +154,7 @@ impl Planned<'_> {
 
     /// Faults that leave the rows whole go to `faults`.
     pub fn finish(
-        self,
+        &self,
         outcomes: &mut impl Iterator<Item = Outcome>,
         faults: &mut Diagnostics,
     ) -> Result<Results, Diagnostics> {
