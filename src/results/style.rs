@@ -45,9 +45,14 @@ impl Results {
         Origin { experiment: self.experiment.name.clone(), grid: None, name: name.to_owned() }
     }
 
+    /// The results of the experiment that an origin names: a used one's, or else these.
+    pub(crate) fn owner(&self, experiment: &str) -> &Self {
+        self.used.get(experiment).map_or(self, |used| used)
+    }
+
     /// Whether it makes sense to ask if a value from there is `word`.
     pub fn check_word(&self, origin: &Origin, word: &str) -> Result<(), Problem> {
-        let owner = self.used.get(&origin.experiment).map_or(self, |used| used);
+        let owner = self.owner(&origin.experiment);
         if origin.grid.is_none() && owner.experiment.values.contains_key(&origin.name) {
             return owner.origins.get(&origin.name).map_or(Ok(()), |cell| self.check_word(cell, word));
         }
@@ -55,7 +60,7 @@ impl Results {
     }
 
     pub fn style(&self, origin: &Origin) -> Style<'_> {
-        let owner = self.used.get(&origin.experiment).map_or(self, |used| used);
+        let owner = self.owner(&origin.experiment);
         let experiment = &*owner.experiment;
         let own_format = origin.grid.is_none().then(|| experiment.values.get(&origin.name)?.format).flatten();
         if let Some(cell) = owner.origins.get(&origin.name).filter(|_| origin.grid.is_none()) {

@@ -86,7 +86,7 @@ impl<'a, F: FnMut(Candidate<'a>)> Walk<'a, F> {
     }
 
     fn column(&self, kind: Kind, origin: &Origin, call: String, length: usize, owner: &str) -> Rc<Column> {
-        let owner = self.owner(owner);
+        let owner = self.results.owner(owner);
         let style = self.results.style(origin);
         let is_derived = owner.experiment.derived().any(|(name, _)| *name == origin.name);
         Rc::new(Column {
@@ -99,10 +99,6 @@ impl<'a, F: FnMut(Candidate<'a>)> Walk<'a, F> {
             length,
             call,
         })
-    }
-
-    fn owner(&self, experiment: &str) -> &'a Results {
-        self.results.used.get(experiment).map_or(self.results, |used| used)
     }
 
     /// Files the row under the word that a table would show for one of its settings.
@@ -180,7 +176,7 @@ impl<'a, F: FnMut(Candidate<'a>)> Walk<'a, F> {
                 let origin = row.map_or_else(|| self.results.origin_of(name), |row| Origin::new(row.columns(), name));
                 let kind = match row.is_some_and(|row| row.columns().grid.is_some()) {
                     true => Kind::Field,
-                    false if self.owner(experiment).experiment.values.contains_key(name) => Kind::Value,
+                    false if self.results.owner(experiment).experiment.values.contains_key(name) => Kind::Value,
                     false => Kind::Param,
                 };
                 if self.results.style(&origin).label_of(value).is_none() {
