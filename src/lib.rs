@@ -15,18 +15,20 @@
 //!
 //! To measure something else, implement [`Model`] and add it with [`Project::with_model`].
 
-mod atomic;
+mod authoring;
+mod chart;
 mod cli;
 mod diagnostic;
 mod experiment;
 mod expr;
+mod host;
 mod lesson;
 mod locale;
-mod preview;
+mod machine;
 mod project;
 mod results;
-mod runner;
 mod sim;
+mod template;
 mod translation;
 
 pub use cli::main;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::builder::BoolishValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::runner::Shard;
+use crate::host::runner::Shard;
 
 /// Runs the experiments that you declare in TOML, and writes lessons with the measured numbers in them.
 #[derive(Parser)]
@@ -120,7 +120,7 @@ pub(super) struct New {
     /// The lesson's name, such as lifetimes or caching/lifetimes
     pub name: String,
     /// The kind of model to start from; `deney models` describes each
-    #[arg(long, value_name = "KIND", default_value = crate::project::DEFAULT_MODEL)]
+    #[arg(long, value_name = "KIND", default_value = crate::authoring::scaffold::DEFAULT_MODEL)]
     pub model: String,
     /// The language of the starter text, en or tr [default: that of the project's lessons]
     #[arg(long, value_name = "L")]

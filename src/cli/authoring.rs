@@ -5,9 +5,12 @@ use std::path::Path;
 use super::arguments::{Audit, AuditFormat, Init, New, Serve};
 use super::console::{Console, counted};
 use super::{Outcome, commands};
+use crate::authoring::audit::Finding;
+use crate::authoring::scaffold::Scaffold;
+use crate::authoring::serve::{Server, Snapshot};
+use crate::authoring::watch::Watcher;
 use crate::diagnostic::Diagnostics;
-use crate::preview::{Server, Snapshot};
-use crate::project::{BuildOptions, Finding, Project, Scaffold, Watcher};
+use crate::project::{BuildOptions, Project};
 
 pub(super) fn init(start: Option<&Path>, arguments: &Init, console: Console) -> Outcome {
     let folder: std::path::PathBuf = start.into_iter().chain(arguments.folder.as_deref()).collect();

@@ -6,9 +6,9 @@ use super::Outcome;
 use super::arguments::{Arguments, Build, Format, Run};
 use super::console::{Console, counted};
 use crate::diagnostic::Diagnostics;
+use crate::host::runner::Tally;
 use crate::lesson::markdown;
 use crate::project::{BuildOptions, Project, Report, RunOptions};
-use crate::runner::Tally;
 
 fn work_done(Tally { computed, stored }: Tally) -> String {
     format!("{} run, {stored} from stored results", counted(computed, "point"))

@@ -41,7 +41,7 @@ fn dispatch(command: Command, global: &Global, console: Console) -> Outcome {
         Command::Translate { languages } => commands::translate(&global.project()?, &languages, console),
         Command::Verify(arguments) => verify::verify(&global.project_for(&arguments.experiment)?, &arguments, console),
         Command::Models { kind, markdown } => console.print(&models::describe(kind.as_deref(), markdown)?),
-        Command::Schema => console.print(&format!("{:#}\n", crate::experiment::json_schema(&crate::sim::models()))),
+        Command::Schema => console.print(&format!("{:#}\n", crate::experiment::json_schema(&crate::host::models()))),
         Command::Completions { shell } => console.print(&commands::completions(shell)),
     }
 }

@@ -3,7 +3,8 @@
 use std::fmt::Write;
 
 use crate::diagnostic::Problem;
-use crate::sim::{Declaration, Field, models, workload};
+use crate::host::models;
+use crate::sim::{Declaration, Field, workload};
 
 const INTRODUCTION: &str = "# Reference\n\nEvery model and workload, with its fields and metrics. This page is the output of `deney models --markdown`;\n[models.md](models.md) explains what they do. A model that replays operations also takes `workload`, the name of one of `[workloads]`.\n";
 

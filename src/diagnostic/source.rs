@@ -1,8 +1,6 @@
 //! A user's text file, and places in it.
 
-use std::io::Read;
 use std::ops::Range;
-use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::{Diagnostic, Problem};
@@ -25,21 +23,12 @@ impl Source {
         if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.to_owned() }
     }
 
-    /// Reads the UTF-8 file at `path`, which messages call `name`.
-    pub fn read(path: &Path, name: &str, limit_mib: u64) -> Result<Arc<Self>, Diagnostic> {
-        let unreadable = |error: std::io::Error| Problem::new(format!("cannot read {name}: {error}"));
-        let limit = limit_mib << 20;
-        let file = std::fs::File::open(path).map_err(unreadable)?;
-        let mut bytes = Vec::new();
-        let stated_size = file.metadata().map_err(unreadable)?.len();
-        if stated_size > limit || file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > limit {
-            let problem = Problem::new(format!("{name} is larger than the limit of {limit_mib} MiB"));
-            return Err(problem.hint("split the lesson, or the course, into smaller ones").into());
-        }
-        match std::str::from_utf8(&bytes) {
+    /// The text of a UTF-8 file, which messages call `name`.
+    pub fn decode(name: &str, bytes: &[u8]) -> Result<Arc<Self>, Diagnostic> {
+        match std::str::from_utf8(bytes) {
             Ok(text) => Ok(Self::new(name, text)),
             Err(_) => {
-                let lossy = Self::new(name, &String::from_utf8_lossy(&bytes));
+                let lossy = Self::new(name, &String::from_utf8_lossy(bytes));
                 let first_bad = lossy.text.find('\u{fffd}').unwrap_or(0);
                 let problem = Problem::new("this file is not UTF-8 text").hint("save it again with the encoding UTF-8");
                 Err(problem.at(&lossy.span(first_bad..first_bad + 1)))

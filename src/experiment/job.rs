@@ -92,7 +92,7 @@ impl<'a> JobMaker<'a> {
         Self {
             experiment,
             model,
-            folder: experiment.folder.as_path().into(),
+            folder: Arc::clone(&experiment.folder.path),
             recipes: Recipes::new(experiment, max_operations),
         }
     }
@@ -173,7 +173,7 @@ impl<'a> JobMaker<'a> {
             json.as_array().into_iter().flatten().filter_map(move |word| Some((field, word.as_str()?)))
         });
         let mut inputs = model.inputs();
-        if let Some(missing) = inputs.iter().find(|input| !self.folder.join(input).is_file()) {
+        if let Some(missing) = inputs.iter().find(|input| !self.experiment.folder.has_file(input)) {
             let named = words
                 .clone()
                 .rfind(|(_, word)| Path::new(word) == missing)
@@ -185,7 +185,7 @@ impl<'a> JobMaker<'a> {
         inputs.extend(
             words
                 .map(|(_, word)| PathBuf::from(word))
-                .filter(|word| self.model.kind.external && word.is_relative() && self.folder.join(word).is_file()),
+                .filter(|word| self.model.kind.external && word.is_relative() && self.experiment.folder.has_file(word)),
         );
         Ok(inputs.iter().map(|input| self.folder.join(input)).collect())
     }

@@ -3,7 +3,6 @@
 mod bindings;
 mod expansion;
 mod fields;
-mod format;
 mod job;
 mod keys;
 mod layout;
@@ -19,13 +18,11 @@ mod views;
 mod vocabulary;
 
 use std::collections::HashSet;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 
 pub use bindings::{Import, Imports};
-pub use format::Format;
 pub use job::Job;
 pub use names::{CI_SUFFIX, Names};
 pub use overrides::Override;
@@ -36,6 +33,8 @@ pub use tree::{Content, Item, Table};
 pub use views::{ChartKind, ChartSpec, Reduce, Selection, TableColumn, TableSpec};
 
 use crate::diagnostic::{Diagnostics, Source, Span};
+use crate::locale::Format;
+use crate::machine::Folder;
 use crate::sim::{Declaration, ModelKind};
 
 /// The size limit of an experiment or a template.
@@ -50,7 +49,7 @@ pub struct Experiment {
     /// Its path under `experiments/`, with no extension.
     pub name: String,
     /// Where its traces and commands are looked for.
-    pub folder: PathBuf,
+    pub folder: Folder,
     pub source: Arc<Source>,
     pub tree: Table,
     pub uses: IndexMap<String, Text>,

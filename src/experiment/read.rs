@@ -1,6 +1,5 @@
 //! From the TOML tree to an [`Experiment`]: the form of each section. Names are checked in `names`.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -12,6 +11,7 @@ use super::{
 };
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Source};
 use crate::expr::{Number, Value};
+use crate::machine::Folder;
 use crate::sim::{Declaration, Field, ModelKind, workload};
 
 /// The one grid of an experiment that has a model and declares none.
@@ -23,7 +23,7 @@ impl Experiment {
     /// Reads as much as it can, so that `found` gets every fault at once. Gives nothing if it isn't TOML.
     pub fn read(
         name: &str,
-        folder: &Path,
+        folder: &Folder,
         source: Arc<Source>,
         models: &[ModelKind],
         found: &mut Diagnostics,
@@ -31,7 +31,6 @@ impl Experiment {
         let tree = found.keep(tree::parse(&source))?;
         check_keys(&tree, keys::SECTIONS, found);
         let mut experiment = Self {
-            folder: folder.to_owned(),
             uses: section(&tree, "use", found, |_, item, found| found.keep(item.text())),
             params: section(&tree, "params", found, |_, item, found| Some(setting(item, false, found))),
             workloads: section(&tree, "workloads", found, |_, item, found| read_workload(item, found)),
@@ -42,7 +41,7 @@ impl Experiment {
             values: section(&tree, "values", found, |_, item, found| read_value(item, found)),
             claims: section(&tree, "claims", found, |_, item, found| read_claim(item, found)),
             source,
-            ..Self::empty(name)
+            ..Self::empty(name, folder)
         };
         experiment.grids = section(&tree, "grids", found, |name, item, found| experiment.read_grid(name, item, found));
         match (&experiment.model, tree.get("grids")) {
@@ -66,10 +65,10 @@ impl Experiment {
     }
 
     /// What a lesson with no experiment file reads.
-    pub fn empty(name: &str) -> Self {
+    pub fn empty(name: &str, folder: &Folder) -> Self {
         Self {
             name: name.to_owned(),
-            folder: Default::default(),
+            folder: folder.clone(),
             source: Source::new(name, ""),
             tree: Table::new(),
             uses: IndexMap::new(),

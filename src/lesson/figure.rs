@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::chart::{Axis, Figure, Kind, Point, Series, X};
 use super::words::Words;
+use crate::chart::{Axis, Figure, Kind, Point, Series, X};
 use crate::experiment::{ChartKind, ChartSpec, Label};
 use crate::expr::Value;
 use crate::results::Chart;

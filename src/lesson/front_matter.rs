@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use serde_yaml::{Mapping, Value as Yaml};
 
-use super::template::{self, Node, Place, Prose};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Source, Span};
+use crate::template::{self, Node, Place, Prose};
 
 pub const LANGUAGE: &str = "language";
 const TRANSLATED: [&str; 3] = ["title", "description", "course"];

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::markdown::code_block;
 use super::words::Words;
-use crate::diagnostic::{Problem, Source};
+use crate::diagnostic::Problem;
 use crate::experiment::{Content, Experiment, Item, MAX_FILE_MIB};
 
 /// One code block with these parts, such as `grids.threshold`.
@@ -15,8 +15,8 @@ pub(super) fn listing(parts: &[String], words: Words<'_>) -> Result<String, Prob
         && !experiment.tree.contains_key(file)
         && experiment.names_input(file)
     {
-        let source = Source::read(&experiment.folder.join(file), file, MAX_FILE_MIB)
-            .map_err(|fault| Problem::new(fault.message()))?;
+        let source =
+            experiment.folder.read_text(file, file, MAX_FILE_MIB).map_err(|fault| Problem::new(fault.message()))?;
         return Ok(code_block(language_of(file), source.text()));
     }
     let shown =

@@ -1,14 +1,6 @@
 //! Writing Markdown in which users' text stays text.
 
-use pulldown_cmark::Options;
 use unicode_width::UnicodeWidthStr;
-
-/// GitHub's dialect.
-pub const OPTIONS: Options = Options::ENABLE_TABLES
-    .union(Options::ENABLE_FOOTNOTES)
-    .union(Options::ENABLE_STRIKETHROUGH)
-    .union(Options::ENABLE_TASKLISTS)
-    .union(Options::ENABLE_GFM);
 
 /// Adds backslashes only where a character could be taken for markup, so that the source reads as typed too.
 pub fn escape(text: &str) -> String {

@@ -1,6 +1,5 @@
 //! Lessons: a template and an experiment's results become Markdown and charts in one language.
 
-mod chart;
 mod contents;
 mod figure;
 pub mod front_matter;
@@ -9,7 +8,6 @@ pub mod markdown;
 mod phrase;
 mod plain;
 mod render;
-pub mod template;
 mod units;
 mod words;
 
@@ -19,14 +17,14 @@ use std::sync::Arc;
 pub use contents::contents;
 pub use phrase::Phrase;
 pub use plain::{plain_csv, plain_report};
-pub use render::{Rendered, is_plural};
+pub use render::Rendered;
 pub use units::Unit;
 pub use words::{Edition, Translator};
 
 use crate::diagnostic::{Diagnostics, Source};
 use crate::locale::Locale;
+use crate::template::{self, Node};
 use front_matter::FrontMatter;
-use template::Node;
 
 #[derive(Debug)]
 pub struct Lesson {

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::template::{Node, Prose, walk};
 use super::{Lesson, Partials};
 use crate::diagnostic::Span;
 use crate::experiment::{Experiment, Label};
+use crate::template::{Node, Prose, walk};
 
 #[derive(Debug, Clone)]
 pub struct Unit<'a> {

@@ -1,13 +1,13 @@
 //! The last step for a number or a label: into the words and digits of one language.
 
 use super::Phrase;
-use super::template::{Node, Prose};
 use super::units::keyed_context;
 use crate::diagnostic::Diagnostics;
-use crate::experiment::{Experiment, Format, Label};
+use crate::experiment::{Experiment, Label};
 use crate::expr::{Number, Value};
-use crate::locale::Locale;
+use crate::locale::{Format, Locale};
 use crate::results::{Cell, Heading, Origin, Results, Table};
+use crate::template::{Node, Prose};
 
 /// A language's translations. Nothing is given for a text that is untranslated or fuzzy.
 pub trait Translator: Sync {

@@ -1,6 +1,7 @@
 //! What differs between languages: how numbers are written and read, plurals, and Turkish suffixes.
 
 mod dates;
+mod format;
 mod number;
 #[cfg(test)]
 mod tests;
@@ -14,6 +15,7 @@ use icu_locale::names::LanguageIdentifierDisplayName;
 use icu_locale::{LanguageIdentifier, LocaleCanonicalizer, LocaleDirectionality};
 use writeable::TryWriteable;
 
+pub use format::Format;
 pub use typed::TypedNumber;
 
 use crate::diagnostic::Problem;

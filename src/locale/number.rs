@@ -7,8 +7,8 @@ use icu_experimental::dimension::percent::formatter::PercentFormatter;
 use icu_plurals::{PluralCategory, PluralRules};
 
 use super::Locale;
-use crate::experiment::Format;
 use crate::expr::Number;
+use crate::locale::Format;
 
 const MOST_DECIMALS_BY_DEFAULT: u8 = 4;
 const ROOT_DATA: &str = "ICU's built-in data falls back to the root locale";

@@ -6,8 +6,8 @@ use serde_json::json;
 
 use super::Locale;
 use super::turkish::respell;
-use crate::experiment::Format;
 use crate::expr::Number::{self, Float, Int};
+use crate::locale::Format;
 
 const JUDGED: [&str; 11] = ["tr", "en", "de", "es", "fr", "ru", "hi", "ja", "pt-BR", "ar-EG", "fa"];
 

@@ -7,8 +7,8 @@ use fixed_decimal::{Decimal, Sign};
 use super::Locale;
 use super::dates::{self, after_word, is_in_name};
 use super::number::rounded;
-use crate::experiment::Format;
 use crate::expr::Number;
+use crate::locale::Format;
 
 /// The zeros of ASCII, Arabic, Persian, Devanagari and full-width digits, which are read in any language.
 const ZEROS: [char; 5] = ['0', '٠', '۰', '०', '０'];

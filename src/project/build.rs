@@ -6,7 +6,7 @@ use super::output::Output;
 use super::site::data_file;
 use super::{Project, Settings, changes};
 use crate::diagnostic::{Diagnostics, Severity};
-use crate::runner::Tally;
+use crate::host::runner::Tally;
 
 /// What one [`Project::build`] covers.
 #[derive(Debug, Clone, Default)]

@@ -8,17 +8,17 @@ use rayon::prelude::*;
 
 use super::experiments::{Experiments, with_used};
 use super::{EXPERIMENTS, LOCALES, PARTIALS, Project, TEMPLATES};
-use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Source};
+use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
 use crate::experiment::MAX_FILE_MIB;
 use crate::lesson::{Lesson, Partials, Unit};
 use crate::locale::Locale;
 use crate::translation::{Language, MAX_CATALOG_MIB};
 
-pub(super) const LESSON_EXTENSION: &str = ".md.hbs";
+pub(crate) const LESSON_EXTENSION: &str = ".md.hbs";
 /// The name that each language's table of contents takes.
-pub(super) const CONTENTS: &str = "README";
+pub(crate) const CONTENTS: &str = "README";
 
-pub(super) struct Course {
+pub(crate) struct Course {
     /// The names asked for; each is an experiment, a lesson or both.
     pub names: BTreeSet<String>,
     pub experiment_files: BTreeMap<String, PathBuf>,
@@ -29,10 +29,10 @@ pub(super) struct Course {
 }
 
 /// Each catalog's language and file, by the language's tag.
-pub(super) type CatalogFiles = BTreeMap<String, (Locale, PathBuf)>;
+pub(crate) type CatalogFiles = BTreeMap<String, (Locale, PathBuf)>;
 
 /// Gathers what parallel work gives, with its messages in a stable order.
-pub(super) fn in_parallel<I: Sync, T: Send>(
+pub(crate) fn in_parallel<I: Sync, T: Send>(
     items: &[I],
     found: &mut Diagnostics,
     work: impl Fn(&I, &mut Diagnostics) -> T + Sync,
@@ -75,7 +75,7 @@ impl Course {
 
 impl Project {
     /// With no `names`, everything.
-    pub(super) fn course(&self, names: &[String], found: &mut Diagnostics) -> Result<Course, Diagnostics> {
+    pub(crate) fn course(&self, names: &[String], found: &mut Diagnostics) -> Result<Course, Diagnostics> {
         let experiment_files = self.find(EXPERIMENTS, ".toml")?;
         let lesson_files = self.lesson_files(found)?;
         let all: BTreeSet<String> = experiment_files.keys().chain(lesson_files.keys()).cloned().collect();
@@ -88,7 +88,11 @@ impl Project {
         let wanted = names.iter().filter(|name| experiment_files.contains_key(*name)).cloned();
         let experiments = self.load_experiments(&experiment_files, wanted, |_| Ok(()), found);
         let read = |path: &PathBuf, found: &mut Diagnostics| {
-            found.keep(Source::read(path, &self.display_name(path), MAX_FILE_MIB))
+            found.keep(crate::host::Disk::folder(std::path::Path::new("")).read_text(
+                path,
+                &self.display_name(path),
+                MAX_FILE_MIB,
+            ))
         };
         let lesson_files: Vec<_> = lesson_files.into_iter().filter(|(name, _)| names.contains(name)).collect();
         let lessons = in_parallel(&lesson_files, found, |(name, path), found| {
@@ -130,7 +134,7 @@ impl Project {
         Ok(lessons)
     }
 
-    pub(super) fn catalog_files(&self, found: &mut Diagnostics) -> Result<CatalogFiles, Diagnostics> {
+    pub(crate) fn catalog_files(&self, found: &mut Diagnostics) -> Result<CatalogFiles, Diagnostics> {
         let mut catalogs = CatalogFiles::new();
         for (name, path) in self.find(LOCALES, ".po")? {
             let file = self.display_name(&path);
@@ -146,8 +150,12 @@ impl Project {
         Ok(catalogs)
     }
 
-    pub(super) fn read_catalog(&self, (locale, path): &(Locale, PathBuf), found: &mut Diagnostics) -> Option<Language> {
-        let source = found.keep(Source::read(path, &self.display_name(path), MAX_CATALOG_MIB))?;
+    pub(crate) fn read_catalog(&self, (locale, path): &(Locale, PathBuf), found: &mut Diagnostics) -> Option<Language> {
+        let source = found.keep(crate::host::Disk::folder(std::path::Path::new("")).read_text(
+            path,
+            &self.display_name(path),
+            MAX_CATALOG_MIB,
+        ))?;
         Language::parse(locale.clone(), &source, found)
     }
 }

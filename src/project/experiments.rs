@@ -7,12 +7,12 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::Project;
-use crate::diagnostic::{Diagnostics, Problem, Source};
+use crate::diagnostic::{Diagnostics, Problem};
 use crate::experiment::{Experiment, MAX_FILE_MIB, Names};
 use crate::expr::{Shape, dependency_order, show_cycle};
 
 /// An experiment in which no fault was found, nor in any that it uses.
-pub(super) struct Checked {
+pub(crate) struct Checked {
     pub experiment: Arc<Experiment>,
     pub names: Names,
     /// 0 if it uses none, else one more than the deepest that it uses.
@@ -20,19 +20,24 @@ pub(super) struct Checked {
 }
 
 /// By name, each after those that it uses.
-pub(super) type Experiments = IndexMap<String, Checked>;
+pub(crate) type Experiments = IndexMap<String, Checked>;
 
 impl Project {
     /// Gives nothing if the file isn't TOML; otherwise also whether it was free of faults.
-    pub(super) fn read_experiment(
+    pub(crate) fn read_experiment(
         &self,
         name: &str,
         path: &Path,
         found: &mut Diagnostics,
     ) -> Option<(Experiment, bool)> {
-        let source = found.keep(Source::read(path, &self.display_name(path), MAX_FILE_MIB))?;
+        let source = found.keep(crate::host::Disk::folder(std::path::Path::new("")).read_text(
+            path,
+            &self.display_name(path),
+            MAX_FILE_MIB,
+        ))?;
         let mut faults = Diagnostics::default();
-        let experiment = Experiment::read(name, path.parent()?, source, &self.models, &mut faults);
+        let experiment =
+            Experiment::read(name, &crate::host::Disk::folder(path.parent()?), source, &self.models, &mut faults);
         let is_sound = faults.is_empty();
         found.extend(faults);
         let experiment = experiment?;
@@ -41,7 +46,7 @@ impl Project {
     }
 
     /// Loads the `wanted` names among `files`. `adjust` may change each before it is checked.
-    pub(super) fn load_experiments(
+    pub(crate) fn load_experiments(
         &self,
         files: &BTreeMap<String, PathBuf>,
         wanted: impl Iterator<Item = String>,
@@ -123,7 +128,7 @@ fn use_order(read: &mut IndexMap<String, Option<(Experiment, bool)>>, found: &mu
 }
 
 /// An experiment and all that it uses, directly or not, each once.
-pub(super) fn with_used<'a>(experiments: &'a Experiments, name: &str) -> Vec<&'a Experiment> {
+pub(crate) fn with_used<'a>(experiments: &'a Experiments, name: &str) -> Vec<&'a Experiment> {
     let mut all: IndexMap<&str, &Experiment> =
         experiments.get_key_value(name).map(|(name, own)| (name.as_str(), &*own.experiment)).into_iter().collect();
     let mut next = 0;

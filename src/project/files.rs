@@ -10,7 +10,7 @@ use super::Project;
 use crate::diagnostic::{Diagnostics, Problem};
 
 /// A path as messages and markers show it: with `/` and composed letters on every system.
-pub(super) fn portable(path: &Path) -> String {
+pub(crate) fn portable(path: &Path) -> String {
     path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/").replace("//", "/").nfc().collect()
 }
 
@@ -21,12 +21,12 @@ fn is_hidden(name: &str) -> bool {
 
 impl Project {
     /// A file's name in messages: its path within the project, if it is in it.
-    pub(super) fn display_name(&self, path: &Path) -> String {
+    pub(crate) fn display_name(&self, path: &Path) -> String {
         portable(path.strip_prefix(&self.root).unwrap_or(path))
     }
 
     /// The files under `folder` that end in `extension`, by their path from there without it.
-    pub(super) fn find(&self, folder: &str, extension: &str) -> Result<BTreeMap<String, PathBuf>, Diagnostics> {
+    pub(crate) fn find(&self, folder: &str, extension: &str) -> Result<BTreeMap<String, PathBuf>, Diagnostics> {
         let top = self.root.join(folder);
         let mut files = BTreeMap::new();
         if !top.exists() {

@@ -12,14 +12,15 @@ use super::experiments::{Checked, Experiments};
 use crate::diagnostic::{Diagnostics, Problem, Severity};
 use crate::experiment::{Experiment, Plan};
 use crate::expr::Row;
+use crate::host::runner::{Outcome, Runner, Task};
 use crate::results::Results;
-use crate::runner::{Metrics, Outcome, Runner, Task};
+use crate::sim::Metrics;
 
 /// The results of the experiments that had no fault, by name.
-pub(super) type Measured = HashMap<String, Arc<Results>>;
+pub(crate) type Measured = HashMap<String, Arc<Results>>;
 
 /// An experiment that is ready to run.
-pub(super) struct Planned<'a> {
+pub(crate) struct Planned<'a> {
     checked: &'a Checked,
     uses: IndexMap<String, Arc<Results>>,
     pub plan: Plan,
@@ -27,7 +28,7 @@ pub(super) struct Planned<'a> {
 
 impl Project {
     /// Those that use no other run together first, so that the cores stay busy and shared points run once.
-    pub(super) fn measure<'a>(
+    pub(crate) fn measure<'a>(
         &self,
         experiments: impl Iterator<Item = &'a Checked>,
         runner: &mut Runner,
@@ -69,7 +70,7 @@ impl Project {
     }
 
     /// Fails with no message if an experiment that it uses failed, since that was reported.
-    pub(super) fn plan<'a>(&self, checked: &'a Checked, measured: &Measured) -> Result<Planned<'a>, Diagnostics> {
+    pub(crate) fn plan<'a>(&self, checked: &'a Checked, measured: &Measured) -> Result<Planned<'a>, Diagnostics> {
         let experiment = &checked.experiment;
         let uses =
             experiment.uses.iter().map(|(alias, used)| Some((alias.clone(), Arc::clone(measured.get(&used.text)?))));
@@ -88,15 +89,19 @@ impl Project {
     }
 
     /// The results of a lesson that has no experiment.
-    pub(super) fn no_results(&self, name: &str) -> Result<Arc<Results>, Diagnostics> {
-        let checked = Checked { experiment: Arc::new(Experiment::empty(name)), names: Default::default(), depth: 0 };
+    pub(crate) fn no_results(&self, name: &str) -> Result<Arc<Results>, Diagnostics> {
+        let checked = Checked {
+            experiment: Arc::new(Experiment::empty(name, &crate::host::Disk::folder(&self.root))),
+            names: Default::default(),
+            depth: 0,
+        };
         self.plan(&checked, &Measured::new())?
             .finish(&mut std::iter::empty(), &mut Diagnostics::default())
             .map(Arc::new)
     }
 
     /// Measures the experiments that `name` uses, and plans `name` itself.
-    pub(super) fn plan_last<'a>(
+    pub(crate) fn plan_last<'a>(
         &self,
         experiments: &'a Experiments,
         name: &str,
@@ -110,7 +115,7 @@ impl Project {
 }
 
 /// Stored results only save time, so a failure to store them is a warning.
-pub(super) fn warn_if_not_stored(runner: &Runner, found: &mut Diagnostics) {
+pub(crate) fn warn_if_not_stored(runner: &Runner, found: &mut Diagnostics) {
     if let Some(problem) = runner.store_problem() {
         found.push(crate::diagnostic::Diagnostic::from(problem).with_severity(Severity::Warning));
     }

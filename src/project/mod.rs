@@ -1,9 +1,8 @@
 //! A project folder: finds its files, drives the pipeline, and writes `output/`.
 
-mod audit;
 mod build;
 mod changes;
-mod course;
+pub(crate) mod course;
 mod experiments;
 mod files;
 mod marker;
@@ -11,42 +10,37 @@ mod measure;
 mod output;
 mod published;
 mod run;
-mod scaffold;
-mod site;
+pub(crate) mod site;
 mod translate;
 mod verify;
-mod watch;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use audit::Finding;
 pub use build::{BuildOptions, Report};
 pub(crate) use published::Published;
 pub use run::{Measurements, RunOptions};
-pub(crate) use scaffold::{DEFAULT_MODEL, Scaffold};
 pub(crate) use verify::{Compared, Verification};
-pub(crate) use watch::Watcher;
 
 use crate::diagnostic::{Diagnostics, Problem};
-use crate::runner::{Runner, Store};
+use crate::host::runner::{Runner, Store};
 use crate::sim::workload::MAX_OPERATIONS;
 use crate::sim::{Model, ModelKind};
 
-const EXPERIMENTS: &str = "experiments";
-const TEMPLATES: &str = "templates";
-const PARTIALS: &str = "templates/partials";
-const LOCALES: &str = "templates/locales";
-const OUTPUT: &str = "output";
-const STORE: &str = ".deney";
+pub(crate) const EXPERIMENTS: &str = "experiments";
+pub(crate) const TEMPLATES: &str = "templates";
+pub(crate) const PARTIALS: &str = "templates/partials";
+pub(crate) const LOCALES: &str = "templates/locales";
+pub(crate) const OUTPUT: &str = "output";
+pub(crate) const STORE: &str = ".deney";
 
 /// Enough for the deepest expression and template that the limits allow.
-const STACK_BYTES: usize = 16 << 20;
+pub(crate) const STACK_BYTES: usize = 16 << 20;
 
 /// A folder that holds `experiments/` and, usually, `templates/`.
 #[derive(Debug, Clone)]
 pub struct Project {
-    root: PathBuf,
-    models: Vec<ModelKind>,
+    pub(crate) root: PathBuf,
+    pub(crate) models: Vec<ModelKind>,
     /// How its experiments are run.
     pub settings: Settings,
 }
@@ -92,7 +86,7 @@ impl Project {
         let root = folder
             .canonicalize()
             .map_err(|error| Problem::new(format!("cannot open {}: {error}", folder.display())))?;
-        Ok(Self { root, models: crate::sim::models(), settings: Settings::default() })
+        Ok(Self { root, models: crate::host::models(), settings: Settings::default() })
     }
 
     /// Lets this project's experiments use a model of your own. It hides a built-in one of the same kind.
@@ -108,7 +102,10 @@ impl Project {
     }
 
     /// Runs `work` on this project's own threads.
-    fn install<T: Send>(&self, work: impl FnOnce() -> Result<T, Diagnostics> + Send) -> Result<T, Diagnostics> {
+    pub(crate) fn install<T: Send>(
+        &self,
+        work: impl FnOnce() -> Result<T, Diagnostics> + Send,
+    ) -> Result<T, Diagnostics> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.settings.jobs).stack_size(STACK_BYTES).build();
         pool.map_err(|error| Problem::new(format!("cannot start threads: {error}")).hint("try a smaller `--jobs`"))?
             .install(work)

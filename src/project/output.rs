@@ -8,32 +8,32 @@ use walkdir::WalkDir;
 use super::files::portable;
 use super::marker::{self, Marker};
 use super::{OUTPUT, Report};
-use crate::atomic;
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Source};
+use crate::host::atomic;
 
 /// A file as it should be, marker included.
-pub(super) struct Generated {
+pub(crate) struct Generated {
     pub text: String,
     /// The file to edit in its place.
     pub source: String,
 }
 
 /// By path under `output/`.
-pub(super) type Wanted = BTreeMap<String, Generated>;
+pub(crate) type Wanted = BTreeMap<String, Generated>;
 
-pub(super) fn generate(file: String, source: &str, content: &str) -> (String, Generated) {
+pub(crate) fn generate(file: String, source: &str, content: &str) -> (String, Generated) {
     let generated = Generated { text: marker::mark(content, &file, source), source: source.to_owned() };
     (file, generated)
 }
 
-pub(super) struct Output {
+pub(crate) struct Output {
     folder: PathBuf,
     /// The files there that we wrote.
     pub ours: BTreeMap<String, Marker>,
 }
 
 /// One thing that is not as it should be.
-pub(super) enum Difference<'a> {
+pub(crate) enum Difference<'a> {
     Missing(&'a Generated),
     Stale(&'a Generated),
     /// Changed by hand, or not ours at all.

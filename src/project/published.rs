@@ -9,10 +9,8 @@ use walkdir::WalkDir;
 use super::files::portable;
 use super::output::Output;
 use super::{OUTPUT, Project, TEMPLATES};
-use crate::diagnostic::Source;
 use crate::experiment::MAX_FILE_MIB;
 use crate::lesson::front_matter::FrontMatter;
-use crate::lesson::markdown;
 use crate::locale::Locale;
 
 const MAX_IMAGE_BYTES: u64 = 16 << 20;
@@ -61,9 +59,10 @@ impl Project {
     }
 
     /// By lesson. One whose front matter can't be read is left out; building it says why.
-    pub(super) fn source_languages(&self) -> BTreeMap<String, String> {
+    pub(crate) fn source_languages(&self) -> BTreeMap<String, String> {
         let language = |(name, path): (String, std::path::PathBuf)| {
-            let source = Source::read(&path, &name, MAX_FILE_MIB).ok()?;
+            let source =
+                crate::host::Disk::folder(std::path::Path::new("")).read_text(&path, &name, MAX_FILE_MIB).ok()?;
             let locale = Locale::new(FrontMatter::parse(&source).ok()?.language(&source).ok()?.0).ok()?;
             Some((name, locale.tag().to_owned()))
         };
@@ -73,7 +72,7 @@ impl Project {
 
 /// The paths under `output/` of the images in the lesson `file`.
 fn images_in(file: &str, text: &str) -> impl Iterator<Item = String> {
-    Parser::new_ext(text, markdown::OPTIONS).filter_map(move |event| {
+    Parser::new_ext(text, crate::template::MARKDOWN).filter_map(move |event| {
         let Event::Start(Tag::Image { dest_url, .. }) = event else { return None };
         let relative = percent_encoding::percent_decode_str(dest_url.split(['?', '#']).next()?).decode_utf8_lossy();
         let mut parts: Vec<&str> = file.rsplit_once('/')?.0.split('/').collect();

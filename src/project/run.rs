@@ -8,9 +8,9 @@ use super::measure::warn_if_not_stored;
 use super::{EXPERIMENTS, Project};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
 use crate::experiment::Override;
+use crate::host::runner::{Shard, Tally};
 use crate::lesson::{plain_csv, plain_report};
 use crate::results::{Results, Table};
-use crate::runner::{Shard, Tally};
 
 /// What to change for one [`Project::run`].
 #[derive(Debug, Clone, Default)]
@@ -25,7 +25,7 @@ pub struct RunOptions {
 /// What an experiment measured.
 #[derive(Debug)]
 pub struct Measurements {
-    pub(super) results: Results,
+    pub(crate) results: Results,
     warnings: Diagnostics,
     pub(crate) tally: Tally,
 }
@@ -75,7 +75,7 @@ impl Project {
     }
 
     /// The experiment's name, and it with all that it uses.
-    pub(super) fn load_one(
+    pub(crate) fn load_one(
         &self,
         experiment: &str,
         set: &[String],

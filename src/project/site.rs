@@ -9,16 +9,16 @@ use super::measure::{Measured, warn_if_not_stored};
 use super::output::{Output, Wanted, generate};
 use super::{BuildOptions, EXPERIMENTS, Project, TEMPLATES};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
+use crate::host::runner::Tally;
 use crate::lesson::front_matter::Summary;
 use crate::lesson::{Edition, Lesson, Phrase, Rendered, contents};
 use crate::locale::Locale;
 use crate::results::Results;
-use crate::runner::Tally;
 use crate::translation::Language;
 
 const DATA: &str = "data";
 
-pub(super) struct Site {
+pub(crate) struct Site {
     pub course: Course,
     pub measured: Measured,
     pub wanted: Wanted,
@@ -40,12 +40,12 @@ struct Made {
     failed_languages: HashSet<String>,
 }
 
-pub(super) fn data_file(name: &str) -> String {
+pub(crate) fn data_file(name: &str) -> String {
     format!("{DATA}/{name}.json")
 }
 
 impl Project {
-    pub(super) fn site(&self, options: &BuildOptions, found: &mut Diagnostics) -> Result<Site, Diagnostics> {
+    pub(crate) fn site(&self, options: &BuildOptions, found: &mut Diagnostics) -> Result<Site, Diagnostics> {
         let only_language =
             options.language.as_deref().map(Locale::new).transpose()?.map(|locale| locale.tag().to_owned());
         let course = self.course(&options.names, found)?;

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::course::{Course, in_parallel};
 use super::{LOCALES, Project};
-use crate::atomic;
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Source};
+use crate::host::atomic;
 use crate::lesson::{Edition, Lesson, Phrase, Rendered, Unit};
 use crate::locale::Locale;
 use crate::translation::{Catalog, Extractor, Language, MAX_CATALOG_MIB, Progress};

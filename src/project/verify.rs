@@ -9,8 +9,9 @@ use super::measure::Planned;
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
 use crate::experiment::{Experiment, Job};
 use crate::expr::Value;
-use crate::runner::{Metrics, Runner, Task};
-use crate::sim::Counterpart;
+use crate::host::counterpart::{self, Counterpart};
+use crate::host::runner::{Runner, Task};
+use crate::sim::Metrics;
 
 pub(crate) struct Verification {
     /// The real system's name and version; none if every point was skipped.
@@ -78,7 +79,7 @@ impl Project {
     }
 
     fn counterpart(&self, experiment: &Experiment) -> Result<&'static dyn Counterpart, Diagnostic> {
-        let mirrored = self.models.iter().filter(|kind| kind.counterpart.is_some());
+        let mirrored = self.models.iter().filter(|kind| counterpart::of(kind).is_some());
         let kinds: Vec<String> = mirrored.map(|kind| format!("`{}`", kind.declaration.kind)).collect();
         let hint = match kinds.is_empty() {
             true => "`deney verify` needs Linux, macOS or another Unix".to_owned(),
@@ -86,7 +87,7 @@ impl Project {
         };
         let nothing = |why: &str| Problem::new(format!("there is nothing to verify: {why}")).hint(&hint);
         let model = experiment.model.as_ref().ok_or_else(|| nothing("the experiment has no model"))?;
-        model.kind.counterpart.ok_or_else(|| {
+        counterpart::of(&model.kind).ok_or_else(|| {
             nothing(&format!("the `{}` model has no real counterpart", model.kind.declaration.kind)).at(&model.span)
         })
     }

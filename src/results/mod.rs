@@ -20,7 +20,7 @@ pub use table::{Cell, Heading, Table};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Span};
 use crate::experiment::{CI_SUFFIX, Experiment, Import, Names, Plan, Setting};
 use crate::expr::{Grid, MAX_CELLS, Row, Scope, Value};
-use crate::runner::Metrics;
+use crate::sim::Metrics;
 
 #[derive(Debug)]
 pub struct Results {

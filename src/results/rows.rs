@@ -9,7 +9,7 @@ use super::interval::{Summary, student_t_975};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem};
 use crate::experiment::{CI_SUFFIX, Experiment, GridPlan, Names, Plan};
 use crate::expr::{Grid, Key, Row, Scope, Value};
-use crate::runner::Metrics;
+use crate::sim::Metrics;
 
 pub(super) fn grids(
     experiment: &Experiment,

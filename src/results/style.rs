@@ -2,8 +2,9 @@
 
 use super::Results;
 use crate::diagnostic::Problem;
-use crate::experiment::{CASE, CI_SUFFIX, Column, Experiment, Format, GridSpec, Label};
+use crate::experiment::{CASE, CI_SUFFIX, Column, Experiment, GridSpec, Label};
 use crate::expr::{Columns, Value};
+use crate::locale::Format;
 
 /// Where a value comes from.
 #[derive(Debug, Clone)]

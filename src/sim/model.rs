@@ -8,9 +8,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value as Json};
 
+use super::Declaration;
 use super::workload::{Extent, Workload};
-use super::{Counterpart, Declaration};
 use crate::diagnostic::Problem;
+use crate::expr::Value;
 
 /// Something that can be measured. The implementing struct holds one point's settings: its fields, defaults,
 /// ranges and doc comments are what experiment files are checked against and what `deney models` shows.
@@ -51,9 +52,17 @@ pub struct Run<'a> {
     pub(crate) seed: u64,
     pub(crate) params: &'a Map<String, Json>,
     pub(crate) folder: &'a Path,
-    /// The folder for this point's files, when the user asked to keep them. It may not exist yet.
-    pub(crate) keep_files: Option<&'a Path>,
+    /// Given when the user asked to keep this point's files.
+    pub(crate) keeper: Option<&'a dyn Keeper>,
 }
+
+/// Saves the files that one point leaves, such as what a crash left on the simulated disk.
+pub trait Keeper: std::fmt::Debug + Sync + std::panic::RefUnwindSafe {
+    fn keep(&self, name: &str, bytes: &[u8]) -> Result<(), Problem>;
+}
+
+/// What one run measured, by name.
+pub type Metrics = Arc<[(Box<str>, Value)]>;
 
 impl Run<'_> {
     /// The operations to replay; none for an external model.
@@ -105,11 +114,15 @@ pub struct ModelKind {
     pub external: bool,
     /// Makes the model from fields that each passed [`super::Field::accept`].
     pub configure: Configure,
-    /// The real system on which `deney verify` replays its points.
-    pub counterpart: Option<&'static dyn Counterpart>,
+    settings_type: std::any::TypeId,
 }
 
 impl ModelKind {
+    /// Whether it is this model, and not a user's own under the same name.
+    pub fn is<M: Model>(&self) -> bool {
+        self.settings_type == std::any::TypeId::of::<M>()
+    }
+
     pub fn of<M: Model>() -> Self {
         let configure: Configure = |fields| match M::deserialize(fields) {
             Ok(model) => Ok(Arc::new(model)),
@@ -119,7 +132,7 @@ impl ModelKind {
             declaration: Declaration::new::<M, M::Metrics>(M::KIND),
             external: M::EXTERNAL,
             configure,
-            counterpart: None,
+            settings_type: std::any::TypeId::of::<M>(),
         }
     }
 }

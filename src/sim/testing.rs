@@ -6,9 +6,12 @@ use std::sync::{Arc, LazyLock};
 use serde_json::{Map, Value as Json, json};
 
 use super::workload::{MAX_OPERATIONS, Recipe, Surroundings, Workload, declarations};
-use super::{AnyModel, Declaration, ModelKind, Run, models};
+use super::{AnyModel, Declaration, ModelKind, Run};
 use crate::diagnostic::Problem;
 use crate::expr::Value;
+use crate::host::runner::KeptFiles;
+use crate::host::{Disk, models};
+use crate::machine::{Folder, MemoryFiles};
 
 pub type Measured = Map<String, Json>;
 
@@ -31,7 +34,7 @@ fn accepted(declaration: &Declaration, fields: &Json) -> Result<Map<String, Json
     fields.as_object().unwrap().iter().map(accept).collect()
 }
 
-pub fn surroundings(folder: &Path) -> Surroundings<'_> {
+pub fn surroundings(folder: &Folder) -> Surroundings<'_> {
     Surroundings { folder, replicate: 0, max_operations: MAX_OPERATIONS }
 }
 
@@ -50,7 +53,7 @@ pub fn recipe_in(
 }
 
 pub fn recipe(kind: &str, fields: Json, parts: &[&Arc<Recipe>]) -> Result<Arc<Recipe>, Problem> {
-    recipe_in(&surroundings(Path::new(".")), kind, &fields, parts)
+    recipe_in(&surroundings(&MemoryFiles::folder(&[])), kind, &fields, parts)
 }
 
 pub fn workload(kind: &str, fields: Json) -> Workload {
@@ -61,7 +64,7 @@ pub fn workload(kind: &str, fields: Json) -> Workload {
 pub fn trace(name: &str, bytes: impl AsRef<[u8]>, fields: Json) -> Result<Workload, Problem> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join(name), bytes).unwrap();
-    recipe_in(&surroundings(folder.path()), "trace", &with(fields, json!({"path": name})), &[])?.build()
+    recipe_in(&surroundings(&Disk::folder(folder.path())), "trace", &with(fields, json!({"path": name})), &[])?.build()
 }
 
 /// The key of each operation, a write's with `=` after it.
@@ -85,8 +88,15 @@ pub fn configure(kind: &str, fields: &Json) -> Result<Arc<dyn AnyModel>, Problem
 
 pub fn try_measure(kind: &str, fields: &Json, workload: &Workload, keep: Option<&Path>) -> Result<Measured, Problem> {
     let model = configure(kind, fields)?;
+    let kept = keep.map(|folder| KeptFiles(folder.to_owned()));
     model.check(&Default::default())?;
-    model.run(&Run { workload, seed: 0, params: &Map::new(), folder: Path::new("."), keep_files: keep })
+    model.run(&Run {
+        workload,
+        seed: 0,
+        params: &Map::new(),
+        folder: Path::new("."),
+        keeper: kept.as_ref().map(|kept| kept as _),
+    })
 }
 
 pub fn measure(kind: &str, fields: &Json, workload: &Workload) -> Measured {

@@ -1,6 +1,7 @@
 use super::rng::{Generator, Rng, Stream};
 use super::testing::reference;
-use super::{models, workload};
+use super::workload;
+use crate::host::models;
 
 #[test]
 fn the_published_generators_give_the_reference_draws() {

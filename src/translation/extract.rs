@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 
 use super::po::Entry;
-use crate::lesson::template::{Node, Place, walk};
 use crate::lesson::{Phrase, Rendered, Unit};
+use crate::template::{Node, Place, walk};
 
 /// Gathers entries in the order met; a text that stands in several places is one entry.
 #[derive(Default)]

@@ -12,9 +12,9 @@ pub use extract::Extractor;
 pub use po::Catalog;
 
 use crate::diagnostic::{Diagnostics, Problem, Severity, Source};
-use crate::lesson::template::{Node, Prose};
 use crate::lesson::{Edition, Translator};
 use crate::locale::Locale;
+use crate::template::{Node, Prose};
 use po::Entry;
 
 pub const MAX_CATALOG_MIB: u64 = 64;

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 
 use crate::diagnostic::{Diagnostics, Problem, Severity, Span};
-use crate::lesson::template::{self, Block, Node, Place, Prose, walk};
-use crate::lesson::{is_plural, markdown};
+use crate::lesson::markdown;
 use crate::locale::{Locale, TypedNumber};
+use crate::template::{self, Block, Node, Place, Prose, walk};
 
 pub(super) struct Check<'a> {
     /// The translation's lines in the catalog.
@@ -96,7 +96,7 @@ fn tags(nodes: &[Node]) -> IndexMap<String, &Span> {
     let mut found = IndexMap::new();
     for node in nodes {
         let (tag, span) = match node {
-            Node::Inline { call, span, .. } if !is_plural(call) => (format!("{{{{{call}}}}}"), span),
+            Node::Inline { call, span, .. } if !call.is_plural() => (format!("{{{{{call}}}}}"), span),
             Node::Partial { call, span, .. } => (format!("{{{{> {call}}}}}"), span),
             Node::Block(block) => (opening(block), &block.span),
             _ => continue,
@@ -171,7 +171,7 @@ fn words(nodes: &[Node]) -> String {
     let mut words = String::new();
     walk(nodes, &mut |node| match node {
         Node::Text { text, .. } => words += &format!("{text} ; "),
-        Node::Inline { call, .. } if is_plural(call) => {
+        Node::Inline { call, .. } if call.is_plural() => {
             words.extend(call.options.iter().map(|(_, word)| format!("{word} ; ")))
         }
         _ => {}

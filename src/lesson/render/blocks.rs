@@ -5,8 +5,8 @@ use super::operand::{Frame, Operand};
 use super::{Position, Renderer};
 use crate::diagnostic::{Problem, Severity};
 use crate::expr::Value;
-use crate::lesson::template::{Block, Call, Node, Place};
 use crate::lesson::{Phrase, markdown};
+use crate::template::{Block, Call, Node, Place};
 
 const MAX_PARTIAL_DEPTH: usize = 32;
 

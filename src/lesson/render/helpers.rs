@@ -5,11 +5,12 @@ use std::ops::RangeInclusive;
 use super::operand::Operand;
 use super::page::Stem;
 use super::{Position, Renderer};
+use crate::chart;
 use crate::diagnostic::{Problem, Severity, Span};
 use crate::expr::{Number, Value};
-use crate::lesson::template::{Argument, Call, Place};
-use crate::lesson::{chart, figure, listing, markdown};
+use crate::lesson::{figure, listing, markdown};
 use crate::results::Origin;
+use crate::template::{Argument, Call, Place};
 
 const PLURAL_CATEGORIES: &[&str] = &["zero", "one", "two", "few", "many", "other"];
 
@@ -46,15 +47,6 @@ const HELPERS: &[Helper] = &[
 
 pub(super) fn usage(name: &str) -> Option<&'static str> {
     HELPERS.iter().find(|helper| helper.0 == name).map(|helper| helper.1)
-}
-
-/// Whether it writes a whole Markdown block, and so is no part of a sentence.
-pub fn makes_block(call: &Call) -> bool {
-    !call.is_placeholder() && matches!(call.name(), "table" | "chart" | "listing")
-}
-
-pub fn is_plural(call: &Call) -> bool {
-    !call.is_placeholder() && call.name() == "plural"
 }
 
 /// Checks that the helper exists, and is given what it takes.
@@ -96,7 +88,7 @@ impl Renderer<'_> {
         in_code: bool,
         position: Position<'_>,
     ) -> Result<(), Problem> {
-        if makes_block(call) {
+        if call.makes_block() {
             check(call)?;
             if position.place != Place::Paragraph
                 || (call.name() != "chart" && position.is_taken && !self.page.is_at_line_start())
@@ -112,7 +104,7 @@ impl Renderer<'_> {
             }
             return Ok(());
         }
-        let (text, is_number) = if is_plural(call) {
+        let (text, is_number) = if call.is_plural() {
             (self.plural(call, span, position)?, false)
         } else {
             self.show(call, span, position)?
@@ -123,7 +115,7 @@ impl Renderer<'_> {
             .or_insert_with(|| text.clone());
         // A number needs no escaping, and a plural's words are the author's own Markdown.
         let mut written = text.clone();
-        if !is_number && !in_code && !position.is_plain() && !is_plural(call) {
+        if !is_number && !in_code && !position.is_plain() && !call.is_plural() {
             written = markdown::escape(&text);
             if self.page.is_at_line_start() {
                 written = markdown::escape_line_start(&written);

@@ -10,16 +10,14 @@ mod page;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-pub use helpers::{is_plural, makes_block};
-
 use super::front_matter::LANGUAGE;
-use super::template::{Node, Place, Prose};
 use super::units::keyed_context;
 use super::words::Words;
 use super::{Edition, Lesson, Partials, Phrase, markdown};
 use crate::diagnostic::{Diagnostics, Problem, Span};
 use crate::locale::Locale;
 use crate::results::Results;
+use crate::template::{Node, Place, Prose};
 use operand::Frame;
 use page::Page;
 

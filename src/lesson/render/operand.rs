@@ -3,8 +3,8 @@
 use super::Renderer;
 use crate::diagnostic::Problem;
 use crate::expr::Value;
-use crate::lesson::template::{Argument, Call, Path};
 use crate::results::Origin;
+use crate::template::{Argument, Call, Path};
 
 /// A value, with the column that gives it its format and labels.
 #[derive(Debug, Clone)]

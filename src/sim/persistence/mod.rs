@@ -1,29 +1,19 @@
 //! The `persistence` model.
 
 mod disk;
-mod records;
-#[cfg(unix)]
-mod redis;
+pub mod records;
 mod store;
 #[cfg(test)]
 mod tests;
 
-use std::path::Path;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use self::disk::Remains;
 use self::store::Store;
 use super::period::Period;
 use super::workload::Extent;
-use super::{Counterpart, Model, Run};
+use super::{Model, Run};
 use crate::diagnostic::Problem;
-
-#[cfg(unix)]
-pub const COUNTERPART: Option<&dyn Counterpart> = Some(&redis::Redis);
-#[cfg(not(unix))]
-pub const COUNTERPART: Option<&dyn Counterpart> = None;
 
 /// An in-memory store that saves snapshots and a log to a simulated disk, crashes once, and recovers from the bytes
 /// that are left. It replays a workload's writes and ignores its reads.
@@ -135,8 +125,9 @@ impl Persistence {
             Crash::Process => store.disk().after_process_crash(),
             Crash::Power => store.disk().after_power_loss(self.torn_bytes),
         };
-        if let Some(folder) = run.keep_files {
-            keep(remains, folder)?;
+        if let Some(keeper) = run.keeper {
+            keeper.keep("base.txt", remains.base)?;
+            keeper.keep("log.txt", remains.log)?;
         }
         let recovered = records::recover(remains, store.entry_count());
         metrics.bytes_read = (remains.base.len() + remains.log.len()) as u64;
@@ -150,16 +141,6 @@ impl Persistence {
         metrics.lost_writes = store.writes() - store.writes_in_base() - recovered.log_steps;
         Ok(())
     }
-}
-
-fn keep(remains: Remains<'_>, folder: &Path) -> Result<(), Problem> {
-    std::fs::create_dir_all(folder)
-        .and_then(|()| std::fs::write(folder.join("base.txt"), remains.base))
-        .and_then(|()| std::fs::write(folder.join("log.txt"), remains.log))
-        .map_err(|error| {
-            Problem::new(format!("cannot keep the crash's files in {}: {error}", folder.display()))
-                .hint("give `--keep-files` a folder that you can write to")
-        })
 }
 
 impl Model for Persistence {

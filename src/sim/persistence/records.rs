@@ -10,7 +10,7 @@ const LOG_PREFIX: &[u8] = b"Y\t";
 
 /// A workload's keys and values as they are written to disk. Different texts stay different, so they are also
 /// compared in this form.
-pub(super) struct Escaped<'a> {
+pub struct Escaped<'a> {
     pub keys: Cow<'a, Texts>,
     pub values: Cow<'a, Values>,
 }
@@ -52,7 +52,7 @@ pub(super) fn write_entry(file: &mut Vec<u8>, key: &[u8], value: &[u8]) {
 }
 
 #[inline]
-pub(super) fn write_log_record(file: &mut Vec<u8>, key: &[u8], value: &[u8]) {
+pub fn write_log_record(file: &mut Vec<u8>, key: &[u8], value: &[u8]) {
     file.extend_from_slice(LOG_PREFIX);
     write_entry(file, key, value);
 }

@@ -13,6 +13,7 @@ use serde_json::{Map, Value as Json};
 
 use super::{Extent, KINDS, Workload};
 use crate::diagnostic::Problem;
+use crate::machine::Folder;
 use crate::sim::Declaration;
 
 /// The default limit on the operations and keys of one workload.
@@ -25,7 +26,7 @@ const CEILING: u64 = 2_000_000_000;
 #[derive(Debug, Clone, Copy)]
 pub struct Surroundings<'a> {
     /// The experiment's folder.
-    pub folder: &'a Path,
+    pub folder: &'a Folder,
     pub replicate: u64,
     pub max_operations: u64,
 }
@@ -52,7 +53,7 @@ fn grouped(number: u64) -> String {
 
 /// What a kind is checked and built with.
 pub(super) struct Context {
-    pub folder: PathBuf,
+    pub folder: Folder,
     /// With the replicate's number added.
     pub seed: u64,
     pub limit: Limit,
@@ -127,7 +128,7 @@ impl Recipe {
         let (kind, resolved) = (registered.configure)(fields)
             .map_err(|error| Problem::new(format!("bad settings for the `{kind}` workload: {error}")))?;
         let context = Context {
-            folder: surroundings.folder.to_owned(),
+            folder: surroundings.folder.clone(),
             seed: kind.seed().wrapping_add(surroundings.replicate),
             limit: Limit(surroundings.max_operations.min(CEILING)),
         };

@@ -104,7 +104,8 @@ fn a_mix_follows_its_weights_until_a_part_runs_out() {
 #[test]
 fn identity_follows_the_work() {
     let at = |folder: &str, replicate, kind, fields: Json| {
-        let surroundings = Surroundings { replicate, ..surroundings(Path::new(folder)) };
+        let folder = crate::host::Disk::folder(Path::new(folder));
+        let surroundings = Surroundings { replicate, ..surroundings(&folder) };
         recipe_in(&surroundings, kind, &with(json!({"keys": 9, "reads": 20}), fields), &[]).unwrap()
     };
     let plain = at("a", 0, "uniform", json!({}));
@@ -128,7 +129,13 @@ fn identity_follows_the_work() {
 fn a_doubling_chain_meets_the_limit_at_once() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("t"), "a\n".repeat(1000)).unwrap();
-    let trace = recipe_in(&surroundings(folder.path()), "trace", &json!({"path": "t", "format": "text"}), &[]).unwrap();
+    let trace = recipe_in(
+        &surroundings(&crate::host::Disk::folder(folder.path())),
+        "trace",
+        &json!({"path": "t", "format": "text"}),
+        &[],
+    )
+    .unwrap();
     let doubled = |times| (0..times).try_fold(trace.clone(), |part, _| recipe("phases", json!({}), &[&part, &part]));
     assert_eq!(doubled(25).unwrap().files(), [folder.path().join("t")]);
     for problem in [doubled(60).unwrap_err(), doubled(25).unwrap().build().unwrap_err()] {

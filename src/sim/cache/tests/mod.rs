@@ -12,7 +12,7 @@ const POLICIES: [&str; 10] = ["lru", "fifo", "random", "ttl", "clock", "lfu", "s
 
 #[test]
 fn the_tests_cover_every_policy() {
-    let models = crate::sim::models();
+    let models = crate::host::models();
     let words = models[0].declaration.field("eviction").unwrap().words();
     assert_eq!(words.into_iter().map(|(word, _)| word).collect::<Vec<_>>(), POLICIES);
 }
@@ -42,7 +42,10 @@ fn gives_the_reference_misses_on_public_traces() {
                 _ => json!({"format": "text"}),
             };
             let fields = with(format, json!({"path": name}));
-            recipe_in(&surroundings(&folder), "trace", &fields, &[]).unwrap().build().unwrap()
+            recipe_in(&surroundings(&crate::host::Disk::folder(&folder)), "trace", &fields, &[])
+                .unwrap()
+                .build()
+                .unwrap()
         });
         let unit = if row["unit"] == "bytes" { "capacity_bytes" } else { "capacity" };
         let measured = measure("cache", &json!({"eviction": row["eviction"], unit: row["capacity"]}), workload);

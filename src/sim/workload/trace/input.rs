@@ -1,10 +1,10 @@
 //! The bytes of a trace file, unpacked.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
 use crate::diagnostic::Problem;
+use crate::machine::{Folder, is_packed};
 
 /// A multiple of every binary record's size, and small enough to stay in the processor's cache.
 const CHUNK_BYTES: usize = 24 * 4096;
@@ -12,29 +12,15 @@ const CHUNK_BYTES: usize = 24 * 4096;
 /// Without a bound, a file with no line ends would be held in memory whole.
 pub(super) const MAX_LINE_BYTES: usize = 1 << 20;
 
-type Unpacker = fn(File) -> io::Result<Box<dyn Read>>;
-
-fn unpacker(path: &Path) -> Option<Unpacker> {
-    Some(match path.extension()?.to_ascii_lowercase().to_str()? {
-        "gz" => |file| Ok(Box::new(flate2::read::MultiGzDecoder::new(file))),
-        "xz" => |file| Ok(Box::new(liblzma::read::XzDecoder::new_multi_decoder(file))),
-        "zst" => |file| Ok(Box::new(zstd::Decoder::new(file)?)),
-        _ => return None,
-    })
-}
-
 fn cannot_open(path: &Path, reason: impl std::fmt::Display) -> Problem {
     Problem::new(format!("cannot read the trace {}: {reason}", path.display()))
         .hint("`path` starts from the folder that holds the experiment file")
 }
 
 /// Checks that the file is there, and gives its size unless it is packed.
-pub(super) fn plain_size(folder: &Path, path: &Path) -> Result<Option<u64>, Problem> {
-    let metadata = folder.join(path).metadata().map_err(|error| cannot_open(path, error))?;
-    if !metadata.is_file() {
-        return Err(cannot_open(path, "it is not an ordinary file"));
-    }
-    Ok(unpacker(path).is_none().then_some(metadata.len()))
+pub(super) fn plain_size(folder: &Folder, path: &Path) -> Result<Option<u64>, Problem> {
+    let size = folder.size(path).map_err(|error| cannot_open(path, error))?;
+    Ok((!is_packed(path)).then_some(size))
 }
 
 pub(super) struct Input<'a> {
@@ -42,14 +28,13 @@ pub(super) struct Input<'a> {
     pub path: &'a Path,
     /// The bytes given out so far.
     pub offset: u64,
-    reader: Box<dyn Read>,
+    reader: Box<dyn Read + Send>,
     chunk: Vec<u8>,
 }
 
 impl<'a> Input<'a> {
-    pub fn open(folder: &Path, path: &'a Path) -> Result<Self, Problem> {
-        let unpack = unpacker(path).unwrap_or(|file| Ok(Box::new(file)));
-        let reader = File::open(folder.join(path)).and_then(unpack).map_err(|error| cannot_open(path, error))?;
+    pub fn open(folder: &Folder, path: &'a Path) -> Result<Self, Problem> {
+        let reader = folder.open_unpacked(path).map_err(|error| cannot_open(path, error))?;
         Ok(Self { path, offset: 0, reader, chunk: vec![0; CHUNK_BYTES] })
     }
 

@@ -173,7 +173,8 @@ fn the_limit_counts_unpacked_requests() {
     let folder = tempfile::tempdir().unwrap();
     let limited = |name: &str, bytes: &[u8], max_operations| {
         std::fs::write(folder.path().join(name), bytes).unwrap();
-        let surroundings = Surroundings { max_operations, ..surroundings(folder.path()) };
+        let folder = crate::host::Disk::folder(folder.path());
+        let surroundings = Surroundings { max_operations, ..surroundings(&folder) };
         recipe_in(&surroundings, "trace", &json!({"path": name, "format": "u32be"}), &[])
     };
     assert_has(&limited("t", &[0; 40], 9).unwrap_err().message, &["limit of 9"]);

@@ -1,0 +1,138 @@
+//! Line and bar charts as standalone SVG.
+//!
+//! The layout is our own because the plotting crates neither wrap text nor size their margins to it, and a label
+//! that fits in one language may be three times as long in the next.
+
+mod canvas;
+mod heading;
+mod look;
+mod marks;
+mod plot;
+mod scale;
+#[cfg(test)]
+mod tests;
+mod text;
+
+use indexmap::IndexSet;
+
+use self::canvas::Canvas;
+use self::look::LOOKS;
+use self::plot::Plot;
+use crate::diagnostic::Problem;
+use crate::locale::Format;
+use crate::locale::Locale;
+
+const MOST_CATEGORIES: usize = 60;
+const MOST_BARS: usize = 240;
+/// Leaves room to round an axis outward without overflow.
+const LARGEST_VALUE: f64 = 1e300;
+
+#[derive(Debug, Clone)]
+pub struct Figure {
+    pub kind: Kind,
+    pub title: Option<String>,
+    /// For readers who can't see it.
+    pub description: String,
+    pub x: Axis,
+    pub y: Axis,
+    pub legend_title: Option<String>,
+    pub series: Vec<Series>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Line,
+    Bar,
+}
+
+#[derive(Debug, Clone)]
+pub struct Axis {
+    pub label: String,
+    pub log: bool,
+    /// Its `decimals` are not used: ticks have as many as tell them apart.
+    pub format: Format,
+}
+
+#[derive(Debug, Clone)]
+pub struct Series {
+    pub label: String,
+    pub points: Vec<Point>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Point {
+    pub x: X,
+    pub y: f64,
+    /// The half-width of its error bar.
+    pub error: Option<f64>,
+}
+
+/// A figure has all numbers or all categories, and bars have categories.
+#[derive(Debug, Clone, PartialEq)]
+pub enum X {
+    Number(f64),
+    Category(String),
+}
+
+/// The figure as an SVG file, the same bytes on every machine.
+pub fn draw(figure: &Figure, locale: &Locale) -> Result<String, Problem> {
+    Ok(paint(figure, locale)?.into_svg(figure, locale))
+}
+
+fn paint(figure: &Figure, locale: &Locale) -> Result<Canvas, Problem> {
+    let categories = figure.categories();
+    figure.check(categories.len())?;
+    let mut canvas = Canvas::new(locale);
+    heading::draw(&mut canvas, figure);
+    let plot = Plot::draw(&mut canvas, figure, categories, locale);
+    marks::draw(&mut canvas, figure, &plot);
+    Ok(canvas)
+}
+
+impl Figure {
+    fn points(&self) -> impl Iterator<Item = &Point> {
+        self.series.iter().flat_map(|series| &series.points)
+    }
+
+    fn x_numbers(&self) -> impl Iterator<Item = f64> {
+        self.points().filter_map(|point| if let X::Number(x) = point.x { Some(x) } else { None })
+    }
+
+    /// In order of first appearance.
+    fn categories(&self) -> IndexSet<&str> {
+        self.points().filter_map(|point| if let X::Category(name) = &point.x { Some(&**name) } else { None }).collect()
+    }
+
+    fn check(&self, categories: usize) -> Result<(), Problem> {
+        if self.points().next().is_none() {
+            return Err(Problem::new("this chart has no points").hint("check its `where`"));
+        }
+        if self.x_numbers().next().is_some() && (categories > 0 || self.kind == Kind::Bar) {
+            return Err(Problem::new("this chart's `x` must be all numbers, on a line, or all categories"));
+        }
+        let bars = if self.kind == Kind::Bar { categories * self.series.len() } else { 0 };
+        let counts = [(self.series.len(), LOOKS.len(), "series"), (categories, MOST_CATEGORIES, "categories")];
+        for (count, most, what) in counts.into_iter().chain([(bars, MOST_BARS, "bars")]) {
+            if count > most {
+                return Err(Problem::new(format!("this chart has {count} {what}, and at most {most} can be read"))
+                    .hint("keep some of them with `where`, or fold an axis with `over`"));
+            }
+        }
+        self.x_numbers().try_for_each(|x| self.x.check(x, 0.0))?;
+        self.points().try_for_each(|point| self.y.check(point.y, point.error.unwrap_or(0.0)))
+    }
+}
+
+impl Axis {
+    fn check(&self, value: f64, error: f64) -> Result<(), Problem> {
+        let label = &self.label;
+        if !(0.0..=LARGEST_VALUE).contains(&(value.abs() + error.abs())) {
+            Err(Problem::new(format!("a value of `{label}` is too large to draw")).hint("show it in a larger unit"))
+        } else if self.log && value <= 0.0 {
+            Err(Problem::new(format!("the log axis `{label}` can't show the value {value}"))
+                .hint("a log axis takes values above zero: leave that row out with `where`, or use a linear axis"))
+        } else {
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Runs a program to its end, keeping a bounded part of what it prints.
+
+use std::io::{self, Read, Seek, Write};
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use crate::host::process::Guarded;
+
+pub(super) const MAX_STDOUT_BYTES: usize = 1 << 20;
+const STDERR_TAIL_BYTES: usize = 4096;
+
+/// How long to wait for a pipe to close. Only a process that left the group can hold it open.
+const PIPE_PATIENCE: Duration = Duration::from_secs(2);
+
+pub(super) enum Ending {
+    Exited(ExitStatus),
+    TimedOut,
+    PrintedTooMuch,
+}
+
+pub(super) struct Captured {
+    pub ending: Ending,
+    pub stdout: Vec<u8>,
+    pub stderr_tail: Vec<u8>,
+}
+
+/// The last bytes from a pipe, which a thread keeps empty so that the program never blocks on it.
+struct Tail {
+    bytes: Arc<Mutex<Vec<u8>>>,
+    closed: Receiver<()>,
+}
+
+fn lock(bytes: &Mutex<Vec<u8>>) -> MutexGuard<'_, Vec<u8>> {
+    bytes.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Tail {
+    fn follow(pipe: Option<impl Read + Send + 'static>, kept: usize) -> io::Result<Self> {
+        let mut pipe = pipe.ok_or(io::ErrorKind::BrokenPipe)?;
+        let (open, closed) = channel();
+        let bytes = Arc::new(Mutex::new(Vec::new()));
+        let shared = Arc::clone(&bytes);
+        std::thread::Builder::new().spawn(move || {
+            let mut chunk = [0; 8192];
+            while let Ok(count @ 1..) = pipe.read(&mut chunk) {
+                let mut bytes = lock(&shared);
+                bytes.extend_from_slice(&chunk[..count]);
+                let excess = bytes.len().saturating_sub(kept);
+                bytes.drain(..excess);
+            }
+            drop(open);
+        })?;
+        Ok(Self { bytes, closed })
+    }
+
+    fn finish(self, deadline: Instant) -> Vec<u8> {
+        _ = self.closed.recv_timeout(deadline.saturating_duration_since(Instant::now()));
+        std::mem::take(&mut lock(&self.bytes))
+    }
+}
+
+pub(super) fn capture(command: &mut Command, input: &[u8], timeout: Option<Duration>) -> io::Result<Captured> {
+    // A file, unlike a pipe, cannot block us when the program ignores it.
+    let mut stdin = tempfile::tempfile()?;
+    stdin.write_all(input)?;
+    stdin.rewind()?;
+    let mut process = Guarded::spawn(command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped()))?;
+    let stdout = Tail::follow(process.child.stdout.take(), MAX_STDOUT_BYTES + 1)?;
+    let stderr = Tail::follow(process.child.stderr.take(), STDERR_TAIL_BYTES)?;
+
+    let start = Instant::now();
+    let ending = loop {
+        if let Some(status) = process.child.try_wait()? {
+            break Ending::Exited(status);
+        } else if lock(&stdout.bytes).len() > MAX_STDOUT_BYTES {
+            break Ending::PrintedTooMuch;
+        } else if timeout.is_some_and(|timeout| start.elapsed() >= timeout) {
+            break Ending::TimedOut;
+        }
+        std::thread::sleep((start.elapsed() / 20).clamp(Duration::from_micros(200), Duration::from_millis(20)));
+    };
+    // Whatever it left running dies here, which closes the pipes.
+    drop(process);
+    let deadline = Instant::now() + PIPE_PATIENCE;
+    let (stdout, stderr_tail) = (stdout.finish(deadline), stderr.finish(deadline));
+    let ending = if stdout.len() > MAX_STDOUT_BYTES { Ending::PrintedTooMuch } else { ending };
+    Ok(Captured { ending, stdout, stderr_tail })
+}

@@ -1,0 +1,73 @@
+//! The real files.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use walkdir::WalkDir;
+
+use crate::machine::{Files, Folder, has_extension};
+
+#[derive(Debug)]
+pub struct Disk;
+
+impl Disk {
+    pub fn folder(path: &Path) -> Folder {
+        Folder::new(path, Arc::new(Self))
+    }
+
+    /// Opening a pipe would wait for ever, and a device has no end.
+    fn open_ordinary(&self, path: &Path) -> io::Result<File> {
+        self.size(path)?;
+        File::open(path)
+    }
+}
+
+/// Editors' locks and backups, and anything else hidden.
+fn is_hidden(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.starts_with(['.', '#']) || name.starts_with("~$")
+}
+
+impl Files for Disk {
+    fn size(&self, path: &Path) -> io::Result<u64> {
+        let metadata = path.metadata()?;
+        if metadata.is_file() { Ok(metadata.len()) } else { Err(io::Error::other("it is not an ordinary file")) }
+    }
+
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read + Send>> {
+        Ok(Box::new(self.open_ordinary(path)?))
+    }
+
+    fn open_unpacked(&self, path: &Path) -> io::Result<Box<dyn Read + Send>> {
+        super::unpack::unpacked(path, self.open_ordinary(path)?)
+    }
+
+    fn list(&self, folder: &Path, extension: &str) -> io::Result<Vec<PathBuf>> {
+        let mut files = Vec::new();
+        if !folder.exists() {
+            return Ok(files);
+        }
+        let walk = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
+        for entry in walk.filter_entry(|entry| !is_hidden(entry.path())) {
+            match entry {
+                Ok(entry) if entry.file_type().is_dir() => {}
+                Ok(entry) => files.push(entry.into_path()),
+                // A link that leads nowhere is reported if it is read. Emacs locks a file with a hidden one.
+                Err(error) => match error.path().filter(|path| path.is_symlink() && !path.exists()) {
+                    Some(link) if is_hidden(link) => {}
+                    Some(link) => files.push(link.to_owned()),
+                    None => return Err(error.into()),
+                },
+            }
+        }
+        files.retain(|file| has_extension(file, extension));
+        files.sort();
+        Ok(files)
+    }
+
+    fn resolve(&self, path: &Path) -> io::Result<PathBuf> {
+        path.canonicalize()
+    }
+}

@@ -1,0 +1,23 @@
+//! The machine: the disk, stored results, threads, programs, Redis and unpacking.
+
+pub mod atomic;
+mod command;
+pub mod counterpart;
+mod disk;
+mod process;
+#[cfg(unix)]
+mod redis;
+pub mod runner;
+pub mod threads;
+mod unpack;
+
+pub use disk::Disk;
+
+use crate::sim::ModelKind;
+
+/// Every built-in model: the simulations, and the one that starts a program.
+pub fn models() -> Vec<ModelKind> {
+    let mut models = crate::sim::models();
+    models.push(ModelKind::of::<command::Command>());
+    models
+}

@@ -1,0 +1,53 @@
+//! A machine with no disk and one thread, for tests.
+
+use std::collections::BTreeMap;
+use std::io::{self, Cursor, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Files, Folder, Workers, has_extension};
+
+#[derive(Debug, Default)]
+pub struct MemoryFiles(BTreeMap<PathBuf, Vec<u8>>);
+
+impl MemoryFiles {
+    /// A folder that holds these names and contents.
+    pub fn folder(files: &[(&str, &str)]) -> Folder {
+        let files = files.iter().map(|(name, text)| (PathBuf::from(name), text.as_bytes().to_vec()));
+        Folder::new(Path::new(""), Arc::new(Self(files.collect())))
+    }
+
+    fn bytes(&self, path: &Path) -> io::Result<&Vec<u8>> {
+        self.0.get(path).ok_or_else(|| io::ErrorKind::NotFound.into())
+    }
+}
+
+impl Files for MemoryFiles {
+    fn size(&self, path: &Path) -> io::Result<u64> {
+        Ok(self.bytes(path)?.len() as u64)
+    }
+
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read + Send>> {
+        Ok(Box::new(Cursor::new(self.bytes(path)?.clone())))
+    }
+
+    fn open_unpacked(&self, path: &Path) -> io::Result<Box<dyn Read + Send>> {
+        self.open(path)
+    }
+
+    fn list(&self, folder: &Path, extension: &str) -> io::Result<Vec<PathBuf>> {
+        Ok(self.0.keys().filter(|path| path.starts_with(folder) && has_extension(path, extension)).cloned().collect())
+    }
+
+    fn resolve(&self, path: &Path) -> io::Result<PathBuf> {
+        Ok(path.to_owned())
+    }
+}
+
+pub struct OneThread;
+
+impl Workers for OneThread {
+    fn for_each(&self, count: usize, work: &(dyn Fn(usize) + Sync)) {
+        (0..count).for_each(work);
+    }
+}
