@@ -25,6 +25,10 @@ pub enum Stream {
     Mixing = 1,
     Eviction = 2,
     LostInvalidations = 3,
+    Arrivals = 4,
+    LoadTimes = 5,
+    Jitter = 6,
+    EarlyRefresh = 7,
 }
 
 #[derive(Debug, Clone)]
@@ -67,6 +71,12 @@ impl Rng {
                 fraction
             }
         }
+    }
+
+    /// A draw from the exponential distribution whose mean is 1.
+    #[inline]
+    pub fn exponential(&mut self) -> f64 {
+        -libm::log(1.0 - self.draw())
     }
 
     /// One of `0..count`.

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use serde_json::{Map, Value as Json, json};
 
-use super::workload::{MAX_OPERATIONS, Recipe, Surroundings, Workload, declarations};
+use super::workload::{Environment, MAX_OPERATIONS, Recipe, Workload, declarations};
 use super::{AnyModel, Declaration, ModelKind, Run};
 use crate::diagnostic::Problem;
 use crate::expr::Value;
@@ -34,12 +34,12 @@ fn accepted(declaration: &Declaration, fields: &Json) -> Result<Map<String, Json
     fields.as_object().unwrap().iter().map(accept).collect()
 }
 
-pub fn surroundings(folder: &Folder) -> Surroundings<'_> {
-    Surroundings { folder, replicate: 0, max_operations: MAX_OPERATIONS }
+pub fn environment(folder: &Folder) -> Environment<'_> {
+    Environment { folder, replicate: 0, max_operations: MAX_OPERATIONS }
 }
 
 pub fn recipe_in(
-    surroundings: &Surroundings<'_>,
+    environment: &Environment<'_>,
     kind: &str,
     fields: &Json,
     parts: &[&Arc<Recipe>],
@@ -49,11 +49,11 @@ pub fn recipe_in(
     if declaration.field("of").is_some() {
         fields.insert("of".to_owned(), vec!["part"; parts.len()].into());
     }
-    Recipe::new(kind, &fields, parts.iter().copied().cloned().collect(), surroundings).map(Arc::new)
+    Recipe::new(kind, &fields, parts.iter().copied().cloned().collect(), environment).map(Arc::new)
 }
 
 pub fn recipe(kind: &str, fields: Json, parts: &[&Arc<Recipe>]) -> Result<Arc<Recipe>, Problem> {
-    recipe_in(&surroundings(&MemoryFiles::folder(&[])), kind, &fields, parts)
+    recipe_in(&environment(&MemoryFiles::folder(&[])), kind, &fields, parts)
 }
 
 pub fn workload(kind: &str, fields: Json) -> Workload {
@@ -64,14 +64,20 @@ pub fn workload(kind: &str, fields: Json) -> Workload {
 pub fn trace(name: &str, bytes: impl AsRef<[u8]>, fields: Json) -> Result<Workload, Problem> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join(name), bytes).unwrap();
-    recipe_in(&surroundings(&Disk::folder(folder.path())), "trace", &with(fields, json!({"path": name})), &[])?.build()
+    recipe_in(&environment(&Disk::folder(folder.path())), "trace", &with(fields, json!({"path": name})), &[])?.build()
 }
 
-/// The key of each operation, a write's with `=` after it.
+/// The key of each operation, a write's with `=` after it and a delete's with `-`.
 pub fn spelled(workload: &Workload) -> String {
     let words = workload.operations().map(|operation| {
         String::from_utf8_lossy(&workload.key_text(operation.key())).into_owned()
-            + if operation.is_write() { "=" } else { "" }
+            + if operation.is_delete() {
+                "-"
+            } else if operation.is_write() {
+                "="
+            } else {
+                ""
+            }
     });
     words.collect::<Vec<_>>().join(" ")
 }

@@ -1,10 +1,12 @@
 //! A workload as models see it.
 
 use std::borrow::Cow;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::column::Column;
 use super::keys::{Keys, Texts};
+use super::timing::{self, Timing};
+use crate::diagnostic::Problem;
 
 /// What is known of a workload before it is built.
 #[derive(Debug, Clone, Default)]
@@ -12,6 +14,7 @@ pub struct Extent {
     /// What counts against the limit on operations. A trace of unknown length counts as one.
     pub(super) operations: u64,
     pub(super) max_writes: Option<u64>,
+    pub(super) lacks_times: bool,
 }
 
 impl Extent {
@@ -19,29 +22,56 @@ impl Extent {
     pub fn max_writes(&self) -> Option<u64> {
         self.max_writes
     }
+
+    /// Refuses a workload that does not say when its requests arrive.
+    pub fn require_times(&self) -> Result<(), Problem> {
+        if self.lacks_times { Err(timing::no_times()) } else { Ok(()) }
+    }
 }
 
-/// A read or a write of one key.
+/// What an operation does to its key. Each number is the top bits of an [`Operation`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[repr(u32)]
+pub(super) enum Action {
+    Read = 0,
+    Write = Operation::WRITE,
+    Delete = Operation::WRITE | Operation::DELETE,
+}
+
+/// A read or a write of one key. A delete is a write that leaves no value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Operation(u32);
 
 impl Operation {
     const WRITE: u32 = 1 << 31;
+    const DELETE: u32 = 1 << 30;
+    const KEY: u32 = Self::DELETE - 1;
 
-    pub(super) fn new(key: u32, is_write: bool) -> Self {
-        Self(if is_write { key | Self::WRITE } else { key })
+    pub(super) fn new(key: u32, action: Action) -> Self {
+        Self(key | action as u32)
+    }
+
+    /// The same action on another key.
+    pub(super) fn with_key(self, key: u32) -> Self {
+        Self(key | self.0 & !Self::KEY)
     }
 
     /// The key's id. Ids count from 0 in order of first use, so they can index an array.
     #[inline]
     pub fn key(self) -> usize {
-        (self.0 & !Self::WRITE) as usize
+        (self.0 & Self::KEY) as usize
     }
 
-    /// Whether it writes the key.
+    /// Whether it changes the key, by storing a value or by deleting it.
     #[inline]
     pub fn is_write(self) -> bool {
         self.0 & Self::WRITE != 0
+    }
+
+    /// Whether it removes the key. Then [`Operation::is_write`] holds too.
+    #[inline]
+    pub fn is_delete(self) -> bool {
+        self.0 & Self::DELETE != 0
     }
 
     /// Whether it reads the key.
@@ -76,7 +106,10 @@ pub struct Workload {
     pub(super) lifetimes: Column<u64>,
     /// With none, each write stores its own index.
     pub(super) values: Option<Values>,
+    pub(super) timing: Arc<Timing>,
+    pub(super) warnings: Vec<Problem>,
     pub(super) read_bytes: OnceLock<u64>,
+    pub(super) times: OnceLock<Result<Vec<u64>, Problem>>,
 }
 
 impl Workload {
@@ -88,6 +121,17 @@ impl Workload {
     /// The number of different keys. Every [`Operation::key`] is below it.
     pub fn key_count(&self) -> usize {
         self.keys.len()
+    }
+
+    /// When each operation arrives, in whole microseconds from the first. They never go backwards, and are at most
+    /// 2⁵³. They are worked out at the first call, so a model that ignores them pays nothing.
+    pub fn arrival_times(&self) -> Result<&[u64], Problem> {
+        self.times.get_or_init(|| self.timing.times(&self.operations)).as_deref().map_err(Problem::clone)
+    }
+
+    /// Signs that a trace was not read as its author meant. Each names the field that it is about.
+    pub(crate) fn warnings(&self) -> &[Problem] {
+        &self.warnings
     }
 
     pub(crate) fn as_slice(&self) -> &[Operation] {

@@ -69,7 +69,7 @@ impl Source<'_> {
             if once_per_key && operation.key() == ids.len() {
                 ids.push(id);
             }
-            operations.push(Operation::new(id, operation.is_write()));
+            operations.push(operation.with_key(id));
             writes += i64::from(operation.is_write());
         }
         Ok((table.into_keys(), operations))

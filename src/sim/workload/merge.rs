@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::built::Values;
 use super::key_table::KeyTable;
 use super::recipe::Context;
-use super::{Extent, Operation, Workload};
+use super::{Extent, Workload};
 use crate::diagnostic::Problem;
 
 /// The extent of all the parts together.
@@ -17,7 +17,8 @@ pub(super) fn extent(context: &Context, parts: &[Extent]) -> Result<Extent, Prob
     }
     let operations = parts.iter().map(|part| part.operations).sum();
     context.limit.check(operations, "operations").map_err(|problem| problem.field("of"))?;
-    Ok(Extent { operations, max_writes: parts.iter().map(Extent::max_writes).sum() })
+    let lacks_times = parts.iter().any(|part| part.lacks_times);
+    Ok(Extent { operations, max_writes: parts.iter().map(Extent::max_writes).sum(), lacks_times })
 }
 
 /// The new numbers of one workload's keys and values, shared by all the places where it is named.
@@ -73,8 +74,13 @@ pub(super) fn merge(parts: &[&Workload], order: impl Iterator<Item = usize>) -> 
             values.of_write.push(text);
             cursor.writes += 1;
         }
-        merged.operations.push(Operation::new(key, operation.is_write()));
+        merged.operations.push(operation.with_key(key));
         cursor.operations += 1;
+    }
+    for warning in parts.iter().flat_map(|part| part.warnings()) {
+        if !merged.warnings.contains(warning) {
+            merged.warnings.push(warning.clone());
+        }
     }
     Workload { keys: table.into_keys(), values, ..merged }
 }

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::recipe::{Context, Kind};
+use super::timing::Pace;
 use super::{Extent, Workload, merge};
 use crate::diagnostic::Problem;
 use crate::sim::rng::{Generator, Rng, Stream};
@@ -24,6 +25,8 @@ pub(super) struct Mix {
     /// Where those random numbers start. Each part keeps its own seed.
     #[serde(default)]
     seed: u64,
+    #[serde(flatten)]
+    pace: Pace,
 }
 
 impl Kind for Mix {
@@ -36,7 +39,7 @@ impl Kind for Mix {
     }
 
     fn check(&self, context: &Context, parts: &[Extent]) -> Result<Extent, Problem> {
-        let extent = merge::extent(context, parts)?;
+        let extent = Extent { lacks_times: !self.pace.is_set(), ..merge::extent(context, parts)? };
         let problem = match &self.weights {
             Some(weights) if weights.len() != parts.len() => {
                 Problem::new(format!("there are {} weights for {} workloads", weights.len(), self.of.len()))
@@ -72,6 +75,6 @@ impl Kind for Mix {
             has_run_out = left[number] == 0;
             Some(number)
         });
-        Ok(merge::merge(parts, order))
+        Ok(Workload { timing: self.pace.timing(context.seed), ..merge::merge(parts, order) })
     }
 }

@@ -6,6 +6,8 @@ mod column;
 mod formulas;
 mod key_table;
 mod keys;
+mod list;
+pub(crate) mod memory;
 mod merge;
 mod mix;
 mod phases;
@@ -14,6 +16,7 @@ mod recorder;
 mod scan;
 #[cfg(test)]
 mod tests;
+mod timing;
 mod trace;
 mod traffic;
 mod uniform;
@@ -25,7 +28,7 @@ pub(crate) use built::Values;
 pub use built::{Extent, Operation, Workload};
 pub(crate) use keys::Texts;
 use recipe::Registered;
-pub use recipe::{MAX_OPERATIONS, Recipe, Surroundings};
+pub use recipe::{Environment, Environment as Surroundings, MAX_OPERATIONS, Recipe};
 
 use super::Declaration;
 
@@ -35,6 +38,7 @@ const KINDS: &[Registered] = &[
     Registered::of::<uniform::Uniform>("uniform"),
     Registered::of::<zipf::Zipf>("zipf"),
     Registered::of::<scan::Scan>("scan"),
+    Registered::of::<list::List>("list"),
     Registered::of::<phases::Phases>("phases"),
     Registered::of::<mix::Mix>("mix"),
     Registered::of::<trace::Trace>("trace"),

@@ -1,13 +1,17 @@
 //! The `phases` workload.
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::recipe::{Context, Kind};
+use super::timing::{Phase, Timing};
 use super::{Extent, Workload, merge};
 use crate::diagnostic::Problem;
 
-/// Other workloads, one after another. Keys with the same text are the same key in all of them.
+/// Other workloads, one after another. Keys with the same text are the same key in all of them, and each
+/// keeps its own `rate`.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub(super) struct Phases {
     /// The names of the workloads, in order. A name may come more than once.
@@ -33,6 +37,8 @@ impl Kind for Phases {
 
     fn build(&self, _: &Context, parts: &[&Workload]) -> Result<Workload, Problem> {
         let turns = |(number, part): (usize, &&Workload)| std::iter::repeat_n(number, part.operations.len());
-        Ok(merge::merge(parts, parts.iter().enumerate().flat_map(turns)))
+        let merged = merge::merge(parts, parts.iter().enumerate().flat_map(turns));
+        let phases = parts.iter().map(|part| Phase { length: part.operations.len(), timing: Arc::clone(&part.timing) });
+        Ok(Workload { timing: Arc::new(Timing::Phases(phases.collect())), ..merged })
     }
 }

@@ -13,7 +13,7 @@ use serde_json::{Map, Value as Json};
 
 use super::{Extent, KINDS, Workload};
 use crate::diagnostic::Problem;
-use crate::machine::Folder;
+use crate::machine::{Folder, Workers};
 use crate::sim::Declaration;
 
 /// The default limit on the operations and keys of one workload.
@@ -24,7 +24,7 @@ const CEILING: u64 = 2_000_000_000;
 
 /// What a workload depends on besides its own fields.
 #[derive(Debug, Clone, Copy)]
-pub struct Surroundings<'a> {
+pub struct Environment<'a> {
     /// The experiment's folder.
     pub folder: &'a Folder,
     pub replicate: u64,
@@ -65,6 +65,11 @@ pub(super) trait Kind: Send + Sync {
 
     /// Whether its own operations depend on the seed.
     fn draws(&self) -> bool;
+
+    /// Whether its arrival times depend on the seed, though its operations may not.
+    fn draws_times(&self) -> bool {
+        false
+    }
 
     /// The file that it reads, from the experiment's folder.
     fn file(&self) -> Option<&Path> {
@@ -120,7 +125,7 @@ impl Recipe {
         kind: &str,
         fields: &Map<String, Json>,
         parts: Vec<Arc<Self>>,
-        surroundings: &Surroundings<'_>,
+        environment: &Environment<'_>,
     ) -> Result<Self, Problem> {
         let registered = KINDS.iter().find(|registered| registered.name == kind).ok_or_else(|| {
             Problem::unknown("workload kind", kind, KINDS.iter().map(|registered| registered.name)).field("kind")
@@ -128,13 +133,13 @@ impl Recipe {
         let (kind, resolved) = (registered.configure)(fields)
             .map_err(|error| Problem::new(format!("bad settings for the `{kind}` workload: {error}")))?;
         let context = Context {
-            folder: surroundings.folder.clone(),
-            seed: kind.seed().wrapping_add(surroundings.replicate),
-            limit: Limit(surroundings.max_operations.min(CEILING)),
+            folder: environment.folder.clone(),
+            seed: kind.seed().wrapping_add(environment.replicate),
+            limit: Limit(environment.max_operations.min(CEILING)),
         };
         let extent = kind.check(&context, &parts.iter().map(|part| part.extent()).collect::<Vec<_>>())?;
 
-        let replicate = if kind.draws() { surroundings.replicate } else { 0 };
+        let replicate = if kind.draws() || kind.draws_times() { environment.replicate } else { 0 };
         let mut digest = blake3::Hasher::new();
         digest.update(format!("{} {replicate} {resolved}", registered.name).as_bytes());
         let mut files: IndexSet<PathBuf> = kind.file().map(|file| context.folder.join(file)).into_iter().collect();
@@ -175,6 +180,11 @@ impl Recipe {
 
     pub fn extent(&self) -> Extent {
         self.extent.clone()
+    }
+
+    /// Like `build`, with the help of any of `workers` that are idle.
+    pub fn build_on(&self, _workers: &dyn Workers) -> Result<Workload, Problem> {
+        self.build()
     }
 
     pub fn build(&self) -> Result<Workload, Problem> {

@@ -1,5 +1,6 @@
 //! Turns a stream of requests into a workload.
 
+use super::built::Action;
 use super::column::Column;
 use super::key_table::KeyTable;
 use super::keys::Texts;
@@ -15,7 +16,7 @@ const LOOKAHEAD: usize = 32;
 struct Request {
     print: u64,
     size: u32,
-    is_write: bool,
+    action: Action,
 }
 
 /// Takes either numbers or texts as keys, and a size with every request or with none.
@@ -45,18 +46,18 @@ impl Recorder {
     }
 
     #[inline]
-    pub fn number(&mut self, key: u64, is_write: bool, size: u32) -> Result<(), Problem> {
-        self.batch.push(Request { print: key, size, is_write });
+    pub fn number(&mut self, key: u64, action: Action, size: u32) -> Result<(), Problem> {
+        self.batch.push(Request { print: key, size, action });
         if self.batch.len() == BATCH { self.flush() } else { Ok(()) }
     }
 
-    pub fn text(&mut self, key: &[u8], is_write: bool, size: u32) -> Result<(), Problem> {
+    pub fn text(&mut self, key: &[u8], action: Action, size: u32) -> Result<(), Problem> {
         if self.batch_text_bytes > BATCH_TEXT_BYTES {
             self.flush()?;
         }
         self.batch_texts.push(key);
         self.batch_text_bytes += key.len();
-        self.number(self.table.print_of(key), is_write, size)
+        self.number(self.table.print_of(key), action, size)
     }
 
     fn flush(&mut self) -> Result<(), Problem> {
@@ -72,7 +73,7 @@ impl Recorder {
             }
             let key = self.table.id(request.print, has_texts.then(|| self.batch_texts.get(index)));
             self.sizes.prefetch(key as usize);
-            self.operations.push(Operation::new(key, request.is_write));
+            self.operations.push(Operation::new(key, request.action));
         }
         // In a pass of their own, so that the sizes asked for above have arrived.
         if self.with_sizes {

@@ -27,6 +27,10 @@ impl Kind for Scan {
         false
     }
 
+    fn draws_times(&self) -> bool {
+        self.traffic.pace.draws()
+    }
+
     fn check(&self, context: &Context, _: &[Extent]) -> Result<Extent, Problem> {
         self.traffic.check(context, ("keys", self.keys))
     }

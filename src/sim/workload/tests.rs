@@ -2,7 +2,7 @@ use std::path::Path;
 
 use serde_json::{Value as Json, json};
 
-use super::{Surroundings, Workload};
+use super::{Environment, Workload};
 use crate::sim::testing::*;
 
 fn values(workload: &Workload) -> Vec<String> {
@@ -105,8 +105,8 @@ fn a_mix_follows_its_weights_until_a_part_runs_out() {
 fn identity_follows_the_work() {
     let at = |folder: &str, replicate, kind, fields: Json| {
         let folder = crate::host::Disk::folder(Path::new(folder));
-        let surroundings = Surroundings { replicate, ..surroundings(&folder) };
-        recipe_in(&surroundings, kind, &with(json!({"keys": 9, "reads": 20}), fields), &[]).unwrap()
+        let environment = Environment { replicate, ..environment(&folder) };
+        recipe_in(&environment, kind, &with(json!({"keys": 9, "reads": 20}), fields), &[]).unwrap()
     };
     let plain = at("a", 0, "uniform", json!({}));
     assert_eq!(plain.identity(), at("b", 0, "uniform", json!({"seed": 0, "rng": "default"})).identity());
@@ -130,7 +130,7 @@ fn a_doubling_chain_meets_the_limit_at_once() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("t"), "a\n".repeat(1000)).unwrap();
     let trace = recipe_in(
-        &surroundings(&crate::host::Disk::folder(folder.path())),
+        &environment(&crate::host::Disk::folder(folder.path())),
         "trace",
         &json!({"path": "t", "format": "text"}),
         &[],

@@ -3,9 +3,11 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::built::Action;
 use super::formulas::{Formulas, Numbering};
 use super::recipe::Context;
 use super::recorder::Recorder;
+use super::timing::Pace;
 use super::{Extent, Workload};
 use crate::diagnostic::Problem;
 use crate::sim::rng::{Generator, Rng, Stream};
@@ -28,6 +30,8 @@ pub(super) struct Traffic {
     /// Where the random numbers start. The same seed always gives the same operations.
     #[serde(default)]
     pub seed: u64,
+    #[serde(flatten)]
+    pub pace: Pace,
     #[serde(flatten)]
     formulas: Formulas,
 }
@@ -67,7 +71,7 @@ impl Traffic {
                     .field("reads"));
             }
         };
-        Ok(Extent { operations: reads + writes, max_writes: Some(writes) })
+        Ok(Extent { operations: reads + writes, max_writes: Some(writes), lacks_times: !self.pace.is_set() })
     }
 
     /// `next_key` is told whether the operation writes, and gives its `k`.
@@ -78,19 +82,20 @@ impl Traffic {
     ) -> Result<Workload, Problem> {
         let mut rng = Rng::new(self.rng, context.seed, Stream::Keys);
         let mut recorder = Recorder::new(context.limit, false);
-        let mut operate = |is_write| recorder.number(next_key(&mut rng, is_write), is_write, 0);
+        let mut operate = |action| recorder.number(next_key(&mut rng, action == Action::Write), action, 0);
         let mut debt = 0.0;
         for _ in 0..self.reads.unwrap_or(0) {
-            operate(false)?;
+            operate(Action::Read)?;
             debt += self.writes_per_read;
             while debt >= 1.0 {
-                operate(true)?;
+                operate(Action::Write)?;
                 debt -= 1.0;
             }
         }
         for _ in 0..self.writes.unwrap_or(0) {
-            operate(true)?;
+            operate(Action::Write)?;
         }
-        self.formulas.apply(recorder.finish()?, Numbering::AsGenerated)
+        let workload = Workload { timing: self.pace.timing(context.seed), ..recorder.finish()? };
+        self.formulas.apply(workload, Numbering::AsGenerated)
     }
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::input::Input;
 use crate::diagnostic::Problem;
+use crate::sim::workload::built::Action;
 use crate::sim::workload::recorder::Recorder;
 
 pub(super) const ORACLE_GENERAL_BYTES: usize = 24;
@@ -27,7 +28,7 @@ pub(super) fn read<const BYTES: usize>(
     while let Some(chunk) = input.next_chunk()? {
         for record in chunk.as_chunks().0 {
             let (key, size) = decode(record);
-            recorder.number(key, false, size)?;
+            recorder.number(key, Action::Read, size)?;
         }
     }
     check_end(input.path, input.offset, BYTES)

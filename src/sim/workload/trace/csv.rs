@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::input::{Input, MAX_LINE_BYTES, at_line, line_too_long};
 use crate::diagnostic::Problem;
+use crate::sim::workload::built::Action;
 use crate::sim::workload::recorder::Recorder;
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -147,7 +148,8 @@ impl Layout {
             })
         };
         let writes = |column| write_ops.iter().any(|op| op.trim().as_bytes().eq_ignore_ascii_case(row.cell(column)));
-        recorder.text(key, self.op.is_some_and(writes), self.size.map_or(Ok(0), size)?)
+        let action = if self.op.is_some_and(writes) { Action::Write } else { Action::Read };
+        recorder.text(key, action, self.size.map_or(Ok(0), size)?)
     }
 }
 

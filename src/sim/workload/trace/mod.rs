@@ -113,7 +113,7 @@ impl Kind for Trace {
                 .field("size"));
         }
         let operations = self.length(context).map_err(about_the_file)?.unwrap_or(1);
-        Ok(Extent { operations, max_writes: self.columns.op_column.is_none().then_some(0) })
+        Ok(Extent { operations, max_writes: self.columns.op_column.is_none().then_some(0), lacks_times: true })
     }
 
     fn build(&self, context: &Context, _: &[&Workload]) -> Result<Workload, Problem> {

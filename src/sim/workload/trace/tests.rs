@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 
 use crate::sim::rng::{Generator, Rng, Stream};
 use crate::sim::testing::*;
-use crate::sim::workload::Surroundings;
+use crate::sim::workload::Environment;
 
 fn format(name: &str) -> Json {
     json!({"format": name})
@@ -174,8 +174,8 @@ fn the_limit_counts_unpacked_requests() {
     let limited = |name: &str, bytes: &[u8], max_operations| {
         std::fs::write(folder.path().join(name), bytes).unwrap();
         let folder = crate::host::Disk::folder(folder.path());
-        let surroundings = Surroundings { max_operations, ..surroundings(&folder) };
-        recipe_in(&surroundings, "trace", &json!({"path": name, "format": "u32be"}), &[])
+        let environment = Environment { max_operations, ..environment(&folder) };
+        recipe_in(&environment, "trace", &json!({"path": name, "format": "u32be"}), &[])
     };
     assert_has(&limited("t", &[0; 40], 9).unwrap_err().message, &["limit of 9"]);
     let small = packed("gz", &[0; 40]);

@@ -2,13 +2,14 @@
 
 use super::input::{Input, MAX_LINE_BYTES, line_too_long};
 use crate::diagnostic::Problem;
+use crate::sim::workload::built::Action;
 use crate::sim::workload::recorder::Recorder;
 
 pub(super) fn read(input: &mut Input<'_>, recorder: &mut Recorder) -> Result<(), Problem> {
     let path = input.path;
     let mut record = |line: &[u8]| match line.trim_ascii() {
         [] => Ok(()),
-        key => recorder.text(key, false, 0),
+        key => recorder.text(key, Action::Read, 0),
     };
     let (mut line, mut number) = (Vec::new(), 1);
     while let Some(mut chunk) = input.next_text()? {
