@@ -35,4 +35,4 @@ pub use cli::main;
 pub use diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
 pub use project::{BuildOptions, Measurements, Project, Report, RunOptions, Settings};
 pub use sim::workload::{Extent, Operation, Workload};
-pub use sim::{Model, Run};
+pub use sim::{Model, RowTable, Run};

@@ -43,7 +43,7 @@ impl Declaration {
     }
 }
 
-fn schema_of<T: JsonSchema>() -> Json {
+pub(super) fn schema_of<T: JsonSchema>() -> Json {
     SchemaSettings::draft07()
         .with(|settings| settings.inline_subschemas = true)
         .into_generator()
@@ -51,11 +51,11 @@ fn schema_of<T: JsonSchema>() -> Json {
         .to_value()
 }
 
-fn description(schema: &Json) -> String {
+pub(super) fn description(schema: &Json) -> String {
     schema["description"].as_str().unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-fn fields(schema: &Json) -> Vec<Field> {
+pub(super) fn fields(schema: &Json) -> Vec<Field> {
     let required =
         |name: &str| schema["required"].as_array().is_some_and(|names| names.iter().any(|required| required == name));
     let field = |(name, schema): (&String, &Json)| Field {
@@ -70,10 +70,15 @@ fn fields(schema: &Json) -> Vec<Field> {
 /// One of the forms that a field's value can take.
 enum Form<'a> {
     Word(&'a str, &'a Json),
-    Number { whole: bool, bounds: &'a Json },
+    Number {
+        whole: bool,
+        bounds: &'a Json,
+    },
     Flag,
     Text,
     List(&'a Json),
+    /// A table whose keys are the author's names.
+    Named(&'a Json),
 }
 
 fn forms(schema: &Json) -> Vec<Form<'_>> {
@@ -93,6 +98,7 @@ fn forms(schema: &Json) -> Vec<Form<'_>> {
         "boolean" => Some(Form::Flag),
         "string" => Some(Form::Text),
         "array" => Some(Form::List(&schema["items"])),
+        "object" => Some(Form::Named(&schema["additionalProperties"])),
         _ => None,
     };
     types.iter().filter_map(form).collect()
@@ -127,6 +133,10 @@ impl Form<'_> {
                 }
             }
             (Self::List(item), Value::List(items)) => items.iter().map(|value| accept(item, value)).collect(),
+            (Self::Named(item), Value::Row(entries)) => {
+                let accepted = entries.iter().map(|(name, value)| Some((name.to_owned(), accept(item, value)?)));
+                accepted.collect::<Option<_>>().map(Json::Object)
+            }
             _ => None,
         }
     }
@@ -137,6 +147,7 @@ impl Form<'_> {
             Self::Flag => "true or false".to_owned(),
             Self::Text => "text".to_owned(),
             Self::List(item) => format!("a list, each item {}", allowed(item)),
+            Self::Named(item) => format!("a table of names, each {}", allowed(item)),
             Self::Number { whole, bounds } => {
                 let noun = if *whole { "a whole number" } else { "a number" };
                 match limits(bounds) {
@@ -189,6 +200,10 @@ impl Field {
 
     pub fn takes_list(&self) -> bool {
         forms(&self.schema).iter().any(|form| matches!(form, Form::List(_)))
+    }
+
+    pub fn takes_table(&self) -> bool {
+        forms(&self.schema).iter().any(|form| matches!(form, Form::Named(_)))
     }
 
     pub fn takes_whole_number(&self) -> bool {

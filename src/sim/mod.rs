@@ -6,6 +6,7 @@ mod model;
 pub mod period;
 pub mod persistence;
 mod rng;
+pub mod rows;
 #[cfg(test)]
 pub mod testing;
 #[cfg(test)]
@@ -15,6 +16,7 @@ mod zeroed;
 
 pub use declaration::{Declaration, Field};
 pub use model::{AnyModel, Keeper, Metrics, Model, ModelKind, Run};
+pub use rows::RowTable;
 
 /// The registry of simulated models.
 pub fn models() -> Vec<ModelKind> {

@@ -1,5 +1,6 @@
 //! The one seam between the simulation core and everything above it.
 
+use std::any::{Any, TypeId};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,6 +10,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value as Json};
 
 use super::Declaration;
+
+use super::rows::{RowCollector, RowTable};
 use super::workload::{Extent, Workload};
 use crate::diagnostic::Problem;
 use crate::expr::Value;
@@ -19,11 +22,20 @@ pub trait Model: DeserializeOwned + JsonSchema + Send + Sync + 'static {
     /// The `kind` in `[model]`.
     const KIND: &'static str;
 
-    /// An external model runs someone's program: it reads the point's params instead of a workload, and runs
-    /// only with the user's permission.
+    /// Short for the three constants below, as a model that runs someone's program sets them: it takes no workload,
+    /// reads the point's params, and needs permission.
     const EXTERNAL: bool = false;
 
-    /// What a run measures: a struct of numbers.
+    /// Whether `[model]` names a workload, which [`Run::workload`] then gives.
+    const TAKES_WORKLOAD: bool = !Self::EXTERNAL;
+
+    /// Whether it reads [`Run::params`]. Its points then run again when any param changes.
+    const READS_PARAMS: bool = Self::EXTERNAL;
+
+    /// Whether it runs only with the user's permission.
+    const NEEDS_PERMISSION: bool = Self::EXTERNAL;
+
+    /// What a run measures: a struct of numbers, texts and booleans.
     type Metrics: Serialize + JsonSchema;
 
     /// Refuses settings that have no meaning together, before any point runs.
@@ -31,7 +43,7 @@ pub trait Model: DeserializeOwned + JsonSchema + Send + Sync + 'static {
         Ok(())
     }
 
-    /// Measures one point. Equal settings and inputs must give equal metrics on every machine.
+    /// Measures one point. Equal settings and inputs must give equal metrics and rows on every machine.
     fn run(&self, run: &Run<'_>) -> Result<Self::Metrics, Problem>;
 
     /// Metrics that are named in `[model]` and not by `Self::Metrics`.
@@ -42,6 +54,32 @@ pub trait Model: DeserializeOwned + JsonSchema + Send + Sync + 'static {
     /// Files whose contents decide the result, from the experiment's folder.
     fn inputs(&self) -> Vec<PathBuf> {
         Vec::new()
+    }
+
+    /// The tables that a grid can ask for with `rows = "NAME"`.
+    fn row_tables() -> Vec<RowTable> {
+        Vec::new()
+    }
+
+    /// Tables that are named in `[model]` and not by [`Model::row_tables`].
+    fn extra_row_tables(&self) -> Vec<RowTable> {
+        Vec::new()
+    }
+
+    /// Like [`Model::check`], for a point that is asked for this table of rows.
+    fn check_rows(&self, _table: &str, _workload: &Extent) -> Result<(), Problem> {
+        Ok(())
+    }
+
+    /// Points of one workload and seed that give the same key, and are asked for no rows or files, are measured
+    /// together by [`Model::run_batch`].
+    fn batch_key(&self, _workload: &Workload) -> Option<String> {
+        None
+    }
+
+    /// Measures two points or more at once. It must give, in their order, what [`Model::run`] gives for each.
+    fn run_batch(points: &[&Self], run: &Run<'_>) -> Result<Vec<Self::Metrics>, Problem> {
+        points.iter().map(|point| point.run(run)).collect()
     }
 }
 
@@ -54,6 +92,8 @@ pub struct Run<'a> {
     pub(crate) folder: &'a Path,
     /// Given when the user asked to keep this point's files.
     pub(crate) keeper: Option<&'a dyn Keeper>,
+    /// Given when the point's grid asks for rows.
+    pub(crate) rows: Option<&'a RowCollector>,
 }
 
 /// Saves the files that one point leaves, such as what a crash left on the simulated disk.
@@ -65,7 +105,7 @@ pub trait Keeper: std::fmt::Debug + Sync + std::panic::RefUnwindSafe {
 pub type Metrics = Arc<[(Box<str>, Value)]>;
 
 impl Run<'_> {
-    /// The operations to replay; none for an external model.
+    /// The operations to replay; none for a model that takes no workload.
     pub fn workload(&self) -> &Workload {
         self.workload
     }
@@ -74,14 +114,54 @@ impl Run<'_> {
     pub fn seed(&self) -> u64 {
         self.seed
     }
+
+    /// The point's params; none unless the model sets [`Model::READS_PARAMS`].
+    pub fn params(&self) -> &Map<String, Json> {
+        self.params
+    }
+
+    /// The name of the table that the point's grid asks for, if any.
+    pub fn rows_wanted(&self) -> Option<&str> {
+        self.rows.map(|rows| rows.table().name.as_str())
+    }
+
+    /// Adds a row to the table that is wanted, and does nothing if none is. A field that is `None` leaves its cell
+    /// absent. It fails if the row doesn't fit the table, repeats a value of its axis, or is past the limit.
+    pub fn add_row(&self, row: &impl Serialize) -> Result<(), Problem> {
+        self.rows.map_or(Ok(()), |rows| rows.add(row))
+    }
 }
 
 /// A [`Model`] with its type erased.
-pub trait AnyModel: Send + Sync {
+pub trait AnyModel: Any + Send + Sync {
     fn check(&self, workload: &Extent) -> Result<(), Problem>;
     fn run(&self, run: &Run<'_>) -> Result<Map<String, Json>, Problem>;
     fn extra_metrics(&self) -> Vec<String>;
     fn inputs(&self) -> Vec<PathBuf>;
+
+    fn extra_row_tables(&self) -> Vec<RowTable> {
+        Vec::new()
+    }
+
+    fn check_rows(&self, _table: &str, _workload: &Extent) -> Result<(), Problem> {
+        Ok(())
+    }
+
+    fn batch_key(&self, _workload: &Workload) -> Option<String> {
+        None
+    }
+
+    /// `points` are of this model's type.
+    fn run_batch(&self, points: &[&dyn AnyModel], run: &Run<'_>) -> Result<Vec<Map<String, Json>>, Problem> {
+        points.iter().map(|point| point.run(run)).collect()
+    }
+}
+
+fn by_name<M: Model>(metrics: M::Metrics) -> Result<Map<String, Json>, Problem> {
+    match serde_json::to_value(metrics) {
+        Ok(Json::Object(metrics)) => Ok(metrics),
+        _ => Err(Problem::new(format!("the metrics of the `{}` model are not a struct", M::KIND))),
+    }
 }
 
 impl<M: Model> AnyModel for M {
@@ -90,10 +170,7 @@ impl<M: Model> AnyModel for M {
     }
 
     fn run(&self, run: &Run<'_>) -> Result<Map<String, Json>, Problem> {
-        match serde_json::to_value(Model::run(self, run)?) {
-            Ok(Json::Object(metrics)) => Ok(metrics),
-            _ => Err(Problem::new(format!("the metrics of the `{}` model are not a struct of numbers", M::KIND))),
-        }
+        by_name::<M>(Model::run(self, run)?)
     }
 
     fn extra_metrics(&self) -> Vec<String> {
@@ -103,6 +180,28 @@ impl<M: Model> AnyModel for M {
     fn inputs(&self) -> Vec<PathBuf> {
         Model::inputs(self)
     }
+
+    fn extra_row_tables(&self) -> Vec<RowTable> {
+        Model::extra_row_tables(self)
+    }
+
+    fn check_rows(&self, table: &str, workload: &Extent) -> Result<(), Problem> {
+        Model::check_rows(self, table, workload)
+    }
+
+    fn batch_key(&self, workload: &Workload) -> Option<String> {
+        Model::batch_key(self, workload)
+    }
+
+    fn run_batch(&self, points: &[&dyn AnyModel], run: &Run<'_>) -> Result<Vec<Map<String, Json>>, Problem> {
+        let own: Vec<&M> = points.iter().filter_map(|point| (*point as &dyn Any).downcast_ref()).collect();
+        let measured = <M as Model>::run_batch(&own, run)?;
+        if measured.len() != points.len() {
+            let (kind, given, asked) = (M::KIND, measured.len(), points.len());
+            return Err(Problem::new(format!("the `{kind}` model gave {given} results for {asked} points")));
+        }
+        measured.into_iter().map(by_name::<M>).collect()
+    }
 }
 
 type Configure = fn(&Map<String, Json>) -> Result<Arc<dyn AnyModel>, Problem>;
@@ -111,16 +210,20 @@ type Configure = fn(&Map<String, Json>) -> Result<Arc<dyn AnyModel>, Problem>;
 #[derive(Debug, Clone)]
 pub struct ModelKind {
     pub declaration: Declaration,
+    pub row_tables: Vec<RowTable>,
+    pub takes_workload: bool,
+    pub reads_params: bool,
+    pub needs_permission: bool,
     pub external: bool,
     /// Makes the model from fields that each passed [`super::Field::accept`].
     pub configure: Configure,
-    settings_type: std::any::TypeId,
+    settings_type: TypeId,
 }
 
 impl ModelKind {
     /// Whether it is this model, and not a user's own under the same name.
     pub fn is<M: Model>(&self) -> bool {
-        self.settings_type == std::any::TypeId::of::<M>()
+        self.settings_type == TypeId::of::<M>()
     }
 
     pub fn of<M: Model>() -> Self {
@@ -130,9 +233,13 @@ impl ModelKind {
         };
         Self {
             declaration: Declaration::new::<M, M::Metrics>(M::KIND),
-            external: M::EXTERNAL,
+            row_tables: M::row_tables(),
+            takes_workload: M::TAKES_WORKLOAD,
+            reads_params: M::READS_PARAMS,
+            needs_permission: M::NEEDS_PERMISSION,
+            external: M::NEEDS_PERMISSION,
             configure,
-            settings_type: std::any::TypeId::of::<M>(),
+            settings_type: TypeId::of::<M>(),
         }
     }
 }

@@ -104,6 +104,7 @@ pub fn try_measure(kind: &str, fields: &Json, workload: &Workload, keep: Option<
         params: &Map::new(),
         folder: Path::new("."),
         keeper: kept.as_ref().map(|kept| kept as _),
+        rows: None,
     })
 }
 

@@ -13,7 +13,7 @@ fn run_in(folder: &Path, script: &str, fields: Json, params: Json) -> Result<Map
     let model = configure("command", &with(json!({"run": ["sh", "-c", script], "metrics": ["hits"]}), fields))?;
     model.check(&Extent::default())?;
     let params = params.as_object().unwrap();
-    model.run(&Run { workload: &Workload::default(), seed: 7, params, folder, keeper: None })
+    model.run(&Run { workload: &Workload::default(), seed: 7, params, folder, keeper: None, rows: None })
 }
 
 fn run(script: &str, fields: Json) -> Result<Map<String, Json>, Problem> {

@@ -142,6 +142,7 @@ impl Runner {
             params: &job.params,
             folder: &job.folder,
             keeper: kept.as_ref().map(|kept| kept as &dyn Keeper),
+            rows: None,
         };
         let measured = job.model.run(&run)?;
         if let (Some(store), Some(receipt)) = (&self.store, receipt) {
