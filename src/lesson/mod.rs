@@ -1,6 +1,7 @@
 //! Lessons: a template and an experiment's results become Markdown and charts in one language.
 
 mod contents;
+pub mod document;
 mod figure;
 pub mod front_matter;
 mod listing;
@@ -15,11 +16,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use contents::contents;
+pub use document::Document;
 pub use phrase::Phrase;
 pub use plain::{plain_csv, plain_report};
 pub use render::Rendered;
 pub use units::Unit;
-pub use words::{Edition, Translator};
+pub use words::{CatalogEntry, Edition, Translator};
 
 use crate::diagnostic::{Diagnostics, Source};
 use crate::locale::Locale;

@@ -2,7 +2,7 @@
 
 use super::Phrase;
 use super::units::keyed_context;
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Diagnostics, Span};
 use crate::experiment::{Experiment, Label};
 use crate::expr::{Number, Value};
 use crate::locale::{Format, Locale};
@@ -16,6 +16,19 @@ pub trait Translator: Sync {
 
     /// The translation of a plain text.
     fn label(&self, context: &str, text: &str, source: &Locale, found: &mut Diagnostics) -> Option<String>;
+
+    /// Where a text stands in the catalog, and whose words `prose` and `label` give for it.
+    fn entry(&self, _context: &str, _source: &str) -> CatalogEntry<'_> {
+        CatalogEntry::default()
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct CatalogEntry<'a> {
+    /// Its lines, whether or not it is translated.
+    pub span: Option<Span>,
+    /// Another language, whose translation stands in for a missing one. It is marked, and follows that language's grammar.
+    pub fallback: Option<&'a Locale>,
 }
 
 /// A language to write lessons in.

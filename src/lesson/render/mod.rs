@@ -11,9 +11,10 @@ mod page;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::front_matter::LANGUAGE;
+use super::front_matter::Summary;
 use super::units::keyed_context;
 use super::words::Words;
-use super::{Edition, Lesson, Partials, Phrase, markdown};
+use super::{Document, Edition, Lesson, Partials, Phrase, markdown};
 use crate::diagnostic::{Diagnostics, Problem, Span};
 use crate::locale::Locale;
 use crate::results::Results;
@@ -27,6 +28,7 @@ const MAX_BYTES: usize = 64 << 20;
 
 #[derive(Debug, Default)]
 pub struct Rendered {
+    pub document: Document,
     pub markdown: String,
     /// By the chart's name.
     pub charts: BTreeMap<String, String>,
@@ -104,14 +106,19 @@ impl Lesson {
                 texts.collect()
             });
         }
+        let front_matter = markdown[4..].to_owned();
         markdown += "---\n";
+        let body_start = markdown.len();
         markdown += renderer.apart(|renderer| renderer.nodes(&self.body, body)).trim_end();
         if renderer.steps > MAX_STEPS {
             let problem = Problem::new("this lesson expands past the limit of 5 million steps or 64 MiB")
                 .hint("look for loops within loops, or partials that each include the next one twice");
             renderer.rendered.diagnostics.push(problem.at(&self.source.span(0..3)));
         }
-        Rendered { markdown: markdown + "\n", ..renderer.rendered }
+        markdown += "\n";
+        let (summary, body) = (Summary::of(&markdown), markdown[body_start..].to_owned());
+        let document = Document { front_matter, summary, body, ..Document::default() };
+        Rendered { document, markdown, ..renderer.rendered }
     }
 }
 

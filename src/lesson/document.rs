@@ -1,0 +1,277 @@
+//! A finished lesson in one language, as data: its Markdown, and where each part of that came from.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::front_matter::Summary;
+use crate::chart::Figure;
+use crate::diagnostic::Span;
+use crate::expr::Value;
+use crate::locale::Locale;
+
+/// Every `range` in it is in bytes of `body`, and each list is in the order of its ranges' starts.
+#[derive(Debug, Clone, Default)]
+pub struct Document {
+    /// The YAML between the `---` lines, with its last line end.
+    pub front_matter: String,
+    pub summary: Summary,
+    /// The Markdown below the front matter.
+    pub body: String,
+    /// What the placeholders printed. A table's cells are in `tables`.
+    pub values: Vec<PrintedValue>,
+    pub guards: Vec<GuardedText>,
+    pub tables: Vec<ShownTable>,
+    pub charts: Vec<ShownChart>,
+    /// The paragraphs, headings, list items and cells. A partial's blocks may lie within the one that includes it.
+    pub blocks: Vec<ProseBlock>,
+}
+
+#[derive(Debug, Clone)]
+pub struct PrintedValue {
+    /// With the escapes that its place needed, and without a suffix.
+    pub range: Range<usize>,
+    /// Unique in the document, and the same in every language, at every setting, and after an edit to another
+    /// paragraph. Only letters and digits.
+    pub id: String,
+    pub place: ValuePlace,
+    /// As a reader sees it.
+    pub text: String,
+    /// Unrounded.
+    pub value: Value,
+    /// The tag that printed it, in a template or a catalog.
+    pub span: Span,
+    /// None for what the template itself worked out, such as `@index`.
+    pub quantity: Option<Arc<Quantity>>,
+    /// The settings that pick its row, if it is a cell of a grid.
+    pub row: Arc<[RowSetting]>,
+}
+
+/// What the Markdown around a value makes of it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ValuePlace {
+    /// Running text, a heading, or a link's text.
+    Prose,
+    /// Running text in a table.
+    Cell,
+    /// A code span or a code block.
+    Code,
+    Math,
+    /// A link's or a picture's destination or title, or a picture's description.
+    Link,
+    /// Inside an HTML tag, comment, script or style sheet.
+    Attribute,
+    /// Between the tags of an HTML block, where Markdown isn't read.
+    Html,
+}
+
+/// A param, a value or a column.
+#[derive(Debug, Clone)]
+pub struct Quantity {
+    pub experiment: String,
+    pub name: String,
+    /// In the document's language.
+    pub label: Option<String>,
+    /// The expression that gives it, without its `=`.
+    pub formula: Option<String>,
+    /// For a column, and for a value that is one cell.
+    pub grid: Option<String>,
+    /// Whether it is, or is one cell of, a column that a run filled in.
+    pub is_measured: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct RowSetting {
+    pub name: String,
+    /// The axis's label in the document's language, or else its name.
+    pub label: String,
+    /// Its value, as a reader sees it.
+    pub text: String,
+}
+
+/// The text that a `{{#claim}}` gave.
+#[derive(Debug, Clone)]
+pub struct GuardedText {
+    /// Within a paragraph, or whole blocks if `is_block`.
+    pub range: Range<usize>,
+    /// As for a [`PrintedValue`], whichever branch was taken.
+    pub id: String,
+    pub claim: String,
+    pub holds: bool,
+    pub branch: Branch,
+    /// What marks the body of a false claim, within `range`: a warning sign, and the tags that strike it out.
+    pub marks: Vec<Range<usize>>,
+    pub is_block: bool,
+    /// The claim's expression, without its `=`.
+    pub formula: String,
+    pub evidence: Arc<[Evidence]>,
+    pub span: Span,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Branch {
+    Body,
+    Else,
+}
+
+/// One thing that a claim reads.
+#[derive(Debug, Clone)]
+pub struct Evidence {
+    /// As the formula has it, such as `small.misses`.
+    pub spelling: String,
+    /// Its label in the document's language, or else its name.
+    pub label: String,
+    pub row: Arc<[RowSetting]>,
+    /// Its number or numbers, as a reader sees them.
+    pub text: String,
+}
+
+#[derive(Debug, Clone)]
+pub struct ShownTable {
+    pub range: Range<usize>,
+    /// As the tag gives it.
+    pub name: String,
+    pub experiment: String,
+    /// As plain text.
+    pub headings: Vec<String>,
+    /// How many of its first columns are settings, which name the rows.
+    pub setting_columns: usize,
+    /// None where the grid has no value.
+    pub rows: Vec<Vec<Option<PrintedValue>>>,
+}
+
+#[derive(Debug, Clone)]
+pub struct ShownChart {
+    /// The Markdown image.
+    pub range: Range<usize>,
+    /// As the tag gives it. `Lesson::chart_file` makes its file's name from this.
+    pub name: String,
+    pub experiment: String,
+    pub drawing: Arc<Drawing>,
+}
+
+#[derive(Debug)]
+pub struct Drawing {
+    pub figure: Figure,
+    pub svg: String,
+    /// The x axis, then each series.
+    pub headings: Vec<String>,
+    /// Its points as a reader sees them, a row for each x. A series with no point there has an empty text.
+    pub rows: Vec<Vec<String>>,
+}
+
+/// One unit of translation, as it was written out.
+#[derive(Debug, Clone)]
+pub struct ProseBlock {
+    /// Without the block's own markers, such as `## ` or `- `. It includes a "not translated" mark.
+    pub range: Range<usize>,
+    /// As for a [`PrintedValue`], so it pairs a block with its translation.
+    pub id: String,
+    /// Its `msgctxt` and its `msgid`.
+    pub context: Arc<str>,
+    pub source: Arc<str>,
+    /// Its place in the template or the partial.
+    pub span: Span,
+    pub wording: Wording,
+    /// The "not translated" mark of a fallback.
+    pub mark: Option<Range<usize>>,
+    /// The language that its words are in.
+    pub language: Locale,
+    /// Its entry in the catalog, if it has one.
+    pub entry: Option<Span>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Wording {
+    /// The lesson is written in this language, or the block has no words.
+    Original,
+    Translated,
+    /// It has no translation, so it is in another language, and marked.
+    Fallback,
+}
+
+/// New text for some bytes of a document's body.
+#[derive(Debug, Clone)]
+pub struct Replacement {
+    pub range: Range<usize>,
+    pub text: String,
+}
+
+impl Document {
+    /// The whole file.
+    pub fn markdown(&self) -> String {
+        format!("---\n{}---\n{}", self.front_matter, self.body)
+    }
+
+    /// The placeholders' values, then the tables' cells.
+    pub fn values_and_cells(&self) -> impl Iterator<Item = &PrintedValue> {
+        self.values.iter().chain(self.tables.iter().flat_map(|table| table.rows.iter().flatten().flatten()))
+    }
+
+    /// Rewrites parts of the body, and moves the annotations along.
+    ///
+    /// The replacements come in any order; one that overlaps an earlier one is left out. Text inserted at the edge of
+    /// an annotation stays outside it. An annotation whose edge is replaced takes in the new text.
+    pub fn edit(&mut self, mut replacements: Vec<Replacement>) {
+        replacements.sort_by_key(|replacement| (replacement.range.start, replacement.range.end));
+        let mut body = String::with_capacity(self.body.len());
+        let mut moves = Vec::with_capacity(replacements.len());
+        let mut copied = 0;
+        for Replacement { range, text } in replacements {
+            if range.start < copied {
+                continue;
+            }
+            body += &self.body[copied..range.start];
+            copied = range.end;
+            moves.push(Move { old: range, new: body.len()..body.len() + text.len() });
+            body += &text;
+        }
+        self.body = body + &self.body[copied..];
+        self.each_range(|range| {
+            let start = moved_start(range.start, &moves);
+            *range = start..moved_end(range.end, &moves).max(start);
+        });
+    }
+
+    pub(super) fn each_range(&mut self, mut visit: impl FnMut(&mut Range<usize>)) {
+        self.values.iter_mut().for_each(|value| visit(&mut value.range));
+        self.charts.iter_mut().for_each(|chart| visit(&mut chart.range));
+        for guard in &mut self.guards {
+            visit(&mut guard.range);
+            guard.marks.iter_mut().for_each(&mut visit);
+        }
+        for block in &mut self.blocks {
+            visit(&mut block.range);
+            block.mark.iter_mut().for_each(&mut visit);
+        }
+        for table in &mut self.tables {
+            visit(&mut table.range);
+            table.rows.iter_mut().flatten().flatten().for_each(|cell| visit(&mut cell.range));
+        }
+    }
+}
+
+/// Where a replacement was in the old body, and where it is in the new one.
+struct Move {
+    old: Range<usize>,
+    new: Range<usize>,
+}
+
+fn moved_start(start: usize, moves: &[Move]) -> usize {
+    let passed = moves.partition_point(|step| step.old.end <= start);
+    match moves.get(passed) {
+        Some(around) if around.old.start <= start => around.new.start,
+        _ => shifted(start, moves[..passed].last()),
+    }
+}
+
+fn moved_end(end: usize, moves: &[Move]) -> usize {
+    let begun = moves.partition_point(|step| step.old.start < end);
+    match moves[..begun].last() {
+        Some(around) if end <= around.old.end => around.new.end,
+        before => shifted(end, before),
+    }
+}
+
+fn shifted(offset: usize, before: Option<&Move>) -> usize {
+    before.map_or(offset, |step| step.new.end + (offset - step.old.end))
+}
