@@ -1,10 +1,8 @@
 //! Evaluation of a parsed expression.
 
-use indexmap::IndexMap;
-
 use super::operators::{Operator, append};
 use super::syntax::{Call, Node};
-use super::{Expr, Row, Value, functions};
+use super::{CI_SUFFIX, Expr, Row, Value, functions};
 use crate::diagnostic::Problem;
 
 /// Where an expression's names get their values.
@@ -15,6 +13,11 @@ pub trait Scope {
     fn row_with(&self, _changes: &[(String, Value)]) -> Result<Row, Problem> {
         Err(Problem::new("`row_with` works only in a derived column")
             .hint("pick a row of a grid with `GRID.at(axis=value)`"))
+    }
+
+    /// The row and the column, for a name whose value is just one cell.
+    fn cell_of(&self, _name: &str) -> Option<(Row, String)> {
+        None
     }
 }
 
@@ -28,34 +31,10 @@ impl Expr {
     pub fn eval(&self, scope: &dyn Scope) -> Result<Value, Problem> {
         self.root.eval(scope)
     }
-
-    /// The row and the column, if the expression only reads one cell, as `off.misses` does.
-    pub fn cell(&self, scope: &dyn Scope) -> Option<(Row, &str)> {
-        let Node::Field(owner, name) = &*self.root else { return None };
-        if let Ok(Value::Row(row)) = owner.eval(scope) { Some((row, name)) } else { None }
-    }
-
-    /// The measured parts of the expression with their values, to show why a claim is false.
-    pub fn explain(&self, scope: &dyn Scope) -> Vec<String> {
-        let mut parts = IndexMap::new();
-        let mut pending = vec![&*self.root];
-        while let Some(node) = pending.pop() {
-            match (node.spelling(scope), node.eval(scope)) {
-                (Some(spelling), Ok(value))
-                    if matches!(node, Node::Name(_) | Node::Field(..))
-                        && !matches!(value, Value::Row(_) | Value::Grid(_)) =>
-                {
-                    parts.insert(spelling, value.brief().chars().take(400).collect::<String>());
-                }
-                _ => pending.extend(node.children().into_iter().rev()),
-            }
-        }
-        parts.iter().map(|(spelling, value)| format!("{spelling} = {value}")).collect()
-    }
 }
 
 impl Node {
-    fn eval(&self, scope: &dyn Scope) -> Result<Value, Problem> {
+    pub(super) fn eval(&self, scope: &dyn Scope) -> Result<Value, Problem> {
         match self {
             Self::Constant(value) => Ok(value.clone()),
             Self::Name(name) => scope.get(name),
@@ -112,24 +91,36 @@ impl Node {
         }
     }
 
-    /// How a path such as `grid.at(x=1).misses` is written.
-    fn spelling(&self, scope: &dyn Scope) -> Option<String> {
+    /// The cell that it reads, directly or through a named value.
+    pub(super) fn cell(&self, scope: &dyn Scope) -> Option<(Row, String)> {
         match self {
-            Self::Name(name) => Some(name.clone()),
-            Self::Field(owner, name) => Some(format!("{}.{name}", owner.spelling(scope)?)),
-            Self::Call(call) => {
-                let positional = call.positional.iter().map(|node| Some(node.eval(scope).ok()?.to_string()));
-                let named = call.named.iter().map(|(name, node)| Some(format!("{name}={}", node.eval(scope).ok()?)));
-                let arguments: Vec<String> = positional.chain(named).collect::<Option<_>>()?;
-                Some(format!("{}.{}({})", call.receiver.as_ref()?.spelling(scope)?, call.name, arguments.join(", ")))
-            }
+            Self::Name(name) => scope.cell_of(name),
+            Self::Field(owner, name) => match owner.eval(scope) {
+                Ok(Value::Row(row)) => Some((row, name.clone())),
+                _ => None,
+            },
             _ => None,
         }
+    }
+
+    /// The mean of replicates that it reads, and the half-width of that mean's interval.
+    fn mean_and_interval(&self, scope: &dyn Scope) -> Result<(f64, f64), Problem> {
+        let mean = self.eval(scope)?.number()?.to_f64();
+        let (row, column) = self.cell(scope).ok_or_else(|| {
+            Problem::new("`apart` compares two cells of rows").hint("as in `apart(lru.hit_ratio, arc.hit_ratio)`")
+        })?;
+        let interval = row.get(&format!("{column}{CI_SUFFIX}")).ok_or_else(|| functions::no_interval(&column))?;
+        Ok((mean, interval.number()?.to_f64()))
     }
 }
 
 impl Call {
     fn eval(&self, scope: &dyn Scope) -> Result<Value, Problem> {
+        if let (functions::APART, [one, other]) = (self.name.as_str(), &self.positional[..]) {
+            let ((one, one_interval), (other, other_interval)) =
+                (one.mean_and_interval(scope)?, other.mean_and_interval(scope)?);
+            return Ok(Value::Bool((one - other).abs() > one_interval + other_interval));
+        }
         let positional: Vec<Value> = self.positional.iter().map(|node| node.eval(scope)).collect::<Result<_, _>>()?;
         let named: Vec<(String, Value)> = self
             .named

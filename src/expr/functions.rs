@@ -6,49 +6,69 @@ use std::ops::RangeInclusive;
 use super::operators::{Operator, append, whole_if_possible};
 use super::syntax::Call;
 use super::value::MAX_LENGTH;
-use super::{Number, Value};
+use super::{Number, Value, printed, statistics};
 use crate::diagnostic::Problem;
 
 pub(super) const ROW_WITH: &str = "row_with";
-const METHODS: [&str; 4] = ["where", "at", "min_by", "max_by"];
+pub(super) const APART: &str = "apart";
+const METHODS: [&str; 5] = ["where", "at", "min_by", "max_by", printed::METHOD];
 const ANY: RangeInclusive<usize> = 1..=usize::MAX;
 
 type Outcome = Result<Value, Problem>;
 
-/// A function's usage, how many arguments it takes, and its body. Only its last argument can be given by name.
-struct Function(&'static str, RangeInclusive<usize>, fn(&[Value]) -> Outcome);
+struct Function {
+    usage: &'static str,
+    /// How many it takes. Only the last can be given by name.
+    arguments: RangeInclusive<usize>,
+    body: fn(&[Value]) -> Outcome,
+}
+
+const fn function(usage: &'static str, arguments: RangeInclusive<usize>, body: fn(&[Value]) -> Outcome) -> Function {
+    Function { usage, arguments, body }
+}
 
 const FUNCTIONS: &[Function] = &[
-    Function("round(x, decimals=0)", 1..=2, round),
-    Function("floor(x)", 1..=1, |args| each(&args[0], &|x| to_whole(x, f64::floor))),
-    Function("ceil(x)", 1..=1, |args| each(&args[0], &|x| to_whole(x, f64::ceil))),
-    Function("abs(x)", 1..=1, |args| each(&args[0], &abs)),
-    Function("min(list)", ANY, |args| extreme(items(args), Ordering::Less)),
-    Function("max(list)", ANY, |args| extreme(items(args), Ordering::Greater)),
-    Function("sum(list)", ANY, |args| sum(items(args))),
-    Function("mean(list)", ANY, mean),
-    Function("len(list)", 1..=1, len),
-    Function("range(first, end, step=1)", 1..=3, range),
-    Function("logspace(first, last, n)", 3..=3, logspace),
-    Function("pad(x, width)", 2..=2, pad),
-    Function("increasing(list)", ANY, |args| ordered(items(args), Ordering::Less)),
-    Function("decreasing(list)", ANY, |args| ordered(items(args), Ordering::Greater)),
-    Function("about(x, target, within=0.1)", 2..=3, about),
+    function("round(x, decimals=0)", 1..=2, round),
+    function("floor(x)", 1..=1, |args| each(&args[0], &|x| to_whole(x, f64::floor))),
+    function("ceil(x)", 1..=1, |args| each(&args[0], &|x| to_whole(x, f64::ceil))),
+    function("abs(x)", 1..=1, |args| each(&args[0], &abs)),
+    function("sqrt(x)", 1..=1, |args| each(&args[0], &sqrt)),
+    function("exp(x)", 1..=1, |args| each(&args[0], &|x| Value::float(libm::exp(x.to_f64())))),
+    function("ln(x)", 1..=1, |args| each(&args[0], &|x| logarithm(x, libm::log))),
+    function("log2(x)", 1..=1, |args| each(&args[0], &|x| logarithm(x, libm::log2))),
+    function("log10(x)", 1..=1, |args| each(&args[0], &|x| logarithm(x, libm::log10))),
+    function("min(list)", ANY, |args| extreme(items(args), Ordering::Less)),
+    function("max(list)", ANY, |args| extreme(items(args), Ordering::Greater)),
+    function("sum(list)", ANY, |args| sum(items(args))),
+    function("mean(list)", ANY, mean),
+    function("median(list)", ANY, |args| statistics::median(items(args))),
+    function("stdev(list)", ANY, |args| statistics::stdev(items(args))),
+    function("percentile(list, percent)", 2..=2, |args| statistics::percentile(&args[0], &args[1])),
+    function("len(list)", 1..=1, len),
+    function("range(first, end, step=1)", 1..=3, range),
+    function("logspace(first, last, n)", 3..=3, logspace),
+    function("pad(x, width)", 2..=2, pad),
+    function("increasing(list)", ANY, |args| ordered(items(args), Ordering::Less)),
+    function("decreasing(list)", ANY, |args| ordered(items(args), Ordering::Greater)),
+    function("about(x, target, within=0.1)", 2..=3, about),
 ];
 
 impl Function {
     fn name(&self) -> &'static str {
-        self.0.split('(').next().unwrap_or_default()
+        self.usage.split('(').next().unwrap_or_default()
     }
 
     fn last_argument(&self) -> &'static str {
-        self.0.rsplit([' ', '(']).next().and_then(|last| last.split(['=', ')']).next()).unwrap_or_default()
+        self.usage.rsplit([' ', '(']).next().and_then(|last| last.split(['=', ')']).next()).unwrap_or_default()
     }
 
     fn find(name: &str) -> Result<&'static Self, Problem> {
-        let found =
-            FUNCTIONS.iter().find(|function| function.0.strip_prefix(name).is_some_and(|rest| rest.starts_with('(')));
-        found.ok_or_else(|| Problem::unknown("function", name, FUNCTIONS.iter().map(Self::name).chain([ROW_WITH])))
+        let found = FUNCTIONS
+            .iter()
+            .find(|function| function.usage.strip_prefix(name).is_some_and(|rest| rest.starts_with('(')));
+        found.ok_or_else(|| {
+            Problem::unknown("function", name, FUNCTIONS.iter().map(Self::name).chain([ROW_WITH, APART]))
+        })
     }
 }
 
@@ -58,13 +78,24 @@ pub(super) fn check_call(call: &Call) -> Result<(), Problem> {
     let (fits, usage) = match (call.receiver.is_some(), name) {
         (true, "where" | "at") => (positional == 0, format!("GRID.{name}(axis=value)")),
         (true, "min_by" | "max_by") => (positional == 1 && named == 0, format!("GRID.{name}('column')")),
+        (true, printed::METHOD) => {
+            let can_be_named = printed::ARGUMENTS.get(positional..).unwrap_or_default();
+            let fits =
+                (1..=2).contains(&positional) && call.named.iter().all(|(name, _)| can_be_named.contains(&&**name));
+            (fits, format!("PROGRAM.{name}('first words', place, under='heading')"))
+        }
         (true, _) => return Err(Problem::unknown("method", name, METHODS)),
         (false, ROW_WITH) => (positional == 0 && named > 0, format!("{name}(axis=value)")),
+        (false, APART) => (positional == 2 && named == 0, format!("{name}(a.column, b.column)")),
         (false, _) => {
             let function = Function::find(name)?;
-            let named_last =
-                |(given, _): &(String, _)| given == function.last_argument() && positional + 1 == *function.1.end();
-            (function.1.contains(&(positional + named)) && call.named.iter().all(named_last), function.0.to_owned())
+            let named_last = |(given, _): &(String, _)| {
+                given == function.last_argument() && positional + 1 == *function.arguments.end()
+            };
+            (
+                function.arguments.contains(&(positional + named)) && call.named.iter().all(named_last),
+                function.usage.to_owned(),
+            )
         }
     };
     if fits {
@@ -76,10 +107,13 @@ pub(super) fn check_call(call: &Call) -> Result<(), Problem> {
 
 pub(super) fn call(name: &str, mut arguments: Vec<Value>, named: &[(String, Value)]) -> Outcome {
     arguments.extend(named.iter().map(|(_, value)| value.clone()));
-    Function::find(name)?.2(&arguments)
+    (Function::find(name)?.body)(&arguments)
 }
 
 pub(super) fn call_method(receiver: &Value, name: &str, positional: &[Value], named: &[(String, Value)]) -> Outcome {
+    if name == printed::METHOD {
+        return printed_number(receiver, positional, named);
+    }
     let Value::Grid(grid) = receiver else { return Err(receiver.is_not(&format!("a grid before `.{name}`"))) };
     match (name, positional) {
         ("where", _) => grid.filter(named).map(Value::Grid),
@@ -94,6 +128,22 @@ pub(super) fn call_method(receiver: &Value, name: &str, positional: &[Value], na
                 .hint(format!("write `{name}('misses')`")))
         }
     }
+}
+
+fn printed_number(output: &Value, positional: &[Value], named: &[(String, Value)]) -> Outcome {
+    let Value::Text(output) = output else { return Err(output.is_not("a program's output before `.number`")) };
+    let argument = |wanted: &str| {
+        let by_place = printed::ARGUMENTS.into_iter().zip(positional);
+        let mut arguments = by_place.chain(named.iter().map(|(name, value)| (name.as_str(), value)));
+        arguments.find(|(name, _)| *name == wanted).map(|(_, value)| value)
+    };
+    let (_, number) = printed::Pick::new(argument)?.find(output)?;
+    Ok(Value::Number(number))
+}
+
+pub(super) fn no_interval(column: &str) -> Problem {
+    Problem::new(format!("`{column}` has no interval here, so `apart` cannot judge it"))
+        .hint("`apart` takes means of replicates: give the grid `replicates = 10`, and use it in a value or a claim")
 }
 
 /// One list, or the arguments themselves.
@@ -135,6 +185,20 @@ fn round(arguments: &[Value]) -> Outcome {
 fn abs(number: Number) -> Outcome {
     let value = Value::Number(number);
     if number.to_f64() < 0.0 { Operator::Subtract.apply(&Value::int(0), &value) } else { Ok(value) }
+}
+
+fn sqrt(number: Number) -> Outcome {
+    if number.to_f64() < 0.0 {
+        return Err(Value::Number(number).is_not("a number of at least 0 for `sqrt`"));
+    }
+    Value::float(number.to_f64().sqrt())
+}
+
+fn logarithm(number: Number, function: fn(f64) -> f64) -> Outcome {
+    if number.to_f64() <= 0.0 {
+        return Err(Value::Number(number).is_not("a number above 0 for a logarithm"));
+    }
+    Value::float(function(number.to_f64()))
 }
 
 fn extreme(items: &[Value], better: Ordering) -> Outcome {
@@ -245,6 +309,6 @@ fn about(arguments: &[Value]) -> Outcome {
 }
 
 /// A built-in function of one argument, as an expression would give it.
-pub fn function(name: &str, argument: Value) -> Outcome {
+pub fn apply_function(name: &str, argument: Value) -> Outcome {
     call(name, vec![argument], &[])
 }

@@ -4,23 +4,29 @@
 //! would let a claim hold by accident, so evaluation is done here.
 
 mod eval;
+mod evidence;
 mod formula;
 mod functions;
 mod grid;
+mod notation;
 mod operators;
 mod order;
+pub mod printed;
 mod row;
 mod shape;
+pub mod statistics;
 mod syntax;
 mod value;
 
 pub use eval::Scope;
+pub use evidence::{ReadFrom, Reading};
 pub use formula::Formula;
-pub use functions::function;
+pub use functions::apply_function;
 pub use grid::Grid;
+pub use notation::{Notation, Thousands};
 pub use operators::equal;
 pub use order::{dependency_order, show_cycle};
-pub use row::{Columns, Row};
+pub use row::{CI_SUFFIX, Columns, Row};
 pub use shape::{Shape, Shapes, Subject};
 pub use syntax::Expr;
 pub use value::{Key, MAX_CELLS, Number, Value};

@@ -8,6 +8,9 @@ use serde::ser::{Serialize, Serializer};
 use super::{Key, Value};
 use crate::diagnostic::Problem;
 
+/// Added to a measured column's name for the half-width of its 95% interval.
+pub const CI_SUFFIX: &str = "_ci";
+
 /// The names that the rows of one grid share.
 #[derive(Debug, Default)]
 pub struct Columns {

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::functions::ROW_WITH;
+use super::functions::{APART, ROW_WITH, no_interval};
 use super::operators::Operator;
 use super::syntax::{Call, Node};
-use super::{Columns, Expr, Value};
+use super::{CI_SUFFIX, Columns, Expr, Value, printed};
 use crate::diagnostic::Problem;
 
 /// Names, and what is known of their values.
@@ -105,6 +105,8 @@ impl Checker<'_> {
             (Node::Name(name), _) => (self.names)(name).map_err(|problem| problem.field(name)),
             (Node::Field(_, name), [owner]) => owner.field(name).map_err(|problem| problem.field(name)),
             (Node::Item(_), [Shape::Grid(columns), _]) => Ok(Shape::Row(Arc::clone(columns))),
+            (Node::Call(call), _) if call.name == printed::METHOD => Ok(Shape::Unknown),
+            (Node::Call(call), _) if call.name == APART => self.have_intervals(&call.positional),
             (Node::Call(call), [Shape::Grid(columns), ..]) if call.receiver.is_some() => picked(call, columns),
             (Node::Call(call), _) if call.name == ROW_WITH => match self.row {
                 Some(columns) => picked(call, columns),
@@ -114,6 +116,18 @@ impl Checker<'_> {
             },
             _ => Ok(Shape::Unknown),
         }
+    }
+
+    fn have_intervals(&self, cells: &[Node]) -> Result<Shape, Problem> {
+        for cell in cells {
+            if let Node::Field(owner, name) = cell
+                && let Shape::Row(columns) = self.node(owner)?
+                && !columns.names.contains(&format!("{name}{CI_SUFFIX}"))
+            {
+                return Err(no_interval(name).field(name));
+            }
+        }
+        Ok(Shape::Unknown)
     }
 }
 

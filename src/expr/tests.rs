@@ -22,6 +22,14 @@ fn expressions_give_their_values() {
             "[false, true, true, true, false]",
         ),
         ("[about(1.1, 1), about(1.11, 1), about(1.4, 1, within=0.5)]", "[true, false, true]"),
+        ("[sqrt(16), exp(0), ln(1), log2(1024), log10(1000)] + sqrt([4, 9])", "[4, 1, 0, 10, 3, 2, 3]"),
+        ("round([exp(1), ln(10), stdev([2, 4, 4, 4, 5, 5, 7, 9])], 5)", "[2.71828, 2.30259, 2.13809]"),
+        ("[median([3, 1, 2]), median(4, 1, 2, 3), median([7])]", "[2, 2.5, 7]"),
+        ("[percentile([15, 20, 35, 40, 50], 30), percentile([2, 1], 0), percentile([2, 1], 100)]", "[20, 1, 2]"),
+        (
+            "[percentile(range(1, 1001), 99.9), percentile(range(1, 101), 7), percentile(range(1, 101), 7.01)]",
+            "[999, 7, 8]",
+        ),
         ("1 / 0 if false else 2", "2"),
     ] {
         assert_eq!(eval(text).map(|value| value.to_string()), Ok(expected.to_owned()), "{text}");
@@ -44,6 +52,13 @@ fn nothing_is_true_by_accident() {
         ("rond(1)", "unknown function"),
         ("about(1, 1, withn=2)", "does not take these arguments"),
         ("range(0, 1e12)", "limit"),
+        ("sqrt(-1)", "at least 0"),
+        ("ln(0)", "above 0"),
+        ("exp(1000)", "not a finite number"),
+        ("stdev([1])", "at least two"),
+        ("median([])", "empty"),
+        ("percentile([1], 101)", "from 0 to 100"),
+        ("apart(1, 2)", "two cells"),
         ("[1][1]", "no item 1"),
     ] {
         let message = eval(text).unwrap_err().message;

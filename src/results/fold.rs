@@ -2,10 +2,10 @@
 
 use indexmap::IndexMap;
 
-use super::{Cell, Results, interval};
+use super::{Cell, Results};
 use crate::diagnostic::{Diagnostic, Problem, Severity, Span};
 use crate::experiment::{CI_SUFFIX, Reduce, Selection, Setting, Settings, Text};
-use crate::expr::{Grid, Key, Row, Value, function};
+use crate::expr::{Grid, Key, Row, Value, apply_function, statistics};
 
 impl Results {
     pub(super) fn select(&self, selection: &Selection) -> Result<Grid, Diagnostic> {
@@ -103,9 +103,9 @@ fn fold(mut values: Vec<Value>, reduce: Reduce) -> Result<Value, Problem> {
         return Ok(values.swap_remove(0));
     }
     match reduce.function() {
-        None => Value::float(interval::mean(
+        None => Value::float(statistics::mean(
             &values.iter().map(|value| Ok(value.number()?.to_f64())).collect::<Result<Vec<_>, Problem>>()?,
         )),
-        Some(name) => function(name, Value::list(values)?),
+        Some(name) => apply_function(name, Value::list(values)?),
     }
 }

@@ -2,6 +2,8 @@
 
 use std::f64::consts::FRAC_PI_2;
 
+use crate::expr::statistics::{mean, variance};
+
 pub struct Summary {
     pub mean: f64,
     pub half_width: f64,
@@ -10,19 +12,7 @@ pub struct Summary {
 impl Summary {
     /// Of two samples or more; `t` is for one degree of freedom fewer than there are samples.
     pub fn new(samples: &[f64], t: f64) -> Self {
-        let count = samples.len() as f64;
-        let mean = mean(samples);
-        let variance = samples.iter().map(|sample| (sample - mean) * (sample - mean)).sum::<f64>() / (count - 1.0);
-        Self { mean, half_width: t * (variance / count).sqrt() }
-    }
-}
-
-/// The mean of equal numbers is exactly that number, which summing and dividing doesn't promise.
-pub fn mean(samples: &[f64]) -> f64 {
-    if samples.iter().all(|sample| *sample == samples[0]) {
-        samples[0]
-    } else {
-        samples.iter().sum::<f64>() / samples.len() as f64
+        Self { mean: mean(samples), half_width: t * (variance(samples) / samples.len() as f64).sqrt() }
     }
 }
 

@@ -156,7 +156,16 @@ impl Results {
     fn claim(&self, claim: &Setting, found: &mut Diagnostics) -> Option<Claim> {
         match self.eval(claim, found)? {
             Value::Bool(holds) => {
-                let evidence = claim.expression().filter(|_| !holds).map(|expr| expr.explain(self)).unwrap_or_default();
+                let evidence = claim
+                    .expression()
+                    .filter(|_| !holds)
+                    .map(|expr| {
+                        expr.readings(self)
+                            .iter()
+                            .map(|read| format!("{} = {:.400}", read.spelling, read.value.brief()))
+                            .collect()
+                    })
+                    .unwrap_or_default();
                 Some(Claim { holds, evidence, span: claim.span.clone() })
             }
             other => {
