@@ -23,34 +23,34 @@ struct Function {
     body: fn(&[Value]) -> Outcome,
 }
 
-const fn function(usage: &'static str, arguments: RangeInclusive<usize>, body: fn(&[Value]) -> Outcome) -> Function {
+const fn built_in(usage: &'static str, arguments: RangeInclusive<usize>, body: fn(&[Value]) -> Outcome) -> Function {
     Function { usage, arguments, body }
 }
 
 const FUNCTIONS: &[Function] = &[
-    function("round(x, decimals=0)", 1..=2, round),
-    function("floor(x)", 1..=1, |args| each(&args[0], &|x| to_whole(x, f64::floor))),
-    function("ceil(x)", 1..=1, |args| each(&args[0], &|x| to_whole(x, f64::ceil))),
-    function("abs(x)", 1..=1, |args| each(&args[0], &abs)),
-    function("sqrt(x)", 1..=1, |args| each(&args[0], &sqrt)),
-    function("exp(x)", 1..=1, |args| each(&args[0], &|x| Value::float(libm::exp(x.to_f64())))),
-    function("ln(x)", 1..=1, |args| each(&args[0], &|x| logarithm(x, libm::log))),
-    function("log2(x)", 1..=1, |args| each(&args[0], &|x| logarithm(x, libm::log2))),
-    function("log10(x)", 1..=1, |args| each(&args[0], &|x| logarithm(x, libm::log10))),
-    function("min(list)", ANY, |args| extreme(items(args), Ordering::Less)),
-    function("max(list)", ANY, |args| extreme(items(args), Ordering::Greater)),
-    function("sum(list)", ANY, |args| sum(items(args))),
-    function("mean(list)", ANY, mean),
-    function("median(list)", ANY, |args| statistics::median(items(args))),
-    function("stdev(list)", ANY, |args| statistics::stdev(items(args))),
-    function("percentile(list, percent)", 2..=2, |args| statistics::percentile(&args[0], &args[1])),
-    function("len(list)", 1..=1, len),
-    function("range(first, end, step=1)", 1..=3, range),
-    function("logspace(first, last, n)", 3..=3, logspace),
-    function("pad(x, width)", 2..=2, pad),
-    function("increasing(list)", ANY, |args| ordered(items(args), Ordering::Less)),
-    function("decreasing(list)", ANY, |args| ordered(items(args), Ordering::Greater)),
-    function("about(x, target, within=0.1)", 2..=3, about),
+    built_in("round(x, decimals=0)", 1..=2, round),
+    built_in("floor(x)", 1..=1, |args| each(&args[0], &|x| to_whole(x, f64::floor))),
+    built_in("ceil(x)", 1..=1, |args| each(&args[0], &|x| to_whole(x, f64::ceil))),
+    built_in("abs(x)", 1..=1, |args| each(&args[0], &abs)),
+    built_in("sqrt(x)", 1..=1, |args| each(&args[0], &sqrt)),
+    built_in("exp(x)", 1..=1, |args| each(&args[0], &|x| Value::float(libm::exp(x.to_f64())))),
+    built_in("ln(x)", 1..=1, |args| each(&args[0], &|x| logarithm(x, libm::log))),
+    built_in("log2(x)", 1..=1, |args| each(&args[0], &|x| logarithm(x, libm::log2))),
+    built_in("log10(x)", 1..=1, |args| each(&args[0], &|x| logarithm(x, libm::log10))),
+    built_in("min(list)", ANY, |args| extreme(items(args), Ordering::Less)),
+    built_in("max(list)", ANY, |args| extreme(items(args), Ordering::Greater)),
+    built_in("sum(list)", ANY, |args| sum(items(args))),
+    built_in("mean(list)", ANY, mean),
+    built_in("median(list)", ANY, |args| statistics::median(items(args))),
+    built_in("stdev(list)", ANY, |args| statistics::stdev(items(args))),
+    built_in("percentile(list, percent)", 2..=2, |args| statistics::percentile(&args[0], &args[1])),
+    built_in("len(list)", 1..=1, len),
+    built_in("range(first, end, step=1)", 1..=3, range),
+    built_in("logspace(first, last, n)", 3..=3, logspace),
+    built_in("pad(x, width)", 2..=2, pad),
+    built_in("increasing(list)", ANY, |args| ordered(items(args), Ordering::Less)),
+    built_in("decreasing(list)", ANY, |args| ordered(items(args), Ordering::Greater)),
+    built_in("about(x, target, within=0.1)", 2..=3, about),
 ];
 
 impl Function {
@@ -309,6 +309,6 @@ fn about(arguments: &[Value]) -> Outcome {
 }
 
 /// A built-in function of one argument, as an expression would give it.
-pub fn apply_function(name: &str, argument: Value) -> Outcome {
+pub fn function(name: &str, argument: Value) -> Outcome {
     call(name, vec![argument], &[])
 }

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use super::{Cell, Results};
 use crate::diagnostic::{Diagnostic, Problem, Severity, Span};
 use crate::experiment::{CI_SUFFIX, Reduce, Selection, Setting, Settings, Text};
-use crate::expr::{Grid, Key, Row, Value, apply_function, statistics};
+use crate::expr::{Grid, Key, Row, Value, function, statistics};
 
 impl Results {
     pub(super) fn select(&self, selection: &Selection) -> Result<Grid, Diagnostic> {
@@ -106,6 +106,6 @@ fn fold(mut values: Vec<Value>, reduce: Reduce) -> Result<Value, Problem> {
         None => Value::float(statistics::mean(
             &values.iter().map(|value| Ok(value.number()?.to_f64())).collect::<Result<Vec<_>, Problem>>()?,
         )),
-        Some(name) => apply_function(name, Value::list(values)?),
+        Some(name) => function(name, Value::list(values)?),
     }
 }
