@@ -283,6 +283,7 @@ fn read_format(table: &Table, found: &mut Diagnostics) -> Option<Format> {
         decimals,
         percent: percent.unwrap_or(false),
         group: group.unwrap_or(true),
+        ..Format::default()
     })
 }
 

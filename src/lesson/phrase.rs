@@ -1,50 +1,99 @@
-//! The few words that the tool itself puts in a lesson.
+//! Words that the tool itself puts in a lesson or on a page.
+
+mod steps;
 
 use crate::locale::Locale;
 
-#[derive(Debug, Clone, Copy)]
-pub enum Phrase {
-    Contents,
-    Untranslated,
-    FalseClaim,
+/// A text of the tool's own. Every catalog offers it, but none has to have it.
+///
+/// It is plain text. A name in braces, as in `Lesson {number}`, is a blank for [`Phrase::fill`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Phrase {
+    /// Its catalog context, which starts with [`Phrase::CONTEXT_PREFIX`].
+    pub context: &'static str,
+    /// Also its source in catalogs, and what a language with no translation gets.
+    pub english: &'static str,
+    pub turkish: &'static str,
+    pub german: &'static str,
+    /// A sentence that tells a translator where it stands.
+    pub purpose: &'static str,
 }
 
 impl Phrase {
-    pub const ALL: [Self; 3] = [Self::Contents, Self::Untranslated, Self::FalseClaim];
+    pub const CONTEXT_PREFIX: &str = "deney:";
 
-    /// Its catalog context, its English, its Turkish, and what it is for.
-    fn parts(self) -> [&'static str; 4] {
-        match self {
-            Self::Contents => ["deney:contents", "Contents", "İçindekiler", "The title of the list of lessons."],
-            Self::Untranslated => [
-                "deney:untranslated",
-                "not translated",
-                "çevrilmedi",
-                "Follows a paragraph that has no translation yet.",
-            ],
-            Self::FalseClaim => [
-                "deney:false-claim",
-                "false claim",
-                "yanlış iddia",
-                "In a draft, marks a sentence that the measurements contradict.",
-            ],
+    pub const CONTENTS: Self = Self {
+        context: "deney:contents",
+        english: "Contents",
+        turkish: "İçindekiler",
+        german: "Inhalt",
+        purpose: "The title of the list of lessons.",
+    };
+    pub const UNTRANSLATED: Self = Self {
+        context: "deney:untranslated",
+        english: "not translated",
+        turkish: "çevrilmedi",
+        german: "nicht übersetzt",
+        purpose: "Follows a paragraph that has no translation yet.",
+    };
+    pub const FALSE_CLAIM: Self = Self {
+        context: "deney:false-claim",
+        english: "false claim",
+        turkish: "yanlış iddia",
+        german: "falsche Behauptung",
+        purpose: "In a draft, marks a sentence that the measurements contradict.",
+    };
+    /// Those that a lesson's Markdown may have.
+    pub const ALL: [Self; 3] = [Self::CONTENTS, Self::UNTRANSLATED, Self::FALSE_CLAIM];
+    pub const STEPS: &[Self] = steps::PHRASES;
+
+    /// The phrase for a word that a built-in model puts in its rows, such as `hit`.
+    pub fn of_word(word: &str) -> Option<Self> {
+        Self::STEPS.iter().copied().find(|phrase| phrase.english == word)
+    }
+
+    /// Its text in one of the languages that are built in.
+    pub fn shipped(self, locale: &Locale) -> Option<&'static str> {
+        match locale.language() {
+            "en" => Some(self.english),
+            "tr" => Some(self.turkish),
+            "de" => Some(self.german),
+            _ => None,
         }
     }
 
+    /// For a language whose catalog doesn't have it, or that has no catalog.
+    pub fn built_in(self, locale: &Locale) -> &'static str {
+        self.shipped(locale).unwrap_or(self.english)
+    }
+
+    /// A phrase's text with each blank filled. A value that looks like a blank stays as it is.
+    pub fn fill(text: &str, values: &[(&str, &str)]) -> String {
+        let mut pieces = text.split('{');
+        let mut filled = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let blank =
+                values.iter().find_map(|(name, value)| Some((value, piece.strip_prefix(name)?.strip_prefix('}')?)));
+            match blank {
+                Some((value, rest)) => filled.extend([value, rest]),
+                None => filled.extend(["{", piece]),
+            }
+        }
+        filled
+    }
+
     pub fn context(self) -> &'static str {
-        self.parts()[0]
+        self.context
     }
 
     pub fn english(self) -> &'static str {
-        self.parts()[1]
+        self.english
     }
+}
 
-    /// For a language whose catalog doesn't have it, or that has no catalog.
-    pub(super) fn built_in(self, locale: &Locale) -> &'static str {
-        self.parts()[if locale.is_turkish() { 2 } else { 1 }]
-    }
-
-    pub fn purpose(self) -> &'static str {
-        self.parts()[3]
-    }
+#[allow(non_upper_case_globals)]
+impl Phrase {
+    pub const Contents: Self = Self::CONTENTS;
+    pub const Untranslated: Self = Self::UNTRANSLATED;
+    pub const FalseClaim: Self = Self::FALSE_CLAIM;
 }

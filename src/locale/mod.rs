@@ -1,13 +1,15 @@
-//! What differs between languages: how numbers are written and read, plurals, and Turkish suffixes.
+//! What differs between languages: how numbers are written and read, plurals, and grammar.
 
+mod case;
 mod dates;
 mod format;
+mod grammar;
 mod number;
 #[cfg(test)]
 mod tests;
-pub mod turkish;
 mod twins;
 mod typed;
+mod worded;
 
 use std::sync::{Arc, OnceLock};
 
@@ -15,7 +17,9 @@ use icu_locale::names::LanguageIdentifierDisplayName;
 use icu_locale::{LanguageIdentifier, LocaleCanonicalizer, LocaleDirectionality};
 use writeable::TryWriteable;
 
-pub use format::Format;
+pub use case::fold;
+pub use format::{Format, Unit};
+pub use grammar::{Adjustment, Printed, turkish};
 pub use typed::TypedNumber;
 
 use crate::diagnostic::Problem;
@@ -31,6 +35,8 @@ pub struct Locale {
     plurals: Arc<icu_locale::Locale>,
     /// Kept, since every translated text is searched for numbers.
     spelling: Arc<OnceLock<typed::Spelling>>,
+    /// The words that numbers are made of, folded.
+    number_parts: Arc<OnceLock<Vec<(String, u64)>>>,
 }
 
 impl Locale {
@@ -61,6 +67,7 @@ impl Locale {
             numbers: numbers.into(),
             plurals: plurals.into(),
             spelling: Arc::default(),
+            number_parts: Arc::default(),
         })
     }
 
@@ -69,8 +76,13 @@ impl Locale {
         &self.tag
     }
 
+    /// The code of the language alone, such as `pt`.
+    pub fn language(&self) -> &str {
+        self.icu.id.language.as_str()
+    }
+
     pub fn is_turkish(&self) -> bool {
-        self.icu.id.language.as_str() == "tr"
+        self.language() == "tr"
     }
 
     pub fn is_right_to_left(&self) -> bool {

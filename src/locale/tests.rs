@@ -4,8 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::json;
 
-use super::Locale;
-use super::turkish::respell;
+use super::{Locale, Unit, fold};
 use crate::expr::Number::{self, Float, Int};
 use crate::locale::Format;
 
@@ -119,10 +118,8 @@ fn numbers_and_plurals_agree_with_node() {
     for tag in JUDGED.into_iter().chain(["sr-Latn", "uz-Cyrl"]).chain(known.split_whitespace()) {
         let numbers = values.iter().flat_map(|value| [Float(*value), Float(-value)]);
         let cases: Vec<(Number, Format)> = numbers.flat_map(|number| formats.map(|format| (number, format))).collect();
-        let asked: Vec<_> = cases
-            .iter()
-            .map(|&(n, f)| (tag, super::number::rounded(n, f).to_string(), f.decimals, f.percent, f.group))
-            .collect();
+        let asked: Vec<_> =
+            cases.iter().map(|&(n, f)| (tag, f.shown(n).digits.to_string(), f.decimals, f.percent, f.group)).collect();
         let output =
             Command::new("node").args(["-e", JUDGE, &serde_json::to_string(&asked).unwrap()]).output().unwrap();
         let answers = String::from_utf8(output.stdout).unwrap();
@@ -202,7 +199,7 @@ proptest! {
         (decimals, percent, group) in (proptest::option::of(0..6u8), any::<bool>(), any::<bool>()),
     ) {
         let number = Float(mantissa * libm::exp10(f64::from(scale)));
-        let shown = locale(tag).number(number, Format { decimals, percent, group });
+        let shown = locale(tag).number(number, Format { decimals, percent, group, ..Format::default() });
         let typed = locale(tag).numbers_in(&format!("a {shown}."));
         prop_assert!(matches!(&typed[..], [one] if one.shows(number)), "{shown:?}: {typed:?}");
     }
@@ -216,42 +213,60 @@ proptest! {
 }
 
 #[test]
-fn every_reference_suffix_is_respelled_from_each_of_its_spellings() {
-    let reference = include_str!("../../tests/reference/turkish-suffixes.tsv");
-    let table: Vec<Vec<&str>> = reference.lines().map(|line| line.split('\t').collect()).collect();
-    assert_eq!((table.len(), table[0].len()), (33, 23));
-    for row in &table[1..] {
-        for column in 1..row.len() {
-            for typed in table.iter().map(|other| other[column]) {
-                let respelled = respell(row[0], typed);
-                if ["ı", "i", "u", "ü"].contains(&typed) {
-                    assert!(
-                        respelled.unwrap_err().hint.is_some_and(|hint| hint.contains("'yi") && hint.contains("'si"))
-                    );
-                } else {
-                    assert_eq!(respelled.as_deref(), Ok(row[column]), "{}'{typed}", row[0]);
-                }
-            }
-        }
+fn units_and_significant_digits() {
+    let unit = |unit| Format { unit: Some(unit), ..Format::default() };
+    let digits = |digits| Format { digits: Some(digits), ..Format::default() };
+    for (tag, number, format, expected) in [
+        ("en", Float(1.5e12), unit(Unit::Bytes), "1.5 TB"),
+        ("en", Float(1.5e12), unit(Unit::BinaryBytes), "1.4 TiB"),
+        ("tr", Int(-1500), unit(Unit::Bytes), "-1,5 kB"),
+        ("en", Int(999), unit(Unit::Bytes), "999 B"),
+        ("en", Int(0), unit(Unit::Bytes), "0 B"),
+        ("en", Int(999_990), unit(Unit::Bytes), "1 MB"),
+        ("en", Int(1023), unit(Unit::BinaryBytes), "1,023 B"),
+        ("en", Int((1 << 20) - 1), unit(Unit::BinaryBytes), "1 MiB"),
+        ("en", Float(2e21), unit(Unit::Bytes), "2,000 EB"),
+        ("en", Int(2_000_000), Format { decimals: Some(2), ..unit(Unit::Bytes) }, "2.00 MB"),
+        ("en", Int(1_234_567), Format { digits: Some(3), ..unit(Unit::Bytes) }, "1.23 MB"),
+        ("de", Float(1500.25), unit(Unit::Milliseconds), "1.500,25 ms"),
+        ("en", Float(0.25), unit(Unit::Seconds), "0.25 s"),
+        ("en", Float(1.5e12), Format { bare: true, ..unit(Unit::Bytes) }, "1.5"),
+        ("tr", Float(0.92), Format { bare: true, ..percent(None) }, "92"),
+        ("en", Int(57_815), digits(3), "57,800"),
+        ("en", Float(0.000_012_345), digits(3), "0.0000123"),
+        ("en", Float(9.996), digits(3), "10"),
+        ("en", Float(0.0), digits(3), "0"),
+        ("en", Float(0.9997), Format { percent: true, ..digits(4) }, "99.97%"),
+    ] {
+        assert_eq!(locale(tag).number(number, format), expected, "{number:?}");
     }
 }
 
 #[test]
-fn chains_of_suffixes_are_respelled() {
-    let cases = "9 sindeki undaki, 40 dedir tadır, 3 siydi üydü, 6 lükten lıktan, 9 dekiler dakiler, 6 inciye ncıya, \
-        100 liği lüğü, 10 lerde larda, 2 se yse, 40 miş mış, 6 dekinden dakinden, 9 liğinde luğunda, 2 inki ninki, \
-        4 incisi üncüsü, 6 erli şarlı, 10 lerce larca, 40 yken ken, 9 likken lukken, 10 deyken dayken, -3 DEN TEN, \
-        2 IN NİN, 6 I\u{307}N NIN, 5 s\u{327}er er, 2.000.000.000 e a, 2.000.000.000 in ın, 3.000.000.000.000 in un, \
-        1.000.000.000.000.000.000 li lu, 0,100 e e, 300.000 dan den";
-    for case in cases.split(", ") {
-        let [shown, typed, expected] = case.split(' ').collect::<Vec<_>>()[..] else { panic!("{case}") };
-        assert_eq!(respell(shown, typed).as_deref(), Ok(expected), "{case}");
-    }
+fn rounding_to_nothing_or_to_everything_is_noticed() {
+    assert_eq!(
+        [0.9997, 1.0, 0.994, 1.002].map(|share| percent(None).shows_all(Float(share))),
+        [true, false, false, true]
+    );
+    assert_eq!([0.0004, 0.0, 0.0006].map(|share| percent(1).shows_zero(Float(share))), [true, false, false]);
+    assert_eq!([2.0, 2.5, 2.00001].map(|number| plain(2).shows_whole(Float(number))), [true, false, true]);
 }
 
 #[test]
-fn an_unknown_suffix_is_never_guessed() {
-    for typed in ["", "s", "xyz", "dende", "ki", "ile", "liğ", "dirler1", &"lik".repeat(1000)] {
-        assert!(respell("5", typed).unwrap_err().hint.is_some_and(|hint| hint.contains("\\'")), "{typed}");
+fn ordinals_have_categories_of_their_own() {
+    let ordinals = [1, 2, 3, 4, 11, 21, 112].map(|n| locale("en-GB").ordinal(Int(n), plain(None)));
+    assert_eq!(ordinals, ["one", "two", "few", "other", "other", "one", "other"]);
+    assert_eq!(locale("fr").ordinal_categories(), ["one", "other"]);
+    assert_eq!(locale("tr").ordinal_categories(), ["other"]);
+}
+
+#[test]
+fn letter_case_is_folded_in_any_language() {
+    for (upper, lower) in
+        [("GÜNCELLE", "güncelle"), ("SİL", "sil"), ("KAYIT", "kayıt"), ("GU\u{308}N", "gün"), ("STRASSE", "straße")]
+    {
+        assert_eq!(fold(upper), fold(lower));
     }
+    assert_ne!(fold("gün"), fold("gun"));
+    assert_eq!(["tr", "en"].map(|tag| locale(tag).capitalized("iki üç")), ["İki üç", "Iki üç"]);
 }

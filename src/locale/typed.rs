@@ -6,7 +6,6 @@ use fixed_decimal::{Decimal, Sign};
 
 use super::Locale;
 use super::dates::{self, after_word, is_in_name};
-use super::number::rounded;
 use crate::expr::Number;
 use crate::locale::Format;
 
@@ -38,17 +37,19 @@ pub struct TypedNumber {
     pub decimals: u8,
     /// The power of ten of the word after it: 3 for `57 bin`.
     pub scale: u8,
+    /// It is typed as `yirmi üç`, and not as `23`.
+    pub in_words: bool,
     digits: Decimal,
 }
 
 impl TypedNumber {
     /// Whether `number`, rounded to the precision typed, is this one.
     pub fn shows(&self, number: Number) -> bool {
-        let format = Format { decimals: Some(self.decimals), percent: self.percent, group: false };
+        let format = Format { decimals: Some(self.decimals), percent: self.percent, ..Format::default() };
         if self.scale == 0 {
-            return rounded(number, format) == self.digits;
+            return format.shown(number).digits == self.digits;
         }
-        let mut scaled = rounded(number, Format::default());
+        let mut scaled = Format::default().shown(number).digits;
         scaled.multiply_pow10(-i16::from(self.scale));
         scaled.round(-i16::from(self.decimals));
         scaled.trim_start();
@@ -229,12 +230,7 @@ fn with_signs(text: &str, taken: usize, range: Range<usize>, digits: Decimal) ->
         let joins = text[..start].ends_with(|c: char| is_in_name(c) || c.is_numeric() || DASHES.contains(&c));
         (!joins && (taken == 0 || start > taken)).then_some(start)
     };
-    let without_percent = |end: usize| {
-        let before = &text[taken..end];
-        let before = before.strip_suffix(SPACES).unwrap_or(before);
-        let word = || PERCENT_BEFORE.iter().find_map(|word| before.strip_suffix(word));
-        Some(taken + before.strip_suffix(PERCENT_SIGNS).or_else(|| word().filter(|s| !s.ends_with(is_in_name)))?.len())
-    };
+    let without_percent = |end: usize| before_percent(&text[taken..end]).map(|before| taken + before.len());
     let inner_minus = without_minus(range.start);
     let percent_start = without_percent(inner_minus.unwrap_or(range.start));
     let outer_minus = percent_start.filter(|_| inner_minus.is_none()).and_then(without_minus);
@@ -247,8 +243,29 @@ fn with_signs(text: &str, taken: usize, range: Range<usize>, digits: Decimal) ->
         percent: percent_start.is_some() || percent_end.is_some(),
         decimals: digits.magnitude_range().start().unsigned_abs() as u8,
         scale: scale.map_or(0, |(power, _)| power),
+        in_words: false,
         digits: if negative { digits.with_sign(Sign::Negative) } else { digits },
     }
+}
+
+/// A number in words, widened over a percent word, but not back past `taken`.
+pub(super) fn in_words(text: &str, taken: usize, range: Range<usize>, value: i64) -> TypedNumber {
+    let percent_start = before_percent(&text[taken..range.start]).map(|before| taken + before.len());
+    let percent_end = after_percent(&text[range.end..]).filter(|_| percent_start.is_none());
+    TypedNumber {
+        range: percent_start.unwrap_or(range.start)..percent_end.map_or(range.end, |after| text.len() - after.len()),
+        percent: percent_start.is_some() || percent_end.is_some(),
+        decimals: 0,
+        scale: 0,
+        in_words: true,
+        digits: value.into(),
+    }
+}
+
+fn before_percent(text: &str) -> Option<&str> {
+    let text = text.strip_suffix(SPACES).unwrap_or(text);
+    let before_word = || PERCENT_BEFORE.iter().find_map(|word| text.strip_suffix(word));
+    text.strip_suffix(PERCENT_SIGNS).or_else(|| before_word().filter(|before| !before.ends_with(is_in_name)))
 }
 
 fn after_scale(text: &str) -> Option<(u8, &str)> {

@@ -36,7 +36,7 @@ impl Extractor {
     /// The lessons' entries, then the tool's own.
     pub fn finish(mut self) -> Vec<Entry> {
         for phrase in Phrase::ALL {
-            self.entry(phrase.context(), phrase.english(), || vec![phrase.purpose().to_owned()]);
+            self.entry(phrase.context(), phrase.english(), || vec![phrase.purpose.to_owned()]);
         }
         self.entries.into_values().collect()
     }

@@ -1,0 +1,185 @@
+//! Turkish numbers in words, and suffixes after a number, respelled for its last spoken word.
+
+use super::harmony::Stem::*;
+use super::harmony::{
+    self, BARE, Harmony, Morpheme, NOMINAL, NumberNames, OWNABLE, PLAIN, PREDICATE, PRONOMINAL, morpheme,
+};
+use super::{Adjustment, Digits, Ending, Grammar, Numerals, thousands, valued};
+use crate::diagnostic::{Problem, Severity};
+use crate::locale::{Unit, fold};
+
+const APOSTROPHES: [char; 5] = ['\'', '’', '‘', 'ʼ', '´'];
+
+const NAMES: NumberNames = NumberNames {
+    units: ["sıfır", "bir", "iki", "üç", "dört", "beş", "altı", "yedi", "sekiz", "dokuz"],
+    tens: ["", "on", "yirmi", "otuz", "kırk", "elli", "altmış", "yetmiş", "seksen", "doksan"],
+    hundred: "yüz",
+    scales: ["", "bin", "milyon", "milyar", "trilyon", "katrilyon"],
+};
+/// "Dört" before a vowel.
+const SOFT_FOUR: &str = "dörd";
+/// With a suffix, these are mostly other words: "biri" (someone), "ona" (to it), "yüzden" (because), "binen" (riding).
+const HOMONYMS: [u64; 4] = [1, 10, 100, 1000];
+
+/// The singular "your" is left out: `ini` and `inde` after a number are the third person's.
+const MORPHEMES: &[Morpheme] = &[
+    morpheme("(I)ncI", &[Numeral], Noun),
+    morpheme("(ş)Ar", &[Numeral], Noun),
+    morpheme("lIK", BARE, Noun),
+    morpheme("lI", BARE, Noun),
+    morpheme("sIz", BARE, Noun),
+    morpheme("CI", BARE, Noun),
+    morpheme("lAr", &[Numeral, Noun, Relative], Plural),
+    morpheme("(s)I", OWNABLE, Possessed),
+    morpheme("(I)mIz", OWNABLE, Owned),
+    morpheme("(I)nIz", OWNABLE, Owned),
+    morpheme("(y)I", PLAIN, Closed),
+    morpheme("(y)A", PLAIN, Declined),
+    morpheme("DA", PLAIN, Located),
+    morpheme("DAn", PLAIN, Declined),
+    morpheme("CA", &[Plural], Declined),
+    morpheme("nI", PRONOMINAL, Closed),
+    morpheme("nA", PRONOMINAL, Declined),
+    morpheme("nDA", PRONOMINAL, Located),
+    morpheme("nDAn", PRONOMINAL, Declined),
+    morpheme("(n)In", NOMINAL, Located),
+    morpheme("(y)lA", NOMINAL, Declined),
+    morpheme("ki", &[Located], Relative),
+    morpheme("DIr", PREDICATE, Closed),
+    morpheme("DIrlAr", PREDICATE, Closed),
+    morpheme("(y)DI", PREDICATE, Declined),
+    morpheme("(y)mIş", PREDICATE, Declined),
+    morpheme("(y)sA", PREDICATE, Closed),
+    morpheme("(y)ken", PREDICATE, Closed),
+];
+
+const HARMONY: Harmony = Harmony {
+    morphemes: MORPHEMES,
+    spellings: &[('A', "ae"), ('e', "ae"), ('I', "ıiuü"), ('i', "ıiuü"), ('D', "dt"), ('C', "cç"), ('K', "kğ")],
+    letter,
+};
+
+fn letter(sound: char, word: &str, before_vowel: bool) -> char {
+    let is_voiceless = word.ends_with(['ç', 'f', 'h', 'k', 'p', 's', 'ş', 't']);
+    match sound {
+        'A' if harmony::has_back_vowel(word) => 'a',
+        'A' => 'e',
+        'I' => harmony::close_vowel(word),
+        'D' if is_voiceless => 't',
+        'C' if is_voiceless => 'ç',
+        'K' if before_vowel => 'ğ',
+        _ => sound.to_ascii_lowercase(),
+    }
+}
+
+pub(super) struct Turkish;
+
+impl Grammar for Turkish {
+    fn numerals(&self) -> Option<&dyn Numerals> {
+        Some(self)
+    }
+
+    fn adjust(&self, value: &Ending<'_>, after: &str) -> Option<Adjustment> {
+        if after.strip_prefix('\\').is_some_and(|rest| rest.starts_with(APOSTROPHES)) {
+            return Some(Adjustment::new("\\", ""));
+        }
+        let rest = after.strip_prefix(APOSTROPHES)?;
+        let (apostrophe, suffix) = (&after[..after.len() - rest.len()], harmony::leading_word(rest));
+        if suffix.is_empty() {
+            return None;
+        }
+        let typed = &after[..apostrophe.len() + suffix.len()];
+        let word = match value {
+            // The percent sign is written and spoken first.
+            Ending::Digits(digits) | Ending::Percent(digits) => NAMES.last_word(digits),
+            Ending::Unit(Unit::Bytes | Unit::BinaryBytes) => "bayt",
+            Ending::Unit(Unit::Seconds | Unit::Milliseconds) => "saniye",
+            Ending::Words(words) => last_of(words)?,
+            Ending::Text(_) => {
+                return Some(Adjustment::refused(typed, Severity::Warning, harmony::suffix_after_text('\'')));
+            }
+        };
+        Some(match (respell_after(word, suffix), value) {
+            (Err(problem), _) => Adjustment::refused(typed, Severity::Error, problem),
+            (Ok(suffix), Ending::Words(words)) => {
+                Adjustment { value: softened(words, &suffix), ..Adjustment::new(typed, suffix) }
+            }
+            (Ok(suffix), _) => Adjustment::new(typed, format!("{apostrophe}{suffix}")),
+        })
+    }
+}
+
+fn respell_after(word: &str, suffix: &str) -> Result<String, Problem> {
+    // "Bayt" ends in a consonant whatever the number, and there the two suffixes are spelled alike.
+    if harmony::is_ambiguous(suffix) && word != "bayt" {
+        return Err(Problem::new(format!("the suffix `'{suffix}` may be accusative or possessive"))
+            .hint("write `'yi` for the accusative (\"2'yi seç\") or `'si` for the possessive (\"isteklerin %2'si\")"));
+    }
+    HARMONY.respell(word, suffix).ok_or_else(|| {
+        Problem::new(format!("unknown Turkish suffix `'{suffix:.41}`"))
+            .hint("check its spelling, or write `\\'` for the apostrophe to leave the suffix as typed")
+    })
+}
+
+/// Spells `suffix`, typed in any of its spellings, as it is written after the number `shown`.
+pub fn respell(shown: &str, suffix: &str) -> Result<String, Problem> {
+    let whole = shown.rsplit(',').next().unwrap_or_default().chars().filter(char::is_ascii_digit).collect();
+    respell_after(NAMES.last_word(&Digits { whole, fraction: String::new() }), suffix)
+}
+
+/// The last word of a spelled number, in lower case.
+fn last_of(words: &str) -> Option<&'static str> {
+    let last = fold(words.rsplit(' ').next()?);
+    Turkish.parts().into_iter().map(|(name, _)| name).find(|name| fold(name) == last)
+}
+
+/// The spelled number, if `suffix` changes it.
+fn softened(words: &str, suffix: &str) -> Option<String> {
+    let is_before_vowel = fold(suffix).starts_with(harmony::is_vowel);
+    words.strip_suffix("ört").filter(|_| is_before_vowel).map(|start| format!("{start}örd"))
+}
+
+impl Numerals for Turkish {
+    fn spell(&self, number: u64) -> String {
+        if number == 0 {
+            return NAMES.units[0].to_owned();
+        }
+        let mut words = Vec::new();
+        for (group, power) in thousands(number) {
+            // A hundred and a thousand take no "bir".
+            if group >= 200 {
+                words.push(NAMES.units[group / 100]);
+            }
+            if group >= 100 {
+                words.push(NAMES.hundred);
+            }
+            words.push(NAMES.tens[group / 10 % 10]);
+            if group % 10 > 0 && (group, power) != (1, 1) {
+                words.push(NAMES.units[group % 10]);
+            }
+            words.push(NAMES.scales[power]);
+        }
+        words.retain(|word| !word.is_empty());
+        words.join(" ")
+    }
+
+    fn minus(&self) -> &'static str {
+        "eksi"
+    }
+
+    fn parts(&self) -> Vec<(&'static str, u64)> {
+        let tens = valued(&NAMES.tens, |place| u64::from(place) * 10);
+        let scales = valued(&NAMES.scales, |power| 1000_u64.pow(power));
+        [valued(&NAMES.units, u64::from), tens, vec![(NAMES.hundred, 100), (SOFT_FOUR, 4)], scales].concat()
+    }
+
+    fn takes_suffix(&self, number: u64, suffix: &str) -> bool {
+        // "Milyonlarca" is no exact number.
+        let is_vague = suffix.starts_with("ler") || suffix.starts_with("lar");
+        if HOMONYMS.contains(&number) || is_vague {
+            return false;
+        }
+        let spelled = last_of(&self.spell(number)).and_then(|word| HARMONY.respell(word, suffix));
+        spelled.is_some_and(|spelled| fold(&spelled) == suffix)
+    }
+}
