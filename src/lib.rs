@@ -18,6 +18,7 @@
 mod authoring;
 mod chart;
 mod cli;
+mod course;
 mod diagnostic;
 mod experiment;
 mod expr;
@@ -26,6 +27,7 @@ mod lesson;
 mod locale;
 mod machine;
 mod project;
+mod publish;
 mod results;
 mod sim;
 mod template;

@@ -1,120 +1,172 @@
-//! Waits for a change in anything that a build reads.
-//!
-//! It compares the files' metadata, where the system's change events would differ with each way of saving, and miss
-//! links, network drives and folders that don't exist yet.
+//! Builds again whenever a file that the last build read has changed. A newer save drops the build that is running.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant, SystemTime};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Sender, channel};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use crate::experiment::MAX_FILE_MIB;
-use crate::project::{EXPERIMENTS, LOCALES, Project, TEMPLATES};
+use crate::course::{Course, Environment};
+use crate::diagnostic::{Diagnostics, Problem, Severity};
+use crate::host::watched::{Snapshot, WatchedFiles};
+use crate::machine::Folder;
+use crate::project::{BuildOptions, Project, Report, output};
+use crate::publish::markdown;
 
-const INTERVAL: Duration = Duration::from_millis(50);
-const LONGEST_INTERVAL: Duration = Duration::from_millis(250);
+const SHORTEST_PAUSE: Duration = Duration::from_millis(50);
+const LONGEST_PAUSE: Duration = Duration::from_millis(250);
+/// In a large project, the pause grows to this many times as long as a look takes.
+const IDLE_FACTOR: u32 = 10;
 /// An editor may take several steps to save, so the files must stay as they are for this long.
 const SETTLING: Duration = Duration::from_millis(25);
-/// In a large project, the pause grows to this many times as long as a look takes.
-const IDLE_FACTOR: u32 = 20;
-const SOURCES: [(&str, &str); 3] = [(EXPERIMENTS, ".toml"), (TEMPLATES, ".hbs"), (LOCALES, ".po")];
-/// The fields of an experiment that name files. They never hold expressions.
-const FILE_FIELDS: [&str; 2] = ["path", "inputs"];
+/// A file that never stops changing, such as a growing trace, must not hold the build up for ever.
+const MOST_SETTLING_ROUNDS: usize = 40;
+/// Nor may it drop every build before its end.
+const MOST_DROPPED_IN_A_ROW: usize = 3;
 
-#[derive(PartialEq)]
-struct Stamp {
-    size: u64,
-    modified: Option<SystemTime>,
-    /// The inode and its change time, which tell of a rename or a copy that kept the size and the date.
-    #[cfg(unix)]
-    identity: (u64, i64, i64),
+pub enum Event<'a> {
+    Started,
+    /// There is no course if a fault left nothing to build.
+    Finished { course: Option<&'a Course>, report: &'a Report },
 }
 
-/// A file that is missing has no stamp.
-type Stamps = BTreeMap<PathBuf, Option<Stamp>>;
+/// Builds now and after each change, until `notify` fails.
+pub fn watch(
+    project: &Project,
+    options: &BuildOptions,
+    mut notify: impl FnMut(Event<'_>) -> Result<(), Diagnostics>,
+) -> Result<(), Diagnostics> {
+    let mut build = Build::new(project, options);
+    let mut dropped = 0;
+    loop {
+        notify(Event::Started)?;
+        let (files, halted) = (Arc::clone(&build.files), Arc::clone(&build.halted));
+        let (sender, finished) = channel();
+        build.start(sender)?;
 
-fn stamp(path: &Path) -> Option<Stamp> {
-    #[cfg(unix)]
-    use std::os::unix::fs::MetadataExt;
-    let metadata = path.metadata().ok().filter(std::fs::Metadata::is_file)?;
-    Some(Stamp {
-        size: metadata.len(),
-        modified: metadata.modified().ok(),
-        #[cfg(unix)]
-        identity: (metadata.ino(), metadata.ctime(), metadata.ctime_nsec()),
-    })
-}
-
-pub(crate) struct Watcher<'a> {
-    project: &'a Project,
-    /// Traces and command inputs, wherever they are.
-    inputs: BTreeSet<PathBuf>,
-    seen: Stamps,
-}
-
-impl<'a> Watcher<'a> {
-    /// Make it before the first build, so that a save during that build counts.
-    pub fn new(project: &'a Project) -> Self {
-        let mut watcher = Self { project, inputs: BTreeSet::new(), seen: Stamps::new() };
-        watcher.settle();
-        watcher
-    }
-
-    /// Returns once something has changed since it last returned.
-    pub fn wait(&mut self) {
+        let mut last = None;
+        let mut is_running = true;
         // One look can be held up by a busy machine, so only the quickest says how large the project is.
         let mut quickest = Duration::MAX;
-        loop {
-            let start = Instant::now();
-            if self.look() != self.seen {
-                return self.settle();
+        let mut pause = SHORTEST_PAUSE;
+        let before = loop {
+            if !is_running {
+                std::thread::sleep(pause);
+            } else if let Ok(Finished { course, report }) = finished.recv_timeout(pause) {
+                notify(Event::Finished { course: course.as_ref(), report: &report })?;
+                (last, is_running, dropped) = (course, false, 0);
+            }
+            let (start, before) = (Instant::now(), files.snapshot());
+            if before.again() != before && (!is_running || dropped < MOST_DROPPED_IN_A_ROW) {
+                break before;
             }
             quickest = quickest.min(start.elapsed());
-            std::thread::sleep((quickest * IDLE_FACTOR).clamp(INTERVAL, LONGEST_INTERVAL));
-        }
-    }
+            pause = (quickest * IDLE_FACTOR).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
+        };
+        halted.store(true, Ordering::Relaxed);
+        dropped += usize::from(is_running);
 
-    fn settle(&mut self) {
-        // A file that never stops changing, such as a growing trace, must not hold the build up for ever.
-        const MOST_ROUNDS: usize = 40;
-        for _ in 0..MOST_ROUNDS {
-            self.seen = self.look();
-            std::thread::sleep(SETTLING);
-            self.inputs = self.named_files();
-            if self.look() == self.seen {
-                return;
+        let edited = before.edited_in(&settled(&before));
+        build = match last.zip(edited) {
+            Some((course, edited)) if course.are_templates(&edited) => {
+                Build { files, earlier: Some(Earlier { course, edited }), ..Build::new(project, options) }
             }
-        }
-    }
-
-    fn look(&self) -> Stamps {
-        // A folder that can't be listed looks empty, and the build that follows says why.
-        let sources = SOURCES.iter().flat_map(|(folder, extension)| self.project.find(folder, extension)).flatten();
-        let paths = sources.map(|(_, path)| path).chain(self.inputs.iter().cloned());
-        paths.map(|path| (path.clone(), stamp(&path))).collect()
-    }
-
-    /// Read from the TOML itself, since an experiment whose trace is missing has no plan to ask.
-    fn named_files(&self) -> BTreeSet<PathBuf> {
-        let mut files = BTreeSet::new();
-        for (name, path) in self.project.find(EXPERIMENTS, ".toml").unwrap_or_default() {
-            let source = crate::host::Disk::folder(std::path::Path::new("")).read_text(&path, &name, MAX_FILE_MIB).ok();
-            if let Some((tree, folder)) =
-                source.and_then(|source| toml::from_str(source.text()).ok()).zip(path.parent())
-            {
-                each_file(&tree, false, &mut |file| files.extend([folder.join(file)]));
-            }
-        }
-        files
+            _ => Build::new(project, options),
+        };
     }
 }
 
-fn each_file(value: &toml::Value, names_files: bool, visit: &mut impl FnMut(&str)) {
-    match value {
-        toml::Value::String(text) if names_files => visit(text),
-        toml::Value::Array(items) => items.iter().for_each(|item| each_file(item, names_files, visit)),
-        toml::Value::Table(table) => {
-            table.iter().for_each(|(key, item)| each_file(item, FILE_FIELDS.contains(&key.as_str()), visit));
+/// The files, once they have stopped changing.
+fn settled(before: &Snapshot) -> Snapshot {
+    let mut latest = before.again();
+    for _ in 0..MOST_SETTLING_ROUNDS {
+        std::thread::sleep(SETTLING);
+        let again = latest.again();
+        if again == latest {
+            break;
         }
-        _ => {}
+        latest = again;
+    }
+    latest
+}
+
+/// One build, on a thread of its own, so that the watcher can leave it behind.
+struct Build {
+    project: Project,
+    options: BuildOptions,
+    files: Arc<WatchedFiles>,
+    halted: Arc<AtomicBool>,
+    earlier: Option<Earlier>,
+}
+
+/// The last course, when nothing but some lessons' templates has changed since.
+struct Earlier {
+    course: Course,
+    edited: Vec<PathBuf>,
+}
+
+struct Finished {
+    course: Option<Course>,
+    report: Report,
+}
+
+impl Build {
+    fn new(project: &Project, options: &BuildOptions) -> Self {
+        let (files, halted) = (Arc::default(), Arc::default());
+        Self { project: project.clone(), options: options.clone(), files, halted, earlier: None }
+    }
+
+    fn start(self, sender: Sender<Finished>) -> Result<(), Problem> {
+        self.files.watch(&output::last_build_file(&self.project));
+        for path in self.earlier.iter().flat_map(|earlier| &earlier.edited) {
+            self.files.watch_anew(path);
+        }
+        let thread = std::thread::Builder::new().spawn(move || {
+            let mut course = None;
+            let report = Report::of(&self.project, |report| self.run(&mut course, report));
+            // Nobody listens to a build that was dropped.
+            sender.send(Finished { course, report }).unwrap_or_default();
+        });
+        thread.map(drop).map_err(|error| Problem::new(format!("cannot start a thread: {error}")))
+    }
+
+    fn run(&self, built: &mut Option<Course>, report: &mut Report) -> Result<(), Diagnostics> {
+        let reread = self.earlier.as_ref().and_then(|earlier| earlier.course.with_templates_reread(&earlier.edited));
+        let (course, only) = match reread {
+            Some((course, names)) => {
+                report.diagnostics.extend(course.diagnostics());
+                let only = self.has_same_files(&course, &names).then_some(names);
+                (course, only)
+            }
+            None => (self.build_all(report)?, None),
+        };
+        let course = built.insert(course);
+        course.languages.report_untranslated(&course.sources, Severity::Warning, &mut report.diagnostics);
+
+        let _lock = self.project.lock()?;
+        match only {
+            _ if self.halted.load(Ordering::Relaxed) => {}
+            Some(names) => output::update_lessons(&self.project, course, &names, self.options.force, report),
+            None => output::update(&self.project, course, self.options.force, report),
+        }
+        Ok(())
+    }
+
+    fn build_all(&self, report: &mut Report) -> Result<Course, Diagnostics> {
+        let root = Folder::new(self.project.root(), Arc::clone(&self.files) as _);
+        let environment = Environment { root, ..self.project.environment() };
+        let mut runner = self.project.runner();
+        runner.halted = Arc::clone(&self.halted);
+        report.build_course(&environment, self.options.request()?, runner)
+    }
+
+    /// Whether these lessons' edits leave the rest of `output/` as it is.
+    fn has_same_files(&self, course: &Course, names: &[String]) -> bool {
+        let Some(Earlier { course: earlier, .. }) = &self.earlier else { return false };
+        names.iter().all(|name| {
+            let (old, new) = (&earlier.built[name], &course.built[name]);
+            let summaries = |built: &crate::course::Built| Vec::from_iter(built.documents.values().map(|document| document.summary.clone()));
+            summaries(old) == summaries(new) && markdown::files_of(earlier, old).keys().eq(markdown::files_of(course, new).keys())
+        })
     }
 }

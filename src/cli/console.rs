@@ -2,8 +2,11 @@
 
 use std::io::{ErrorKind, Write};
 
-use super::Outcome;
 use crate::diagnostic::{Diagnostics, Problem};
+use crate::host::runner::Tally;
+
+/// A command gives its messages either way; `Err` is for those that stopped it early.
+pub(super) type Outcome = Result<Diagnostics, Diagnostics>;
 
 #[derive(Clone, Copy)]
 pub(super) struct Console {
@@ -39,3 +42,8 @@ impl Console {
 pub(super) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+pub(super) fn work_done(Tally { computed, stored }: Tally) -> String {
+    format!("{} run, {stored} from stored results", counted(computed, "point"))
+}
+

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::Outcome;
-use super::console::{Console, counted};
+use super::console::{Console, Outcome, counted};
 use crate::lesson::markdown;
-use crate::project::{Compared, Project, Verification};
+use crate::project::Project;
+use crate::project::verify::{Compared, Verification};
 
 #[derive(Args)]
 pub(super) struct Verify {

@@ -4,7 +4,10 @@ pub mod atomic;
 mod command;
 pub mod counterpart;
 mod disk;
+pub mod generated;
+pub mod private;
 mod process;
+pub mod watched;
 #[cfg(unix)]
 mod redis;
 pub mod runner;

@@ -1,6 +1,5 @@
 //! Lessons: a template and an experiment's results become Markdown and charts in one language.
 
-mod contents;
 pub mod document;
 mod figure;
 pub mod front_matter;
@@ -15,7 +14,6 @@ mod words;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use contents::contents;
 pub use document::Document;
 pub use phrase::Phrase;
 pub use plain::{plain_csv, plain_report};

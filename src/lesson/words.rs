@@ -39,7 +39,7 @@ pub struct Edition<'a> {
 }
 
 impl<'a> Edition<'a> {
-    pub(super) fn phrase(&self, phrase: Phrase) -> String {
+    pub fn phrase(&self, phrase: Phrase) -> String {
         let translated = self.translator.and_then(|translator| {
             translator.label(phrase.context(), phrase.english(), self.locale, &mut Diagnostics::default())
         });

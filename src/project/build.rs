@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::output::Output;
-use super::site::data_file;
-use super::{Project, Settings, changes};
-use crate::diagnostic::{Diagnostics, Severity};
-use crate::host::runner::Tally;
+use super::{Project, Settings, output};
+use crate::course::{Course, Environment, Request};
+use crate::diagnostic::{Diagnostics, Problem, Severity};
+use crate::host::generated::Changes;
+use crate::host::runner::{Runner, Tally};
+use crate::locale::Locale;
 
 /// What one [`Project::build`] covers.
 #[derive(Debug, Clone, Default)]
@@ -43,12 +44,38 @@ impl Report {
         !self.diagnostics.fails()
     }
 
-    /// Runs `work`, and adds the fault that stopped it, if one did.
-    fn of(project: &Project, work: impl FnOnce(&mut Self) -> Result<(), Diagnostics> + Send) -> Self {
+    /// Runs `work` on the project's threads, and adds the fault that stopped it, if one did.
+    pub(crate) fn of(project: &Project, work: impl FnOnce(&mut Self) -> Result<(), Diagnostics> + Send) -> Self {
         let mut report = Self::default();
         let outcome = project.install(|| work(&mut report));
         report.diagnostics.keep(outcome);
         report
+    }
+
+    /// Builds a course in memory, and takes its messages.
+    pub(crate) fn build_course(
+        &mut self,
+        environment: &Environment,
+        request: Request,
+        mut runner: Runner,
+    ) -> Result<Course, Diagnostics> {
+        let course = Course::build(environment, request, &mut runner)?;
+        self.diagnostics.extend(course.diagnostics());
+        runner.warn_if_not_stored(&mut self.diagnostics);
+        self.tally = runner.tally();
+        Ok(course)
+    }
+
+    pub(crate) fn add_changes(&mut self, Changes { written, removed }: Changes) {
+        self.written.extend(written);
+        self.removed.extend(removed);
+    }
+}
+
+impl BuildOptions {
+    pub(crate) fn request(&self) -> Result<Request, Problem> {
+        let language = self.language.as_deref().map(Locale::new).transpose()?;
+        Ok(Request { names: self.names.clone(), language, is_draft: self.draft })
     }
 }
 
@@ -58,22 +85,10 @@ impl Project {
         Report::of(self, |report| {
             // Held from the first read, so that of two builds the later one's sources win.
             let _lock = self.lock()?;
-            let mut site = self.site(options, &mut report.diagnostics)?;
-            report.tally = site.tally;
-            site.report_untranslated(Severity::Warning, &mut report.diagnostics);
-            let output = Output::scan(&self.root);
-            site.add_contents(&output);
-            let differences = output.compare(&site.wanted, |file, marker| site.keeps(file, marker));
-            let differing: std::collections::HashSet<&str> = differences.iter().map(|(file, _)| *file).collect();
-            for name in &site.course.names {
-                let file = data_file(name);
-                if let Some((results, old)) =
-                    site.measured.get(name).filter(|_| differing.contains(file.as_str())).zip(output.read(&file))
-                {
-                    report.changes.extend(changes::list(&old, results));
-                }
-            }
-            output.apply(&differences, options.force, report);
+            let course = report.build_course(&self.environment(), options.request()?, self.runner())?;
+            course.languages.report_untranslated(&course.sources, Severity::Warning, &mut report.diagnostics);
+            output::update(self, &course, options.force, report);
+            output::announce_build(self);
             Ok(())
         })
     }
@@ -81,16 +96,20 @@ impl Project {
     /// Measures everything anew and changes nothing. It fails on bad input, a false claim, a broken translation or a
     /// stale `output/`, and with `strict` on an untranslated text too.
     pub fn check(&self, strict: bool) -> Report {
+        self.check_only(&[], strict)
+    }
+
+    /// Like [`Self::check`], for these lessons or experiments; none means all.
+    pub fn check_only(&self, names: &[String], strict: bool) -> Report {
         let project = Self { settings: Settings { use_store: false, ..self.settings.clone() }, ..self.clone() };
         Report::of(&project, |report| {
-            let found = &mut report.diagnostics;
-            let mut site = project.site(&BuildOptions::default(), found)?;
-            report.tally = site.tally;
-            site.report_untranslated(if strict { Severity::Failure } else { Severity::Warning }, found);
-            site.report_typed_numbers(found);
-            let output = Output::scan(&self.root);
-            site.add_contents(&output);
-            output.report(&output.compare(&site.wanted, |file, marker| site.keeps(file, marker)), found);
+            let request = Request { names: names.to_vec(), ..Request::default() };
+            let course = report.build_course(&project.environment(), request, project.runner())?;
+            let diagnostics = &mut report.diagnostics;
+            let untranslated = if strict { Severity::Failure } else { Severity::Warning };
+            course.languages.report_untranslated(&course.sources, untranslated, diagnostics);
+            crate::authoring::audit::report_typed_numbers(&course, diagnostics);
+            output::check(self, &course, diagnostics);
             Ok(())
         })
     }

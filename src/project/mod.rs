@@ -1,46 +1,29 @@
 //! A project folder: finds its files, drives the pipeline, and writes `output/`.
 
 mod build;
-mod changes;
-pub(crate) mod course;
-mod experiments;
-mod files;
-mod marker;
-mod measure;
-mod output;
-mod published;
-mod run;
-pub(crate) mod site;
-mod translate;
-mod verify;
+pub(crate) mod output;
+pub(crate) mod run;
+pub(crate) mod translate;
+pub(crate) mod verify;
 
 use std::path::{Path, PathBuf};
 
 pub use build::{BuildOptions, Report};
-pub(crate) use published::Published;
 pub use run::{Measurements, RunOptions};
-pub(crate) use verify::{Compared, Verification};
 
+use crate::course::Environment;
+use crate::course::layout::{EXPERIMENTS, STORE};
 use crate::diagnostic::{Diagnostics, Problem};
 use crate::host::runner::{Runner, Store};
+use crate::host::{Disk, private, threads};
 use crate::sim::workload::MAX_OPERATIONS;
 use crate::sim::{Model, ModelKind};
-
-pub(crate) const EXPERIMENTS: &str = "experiments";
-pub(crate) const TEMPLATES: &str = "templates";
-pub(crate) const PARTIALS: &str = "templates/partials";
-pub(crate) const LOCALES: &str = "templates/locales";
-pub(crate) const OUTPUT: &str = "output";
-pub(crate) const STORE: &str = ".deney";
-
-/// Enough for the deepest expression and template that the limits allow.
-pub(crate) const STACK_BYTES: usize = 16 << 20;
 
 /// A folder that holds `experiments/` and, usually, `templates/`.
 #[derive(Debug, Clone)]
 pub struct Project {
-    pub(crate) root: PathBuf,
-    pub(crate) models: Vec<ModelKind>,
+    root: PathBuf,
+    models: Vec<ModelKind>,
     /// How its experiments are run.
     pub settings: Settings,
 }
@@ -101,35 +84,28 @@ impl Project {
         &self.root
     }
 
-    /// Runs `work` on this project's own threads.
-    pub(crate) fn install<T: Send>(
-        &self,
-        work: impl FnOnce() -> Result<T, Diagnostics> + Send,
-    ) -> Result<T, Diagnostics> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.settings.jobs).stack_size(STACK_BYTES).build();
-        pool.map_err(|error| Problem::new(format!("cannot start threads: {error}")).hint("try a smaller `--jobs`"))?
-            .install(work)
+    /// What the pipeline needs of it. Use that inside [`Self::install`].
+    pub(crate) fn environment(&self) -> Environment {
+        Environment {
+            root: Disk::folder(&self.root),
+            models: self.models.as_slice().into(),
+            workers: &threads::Pool,
+            allow_commands: self.settings.allow_commands,
+            max_operations: self.settings.max_operations,
+        }
     }
 
-    fn runner(&self) -> Runner {
+    /// Runs `work` on this project's own threads.
+    pub(crate) fn install<T: Send>(&self, work: impl FnOnce() -> Result<T, Diagnostics> + Send) -> Result<T, Diagnostics> {
+        threads::with_pool(self.settings.jobs, work)
+    }
+
+    pub(crate) fn runner(&self) -> Runner {
         Runner::new(self.settings.use_store.then(|| Store::new(self.root.join(STORE))), self.settings.show_progress)
     }
 
-    /// Keeps other processes from writing `output/` and the catalogs until it is dropped, or this one dies.
-    fn lock(&self) -> Result<std::fs::File, Problem> {
-        let folder = self.root.join(STORE);
-        let lock = || -> std::io::Result<_> {
-            Store::prepare(&folder)?;
-            let file = std::fs::File::options().create(true).append(true).open(folder.join("lock"))?;
-            match file.lock() {
-                // Some network disks have no locks. Each file is still replaced whole there.
-                Err(error) if error.kind() != std::io::ErrorKind::Unsupported => Err(error),
-                _ => Ok(file),
-            }
-        };
-        lock().map_err(|error| {
-            Problem::new(format!("cannot write in {}: {error}", folder.display()))
-                .hint("make room on the disk, or allow writing there")
-        })
+    /// Keeps other processes from writing generated files and catalogs until it is dropped.
+    pub(crate) fn lock(&self) -> Result<std::fs::File, Problem> {
+        private::lock(&self.root.join(STORE))
     }
 }

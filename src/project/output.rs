@@ -1,153 +1,140 @@
-//! Compares what `output/` should hold with what it does, and brings it up to date.
+//! Compares `output/` with a built course, and brings it up to date.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::atomic::Ordering;
 
-use walkdir::WalkDir;
-
-use super::files::portable;
-use super::marker::{self, Marker};
-use super::{OUTPUT, Report};
-use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Source};
+use super::{Project, Report};
+use crate::course::layout::{OUTPUT, STORE};
+use crate::course::{Built, Course, Environment, Request, changes};
+use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
 use crate::host::atomic;
+use crate::host::generated::{Difference, GeneratedFolder, State};
+use crate::publish::markdown::{self, Kept};
 
-/// A file as it should be, marker included.
-pub(crate) struct Generated {
-    pub text: String,
-    /// The file to edit in its place.
-    pub source: String,
+fn folder(project: &Project) -> GeneratedFolder {
+    GeneratedFolder::in_project(project.root(), OUTPUT, "build")
 }
 
-/// By path under `output/`.
-pub(crate) type Wanted = BTreeMap<String, Generated>;
+/// The caller holds the project's lock.
+pub fn update(project: &Project, course: &Course, force: bool, report: &mut Report) {
+    let (output, kept) = (folder(project), Kept::new(course));
+    let whole = if course.is_whole() { None } else { from_stored_results(project, &course.environment) };
+    let mut files = markdown::files(course);
+    let left_over = output.left_over(&files, |file, source| kept.has(file, source));
+    let removed: BTreeSet<&str> = left_over.iter().map(|difference| difference.path.as_str()).collect();
+    let stays = |file: &str| output.has(file) && (!removed.contains(file) || markdown::is_contents(file));
+    markdown::add_contents(whole.as_ref().unwrap_or(course), &mut files, &stays);
+    files.retain(|file, _| course.builds(file.split('/').next().unwrap_or_default()) || !markdown::is_contents(file));
 
-pub(crate) fn generate(file: String, source: &str, content: &str) -> (String, Generated) {
-    let generated = Generated { text: marker::mark(content, &file, source), source: source.to_owned() };
-    (file, generated)
-}
-
-pub(crate) struct Output {
-    folder: PathBuf,
-    /// The files there that we wrote.
-    pub ours: BTreeMap<String, Marker>,
-}
-
-/// One thing that is not as it should be.
-pub(crate) enum Difference<'a> {
-    Missing(&'a Generated),
-    Stale(&'a Generated),
-    /// Changed by hand, or not ours at all.
-    Edited(&'a Generated),
-    /// Ours, and no longer made.
-    Left {
-        is_edited: bool,
-    },
-}
-
-impl Output {
-    pub fn scan(root: &Path) -> Self {
-        let mut output = Self { folder: root.join(OUTPUT), ours: BTreeMap::new() };
-        for entry in WalkDir::new(&output.folder).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
-            let file = portable(entry.path().strip_prefix(&output.folder).unwrap_or(entry.path()));
-            if [".md", ".svg", ".json"].iter().any(|extension| file.ends_with(extension)) {
-                output.ours.extend(
-                    output.read(&file).and_then(|text| marker::read(&text, &file)).map(|marker| (file, marker)),
-                );
-            }
-        }
-        output
+    let mut differences: Vec<Difference<'_>> = left_over;
+    differences.retain(|difference| !files.contains_key(&difference.path));
+    differences.extend(output.compare(&files));
+    report.changes = changed_numbers(course, &differences, &output);
+    output.remove_unfinished();
+    let changes = output.apply(&differences, force, &mut report.diagnostics);
+    report.add_changes(changes);
+    if let Some(whole) = &whole {
+        report_left_stale(project, course, whole, &mut report.diagnostics);
     }
+}
 
-    /// With LF line ends, whatever git checked it out with.
-    pub fn read(&self, file: &str) -> Option<String> {
-        std::fs::read(self.folder.join(file)).ok().map(|bytes| Source::normalize(&String::from_utf8_lossy(&bytes)))
+/// Like [`update`], where only these lessons have changed, and they still have the same files and titles.
+pub fn update_lessons(project: &Project, course: &Course, names: &[String], force: bool, report: &mut Report) {
+    let output = folder(project);
+    let files = names.iter().flat_map(|name| markdown::files_of(course, &course.built[name])).collect();
+    let changes = output.apply(&output.compare(&files), force, &mut report.diagnostics);
+    report.add_changes(changes);
+}
+
+/// Reports each way in which `output/` differs from the course. The contents are checked only with the whole of it.
+pub fn check(project: &Project, course: &Course, diagnostics: &mut Diagnostics) {
+    let (output, kept) = (folder(project), Kept::new(course));
+    let mut files = markdown::files(course);
+    if course.is_whole() {
+        markdown::add_contents(course, &mut files, &|file| output.has(file));
     }
-
-    /// `is_kept` says which of our files stay although they aren't wanted now.
-    pub fn compare<'a>(
-        &'a self,
-        wanted: &'a Wanted,
-        is_kept: impl Fn(&str, &Marker) -> bool,
-    ) -> Vec<(&'a str, Difference<'a>)> {
-        let differs = |(file, generated): (&'a String, &'a Generated)| {
-            let difference = match self.read(file) {
-                None => Difference::Missing(generated),
-                Some(text) if text.trim_end() == Source::normalize(&generated.text).trim_end() => return None,
-                Some(text) if marker::read(&text, file).is_some_and(|marker| !marker.is_edited) => {
-                    Difference::Stale(generated)
-                }
-                Some(_) => Difference::Edited(generated),
-            };
-            Some((file.as_str(), difference))
-        };
-        let left = self.ours.iter().filter(|(file, marker)| !wanted.contains_key(*file) && !is_kept(file, marker));
-        // Removals come first: on some disks a lesson renamed only in its letter case is the same file.
-        left.map(|(file, marker)| (file.as_str(), Difference::Left { is_edited: marker.is_edited }))
-            .chain(wanted.iter().filter_map(differs))
-            .collect()
+    let mut differences = output.left_over(&files, |file, source| kept.has(file, source));
+    differences.extend(output.compare(&files));
+    output.report(&differences, diagnostics);
+    if differences.iter().any(|difference| matches!(difference.state, State::Stale(_))) {
+        report_outdated_store(project, course, diagnostics);
     }
+}
 
-    pub fn apply(&self, differences: &[(&str, Difference<'_>)], force: bool, report: &mut Report) {
-        atomic::remove_unfinished(&self.folder);
-        for (file, difference) in differences {
-            let path = self.folder.join(file);
-            let (outcome, done) = match difference {
-                Difference::Edited(_) | Difference::Left { is_edited: true } if !force => {
-                    report.diagnostics.push(self.describe(file, difference));
-                    continue;
-                }
-                Difference::Missing(generated) | Difference::Stale(generated) | Difference::Edited(generated) => (
-                    atomic::replace(&path, |new| std::io::Write::write_all(new, generated.text.as_bytes())),
-                    &mut report.written,
-                ),
-                Difference::Left { .. } => (self.remove(&path), &mut report.removed),
-            };
-            match outcome {
-                Ok(()) => done.push(Path::new(OUTPUT).join(file)),
-                Err(error) => report.diagnostics.push(
-                    Problem::new(format!("cannot update {OUTPUT}/{file}: {error}"))
-                        .hint("it is as it was; make room or allow writing, and build again"),
-                ),
-            }
+/// A `serve` in another terminal watches this file.
+pub fn last_build_file(project: &Project) -> PathBuf {
+    project.root().join(STORE).join("last-build")
+}
+
+pub fn announce_build(project: &Project) {
+    // If this fails, such a preview only waits for the next save.
+    atomic::replace(&last_build_file(project), |file| writeln!(file, "{}", std::process::id())).unwrap_or_default();
+}
+
+fn changed_numbers(course: &Course, differences: &[Difference<'_>], output: &GeneratedFolder) -> Vec<String> {
+    let differing: BTreeSet<&str> = differences.iter().map(|difference| difference.path.as_str()).collect();
+    let mut lines = Vec::new();
+    for (name, built) in &course.built {
+        let file = markdown::data_file(name);
+        if differing.contains(file.as_str())
+            && let (Some(results), Some(old)) = (&built.results, output.read_text(&file))
+        {
+            lines.extend(changes::list(&old, results));
         }
     }
+    lines
+}
 
-    /// With the folders that this leaves empty.
-    fn remove(&self, path: &Path) -> std::io::Result<()> {
-        std::fs::remove_file(path)?;
-        path.ancestors()
-            .skip(1)
-            .take_while(|folder| *folder != self.folder)
-            .try_for_each(std::fs::remove_dir)
-            .or(Ok(()))
+/// The whole course, as far as it can be built without running a point.
+fn from_stored_results(project: &Project, environment: &Environment) -> Option<Course> {
+    let mut runner = project.runner();
+    runner.halted.store(true, Ordering::Relaxed);
+    let environment = Environment { allow_commands: true, ..environment.clone() };
+    Course::build(&environment, Request::default(), &mut runner).ok()
+}
+
+/// Names the lessons that a build of a part of the course has left behind.
+fn report_left_stale(project: &Project, part: &Course, whole: &Course, diagnostics: &mut Diagnostics) {
+    let output = folder(project);
+    let (mut stale, mut unknown) = (BTreeMap::<&str, BTreeSet<String>>::new(), Vec::new());
+    for (name, built) in &whole.built {
+        let was_built = part.built.contains_key(name);
+        if !built.is_sound && !was_built && (project.settings.use_store || built.results.is_some()) {
+            unknown.push(name.as_str());
+        }
+        for Difference { path, state } in output.compare(&markdown::files_of(whole, built)) {
+            let language = path.split('/').next().unwrap_or_default();
+            if matches!(state, State::Missing(_) | State::Stale(_)) && !(was_built && part.builds(language)) {
+                stale.entry(name).or_default().insert(language.to_owned());
+            }
+        }
     }
-
-    pub fn describe(&self, file: &str, difference: &Difference<'_>) -> Diagnostic {
-        let keep = |generated: &Generated| {
-            format!("make the change in {} instead; `deney build --force` overwrites this file", generated.source)
-        };
-        let (fault, hint, severity) = match difference {
-            Difference::Missing(_) => ("is missing", "run `deney build`".to_owned(), Severity::Failure),
-            Difference::Stale(_) => ("is stale", "run `deney build`".to_owned(), Severity::Failure),
-            Difference::Edited(generated) if self.ours.contains_key(file) => {
-                ("was edited by hand", keep(generated), Severity::Failure)
-            }
-            Difference::Edited(generated) => {
-                ("was not written by deney, or has lost its marker", keep(generated), Severity::Failure)
-            }
-            Difference::Left { is_edited: false } => {
-                ("is stale: nothing makes it any more", "run `deney build` to remove it".to_owned(), Severity::Failure)
-            }
-            Difference::Left { is_edited: true } => (
-                "is no longer made, but was edited by hand, so it stays",
-                "delete it, or delete its marker line to make it yours".to_owned(),
-                Severity::Warning,
-            ),
-        };
-        Diagnostic::from(Problem::new(format!("{OUTPUT}/{file} {fault}")).hint(hint)).with_severity(severity)
+    let mut warn = |message: String| {
+        let problem = Problem::new(message).hint("`deney build` with no name or `--lang` builds everything");
+        diagnostics.push(Diagnostic::from(problem).with_severity(Severity::Warning));
+    };
+    if !stale.is_empty() {
+        let named = stale.into_iter().map(|(name, folders)| format!("{name} ({})", Vec::from_iter(folders).join(", ")));
+        warn(format!("this build leaves these stale: {}", named.collect::<Vec<_>>().join(", ")));
     }
+    if !unknown.is_empty() {
+        warn(format!("these may be stale, since they have faults or points that haven't run: {}", unknown.join(", ")));
+    }
+}
 
-    pub fn report(&self, differences: &[(&str, Difference<'_>)], found: &mut Diagnostics) {
-        differences.iter().for_each(|(file, difference)| found.push(self.describe(file, difference)));
+/// `build` would not mend a stale file whose cause is a stored result, so say what would.
+fn report_outdated_store(project: &Project, fresh: &Course, diagnostics: &mut Diagnostics) {
+    let Some(stored) = from_stored_results(project, &fresh.environment) else { return };
+    let rows = |built: &Built| built.results.as_ref().map(|results| results.to_json(None));
+    for (name, built) in &fresh.built {
+        let stored = stored.built.get(name).and_then(|stored| rows(stored));
+        if stored.zip(rows(built)).is_some_and(|(stored, fresh)| stored != fresh) {
+            let problem = Problem::new(format!("`{name}` measures other numbers now than its stored results hold"))
+                .hint("list every file that its program reads in `inputs`, draw by its `seed` alone, and then delete .deney/ and build");
+            let cause = "its program read a file that has changed since, or gives other numbers each time it runs";
+            diagnostics.push(Diagnostic::from(problem).note(cause).with_severity(Severity::Failure));
+        }
     }
 }

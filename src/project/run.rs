@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::experiments::Experiments;
-use super::files::portable;
-use super::measure::warn_if_not_stored;
-use super::{EXPERIMENTS, Project};
+use unicode_normalization::UnicodeNormalization;
+
+use super::Project;
+use crate::course::experiments::{self, Experiments};
+use crate::course::layout::{self, EXPERIMENTS, portable};
+use crate::course::measure::{self, PointRunner};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
 use crate::experiment::Override;
 use crate::host::runner::{Shard, Tally};
@@ -36,7 +38,7 @@ impl Project {
         self.install(|| {
             let (mut found, mut runner) = (Diagnostics::default(), self.runner());
             let (name, experiments) = self.load_one(experiment, &options.set, &mut found)?;
-            let Some(planned) = self.plan_last(&experiments, &name, &mut runner, &mut found) else { return Err(found) };
+            let Some(planned) = measure::plan_last(&self.environment(), &experiments, &name, &mut runner, &mut found) else { return Err(found) };
             let outcomes = runner.run(&planned.tasks(options.keep_files.as_deref()));
             let mut faults = Diagnostics::default();
             let results = found.keep(planned.finish(&mut outcomes.into_iter(), &mut faults));
@@ -46,7 +48,7 @@ impl Project {
             } else {
                 faults.map(|fault| fault.with_severity(Severity::Warning))
             });
-            warn_if_not_stored(&runner, &mut found);
+            runner.warn_if_not_stored(&mut found);
             let Some(results) = results.filter(|_| !found.fails()) else { return Err(found) };
             for (name, claim) in results.claims.iter().filter(|(_, claim)| !claim.holds) {
                 found.push(claim.failure(name, None).with_severity(Severity::Warning));
@@ -65,7 +67,7 @@ impl Project {
         self.install(|| {
             let (mut found, mut runner) = (Diagnostics::default(), self.runner());
             let (name, experiments) = self.load_one(experiment, set, &mut found)?;
-            let Some(planned) = self.plan_last(&experiments, &name, &mut runner, &mut found) else { return Err(found) };
+            let Some(planned) = measure::plan_last(&self.environment(), &experiments, &name, &mut runner, &mut found) else { return Err(found) };
             let tasks = planned.tasks(None);
             let outcomes = runner.run_share(&tasks, shard);
             found.extend(planned.metrics(&mut outcomes.into_iter()).err().unwrap_or_default());
@@ -82,9 +84,10 @@ impl Project {
         found: &mut Diagnostics,
     ) -> Result<(String, Experiments), Diagnostics> {
         let overrides = set.iter().map(|text| Override::parse(text)).collect::<Result<Vec<_>, _>>()?;
-        let mut files = self.find(EXPERIMENTS, ".toml")?;
+        let mut files = layout::find(&self.environment().root, EXPERIMENTS, "toml")?;
+let composed: String = experiment.nfc().collect();
         let name = match experiment.strip_suffix(".toml") {
-            _ if files.contains_key(experiment) => experiment.to_owned(),
+            _ if files.contains_key(&composed) => composed,
             Some(name) if files.contains_key(name) && !Path::new(experiment).exists() => name.to_owned(),
             Some(_) => self.adopt(Path::new(experiment), &mut files)?,
             None => return Err(Problem::unknown("experiment", experiment, files.keys()).into()),
@@ -96,7 +99,7 @@ impl Project {
             }
             faults.or(())
         };
-        let experiments = self.load_experiments(&files, [name.clone()].into_iter(), adjust, found);
+        let experiments = experiments::load(&self.environment(), &files, [name.clone()].into_iter(), adjust, found);
         Ok((name, experiments))
     }
 

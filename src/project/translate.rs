@@ -1,128 +1,70 @@
-//! Creates and updates catalogs.
+//! `translate`: writes the catalogs that the pipeline has updated.
 
-use std::collections::BTreeMap;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::course::{Course, in_parallel};
-use super::{LOCALES, Project};
-use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Source};
+use super::Project;
+use crate::course::languages::CatalogFile;
+use crate::course::layout::{self, LOCALES};
+use crate::course::translate::{Completeness, Originals};
+use crate::diagnostic::{Diagnostics, Problem, Source};
 use crate::host::atomic;
-use crate::lesson::{Edition, Lesson, Phrase, Rendered, Unit};
 use crate::locale::Locale;
-use crate::translation::{Catalog, Extractor, Language, MAX_CATALOG_MIB, Progress};
+use crate::machine::{Folder, in_parallel};
+use crate::translation::{Catalog, MAX_CATALOG_MIB};
 
-/// How complete one language's translation of one lesson is.
-pub(crate) struct Completeness {
-    pub language: String,
-    pub lesson: String,
-    pub progress: Progress,
+/// Creates or updates catalogs. With no `tags`, every one that exists.
+pub fn translate(project: &Project, tags: &[String], diagnostics: &mut Diagnostics) -> Result<Vec<Completeness>, Diagnostics> {
+    project.install(|| {
+        let asked = tags.iter().map(|tag| Locale::new(tag)).collect::<Result<Vec<_>, _>>()?;
+        let _lock = project.lock()?;
+        let environment = project.environment();
+        let root = &environment.root;
+        let originals = Originals::build(&environment, &mut project.runner(), diagnostics)?;
+        let files = chosen(root, asked, diagnostics)?;
+        atomic::remove_unfinished(&root.join(LOCALES));
+        let units = originals.units();
+        let rows = in_parallel(environment.workers, &files, diagnostics, |file, diagnostics| {
+            let exists = file.path.symlink_metadata().is_ok();
+            let old = if exists { file.read(root, diagnostics)?.catalog } else { Catalog::default() };
+            let (language, rows) = crate::course::translate::update(&file.locale, old, &units);
+            diagnostics.keep(save(root, &file.path, &language.catalog.to_string()))?;
+            Some(rows)
+        });
+        Ok(rows.into_iter().flatten().flatten().collect())
+    })
 }
 
-/// What stands for a lesson's name in the row of the tool's own phrases.
-const OWN_PHRASES: &str = "(deney)";
-
-type Texts<'a> = Vec<(&'a Lesson, Vec<Unit<'a>>, Option<Rendered>)>;
-
-impl Project {
-    /// With no `tags`, every catalog that exists.
-    pub(crate) fn translate(&self, tags: &[String], found: &mut Diagnostics) -> Result<Vec<Completeness>, Diagnostics> {
-        self.install(|| {
-            let asked = tags.iter().map(|tag| Locale::new(tag)).collect::<Result<Vec<_>, _>>()?;
-            let _lock = self.lock()?;
-            let course = self.course(&[], found)?;
-            if found.fails() {
-                // The entries of a file that can't be read would all turn obsolete.
-                return Err(Problem::new("no catalog was changed").hint("mend the errors above first").into());
-            }
-            let texts = self.texts(&course, found);
-            let mut catalogs = self.catalog_files(found)?;
-            if !asked.is_empty() {
-                let new =
-                    |locale: Locale| (locale.clone(), self.root.join(LOCALES).join(format!("{}.po", locale.tag())));
-                let chosen = asked.into_iter().map(|locale| {
-                    (locale.tag().to_owned(), catalogs.get(locale.tag()).cloned().unwrap_or_else(|| new(locale)))
-                });
-                catalogs = chosen.collect::<BTreeMap<_, _>>();
-            }
-            if catalogs.is_empty() && !found.fails() {
-                return Err(Problem::new("there is no catalog yet")
-                    .hint("name a language, as in `deney translate de`")
-                    .into());
-            }
-            atomic::remove_unfinished(&self.root.join(LOCALES));
-            let catalogs: Vec<_> = catalogs.into_values().collect();
-            Ok(in_parallel(&catalogs, found, |file, found| self.update(file, &texts, found))
-                .into_iter()
-                .flatten()
-                .flatten()
-                .collect())
-        })
+fn chosen(root: &Folder, asked: Vec<Locale>, diagnostics: &mut Diagnostics) -> Result<Vec<CatalogFile>, Diagnostics> {
+    let mut files = CatalogFile::all(root, diagnostics)?;
+    if !asked.is_empty() {
+        files.retain(|tag, _| asked.iter().any(|locale| locale.tag() == tag));
     }
-
-    /// Each lesson's texts, and the lesson as it reads today. A translator can work without the latter, so what
-    /// keeps it from being made is only a warning.
-    fn texts<'a>(&self, course: &'a Course, found: &mut Diagnostics) -> Texts<'a> {
-        let mut faults = Diagnostics::default();
-        let measured = self.measure(course.experiments.values(), &mut self.runner(), &mut faults);
-        found.extend(faults.map(|fault| {
-            fault.note("its entries get no comments with present values").with_severity(Severity::Warning)
-        }));
-        let lessons: Vec<&Lesson> = course.lessons.values().flatten().collect();
-        in_parallel(&lessons, found, |lesson, _| {
-            let edition = Edition { locale: &lesson.locale, translator: None };
-            (
-                *lesson,
-                course.units(lesson),
-                measured.get(&lesson.name).map(|results| lesson.render(&course.partials, results, edition, true)),
-            )
-        })
+    for locale in asked {
+        let path = root.join(LOCALES).join(format!("{}.po", locale.tag()));
+        files.entry(locale.tag().to_owned()).or_insert(CatalogFile { locale, path });
     }
-
-    fn update(
-        &self,
-        file: &(Locale, PathBuf),
-        texts: &Texts<'_>,
-        found: &mut Diagnostics,
-    ) -> Option<Vec<Completeness>> {
-        let (locale, path) = file;
-        let foreign = || texts.iter().filter(|(lesson, ..)| lesson.locale.tag() != locale.tag());
-        let mut extractor = Extractor::default();
-        for (_, units, rendered) in foreign() {
-            units.iter().for_each(|unit| extractor.add(unit, rendered.as_ref()));
-        }
-        let old =
-            if path.symlink_metadata().is_ok() { self.read_catalog(file, found)?.catalog } else { Catalog::default() };
-        let header = old.header.clone().or_else(|| Catalog::new(locale.tag(), "lessons").header);
-        let language = Language::new(locale.clone(), Catalog { header, ..old }.merge(extractor.finish()));
-        found.keep(self.save(path, &language.catalog.to_string()))?;
-
-        let row = |lesson: &str, progress| Completeness {
-            language: locale.tag().to_owned(),
-            lesson: lesson.to_owned(),
-            progress,
-        };
-        let lessons = foreign().map(|(lesson, units, _)| {
-            row(&lesson.name, language.progress(units.iter().map(|unit| (unit.context.as_str(), unit.source))))
-        });
-        let phrases = language.progress(Phrase::ALL.iter().map(|phrase| (phrase.context(), phrase.english())));
-        Some(lessons.chain([row(OWN_PHRASES, phrases)]).collect())
+    if files.is_empty() && !diagnostics.fails() {
+        return Err(Problem::new("there is no catalog yet").hint("name a language, as in `deney translate de`").into());
     }
+    Ok(files.into_values().collect())
+}
 
-    fn save(&self, path: &Path, text: &str) -> Result<(), Diagnostic> {
+    fn save(root: &Folder, path: &Path, text: &str) -> Result<(), Problem> {
         if std::fs::read_to_string(path).is_ok_and(|old| Source::normalize(&old) == text) {
             return Ok(());
         }
         if text.len() as u64 > MAX_CATALOG_MIB << 20 {
             let problem =
-                Problem::new(format!("{} would grow past the limit of {MAX_CATALOG_MIB} MiB", self.display_name(path)));
-            return Err(problem.hint("it is as it was; remove its obsolete entries, or split the course").into());
+                Problem::new(format!("{} would grow past the limit of {MAX_CATALOG_MIB} MiB", layout::display_name(root, path)));
+            return Err(problem.hint("it is as it was; remove its obsolete entries, or split the course"));
         }
-        // Unlike output, a catalog can't be made again, so it is on the disk before it takes the old one's place.
-        atomic::replace(path, |file| file.write_all(text.as_bytes()).and_then(|()| file.sync_all())).map_err(|error| {
-            Problem::new(format!("cannot update {}: {error}", self.display_name(path)))
+        // A shared catalog is updated where it really is.
+let target = if path.is_symlink() { layout::resolve_source(root, path)? } else { path.to_owned() };
+// Unlike output, a catalog can't be made again, so it is on the disk before it takes the old one's place.
+        atomic::replace(&target, |file| file.write_all(text.as_bytes()).and_then(|()| file.sync_all())).map_err(|error| {
+            Problem::new(format!("cannot update {}: {error}", layout::display_name(root, path)))
                 .hint("it is as it was; make room or allow writing, and try again")
-                .into()
+                
         })
     }
-}

@@ -5,12 +5,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Project;
-use super::measure::Planned;
+use crate::course::measure::{self, Planned, PointRunner, Task};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
 use crate::experiment::{Experiment, Job};
 use crate::expr::Value;
 use crate::host::counterpart::{self, Counterpart};
-use crate::host::runner::{Runner, Task};
+use crate::host::runner::Runner;
 use crate::sim::Metrics;
 
 pub(crate) struct Verification {
@@ -70,7 +70,7 @@ impl Project {
             let (name, experiments) = self.load_one(experiment, set, &mut found)?;
             let Some(checked) = experiments.get(&name) else { return Err(found) };
             let counterpart = self.counterpart(&checked.experiment)?;
-            let Some(planned) = self.plan_last(&experiments, &name, &mut runner, &mut found) else { return Err(found) };
+            let Some(planned) = measure::plan_last(&self.environment(), &experiments, &name, &mut runner, &mut found) else { return Err(found) };
             match found.keep(self.compare(&planned, counterpart, program, runner)) {
                 Some(verification) => Ok((verification, found)),
                 None => Err(found),

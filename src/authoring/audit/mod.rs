@@ -17,7 +17,7 @@ use crate::diagnostic::{Diagnostics, Problem, Severity, Source};
 use crate::lesson::front_matter::Summary;
 use crate::lesson::{Lesson, Partials};
 use crate::locale::{Locale, TypedNumber};
-use crate::project::site::Site;
+use crate::course::Course;
 use crate::project::{Project, RunOptions};
 use crate::template::{Node, walk};
 
@@ -63,7 +63,7 @@ impl Project {
         language: Option<&str>,
     ) -> Result<(Audit, Diagnostics), Diagnostics> {
         let file = lesson.display().to_string();
-        let path = if lesson.exists() { lesson.to_owned() } else { self.root.join(lesson) };
+        let path = if lesson.exists() { lesson.to_owned() } else { self.root().join(lesson) };
         let source = crate::host::Disk::folder(std::path::Path::new("")).read_text(&path, &file, MAX_LESSON_MIB)?;
         let tag = language.map(str::to_owned).or_else(|| Summary::of(source.text()).language).ok_or_else(|| {
             Problem::new(format!("{file} doesn't say which language it is in, and `1.500` depends on that"))
@@ -111,12 +111,11 @@ fn findings(source: &Arc<Source>, prose: &Prose, matcher: &Matcher<'_>, locale: 
     findings
 }
 
-impl Site {
     /// Warns of each measured number that is typed into a template, or into a partial that it includes.
-    pub(crate) fn report_typed_numbers(&self, found: &mut Diagnostics) {
-        for lesson in self.course.lessons.values().flatten() {
-            let Some(results) = self.measured.get(&lesson.name) else { continue };
-            for source in sources(lesson, &self.course.partials) {
+    pub(crate) fn report_typed_numbers(course: &Course, found: &mut Diagnostics) {
+        for lesson in course.sources.lessons.values() {
+            let Some(results) = course.measured.get(&lesson.name) else { continue };
+            for source in sources(lesson, &course.sources.partials) {
                 let prose = Prose::read(source.text(), &lesson.locale);
                 if prose.mentions.is_empty() {
                     continue;
@@ -136,7 +135,6 @@ impl Site {
             }
         }
     }
-}
 
 /// The measurement that a number equals, if that is unlikely to be chance. One that is also a setting is let be.
 fn measurement<'a, 'b>(typed: &TypedNumber, matches: &'a [Match<'b>]) -> Option<&'a Match<'b>> {

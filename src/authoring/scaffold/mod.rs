@@ -8,8 +8,9 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::diagnostic::{Diagnostics, Problem};
 use crate::locale::Locale;
-use crate::project::course::{CONTENTS, LESSON_EXTENSION};
-use crate::project::{EXPERIMENTS, LOCALES, PARTIALS, Project, STORE, TEMPLATES};
+use crate::course::layout::{CONTENTS, EXPERIMENTS, LESSON_EXTENSION, LOCALES, PARTIALS, STORE, TEMPLATES};
+use crate::course::sources::source_languages;
+use crate::project::Project;
 
 /// The model of a new project, and of a new lesson that names none.
 pub(crate) const DEFAULT_MODEL: &str = "cache";
@@ -87,12 +88,12 @@ impl Project {
         let name: String = name.strip_suffix(".toml").unwrap_or(name).nfc().collect();
         check_name(&name)?;
         let mut counts: BTreeMap<String, usize> = BTreeMap::new();
-        self.source_languages().into_values().for_each(|tag| *counts.entry(tag).or_default() += 1);
+        source_languages(&self.environment().root).into_values().for_each(|tag| *counts.entry(tag).or_default() += 1);
         let commonest = counts.iter().max_by_key(|(_, count)| **count).map(|(tag, _)| tag.as_str());
         let locale = Locale::new(language.or(commonest).unwrap_or(LANGUAGES[0].tag))?;
         let files = lesson_files(&name, kind, &locale)?;
-        create_all(&self.root, &files)?;
-        let needs_commands = self.models.iter().any(|model| model.declaration.kind == kind && model.external);
+        create_all(self.root(), &files)?;
+        let needs_commands = self.environment().models.iter().any(|model| model.declaration.kind == kind && model.external);
         Ok(Scaffold { name, files: files.into_keys().collect(), needs_commands })
     }
 }

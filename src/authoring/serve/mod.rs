@@ -4,6 +4,7 @@
 
 mod html;
 mod page;
+mod published;
 mod server;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -11,7 +12,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 pub use server::Server;
 
 use crate::diagnostic::{Diagnostics, Severity};
-use crate::project::Published;
+pub use published::Published;
 
 /// The course after one build.
 pub struct Snapshot {

@@ -7,6 +7,8 @@ mod store;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
@@ -15,22 +17,13 @@ use serde_json::{Map, Value as Json};
 pub use shard::Shard;
 pub use store::Store;
 
-use crate::diagnostic::Problem;
-use crate::experiment::Job;
+use crate::course::measure::{Outcome, PointRunner, Task};
+use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
 use crate::expr::Value;
 use crate::sim::workload::Workload;
-use crate::sim::{Keeper, Metrics, Run};
+use crate::sim::{Keeper, Run};
 pub use kept::KeptFiles;
 use store::{FileDigests, Receipt};
-
-pub type Outcome = Result<Metrics, Problem>;
-
-#[derive(Clone)]
-pub struct Task<'a> {
-    pub job: &'a Job,
-    /// Where the model leaves its files. Such a task always runs, since files aren't stored.
-    pub keep_files: Option<PathBuf>,
-}
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Tally {
@@ -46,6 +39,8 @@ pub struct Runner {
     finished: HashMap<Identity, Outcome>,
     digests: FileDigests,
     tally: Tally,
+    /// Once this is set, a point that isn't stored fails without running.
+    pub halted: Arc<AtomicBool>,
 }
 
 /// The same path means another file in another folder.
@@ -76,8 +71,20 @@ impl Runner {
         self.store.as_ref()?.problem()
     }
 
-    /// One outcome for each task.
-    pub fn run(&mut self, tasks: &[Task<'_>]) -> Vec<Outcome> {
+    /// Stored results only save time, so a failure to store them is a warning.
+    pub fn warn_if_not_stored(&self, diagnostics: &mut Diagnostics) {
+        if let Some(problem) = self.store_problem() {
+            diagnostics.push(Diagnostic::from(problem).with_severity(Severity::Warning));
+        }
+    }
+
+    fn check_halt(&self) -> Result<(), Problem> {
+        if self.halted.load(Ordering::Relaxed) { Err(Problem::new("this point was not run")) } else { Ok(()) }
+    }
+}
+
+impl PointRunner for Runner {
+    fn run(&mut self, tasks: &[Task<'_>]) -> Vec<Outcome> {
         let identities: Vec<Identity> = tasks.iter().map(Task::identity).collect();
         let new: IndexMap<&Identity, &Task<'_>> =
             identities.iter().zip(tasks).filter(|(identity, _)| !self.finished.contains_key(identity)).collect();
@@ -111,6 +118,9 @@ impl Runner {
         identities.iter().map(|identity| self.finished[identity].clone()).collect()
     }
 
+}
+
+impl Runner {
     /// Each group's workload is built once, shared by its points, and dropped when they are done.
     fn compute(&self, groups: &[Vec<Pending<'_>>]) -> Vec<(Identity, Outcome)> {
         progress::show(self.show_progress, groups.iter().map(Vec::len).sum(), |tick| {
@@ -120,7 +130,7 @@ impl Runner {
                     .job
                     .workload
                     .as_ref()
-                    .map_or_else(|| Ok(Workload::default()), |recipe| recipe.build());
+                    .map_or_else(|| Ok(Workload::default()), |recipe| self.check_halt().and_then(|()| recipe.build()));
                 let run = |pending: &Pending<'_>| {
                     let outcome =
                         workload.as_ref().map_err(Problem::clone).and_then(|workload| self.run_one(pending, workload));
@@ -134,6 +144,7 @@ impl Runner {
     }
 
     fn run_one(&self, Pending { task, receipt }: &Pending<'_>, workload: &Workload) -> Outcome {
+        self.check_halt()?;
         let job = task.job;
         let kept = task.keep_files.clone().map(KeptFiles);
         let run = Run {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::str::FromStr;
 
-use super::{Outcome, Runner, Task};
+use super::{Outcome, PointRunner, Runner, Task};
 
 /// Share `K` of `N`, with `K` from 1.
 #[derive(Debug, Clone, Copy)]

@@ -65,12 +65,6 @@ impl Store {
         Self { folder, first_problem: OnceLock::new() }
     }
 
-    /// Makes the folder, which keeps itself out of git.
-    pub fn prepare(folder: &Path) -> io::Result<()> {
-        std::fs::create_dir_all(folder)?;
-        let ignore = folder.join(".gitignore");
-        if ignore.metadata().is_ok_and(|metadata| metadata.len() > 0) { Ok(()) } else { std::fs::write(ignore, "*\n") }
-    }
 
     pub(super) fn problem(&self) -> Option<Problem> {
         self.first_problem.get().cloned()
@@ -119,9 +113,9 @@ impl Store {
     fn write(&self, receipt: &Receipt, metrics: &Map<String, Json>) -> io::Result<()> {
         let path = self.path(receipt);
         if !path.parent().is_some_and(Path::is_dir) {
-            Self::prepare(&self.folder)?;
+            crate::host::private::prepare(&self.folder)?;
         }
         let body = serde_json::to_string(metrics)?;
-        crate::host::atomic::replace(&path, |file| write!(file, "{}\n{body}", Self::checksum(receipt, &body)))
+        crate::host::atomic::replace_under(&self.folder, &path, |file| write!(file, "{}\n{body}", Self::checksum(receipt, &body)))
     }
 }

@@ -8,7 +8,7 @@ const HASH_KEY: &str = " hash=";
 const HASH_DIGITS: usize = 16;
 
 /// Has no space, quote or `--`, so that it is safe in a comment and in a JSON string.
-pub(crate) fn encode(path: &str) -> String {
+pub fn encode(path: &str) -> String {
     link_destination(path).replace("--", "-%2D")
 }
 
@@ -19,7 +19,7 @@ fn hash(before: &str, after: &str) -> String {
 }
 
 /// `content` with its marker. `file` is its path under `output/`.
-pub(crate) fn mark(content: &str, file: &str, source: &str) -> String {
+pub fn mark(content: &str, file: &str, source: &str) -> String {
     let words = format!("{OPENING}{} (edit that, not this). file={}{HASH_KEY}", encode(source), encode(file));
     let (before, after) = match content.strip_suffix("\n}\n").filter(|_| file.ends_with(".json")) {
         Some(fields) => (format!("{fields},\n  \"generated\": \"{words}"), "\"\n}\n"),
@@ -30,14 +30,14 @@ pub(crate) fn mark(content: &str, file: &str, source: &str) -> String {
 }
 
 #[derive(Debug)]
-pub(crate) struct Marker {
+pub struct Marker {
     /// As [`encode`] gives it.
     pub source: String,
     pub is_edited: bool,
 }
 
 /// The marker in a text with LF line ends. A copy under another name has none, since the user made that file.
-pub(crate) fn read(text: &str, file: &str) -> Option<Marker> {
+pub fn read(text: &str, file: &str) -> Option<Marker> {
     let start = text.rfind(OPENING)? + OPENING.len();
     let line = text[start..].lines().next()?;
     let own_path = format!(" file={}{HASH_KEY}", encode(file));

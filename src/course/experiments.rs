@@ -1,18 +1,19 @@
 //! Loads experiments with those that they use, and checks every name before any of them runs.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::Project;
+use super::Environment;
+use super::layout::{self, NamedFiles};
+use crate::machine::Folder;
 use crate::diagnostic::{Diagnostics, Problem};
 use crate::experiment::{Experiment, MAX_FILE_MIB, Names};
 use crate::expr::{Shape, dependency_order, show_cycle};
 
 /// An experiment in which no fault was found, nor in any that it uses.
-pub(crate) struct Checked {
+pub struct Checked {
     pub experiment: Arc<Experiment>,
     pub names: Names,
     /// 0 if it uses none, else one more than the deepest that it uses.
@@ -20,49 +21,45 @@ pub(crate) struct Checked {
 }
 
 /// By name, each after those that it uses.
-pub(crate) type Experiments = IndexMap<String, Checked>;
+pub type Experiments = IndexMap<String, Checked>;
 
-impl Project {
     /// Gives nothing if the file isn't TOML; otherwise also whether it was free of faults.
-    pub(crate) fn read_experiment(
-        &self,
+    fn read_one(
+        environment: &Environment,
         name: &str,
         path: &Path,
-        found: &mut Diagnostics,
+        diagnostics: &mut Diagnostics,
     ) -> Option<(Experiment, bool)> {
-        let source = found.keep(crate::host::Disk::folder(std::path::Path::new("")).read_text(
-            path,
-            &self.display_name(path),
-            MAX_FILE_MIB,
-        ))?;
+        let source = diagnostics.keep(layout::read_source(&environment.root, path, MAX_FILE_MIB))?;
+let folder = Folder::new(path.parent()?, Arc::clone(&environment.root.files));
         let mut faults = Diagnostics::default();
         let experiment =
-            Experiment::read(name, &crate::host::Disk::folder(path.parent()?), source, &self.models, &mut faults);
+            Experiment::read(name, &folder, source, &environment.models, &mut faults);
         let is_sound = faults.is_empty();
-        found.extend(faults);
+        diagnostics.extend(faults);
         let experiment = experiment?;
-        found.extend(experiment.warnings.clone());
+        diagnostics.extend(experiment.warnings.clone());
         Some((experiment, is_sound))
     }
 
     /// Loads the `wanted` names among `files`. `adjust` may change each before it is checked.
-    pub(crate) fn load_experiments(
-        &self,
-        files: &BTreeMap<String, PathBuf>,
+    pub fn load(
+        environment: &Environment,
+        files: &NamedFiles,
         wanted: impl Iterator<Item = String>,
         adjust: impl Fn(&mut Experiment) -> Result<(), Diagnostics>,
-        found: &mut Diagnostics,
+        diagnostics: &mut Diagnostics,
     ) -> Experiments {
         let mut read: IndexMap<String, Option<(Experiment, bool)>> = wanted.map(|name| (name, None)).collect();
         let mut next = 0;
         while let Some(name) = read.get_index(next).map(|(name, _)| name.clone()) {
-            if let Some((mut experiment, mut is_sound)) = self.read_experiment(&name, &files[&name], found) {
-                is_sound &= found.keep(adjust(&mut experiment)).is_some();
+            if let Some((mut experiment, mut is_sound)) = read_one(environment, &name, &files[&name], diagnostics) {
+                is_sound &= diagnostics.keep(adjust(&mut experiment)).is_some();
                 for used in experiment.uses.values() {
                     if files.contains_key(&used.text) {
                         read.entry(used.text.clone()).or_default();
                     } else {
-                        found.push(Problem::unknown("experiment", &used.text, files.keys()).at(&used.span));
+                        diagnostics.push(Problem::unknown("experiment", &used.text, files.keys()).at(&used.span));
                     }
                 }
                 read[next] = Some((experiment, is_sound));
@@ -70,7 +67,7 @@ impl Project {
             next += 1;
         }
         let mut checked = Experiments::new();
-        for index in use_order(&mut read, found) {
+        for index in use_order(&mut read, diagnostics) {
             let Some((experiment, is_sound)) = read[index].take() else { continue };
             let used: Vec<Option<&Checked>> = experiment.uses.values().map(|used| checked.get(&used.text)).collect();
             let shape = |used: &Option<&Checked>| used.map_or(Shape::Unknown, |used| Shape::Experiment(used.exports()));
@@ -86,11 +83,10 @@ impl Project {
             if let Some(depth) = depth.filter(|_| is_sound && !faults.fails()) {
                 checked.insert(experiment.name.clone(), Checked { experiment: Arc::new(experiment), names, depth });
             }
-            found.extend(faults);
+            diagnostics.extend(faults);
         }
         checked
     }
-}
 
 impl Checked {
     /// What `use` shows of it: its params and values.
@@ -109,7 +105,7 @@ impl Checked {
 }
 
 /// Reports each cycle of `use`, and drops an experiment from it.
-fn use_order(read: &mut IndexMap<String, Option<(Experiment, bool)>>, found: &mut Diagnostics) -> Vec<usize> {
+fn use_order(read: &mut IndexMap<String, Option<(Experiment, bool)>>, diagnostics: &mut Diagnostics) -> Vec<usize> {
     loop {
         let uses = |index: usize| read[index].iter().flat_map(|(experiment, _)| experiment.uses.values());
         let cycle = match dependency_order(read.len(), |index| {
@@ -122,13 +118,13 @@ fn use_order(read: &mut IndexMap<String, Option<(Experiment, bool)>>, found: &mu
         let problem = Problem::new(format!("these experiments use each other in a cycle: {shown}"))
             .hint("move what they share into a third");
         let place = uses(cycle[0]).find(|used| read.get_index_of(&used.text) == Some(cycle[1]));
-        found.push(place.map_or_else(|| problem.clone().into(), |used| problem.clone().at(&used.span)));
+        diagnostics.push(place.map_or_else(|| problem.clone().into(), |used| problem.clone().at(&used.span)));
         read[cycle[0]] = None;
     }
 }
 
 /// An experiment and all that it uses, directly or not, each once.
-pub(crate) fn with_used<'a>(experiments: &'a Experiments, name: &str) -> Vec<&'a Experiment> {
+pub fn with_used<'a>(experiments: &'a Experiments, name: &str) -> Vec<&'a Experiment> {
     let mut all: IndexMap<&str, &Experiment> =
         experiments.get_key_value(name).map(|(name, own)| (name.as_str(), &*own.experiment)).into_iter().collect();
     let mut next = 0;

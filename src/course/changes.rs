@@ -11,7 +11,7 @@ use crate::results::Results;
 const MOST_LISTED: usize = 40;
 
 /// A heading and `name: old → new` lines, with what the prose reads first; nothing if no number changed.
-pub(crate) fn list(old_data: &str, results: &Results) -> Vec<String> {
+pub fn list(old_data: &str, results: &Results) -> Vec<String> {
     let old: Json = serde_json::from_str(old_data).unwrap_or_default();
     let (mut settings, mut single, mut named_rows, mut cells) = (IndexSet::new(), Vec::new(), Vec::new(), Vec::new());
     let measured = |row: &Row, old: &Json, prefix: &str| -> Vec<String> {

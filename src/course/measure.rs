@@ -6,40 +6,53 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::Project;
-use super::course::in_parallel;
+use super::Environment;
 use super::experiments::{Checked, Experiments};
-use crate::diagnostic::{Diagnostics, Problem, Severity};
-use crate::experiment::{Experiment, Plan};
+use crate::diagnostic::{Diagnostics, Problem};
+use crate::experiment::{Experiment, Job, Plan};
 use crate::expr::Row;
-use crate::host::runner::{Outcome, Runner, Task};
+use crate::machine::in_parallel;
 use crate::results::Results;
 use crate::sim::Metrics;
 
 /// The results of the experiments that had no fault, by name.
-pub(crate) type Measured = HashMap<String, Arc<Results>>;
+pub type Measured = HashMap<String, Arc<Results>>;
 
 /// An experiment that is ready to run.
-pub(crate) struct Planned<'a> {
+pub struct Planned<'a> {
     checked: &'a Checked,
     uses: IndexMap<String, Arc<Results>>,
     pub plan: Plan,
 }
 
-impl Project {
+pub type Outcome = Result<Metrics, Problem>;
+
+#[derive(Clone)]
+pub struct Task<'a> {
+    pub job: &'a Job,
+    /// Where the model leaves its files. Such a task always runs, since files aren't stored.
+    pub keep_files: Option<PathBuf>,
+}
+
+/// Runs points for the pipeline. The host's does so in parallel, and stores the results.
+pub trait PointRunner {
+    /// One outcome for each task.
+    fn run(&mut self, tasks: &[Task<'_>]) -> Vec<Outcome>;
+}
+
     /// Those that use no other run together first, so that the cores stay busy and shared points run once.
-    pub(crate) fn measure<'a>(
-        &self,
+    pub fn measure<'a>(
+        environment: &Environment,
         experiments: impl Iterator<Item = &'a Checked>,
-        runner: &mut Runner,
-        found: &mut Diagnostics,
+        runner: &mut dyn PointRunner,
+        diagnostics: &mut Diagnostics,
     ) -> Measured {
         let mut experiments: Vec<&Checked> = experiments.collect();
         experiments.sort_by_key(|checked| checked.depth);
         let mut measured = Measured::new();
         for wave in experiments.chunk_by(|a, b| a.depth == b.depth) {
             let planned: Vec<Planned<'_>> =
-                in_parallel(wave, found, |checked, found| self.plan_reporting(checked, &measured, found))
+                in_parallel(environment.workers, wave, diagnostics, |checked, diagnostics| plan_reporting(environment, checked, &measured, diagnostics))
                     .into_iter()
                     .flatten()
                     .collect();
@@ -47,11 +60,11 @@ impl Project {
             let mut outcomes = runner.run(&tasks.concat()).into_iter();
             let shares = tasks.iter().map(|tasks| outcomes.by_ref().take(tasks.len()).collect::<Vec<_>>());
             let ran: Vec<_> = planned.iter().zip(shares).collect();
-            let results = in_parallel(&ran, found, |(planned, outcomes), found| {
+            let results = in_parallel(environment.workers, &ran, diagnostics, |(planned, outcomes), diagnostics| {
                 let mut faults = Diagnostics::default();
-                let results = found.keep(planned.finish(&mut outcomes.iter().cloned(), &mut faults));
+                let results = diagnostics.keep(planned.finish(&mut outcomes.iter().cloned(), &mut faults));
                 let results = results.filter(|_| !faults.fails());
-                found.extend(faults);
+                diagnostics.extend(faults);
                 results
             });
             let named = |results: Results| (results.experiment.name.clone(), Arc::new(results));
@@ -61,22 +74,22 @@ impl Project {
     }
 
     fn plan_reporting<'a>(
-        &self,
+        environment: &Environment,
         checked: &'a Checked,
         measured: &Measured,
-        found: &mut Diagnostics,
+        diagnostics: &mut Diagnostics,
     ) -> Option<Planned<'a>> {
-        found.keep(self.plan(checked, measured)).inspect(|planned| found.extend(planned.plan.warnings.clone()))
+        diagnostics.keep(plan(environment, checked, measured)).inspect(|planned| diagnostics.extend(planned.plan.warnings.clone()))
     }
 
     /// Fails with no message if an experiment that it uses failed, since that was reported.
-    pub(crate) fn plan<'a>(&self, checked: &'a Checked, measured: &Measured) -> Result<Planned<'a>, Diagnostics> {
+    pub fn plan<'a>(environment: &Environment, checked: &'a Checked, measured: &Measured) -> Result<Planned<'a>, Diagnostics> {
         let experiment = &checked.experiment;
         let uses =
             experiment.uses.iter().map(|(alias, used)| Some((alias.clone(), Arc::clone(measured.get(&used.text)?))));
         let uses: IndexMap<_, _> = uses.collect::<Option<_>>().ok_or_else(Diagnostics::default)?;
         if let Some(model) =
-            experiment.model.as_ref().filter(|model| model.kind.external && !self.settings.allow_commands)
+            experiment.model.as_ref().filter(|model| model.kind.external && !environment.allow_commands)
         {
             let problem = Problem::new("this model starts a program, which needs your permission");
             return Err(problem
@@ -85,41 +98,30 @@ impl Project {
                 .into());
         }
         let imports = uses.iter().map(|(alias, used)| (alias.clone(), used.import())).collect();
-        Ok(Planned { checked, plan: experiment.plan(&checked.names, &imports, self.settings.max_operations)?, uses })
+        Ok(Planned { checked, plan: experiment.plan(&checked.names, &imports, environment.max_operations)?, uses })
     }
 
-    /// The results of a lesson that has no experiment.
-    pub(crate) fn no_results(&self, name: &str) -> Result<Arc<Results>, Diagnostics> {
-        let checked = Checked {
-            experiment: Arc::new(Experiment::empty(name, &crate::host::Disk::folder(&self.root))),
-            names: Default::default(),
-            depth: 0,
-        };
-        self.plan(&checked, &Measured::new())?
-            .finish(&mut std::iter::empty(), &mut Diagnostics::default())
-            .map(Arc::new)
-    }
+/// The results of a lesson that has no experiment.
+pub fn no_results(environment: &Environment, name: &str) -> Option<Arc<Results>> {
+    let experiment = Arc::new(Experiment::empty(name, &environment.root));
+    let checked = Checked { experiment, names: Default::default(), depth: 0 };
+    let planned = plan(environment, &checked, &Measured::new()).ok()?;
+    planned.finish(&mut std::iter::empty(), &mut Diagnostics::default()).ok().map(Arc::new)
+}
 
     /// Measures the experiments that `name` uses, and plans `name` itself.
-    pub(crate) fn plan_last<'a>(
-        &self,
+    pub fn plan_last<'a>(
+        environment: &Environment,
         experiments: &'a Experiments,
         name: &str,
-        runner: &mut Runner,
-        found: &mut Diagnostics,
+        runner: &mut dyn PointRunner,
+        diagnostics: &mut Diagnostics,
     ) -> Option<Planned<'a>> {
         let checked = experiments.get(name)?;
-        let measured = self.measure(experiments.values().filter(|used| used.experiment.name != name), runner, found);
-        self.plan_reporting(checked, &measured, found)
+        let measured = measure(environment, experiments.values().filter(|used| used.experiment.name != name), runner, diagnostics);
+        plan_reporting(environment, checked, &measured, diagnostics)
     }
-}
 
-/// Stored results only save time, so a failure to store them is a warning.
-pub(crate) fn warn_if_not_stored(runner: &Runner, found: &mut Diagnostics) {
-    if let Some(problem) = runner.store_problem() {
-        found.push(crate::diagnostic::Diagnostic::from(problem).with_severity(Severity::Warning));
-    }
-}
 
 impl Planned<'_> {
     /// With `keep_files`, each point gets a folder under it.

@@ -6,12 +6,9 @@ use pulldown_cmark::{Event, Parser, Tag};
 use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
-use super::files::portable;
-use super::output::Output;
-use super::{OUTPUT, Project, TEMPLATES};
-use crate::experiment::MAX_FILE_MIB;
-use crate::lesson::front_matter::FrontMatter;
-use crate::locale::Locale;
+use crate::course::Course;
+use crate::course::layout::{OUTPUT, portable};
+use crate::publish::{Content, markdown};
 
 const MAX_IMAGE_BYTES: u64 = 16 << 20;
 const IMAGE_TYPES: [(&str, &str); 7] = [
@@ -24,8 +21,8 @@ const IMAGE_TYPES: [(&str, &str); 7] = [
     ("webp", "image/webp"),
 ];
 
-#[derive(Hash)]
-pub(crate) struct Published {
+#[derive(Default, Hash)]
+pub struct Published {
     /// By path under `output/`.
     pub files: BTreeMap<String, String>,
     /// The author's own, by path under `output/`, with their media types.
@@ -34,20 +31,25 @@ pub(crate) struct Published {
     pub source_languages: BTreeMap<String, String>,
 }
 
-impl Project {
-    /// Only files that carry their own marker count, and no link is followed.
-    pub(crate) fn published(&self) -> Published {
-        let output = Output::scan(&self.root);
-        let files = output.ours.keys().filter(|file| file.ends_with(".md") || file.ends_with(".svg"));
-        let files: BTreeMap<_, _> = files.filter_map(|file| Some((file.clone(), output.read(file)?))).collect();
+impl Published {
+    pub fn new(course: &Course) -> Self {
+        let mut all = markdown::files(course);
+        markdown::add_contents(course, &mut all, &|_| false);
+        let mut files = BTreeMap::new();
+        for (path, file) in all.into_iter().filter(|(path, _)| !path.ends_with(".json")) {
+            if let Content::Marked(text) = file.content {
+                files.insert(path, text);
+            }
+        }
         let lessons = files.iter().filter(|(file, _)| file.ends_with(".md"));
         let shown = lessons.flat_map(|(file, text)| images_in(file, text)).filter(|image| !files.contains_key(image));
-        Published { images: self.read_images(&shown.collect()), files, source_languages: self.source_languages() }
+        let languages = course.sources.lessons.iter().map(|(name, lesson)| (name.clone(), lesson.locale.tag().to_owned()));
+        Self { images: Self::read_images(course, &shown.collect()), files, source_languages: languages.collect() }
     }
 
     /// Looks among the files that are in `output/`, so that no path in a lesson can lead out of it.
-    fn read_images(&self, shown: &BTreeSet<String>) -> BTreeMap<String, (&'static str, Vec<u8>)> {
-        let folder = self.root.join(OUTPUT);
+    fn read_images(course: &Course, shown: &BTreeSet<String>) -> BTreeMap<String, (&'static str, Vec<u8>)> {
+        let folder = course.environment.root.join(OUTPUT);
         let read = |entry: walkdir::DirEntry| {
             let file = Some(portable(entry.path().strip_prefix(&folder).ok()?)).filter(|file| shown.contains(file))?;
             let extension = entry.path().extension()?;
@@ -56,17 +58,6 @@ impl Project {
             Some((file, (*media_type, std::fs::read(entry.path()).ok()?)))
         };
         WalkDir::new(&folder).into_iter().flatten().filter_map(read).collect()
-    }
-
-    /// By lesson. One whose front matter can't be read is left out; building it says why.
-    pub(crate) fn source_languages(&self) -> BTreeMap<String, String> {
-        let language = |(name, path): (String, std::path::PathBuf)| {
-            let source =
-                crate::host::Disk::folder(std::path::Path::new("")).read_text(&path, &name, MAX_FILE_MIB).ok()?;
-            let locale = Locale::new(FrontMatter::parse(&source).ok()?.language(&source).ok()?.0).ok()?;
-            Some((name, locale.tag().to_owned()))
-        };
-        self.find(TEMPLATES, super::course::LESSON_EXTENSION).into_iter().flatten().filter_map(language).collect()
     }
 }
 

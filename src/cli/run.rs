@@ -1,0 +1,58 @@
+//! What `run` takes and prints.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+
+use super::console::{Console, Outcome, work_done};
+use crate::host::runner::Shard;
+use crate::project::{Project, RunOptions};
+
+#[derive(Args)]
+pub(super) struct Run {
+    /// An experiment's name, or the path of any .toml file
+    pub experiment: String,
+    /// Replace a param or model field everywhere; a list makes it an axis
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub set: Vec<String>,
+    /// How to print the results
+    #[arg(long, value_enum, default_value_t = Format::Table)]
+    pub format: Format,
+    /// Print this table or grid alone
+    #[arg(long, value_name = "NAME")]
+    pub table: Option<String>,
+    /// Save each point's files, such as what a crash left, under this folder
+    #[arg(long, value_name = "DIR")]
+    pub keep_files: Option<PathBuf>,
+    /// Compute share K of N into the stored results and print nothing; a plain run then gathers them
+    #[arg(long, value_name = "K/N", conflicts_with_all = ["no_cache", "keep_files"])]
+    pub shard: Option<Shard>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum Format {
+    Table,
+    Json,
+    Csv,
+}
+
+pub(super) fn run(project: &Project, arguments: &Run, console: Console) -> Outcome {
+    if let Some(shard) = arguments.shard {
+        let (tally, found) = project.run_shard(&arguments.experiment, &arguments.set, shard)?;
+        console.status(&work_done(tally));
+        return Ok(found);
+    }
+    let measured = project.run(
+        &arguments.experiment,
+        &RunOptions { set: arguments.set.clone(), keep_files: arguments.keep_files.clone() },
+    )?;
+    let table = arguments.table.as_deref();
+    console.print(&match arguments.format {
+        Format::Table => measured.text(table),
+        Format::Json => measured.json(table),
+        Format::Csv => measured.csv(table),
+    }?)?;
+    console.status(&work_done(measured.tally));
+    Ok(measured.warnings().clone())
+}
+

@@ -1,0 +1,99 @@
+//! What one name gives: an experiment's results, and its lesson in each language.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::{Course, measure};
+use crate::diagnostic::{Diagnostics, Severity};
+use crate::lesson::{Document, Lesson};
+use crate::results::Results;
+
+#[derive(Clone, Default)]
+pub struct Built {
+    pub name: String,
+    /// Its template, if it has one that could be read.
+    pub lesson: Option<Arc<Lesson>>,
+    /// None if its experiment has a fault. A lesson with no experiment has empty results.
+    pub results: Option<Arc<Results>>,
+    /// By language. They are made even when they can't be published, for the preview and the contents.
+    pub documents: BTreeMap<String, Document>,
+    /// Whether the experiment, the template and the claims allow it to be published.
+    pub is_sound: bool,
+    /// The languages whose translation of it has a fault.
+    pub failed_languages: BTreeSet<String>,
+    pub diagnostics: Diagnostics,
+}
+
+impl Built {
+    pub(super) fn new(course: &Course, name: &str) -> Self {
+        let sources = &course.sources;
+        let no_results = || measure::no_results(&course.environment, name);
+        let mut built = Self { name: name.to_owned(), lesson: sources.lessons.get(name).cloned(), ..Self::default() };
+        built.results = match sources.experiment_files.contains_key(name) {
+            true => course.measured.get(name).cloned(),
+            false => no_results(),
+        };
+
+        // With no results, a lesson's title and headings can still be known.
+        let Some(results) = built.results.clone().or_else(no_results) else { return built };
+        let lacks_template = sources.lesson_files.contains_key(name) && built.lesson.is_none();
+        let mut diagnostics = built.render_original(course, &results);
+        if built.results.is_none() || lacks_template {
+            // What went wrong has been reported, and the rest would only echo it.
+            diagnostics = Diagnostics::default();
+        } else {
+            built.is_sound = !diagnostics.fails();
+        }
+        let of_translations = built.render_translations(course, &results);
+        if built.is_sound {
+            diagnostics.extend(of_translations);
+        }
+        Self { diagnostics, ..built }
+    }
+
+    /// The lesson in the language that it is written in.
+    pub fn original(&self) -> Option<&Document> {
+        self.documents.get(self.lesson.as_ref()?.locale.tag())
+    }
+
+    /// The lesson in a language, if nothing stands against publishing it.
+    pub fn publishable(&self, tag: &str) -> Option<&Document> {
+        self.documents.get(tag).filter(|_| self.is_sound && !self.failed_languages.contains(tag))
+    }
+
+    fn render_original(&mut self, course: &Course, results: &Results) -> Diagnostics {
+        let is_draft = course.request.is_draft;
+        let mut diagnostics = Diagnostics::default();
+        if let Some(lesson) = &self.lesson {
+            let edition = course.languages.edition(&lesson.locale);
+            let document = lesson.render(&course.sources.partials, results, edition, is_draft);
+            diagnostics.extend(document.diagnostics.clone());
+            self.documents.insert(lesson.locale.tag().to_owned(), document);
+        }
+        for (name, claim) in &results.claims {
+            let is_used = self.original().is_some_and(|original| original.claims_used.contains(name));
+            if !claim.holds && !is_used {
+                let severity = if is_draft { Severity::Warning } else { Severity::Failure };
+                diagnostics.push(claim.failure(name, None).with_severity(severity));
+            }
+        }
+        diagnostics
+    }
+
+    fn render_translations(&mut self, course: &Course, results: &Results) -> Diagnostics {
+        let mut diagnostics = Diagnostics::default();
+        let Some(lesson) = &self.lesson else { return diagnostics };
+        for (tag, language) in &course.languages.readable {
+            if tag == lesson.locale.tag() {
+                continue;
+            }
+            let document = lesson.render(&course.sources.partials, results, language.edition(), course.request.is_draft);
+            if document.diagnostics.fails() {
+                self.failed_languages.insert(tag.clone());
+            }
+            diagnostics.extend(document.diagnostics.clone());
+            self.documents.insert(tag.clone(), document);
+        }
+        diagnostics
+    }
+}

@@ -1,0 +1,154 @@
+//! The pipeline: sources in, a built course out. It touches no machine.
+
+mod built;
+pub mod changes;
+mod contents;
+pub mod experiments;
+pub mod languages;
+pub mod layout;
+pub mod measure;
+pub mod sources;
+pub mod translate;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use built::Built;
+pub use contents::{Contents, Listed};
+pub use languages::Languages;
+pub use sources::Sources;
+
+use crate::diagnostic::{Diagnostics, Problem};
+use crate::lesson::Lesson;
+use crate::locale::Locale;
+use crate::machine::{Folder, Workers, in_parallel};
+use crate::sim::ModelKind;
+use measure::{Measured, PointRunner};
+
+/// What the host lends to the pipeline.
+#[derive(Clone)]
+pub struct Environment {
+    /// The project's folder.
+    pub root: Folder,
+    pub models: Arc<[ModelKind]>,
+    pub workers: &'static dyn Workers,
+    pub allow_commands: bool,
+    pub max_operations: u64,
+}
+
+/// How much of a course to build.
+#[derive(Clone, Default)]
+pub struct Request {
+    /// Lessons or experiments; none means all.
+    pub names: Vec<String>,
+    /// This language alone.
+    pub language: Option<Locale>,
+    /// Whether a false claim is only a warning.
+    pub is_draft: bool,
+}
+
+/// A built course. Markdown, the site and the preview are all made from it. Cloning it is cheap.
+#[derive(Clone)]
+pub struct Course {
+    pub environment: Environment,
+    pub request: Request,
+    pub sources: Sources,
+    pub languages: Arc<Languages>,
+    pub measured: Arc<Measured>,
+    /// For each name asked for.
+    pub built: BTreeMap<String, Arc<Built>>,
+    /// Of reading and measuring. Each of `built` has its own.
+    source_diagnostics: Arc<Diagnostics>,
+}
+
+impl Course {
+    /// A fault in one lesson stops no other: `Err` is for one that leaves nothing to build.
+    pub fn build(
+        environment: &Environment,
+        request: Request,
+        runner: &mut dyn PointRunner,
+    ) -> Result<Self, Diagnostics> {
+        let mut diagnostics = Diagnostics::default();
+        let sources = Sources::read(environment, &request.names, &mut diagnostics)?;
+        sources.report_shared_partials(&mut diagnostics);
+        let only_language = request.language.as_ref().map(Locale::tag);
+        let languages = Languages::read(environment, only_language, &mut diagnostics)?;
+        if let Some(tag) = only_language
+            && !diagnostics.fails()
+            && !languages.has_catalog(tag)
+            && !sources.lessons.values().any(|lesson| lesson.locale.tag() == tag)
+        {
+            let problem = Problem::new(format!("no lesson or catalog is in `{tag}`"));
+            return Err(problem.hint(format!("`deney translate {tag}` starts its catalog")).into());
+        }
+        let measured = measure::measure(environment, sources.experiments.values(), runner, &mut diagnostics);
+
+        let mut course = Self {
+            environment: environment.clone(),
+            request,
+            sources,
+            languages: Arc::new(languages),
+            measured: Arc::new(measured),
+            built: BTreeMap::new(),
+            source_diagnostics: Arc::new(diagnostics),
+        };
+        let names: Vec<&String> = course.sources.names.iter().collect();
+        let built =
+            in_parallel(environment.workers, &names, &mut Diagnostics::default(), |name, _| Built::new(&course, name));
+        course.built = built.into_iter().map(|built| (built.name.clone(), Arc::new(built))).collect();
+        Ok(course)
+    }
+
+    /// Whether each of these is the template of a lesson that was read.
+    pub fn are_templates(&self, paths: &[PathBuf]) -> bool {
+        paths.iter().all(|path| self.lesson_at(path).is_some())
+    }
+
+    fn lesson_at(&self, path: &Path) -> Option<&Arc<Lesson>> {
+        let (name, _) = self.sources.lesson_files.iter().find(|(_, own)| *own == path)?;
+        self.sources.lessons.get(name)
+    }
+
+    /// The course after an edit of these templates alone, with their lessons' names. Its cost doesn't grow with the
+    /// course. Gives nothing if the edit may concern other lessons.
+    pub fn with_templates_reread(&self, paths: &[PathBuf]) -> Option<(Self, Vec<String>)> {
+        let (mut course, mut names) = (self.clone(), Vec::new());
+        for path in paths {
+            let old = self.lesson_at(path)?;
+            let new = sources::read_lesson(&self.environment.root, &old.name, path).ok()?;
+            if new.locale.tag() != old.locale.tag() {
+                return None;
+            }
+            course.sources.lessons.insert(old.name.clone(), new);
+            let built = Built::new(&course, &old.name);
+            course.built.insert(old.name.clone(), Arc::new(built));
+            names.push(old.name.clone());
+        }
+        Some((course, names))
+    }
+
+    /// Everything that was found on the way, but for the count of untranslated texts.
+    pub fn diagnostics(&self) -> Diagnostics {
+        let mut diagnostics = Diagnostics::clone(&self.source_diagnostics);
+        for built in self.built.values() {
+            diagnostics.extend(built.diagnostics.clone());
+        }
+        diagnostics
+    }
+
+    /// Whether every lesson and language was asked for.
+    pub fn is_whole(&self) -> bool {
+        self.request.names.is_empty() && self.request.language.is_none()
+    }
+
+    /// Whether a language was asked for, and its catalog, if it has one, could be read.
+    pub fn builds(&self, tag: &str) -> bool {
+        self.request.language.as_ref().is_none_or(|only| only.tag() == tag) && !self.languages.unreadable.contains(tag)
+    }
+
+    /// The languages that it has a lesson in.
+    pub fn language_tags(&self) -> BTreeSet<&str> {
+        self.built.values().flat_map(|built| built.documents.keys()).map(String::as_str).collect()
+    }
+}

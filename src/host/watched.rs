@@ -1,0 +1,117 @@
+//! The real files, with a record of each one that was asked for and of its state at that moment.
+//!
+//! Changes are found by comparing metadata. The system's change events differ with each way of saving, and miss
+//! links, network drives and folders that don't exist yet.
+
+use std::collections::BTreeMap;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
+
+use super::Disk;
+use crate::machine::Files;
+
+#[derive(Debug, Clone, PartialEq)]
+struct Stamp {
+    size: u64,
+    modified: Option<SystemTime>,
+    /// The inode and its change time, which tell of a rename or a copy that kept the size and the date.
+    #[cfg(unix)]
+    identity: (u64, i64, i64),
+}
+
+fn stamp(path: &Path) -> Option<Stamp> {
+    #[cfg(unix)]
+    use std::os::unix::fs::MetadataExt;
+    let metadata = path.metadata().ok().filter(std::fs::Metadata::is_file)?;
+    Some(Stamp {
+        size: metadata.len(),
+        modified: metadata.modified().ok(),
+        #[cfg(unix)]
+        identity: (metadata.ino(), metadata.ctime(), metadata.ctime_nsec()),
+    })
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Listing {
+    folder: PathBuf,
+    extension: String,
+}
+
+/// The state of some files and folders at one time. What is missing or unreadable has none.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Snapshot {
+    files: BTreeMap<PathBuf, Option<Stamp>>,
+    listings: BTreeMap<Listing, Option<Vec<PathBuf>>>,
+}
+
+impl Snapshot {
+    /// The same files and folders, as they are now.
+    pub fn again(&self) -> Self {
+        let list = |listing: &Listing| Disk.list(&listing.folder, &listing.extension).ok();
+        Self {
+            files: self.files.keys().map(|path| (path.clone(), stamp(path))).collect(),
+            listings: self.listings.keys().map(|listing| (listing.clone(), list(listing))).collect(),
+        }
+    }
+
+    /// The files that differ in a later look at the same ones, unless a folder has gained or lost one too.
+    pub fn edited_in(&self, later: &Self) -> Option<Vec<PathBuf>> {
+        let edited = self.files.iter().zip(later.files.values()).filter(|((_, before), after)| before != after);
+        (self.listings == later.listings).then(|| edited.map(|((path, _), _)| path.clone()).collect())
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct WatchedFiles(Mutex<Snapshot>);
+
+impl WatchedFiles {
+    fn seen(&self) -> MutexGuard<'_, Snapshot> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Each file as it was when it was first asked for.
+    pub fn snapshot(&self) -> Snapshot {
+        self.seen().clone()
+    }
+
+    /// Comes before any reading, so that a save during the reading counts as a change.
+    pub fn watch(&self, path: &Path) {
+        self.seen().files.entry(path.to_owned()).or_insert_with(|| stamp(path));
+    }
+
+    /// For a file that is about to be read again.
+    pub fn watch_anew(&self, path: &Path) {
+        self.seen().files.insert(path.to_owned(), stamp(path));
+    }
+}
+
+impl Files for WatchedFiles {
+    fn size(&self, path: &Path) -> io::Result<u64> {
+        self.watch(path);
+        Disk.size(path)
+    }
+
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read + Send>> {
+        self.watch(path);
+        Disk.open(path)
+    }
+
+    fn open_unpacked(&self, path: &Path) -> io::Result<Box<dyn Read + Send>> {
+        self.watch(path);
+        Disk.open_unpacked(path)
+    }
+
+    fn list(&self, folder: &Path, extension: &str) -> io::Result<Vec<PathBuf>> {
+        let files = Disk.list(folder, extension);
+        let listing = Listing { folder: folder.to_owned(), extension: extension.to_owned() };
+        self.seen().listings.entry(listing).or_insert_with(|| files.as_ref().ok().cloned());
+        files
+    }
+
+    fn resolve(&self, path: &Path) -> io::Result<PathBuf> {
+        self.watch(path);
+        Disk.resolve(path)
+    }
+}

@@ -1,0 +1,64 @@
+//! A language's table of contents, as Markdown.
+
+use crate::course::Course;
+use crate::course::layout::{CONTENTS, TEMPLATES};
+use crate::course::Listed;
+use crate::lesson::markdown::{escape, escape_link_text, link_destination};
+use crate::lesson::{Phrase, front_matter};
+use crate::locale::Locale;
+
+use super::{File, FileSet};
+
+/// Adds each language's page, which lists the lessons that the folder will hold: those in `files`, and those of an
+/// earlier build for which `is_kept` holds. `course` is the whole one.
+pub fn add_contents(course: &Course, files: &mut FileSet, is_kept: &dyn Fn(&str) -> bool) {
+    for tag in course.language_tags() {
+        let path = format!("{tag}/{CONTENTS}.md");
+        let is_outdated = |name: &String| {
+            let file = format!("{tag}/{name}.md");
+            !files.contains_key(&file) && is_kept(&file) && !title_is_known(course, name, tag)
+        };
+        // Only the old page knows what such a lesson says of itself.
+        if !course.builds(tag) || (course.sources.lesson_files.keys().any(is_outdated) && is_kept(&path)) {
+            continue;
+        }
+        let is_listed = |listed: &Listed<'_>| {
+            let file = format!("{}/{}.md", listed.language, listed.built.name);
+            files.contains_key(&file) || (is_kept(&file) && title_is_known(course, &listed.built.name, listed.language))
+        };
+        if let Some(text) = page(course, tag, is_listed) {
+            files.insert(path.clone(), File::marked(&path, TEMPLATES, &text));
+        }
+    }
+}
+
+/// A title or description with tags in it is known only once its lesson is sound.
+fn title_is_known(course: &Course, name: &str, tag: &str) -> bool {
+    let Some(built) = course.built.get(name) else { return false };
+    let Some(text) = built.lesson.as_ref().map(|lesson| lesson.source.text()) else { return false };
+    built.publishable(tag).is_some() || front_matter::split(text).is_some_and(|(yaml, _)| !text[yaml].contains("{{"))
+}
+
+/// Gives nothing if no lesson is listed.
+fn page(course: &Course, tag: &str, is_listed: impl Fn(&Listed<'_>) -> bool) -> Option<String> {
+    let mut contents = course.contents(tag);
+    contents.retain(|_, lessons| {
+        lessons.retain(&is_listed);
+        !lessons.is_empty()
+    });
+    let locale = Locale::new(tag).ok().filter(|_| !contents.is_empty())?;
+    let mut text = format!("# {}\n", escape(&course.languages.edition(&locale).phrase(Phrase::Contents)));
+    for (name, lessons) in contents {
+        text += &name.map_or_else(|| "\n".to_owned(), |name| format!("\n## {}\n\n", escape(name)));
+        for (listed, number) in lessons.iter().zip(1..) {
+            let folder = if listed.language == tag { String::new() } else { format!("../{}/", listed.language) };
+            let (title, file) = (escape_link_text(listed.title()), link_destination(&listed.built.name));
+            text += &format!("{number}. [{title}]({folder}{file}.md)");
+            if let Some(description) = &listed.document.summary.description {
+                text += &format!(" — {}", escape(description));
+            }
+            text += "\n";
+        }
+    }
+    Some(text)
+}
