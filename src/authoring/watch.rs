@@ -1,9 +1,9 @@
 //! Builds again whenever a file that the last build read has changed. A newer save drops the build that is running.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Sender, channel};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::course::{Course, Environment};
@@ -27,7 +27,10 @@ const MOST_DROPPED_IN_A_ROW: usize = 3;
 pub enum Event<'a> {
     Started,
     /// There is no course if a fault left nothing to build.
-    Finished { course: Option<&'a Course>, report: &'a Report },
+    Finished {
+        course: Option<&'a Course>,
+        report: &'a Report,
+    },
 }
 
 /// Builds now and after each change, until `notify` fails.
@@ -165,8 +168,11 @@ impl Build {
         let Some(Earlier { course: earlier, .. }) = &self.earlier else { return false };
         names.iter().all(|name| {
             let (old, new) = (&earlier.built[name], &course.built[name]);
-            let summaries = |built: &crate::course::Built| Vec::from_iter(built.documents.values().map(|document| document.summary.clone()));
-            summaries(old) == summaries(new) && markdown::files_of(earlier, old).keys().eq(markdown::files_of(course, new).keys())
+            let summaries = |built: &crate::course::Built| {
+                Vec::from_iter(built.documents.values().map(|document| document.summary.clone()))
+            };
+            summaries(old) == summaries(new)
+                && markdown::files_of(earlier, old).keys().eq(markdown::files_of(course, new).keys())
         })
     }
 }

@@ -54,4 +54,3 @@ fn describe(file: &str, Finding { line, column, text, matches }: &Finding) -> St
         if choices.is_empty() { "matches nothing".to_owned() } else { format!("is {}", choices.join("\n    or ")) };
     format!("{file}:{line}:{column}: {text} {verdict}\n")
 }
-

@@ -50,7 +50,12 @@ pub(super) fn build(project: &Project, Build { names, lang, draft, force, watch 
 }
 
 /// Builds now and after each change, until the process is stopped. `also` hears of each build first.
-pub(super) fn watch(project: &Project, options: &BuildOptions, console: Console, mut also: impl FnMut(&Event<'_>)) -> Outcome {
+pub(super) fn watch(
+    project: &Project,
+    options: &BuildOptions,
+    console: Console,
+    mut also: impl FnMut(&Event<'_>),
+) -> Outcome {
     watch::watch(project, options, |event| {
         also(&event);
         if let Event::Finished { report, .. } = event {
@@ -83,7 +88,8 @@ pub(super) fn check(project: &Project, arguments: &Check, console: Console) -> O
         report.diagnostics.push(Diagnostic::from(problem).with_severity(Severity::Failure));
     }
     if report.is_success() {
-        let (points, whose) = (counted(report.tally.computed, "point"), if arguments.names.is_empty() { "" } else { "their " });
+        let (points, whose) =
+            (counted(report.tally.computed, "point"), if arguments.names.is_empty() { "" } else { "their " });
         console.status(&format!("{points} run; every claim holds and {whose}output/ is up to date"));
     }
     Ok(report.diagnostics)

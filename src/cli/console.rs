@@ -46,4 +46,3 @@ pub(super) fn counted(count: usize, noun: &str) -> String {
 pub(super) fn work_done(Tally { computed, stored }: Tally) -> String {
     format!("{} run, {stored} from stored results", counted(computed, "point"))
 }
-

@@ -30,7 +30,6 @@ pub fn main() -> ExitCode {
     ExitCode::from(found.worst().map_or(0, Severity::exit_status))
 }
 
-
 fn dispatch(command: Command, global: &Global, console: Console) -> Outcome {
     match command {
         Command::Init(arguments) => scaffold::init(global.directory.as_deref(), &arguments, console),
@@ -53,4 +52,3 @@ fn completions(shell: clap_complete::Shell) -> String {
     clap_complete::generate(shell, &mut Arguments::command(), "deney", &mut script);
     String::from_utf8_lossy(&script).into_owned()
 }
-

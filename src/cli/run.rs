@@ -55,4 +55,3 @@ pub(super) fn run(project: &Project, arguments: &Run, console: Console) -> Outco
     console.status(&work_done(measured.tally));
     Ok(measured.warnings().clone())
 }
-

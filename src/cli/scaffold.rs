@@ -54,4 +54,3 @@ fn show_created(made: &Scaffold, folder: &Path, console: Console) {
 fn for_shell(word: &str) -> String {
     shlex::try_quote(word).unwrap_or_default().into_owned()
 }
-

@@ -33,4 +33,3 @@ pub(super) fn translate(project: &Project, Translate { languages }: &Translate, 
     }
     Ok(found)
 }
-

@@ -1,11 +1,12 @@
 //! What one name gives: an experiment's results, and its lesson in each language.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
 use super::{Course, measure};
 use crate::diagnostic::{Diagnostics, Severity};
-use crate::lesson::{Document, Lesson};
+use crate::lesson::Lesson;
+use crate::lesson::document::Document;
 use crate::results::Results;
 
 #[derive(Clone, Default)]
@@ -64,15 +65,16 @@ impl Built {
     fn render_original(&mut self, course: &Course, results: &Results) -> Diagnostics {
         let is_draft = course.request.is_draft;
         let mut diagnostics = Diagnostics::default();
+        let mut claims_used = HashSet::new();
         if let Some(lesson) = &self.lesson {
             let edition = course.languages.edition(&lesson.locale);
-            let document = lesson.render(&course.sources.partials, results, edition, is_draft);
-            diagnostics.extend(document.diagnostics.clone());
-            self.documents.insert(lesson.locale.tag().to_owned(), document);
+            let rendered = lesson.render(&course.sources.partials, results, edition, is_draft);
+            diagnostics.extend(rendered.diagnostics);
+            claims_used = rendered.claims_used;
+            self.documents.insert(lesson.locale.tag().to_owned(), rendered.document);
         }
         for (name, claim) in &results.claims {
-            let is_used = self.original().is_some_and(|original| original.claims_used.contains(name));
-            if !claim.holds && !is_used {
+            if !claim.holds && !claims_used.contains(name) {
                 let severity = if is_draft { Severity::Warning } else { Severity::Failure };
                 diagnostics.push(claim.failure(name, None).with_severity(severity));
             }
@@ -87,12 +89,13 @@ impl Built {
             if tag == lesson.locale.tag() {
                 continue;
             }
-            let document = lesson.render(&course.sources.partials, results, language.edition(), course.request.is_draft);
-            if document.diagnostics.fails() {
+            let rendered =
+                lesson.render(&course.sources.partials, results, language.edition(), course.request.is_draft);
+            if rendered.diagnostics.fails() {
                 self.failed_languages.insert(tag.clone());
             }
-            diagnostics.extend(document.diagnostics.clone());
-            self.documents.insert(tag.clone(), document);
+            diagnostics.extend(rendered.diagnostics);
+            self.documents.insert(tag.clone(), rendered.document);
         }
         diagnostics
     }

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::{Built, Course};
-use crate::lesson::Document;
+use crate::lesson::document::Document;
 
 /// One line of a table of contents.
 #[derive(Clone, Copy)]

@@ -27,8 +27,9 @@ impl CatalogFile {
             let Some(locale) = diagnostics.keep(Locale::new(&name).map_err(named_badly)) else { continue };
             if let Some(other) = catalogs.insert(locale.tag().to_owned(), Self { locale, path }) {
                 let other = layout::display_name(root, &other.path);
-                diagnostics
-                    .push(Problem::new(format!("{file} and {other} are for the same language")).hint("keep one of them"));
+                diagnostics.push(
+                    Problem::new(format!("{file} and {other} are for the same language")).hint("keep one of them"),
+                );
             }
         }
         Ok(catalogs)
@@ -114,4 +115,3 @@ impl Languages {
         }
     }
 }
-

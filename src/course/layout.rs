@@ -75,8 +75,10 @@ pub fn resolve_source(root: &Folder, path: &Path) -> Result<PathBuf, Problem> {
     if has_extension(&target, &extension) || is_public(root, &target) {
         return Ok(target);
     }
-    let problem =
-        format!("{name} is a link to {}, which is hidden or outside the project, and no .{extension} file", target.display());
+    let problem = format!(
+        "{name} is a link to {}, which is hidden or outside the project, and no .{extension} file",
+        target.display()
+    );
     Err(Problem::new(problem).hint(format!("link to a .{extension} file, or copy the text into the project")))
 }
 

@@ -40,66 +40,70 @@ pub trait PointRunner {
     fn run(&mut self, tasks: &[Task<'_>]) -> Vec<Outcome>;
 }
 
-    /// Those that use no other run together first, so that the cores stay busy and shared points run once.
-    pub fn measure<'a>(
-        environment: &Environment,
-        experiments: impl Iterator<Item = &'a Checked>,
-        runner: &mut dyn PointRunner,
-        diagnostics: &mut Diagnostics,
-    ) -> Measured {
-        let mut experiments: Vec<&Checked> = experiments.collect();
-        experiments.sort_by_key(|checked| checked.depth);
-        let mut measured = Measured::new();
-        for wave in experiments.chunk_by(|a, b| a.depth == b.depth) {
-            let planned: Vec<Planned<'_>> =
-                in_parallel(environment.workers, wave, diagnostics, |checked, diagnostics| plan_reporting(environment, checked, &measured, diagnostics))
-                    .into_iter()
-                    .flatten()
-                    .collect();
-            let tasks: Vec<Vec<Task<'_>>> = planned.iter().map(|planned| planned.tasks(None)).collect();
-            let mut outcomes = runner.run(&tasks.concat()).into_iter();
-            let shares = tasks.iter().map(|tasks| outcomes.by_ref().take(tasks.len()).collect::<Vec<_>>());
-            let ran: Vec<_> = planned.iter().zip(shares).collect();
-            let results = in_parallel(environment.workers, &ran, diagnostics, |(planned, outcomes), diagnostics| {
-                let mut faults = Diagnostics::default();
-                let results = diagnostics.keep(planned.finish(&mut outcomes.iter().cloned(), &mut faults));
-                let results = results.filter(|_| !faults.fails());
-                diagnostics.extend(faults);
-                results
-            });
-            let named = |results: Results| (results.experiment.name.clone(), Arc::new(results));
-            measured.extend(results.into_iter().flatten().map(named));
-        }
-        measured
+/// Those that use no other run together first, so that the cores stay busy and shared points run once.
+pub fn measure<'a>(
+    environment: &Environment,
+    experiments: impl Iterator<Item = &'a Checked>,
+    runner: &mut dyn PointRunner,
+    diagnostics: &mut Diagnostics,
+) -> Measured {
+    let mut experiments: Vec<&Checked> = experiments.collect();
+    experiments.sort_by_key(|checked| checked.depth);
+    let mut measured = Measured::new();
+    for wave in experiments.chunk_by(|a, b| a.depth == b.depth) {
+        let planned: Vec<Planned<'_>> = in_parallel(environment.workers, wave, diagnostics, |checked, diagnostics| {
+            plan_reporting(environment, checked, &measured, diagnostics)
+        })
+        .into_iter()
+        .flatten()
+        .collect();
+        let tasks: Vec<Vec<Task<'_>>> = planned.iter().map(|planned| planned.tasks(None)).collect();
+        let mut outcomes = runner.run(&tasks.concat()).into_iter();
+        let shares = tasks.iter().map(|tasks| outcomes.by_ref().take(tasks.len()).collect::<Vec<_>>());
+        let ran: Vec<_> = planned.iter().zip(shares).collect();
+        let results = in_parallel(environment.workers, &ran, diagnostics, |(planned, outcomes), diagnostics| {
+            let mut faults = Diagnostics::default();
+            let results = diagnostics.keep(planned.finish(&mut outcomes.iter().cloned(), &mut faults));
+            let results = results.filter(|_| !faults.fails());
+            diagnostics.extend(faults);
+            results
+        });
+        let named = |results: Results| (results.experiment.name.clone(), Arc::new(results));
+        measured.extend(results.into_iter().flatten().map(named));
     }
+    measured
+}
 
-    fn plan_reporting<'a>(
-        environment: &Environment,
-        checked: &'a Checked,
-        measured: &Measured,
-        diagnostics: &mut Diagnostics,
-    ) -> Option<Planned<'a>> {
-        diagnostics.keep(plan(environment, checked, measured)).inspect(|planned| diagnostics.extend(planned.plan.warnings.clone()))
-    }
+fn plan_reporting<'a>(
+    environment: &Environment,
+    checked: &'a Checked,
+    measured: &Measured,
+    diagnostics: &mut Diagnostics,
+) -> Option<Planned<'a>> {
+    diagnostics
+        .keep(plan(environment, checked, measured))
+        .inspect(|planned| diagnostics.extend(planned.plan.warnings.clone()))
+}
 
-    /// Fails with no message if an experiment that it uses failed, since that was reported.
-    pub fn plan<'a>(environment: &Environment, checked: &'a Checked, measured: &Measured) -> Result<Planned<'a>, Diagnostics> {
-        let experiment = &checked.experiment;
-        let uses =
-            experiment.uses.iter().map(|(alias, used)| Some((alias.clone(), Arc::clone(measured.get(&used.text)?))));
-        let uses: IndexMap<_, _> = uses.collect::<Option<_>>().ok_or_else(Diagnostics::default)?;
-        if let Some(model) =
-            experiment.model.as_ref().filter(|model| model.kind.external && !environment.allow_commands)
-        {
-            let problem = Problem::new("this model starts a program, which needs your permission");
-            return Err(problem
-                .hint("if you trust this project, pass `--allow-commands` or set DENEY_ALLOW_COMMANDS=1")
-                .at(&model.span)
-                .into());
-        }
-        let imports = uses.iter().map(|(alias, used)| (alias.clone(), used.import())).collect();
-        Ok(Planned { checked, plan: experiment.plan(&checked.names, &imports, environment.max_operations)?, uses })
+/// Fails with no message if an experiment that it uses failed, since that was reported.
+pub fn plan<'a>(
+    environment: &Environment,
+    checked: &'a Checked,
+    measured: &Measured,
+) -> Result<Planned<'a>, Diagnostics> {
+    let experiment = &checked.experiment;
+    let uses = experiment.uses.iter().map(|(alias, used)| Some((alias.clone(), Arc::clone(measured.get(&used.text)?))));
+    let uses: IndexMap<_, _> = uses.collect::<Option<_>>().ok_or_else(Diagnostics::default)?;
+    if let Some(model) = experiment.model.as_ref().filter(|model| model.kind.external && !environment.allow_commands) {
+        let problem = Problem::new("this model starts a program, which needs your permission");
+        return Err(problem
+            .hint("if you trust this project, pass `--allow-commands` or set DENEY_ALLOW_COMMANDS=1")
+            .at(&model.span)
+            .into());
     }
+    let imports = uses.iter().map(|(alias, used)| (alias.clone(), used.import())).collect();
+    Ok(Planned { checked, plan: experiment.plan(&checked.names, &imports, environment.max_operations)?, uses })
+}
 
 /// The results of a lesson that has no experiment.
 pub fn no_results(environment: &Environment, name: &str) -> Option<Arc<Results>> {
@@ -109,19 +113,19 @@ pub fn no_results(environment: &Environment, name: &str) -> Option<Arc<Results>>
     planned.finish(&mut std::iter::empty(), &mut Diagnostics::default()).ok().map(Arc::new)
 }
 
-    /// Measures the experiments that `name` uses, and plans `name` itself.
-    pub fn plan_last<'a>(
-        environment: &Environment,
-        experiments: &'a Experiments,
-        name: &str,
-        runner: &mut dyn PointRunner,
-        diagnostics: &mut Diagnostics,
-    ) -> Option<Planned<'a>> {
-        let checked = experiments.get(name)?;
-        let measured = measure(environment, experiments.values().filter(|used| used.experiment.name != name), runner, diagnostics);
-        plan_reporting(environment, checked, &measured, diagnostics)
-    }
-
+/// Measures the experiments that `name` uses, and plans `name` itself.
+pub fn plan_last<'a>(
+    environment: &Environment,
+    experiments: &'a Experiments,
+    name: &str,
+    runner: &mut dyn PointRunner,
+    diagnostics: &mut Diagnostics,
+) -> Option<Planned<'a>> {
+    let checked = experiments.get(name)?;
+    let measured =
+        measure(environment, experiments.values().filter(|used| used.experiment.name != name), runner, diagnostics);
+    plan_reporting(environment, checked, &measured, diagnostics)
+}
 
 impl Planned<'_> {
     /// With `keep_files`, each point gets a folder under it.

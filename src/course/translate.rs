@@ -3,7 +3,7 @@
 use super::measure::{self, PointRunner};
 use super::{Environment, Sources};
 use crate::diagnostic::{Diagnostics, Problem, Severity};
-use crate::lesson::{Document, Edition, Lesson, Phrase, Unit};
+use crate::lesson::{Edition, Lesson, Phrase, Rendered, Unit};
 use crate::locale::Locale;
 use crate::machine::in_parallel;
 use crate::translation::{Catalog, Extractor, Language, Progress};
@@ -22,14 +22,14 @@ const OWN_PHRASES: &str = "(deney)";
 pub struct Originals {
     sources: Sources,
     /// In the order of the lessons; none for one whose experiment could not be run.
-    documents: Vec<Option<Document>>,
+    rendered: Vec<Option<Rendered>>,
 }
 
 /// What a translator gets of one lesson.
 pub struct LessonUnits<'a> {
     lesson: &'a Lesson,
     units: Vec<Unit<'a>>,
-    document: Option<&'a Document>,
+    rendered: Option<&'a Rendered>,
 }
 
 impl Originals {
@@ -50,17 +50,21 @@ impl Originals {
             fault.note("its entries get no comments with present values").with_severity(Severity::Warning)
         }));
         let lessons: Vec<_> = sources.lessons.values().collect();
-        let documents = in_parallel(environment.workers, &lessons, diagnostics, |lesson, _| {
+        let rendered = in_parallel(environment.workers, &lessons, diagnostics, |lesson, _| {
             let edition = Edition { locale: &lesson.locale, translator: None };
             measured.get(&lesson.name).map(|results| lesson.render(&sources.partials, results, edition, true))
         });
-        Ok(Self { sources, documents })
+        Ok(Self { sources, rendered })
     }
 
     pub fn units(&self) -> Vec<LessonUnits<'_>> {
-        let lessons = self.sources.lessons.values().zip(&self.documents);
+        let lessons = self.sources.lessons.values().zip(&self.rendered);
         lessons
-            .map(|(lesson, document)| LessonUnits { lesson, units: self.sources.units(lesson), document: document.as_ref() })
+            .map(|(lesson, rendered)| LessonUnits {
+                lesson,
+                units: self.sources.units(lesson),
+                rendered: rendered.as_ref(),
+            })
             .collect()
     }
 }
@@ -69,14 +73,17 @@ impl Originals {
 pub fn update(locale: &Locale, old: Catalog, lessons: &[LessonUnits<'_>]) -> (Language, Vec<Completeness>) {
     let foreign: Vec<_> = lessons.iter().filter(|own| own.lesson.locale.tag() != locale.tag()).collect();
     let mut extractor = Extractor::default();
-    for LessonUnits { units, document, .. } in &foreign {
-        units.iter().for_each(|unit| extractor.add(unit, *document));
+    for LessonUnits { units, rendered, .. } in &foreign {
+        units.iter().for_each(|unit| extractor.add(unit, *rendered));
     }
     let header = old.header.clone().or_else(|| Catalog::new(locale.tag(), "lessons").header);
     let language = Language::new(locale.clone(), Catalog { header, ..old }.merge(extractor.finish()));
 
-    let row =
-        |lesson: &str, progress| Completeness { language: locale.tag().to_owned(), lesson: lesson.to_owned(), progress };
+    let row = |lesson: &str, progress| Completeness {
+        language: locale.tag().to_owned(),
+        lesson: lesson.to_owned(),
+        progress,
+    };
     let mut rows = Vec::new();
     for LessonUnits { lesson, units, .. } in foreign {
         rows.push(row(&lesson.name, language.progress(units.iter().map(|unit| (unit.context.as_str(), unit.source)))));

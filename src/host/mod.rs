@@ -7,12 +7,12 @@ mod disk;
 pub mod generated;
 pub mod private;
 mod process;
-pub mod watched;
 #[cfg(unix)]
 mod redis;
 pub mod runner;
 pub mod threads;
 mod unpack;
+pub mod watched;
 
 pub use disk::Disk;
 

@@ -207,7 +207,7 @@ fn flow(value: &Yaml) -> String {
 }
 
 /// What a finished lesson's front matter says of it.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Summary {
     pub title: Option<String>,
     pub description: Option<String>,

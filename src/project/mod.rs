@@ -96,7 +96,10 @@ impl Project {
     }
 
     /// Runs `work` on this project's own threads.
-    pub(crate) fn install<T: Send>(&self, work: impl FnOnce() -> Result<T, Diagnostics> + Send) -> Result<T, Diagnostics> {
+    pub(crate) fn install<T: Send>(
+        &self,
+        work: impl FnOnce() -> Result<T, Diagnostics> + Send,
+    ) -> Result<T, Diagnostics> {
         threads::with_pool(self.settings.jobs, work)
     }
 

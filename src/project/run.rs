@@ -38,7 +38,10 @@ impl Project {
         self.install(|| {
             let (mut found, mut runner) = (Diagnostics::default(), self.runner());
             let (name, experiments) = self.load_one(experiment, &options.set, &mut found)?;
-            let Some(planned) = measure::plan_last(&self.environment(), &experiments, &name, &mut runner, &mut found) else { return Err(found) };
+            let Some(planned) = measure::plan_last(&self.environment(), &experiments, &name, &mut runner, &mut found)
+            else {
+                return Err(found);
+            };
             let outcomes = runner.run(&planned.tasks(options.keep_files.as_deref()));
             let mut faults = Diagnostics::default();
             let results = found.keep(planned.finish(&mut outcomes.into_iter(), &mut faults));
@@ -67,7 +70,10 @@ impl Project {
         self.install(|| {
             let (mut found, mut runner) = (Diagnostics::default(), self.runner());
             let (name, experiments) = self.load_one(experiment, set, &mut found)?;
-            let Some(planned) = measure::plan_last(&self.environment(), &experiments, &name, &mut runner, &mut found) else { return Err(found) };
+            let Some(planned) = measure::plan_last(&self.environment(), &experiments, &name, &mut runner, &mut found)
+            else {
+                return Err(found);
+            };
             let tasks = planned.tasks(None);
             let outcomes = runner.run_share(&tasks, shard);
             found.extend(planned.metrics(&mut outcomes.into_iter()).err().unwrap_or_default());
@@ -85,7 +91,7 @@ impl Project {
     ) -> Result<(String, Experiments), Diagnostics> {
         let overrides = set.iter().map(|text| Override::parse(text)).collect::<Result<Vec<_>, _>>()?;
         let mut files = layout::find(&self.environment().root, EXPERIMENTS, "toml")?;
-let composed: String = experiment.nfc().collect();
+        let composed: String = experiment.nfc().collect();
         let name = match experiment.strip_suffix(".toml") {
             _ if files.contains_key(&composed) => composed,
             Some(name) if files.contains_key(name) && !Path::new(experiment).exists() => name.to_owned(),

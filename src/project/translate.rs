@@ -14,7 +14,11 @@ use crate::machine::{Folder, in_parallel};
 use crate::translation::{Catalog, MAX_CATALOG_MIB};
 
 /// Creates or updates catalogs. With no `tags`, every one that exists.
-pub fn translate(project: &Project, tags: &[String], diagnostics: &mut Diagnostics) -> Result<Vec<Completeness>, Diagnostics> {
+pub fn translate(
+    project: &Project,
+    tags: &[String],
+    diagnostics: &mut Diagnostics,
+) -> Result<Vec<Completeness>, Diagnostics> {
     project.install(|| {
         let asked = tags.iter().map(|tag| Locale::new(tag)).collect::<Result<Vec<_>, _>>()?;
         let _lock = project.lock()?;
@@ -50,21 +54,22 @@ fn chosen(root: &Folder, asked: Vec<Locale>, diagnostics: &mut Diagnostics) -> R
     Ok(files.into_values().collect())
 }
 
-    fn save(root: &Folder, path: &Path, text: &str) -> Result<(), Problem> {
-        if std::fs::read_to_string(path).is_ok_and(|old| Source::normalize(&old) == text) {
-            return Ok(());
-        }
-        if text.len() as u64 > MAX_CATALOG_MIB << 20 {
-            let problem =
-                Problem::new(format!("{} would grow past the limit of {MAX_CATALOG_MIB} MiB", layout::display_name(root, path)));
-            return Err(problem.hint("it is as it was; remove its obsolete entries, or split the course"));
-        }
-        // A shared catalog is updated where it really is.
-let target = if path.is_symlink() { layout::resolve_source(root, path)? } else { path.to_owned() };
-// Unlike output, a catalog can't be made again, so it is on the disk before it takes the old one's place.
-        atomic::replace(&target, |file| file.write_all(text.as_bytes()).and_then(|()| file.sync_all())).map_err(|error| {
-            Problem::new(format!("cannot update {}: {error}", layout::display_name(root, path)))
-                .hint("it is as it was; make room or allow writing, and try again")
-                
-        })
+fn save(root: &Folder, path: &Path, text: &str) -> Result<(), Problem> {
+    if std::fs::read_to_string(path).is_ok_and(|old| Source::normalize(&old) == text) {
+        return Ok(());
     }
+    if text.len() as u64 > MAX_CATALOG_MIB << 20 {
+        let problem = Problem::new(format!(
+            "{} would grow past the limit of {MAX_CATALOG_MIB} MiB",
+            layout::display_name(root, path)
+        ));
+        return Err(problem.hint("it is as it was; remove its obsolete entries, or split the course"));
+    }
+    // A shared catalog is updated where it really is.
+    let target = if path.is_symlink() { layout::resolve_source(root, path)? } else { path.to_owned() };
+    // Unlike output, a catalog can't be made again, so it is on the disk before it takes the old one's place.
+    atomic::replace(&target, |file| file.write_all(text.as_bytes()).and_then(|()| file.sync_all())).map_err(|error| {
+        Problem::new(format!("cannot update {}: {error}", layout::display_name(root, path)))
+            .hint("it is as it was; make room or allow writing, and try again")
+    })
+}

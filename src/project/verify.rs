@@ -70,7 +70,10 @@ impl Project {
             let (name, experiments) = self.load_one(experiment, set, &mut found)?;
             let Some(checked) = experiments.get(&name) else { return Err(found) };
             let counterpart = self.counterpart(&checked.experiment)?;
-            let Some(planned) = measure::plan_last(&self.environment(), &experiments, &name, &mut runner, &mut found) else { return Err(found) };
+            let Some(planned) = measure::plan_last(&self.environment(), &experiments, &name, &mut runner, &mut found)
+            else {
+                return Err(found);
+            };
             match found.keep(self.compare(&planned, counterpart, program, runner)) {
                 Some(verification) => Ok((verification, found)),
                 None => Err(found),

@@ -1,8 +1,8 @@
 //! A language's table of contents, as Markdown.
 
 use crate::course::Course;
-use crate::course::layout::{CONTENTS, TEMPLATES};
 use crate::course::Listed;
+use crate::course::layout::{CONTENTS, TEMPLATES};
 use crate::lesson::markdown::{escape, escape_link_text, link_destination};
 use crate::lesson::{Phrase, front_matter};
 use crate::locale::Locale;

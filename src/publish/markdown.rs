@@ -22,8 +22,9 @@ pub fn is_contents(file: &str) -> bool {
 /// The files of everything in the course that is sound, but for the tables of contents.
 pub fn files(course: &Course) -> FileSet {
     let built: Vec<_> = course.built.values().collect();
-    let each =
-        in_parallel(course.environment.workers, &built, &mut Diagnostics::default(), |built, _| files_of(course, built));
+    let each = in_parallel(course.environment.workers, &built, &mut Diagnostics::default(), |built, _| {
+        files_of(course, built)
+    });
     each.into_iter().flatten().collect()
 }
 
@@ -45,8 +46,8 @@ pub fn files_of(course: &Course, built: &Built) -> FileSet {
     for tag in built.documents.keys().filter(|tag| course.builds(tag)) {
         let (Some(lesson), Some(document)) = (&built.lesson, built.publishable(tag)) else { continue };
         add(format!("{tag}/{name}.md"), &template, &document.markdown());
-        for (chart, svg) in &document.charts {
-            add(format!("{tag}/{}", lesson.chart_file(chart)), &template, svg);
+        for chart in &document.charts {
+            add(format!("{tag}/{}", lesson.chart_file(&chart.name)), &template, &chart.drawing.svg);
         }
     }
     files
@@ -77,7 +78,9 @@ impl<'a> Kept<'a> {
         let has_failed = |built: &Built| !built.is_sound || built.failed_languages.contains(folder);
         match source {
             // Any lesson may show a picture, and be listed in the contents.
-            None | Some(TEMPLATES) => !self.course.request.names.is_empty() || self.built.values().any(|built| has_failed(built)),
+            None | Some(TEMPLATES) => {
+                !self.course.request.names.is_empty() || self.built.values().any(|built| has_failed(built))
+            }
             Some(source) => match self.built.get(source) {
                 Some(built) => has_failed(built),
                 None => !self.course.request.names.is_empty(),

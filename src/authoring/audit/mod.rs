@@ -13,11 +13,11 @@ use serde::Serialize;
 use self::candidates::Kind;
 use self::matching::{Match, Matcher};
 use self::prose::Prose;
+use crate::course::Course;
 use crate::diagnostic::{Diagnostics, Problem, Severity, Source};
 use crate::lesson::front_matter::Summary;
 use crate::lesson::{Lesson, Partials};
 use crate::locale::{Locale, TypedNumber};
-use crate::course::Course;
 use crate::project::{Project, RunOptions};
 use crate::template::{Node, walk};
 
@@ -111,30 +111,27 @@ fn findings(source: &Arc<Source>, prose: &Prose, matcher: &Matcher<'_>, locale: 
     findings
 }
 
-    /// Warns of each measured number that is typed into a template, or into a partial that it includes.
-    pub(crate) fn report_typed_numbers(course: &Course, found: &mut Diagnostics) {
-        for lesson in course.sources.lessons.values() {
-            let Some(results) = course.measured.get(&lesson.name) else { continue };
-            for source in sources(lesson, &course.sources.partials) {
-                let prose = Prose::read(source.text(), &lesson.locale);
-                if prose.mentions.is_empty() {
-                    continue;
-                }
-                let matcher = Matcher::new(&prose, results);
-                let mut verdicts = HashMap::new();
-                for (index, mention) in prose.mentions.iter().enumerate() {
-                    let judge = || measurement(&mention.number, matcher.all(index));
-                    let Some(meant) = *verdicts.entry(matcher.spellings[index]).or_insert_with(judge) else { continue };
-                    let problem =
-                        Problem::new(format!("`{}` looks like a measured number, typed by hand", mention.text));
-                    let hint = format!("write {}, so that it follows the experiment", meant.candidate.placeholder());
-                    found.push(
-                        problem.hint(hint).at(&source.span(mention.range.clone())).with_severity(Severity::Warning),
-                    );
-                }
+/// Warns of each measured number that is typed into a template, or into a partial that it includes.
+pub(crate) fn report_typed_numbers(course: &Course, found: &mut Diagnostics) {
+    for lesson in course.sources.lessons.values() {
+        let Some(results) = course.measured.get(&lesson.name) else { continue };
+        for source in sources(lesson, &course.sources.partials) {
+            let prose = Prose::read(source.text(), &lesson.locale);
+            if prose.mentions.is_empty() {
+                continue;
+            }
+            let matcher = Matcher::new(&prose, results);
+            let mut verdicts = HashMap::new();
+            for (index, mention) in prose.mentions.iter().enumerate() {
+                let judge = || measurement(&mention.number, matcher.all(index));
+                let Some(meant) = *verdicts.entry(matcher.spellings[index]).or_insert_with(judge) else { continue };
+                let problem = Problem::new(format!("`{}` looks like a measured number, typed by hand", mention.text));
+                let hint = format!("write {}, so that it follows the experiment", meant.candidate.placeholder());
+                found.push(problem.hint(hint).at(&source.span(mention.range.clone())).with_severity(Severity::Warning));
             }
         }
     }
+}
 
 /// The measurement that a number equals, if that is unlikely to be chance. One that is also a setting is let be.
 fn measurement<'a, 'b>(typed: &TypedNumber, matches: &'a [Match<'b>]) -> Option<&'a Match<'b>> {

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::diagnostic::{Diagnostics, Problem};
-use crate::locale::Locale;
 use crate::course::layout::{CONTENTS, EXPERIMENTS, LESSON_EXTENSION, LOCALES, PARTIALS, STORE, TEMPLATES};
 use crate::course::sources::source_languages;
+use crate::diagnostic::{Diagnostics, Problem};
+use crate::locale::Locale;
 use crate::project::Project;
 
 /// The model of a new project, and of a new lesson that names none.
@@ -93,7 +93,8 @@ impl Project {
         let locale = Locale::new(language.or(commonest).unwrap_or(LANGUAGES[0].tag))?;
         let files = lesson_files(&name, kind, &locale)?;
         create_all(self.root(), &files)?;
-        let needs_commands = self.environment().models.iter().any(|model| model.declaration.kind == kind && model.external);
+        let needs_commands =
+            self.environment().models.iter().any(|model| model.declaration.kind == kind && model.external);
         Ok(Scaffold { name, files: files.into_keys().collect(), needs_commands })
     }
 }

@@ -43,7 +43,8 @@ impl Published {
         }
         let lessons = files.iter().filter(|(file, _)| file.ends_with(".md"));
         let shown = lessons.flat_map(|(file, text)| images_in(file, text)).filter(|image| !files.contains_key(image));
-        let languages = course.sources.lessons.iter().map(|(name, lesson)| (name.clone(), lesson.locale.tag().to_owned()));
+        let languages =
+            course.sources.lessons.iter().map(|(name, lesson)| (name.clone(), lesson.locale.tag().to_owned()));
         Self { images: Self::read_images(course, &shown.collect()), files, source_languages: languages.collect() }
     }
 

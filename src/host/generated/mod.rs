@@ -74,7 +74,8 @@ impl GeneratedFolder {
 
     /// The wanted files that aren't there as they should be.
     pub fn compare<'a>(&self, wanted: &'a FileSet) -> Vec<Difference<'a>> {
-        let differs = |(path, file): (&String, &'a File)| Some(Difference { path: path.clone(), state: self.state(path, file)? });
+        let differs =
+            |(path, file): (&String, &'a File)| Some(Difference { path: path.clone(), state: self.state(path, file)? });
         wanted.par_iter().filter_map(differs).collect()
     }
 
@@ -106,7 +107,8 @@ impl GeneratedFolder {
 
     fn ownership(&self, path: &str, bytes: &[u8]) -> Option<Ownership> {
         if self.list.has(path) {
-            let is_intact = self.list.has_version(path, bytes) || self.list.has_version(path, normalized(bytes).as_bytes());
+            let is_intact =
+                self.list.has_version(path, bytes) || self.list.has_version(path, normalized(bytes).as_bytes());
             return Some(Ownership { source: None, is_edited: !is_intact });
         }
         let marker = marker::read(&normalized(bytes), path)?;
@@ -114,11 +116,16 @@ impl GeneratedFolder {
     }
 
     /// Our files that aren't wanted now. `is_kept` gets each one's path and the source in its marker, and may spare it.
-    pub fn left_over(&self, wanted: &FileSet, is_kept: impl Fn(&str, Option<&str>) -> bool) -> Vec<Difference<'static>> {
+    pub fn left_over(
+        &self,
+        wanted: &FileSet,
+        is_kept: impl Fn(&str, Option<&str>) -> bool,
+    ) -> Vec<Difference<'static>> {
         let mut differences = Vec::new();
         for place in self.walk().filter(|place| !place.is_symlink()) {
             let path = portable(place.strip_prefix(&self.path).unwrap_or(&place));
-            let may_be_ours = self.list.has(&path) || ["md", "svg", "json"].iter().any(|own| has_extension(&place, own));
+            let may_be_ours =
+                self.list.has(&path) || ["md", "svg", "json"].iter().any(|own| has_extension(&place, own));
             if wanted.contains_key(&path) || !may_be_ours {
                 continue;
             }
@@ -138,7 +145,8 @@ impl GeneratedFolder {
 
     /// Its files. A link to a folder is followed at the top, where it stands for a language.
     fn walk(&self) -> impl Iterator<Item = PathBuf> {
-        let mut top: Vec<PathBuf> = self.path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+        let mut top: Vec<PathBuf> =
+            self.path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
         top.retain(|path| !path.ends_with(".git"));
         top.sort();
         let entries = top.into_iter().flat_map(|path| WalkDir::new(path).sort_by_file_name()).flatten();
@@ -198,7 +206,11 @@ impl GeneratedFolder {
     }
 
     fn save_list(&self, list: &List, saved: &List) -> Result<(), Problem> {
-        if list == saved { Ok(()) } else { list.write(&self.path).map_err(|error| self.cannot_update(list::FILE, &error)) }
+        if list == saved {
+            Ok(())
+        } else {
+            list.write(&self.path).map_err(|error| self.cannot_update(list::FILE, &error))
+        }
     }
 
     fn write(&self, path: &str, file: &File, list: &mut List) -> io::Result<()> {

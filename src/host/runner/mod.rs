@@ -117,7 +117,6 @@ impl PointRunner for Runner {
         self.finished.extend(computed);
         identities.iter().map(|identity| self.finished[identity].clone()).collect()
     }
-
 }
 
 impl Runner {
@@ -125,12 +124,11 @@ impl Runner {
     fn compute(&self, groups: &[Vec<Pending<'_>>]) -> Vec<(Identity, Outcome)> {
         progress::show(self.show_progress, groups.iter().map(Vec::len).sum(), |tick| {
             let run_group = |group: &Vec<Pending<'_>>| {
-                let workload = group[0]
-                    .task
-                    .job
-                    .workload
-                    .as_ref()
-                    .map_or_else(|| Ok(Workload::default()), |recipe| self.check_halt().and_then(|()| recipe.build()));
+                let workload =
+                    group[0].task.job.workload.as_ref().map_or_else(
+                        || Ok(Workload::default()),
+                        |recipe| self.check_halt().and_then(|()| recipe.build()),
+                    );
                 let run = |pending: &Pending<'_>| {
                     let outcome =
                         workload.as_ref().map_err(Problem::clone).and_then(|workload| self.run_one(pending, workload));

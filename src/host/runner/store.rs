@@ -65,7 +65,6 @@ impl Store {
         Self { folder, first_problem: OnceLock::new() }
     }
 
-
     pub(super) fn problem(&self) -> Option<Problem> {
         self.first_problem.get().cloned()
     }
@@ -116,6 +115,8 @@ impl Store {
             crate::host::private::prepare(&self.folder)?;
         }
         let body = serde_json::to_string(metrics)?;
-        crate::host::atomic::replace_under(&self.folder, &path, |file| write!(file, "{}\n{body}", Self::checksum(receipt, &body)))
+        crate::host::atomic::replace_under(&self.folder, &path, |file| {
+            write!(file, "{}\n{body}", Self::checksum(receipt, &body))
+        })
     }
 }
