@@ -1,6 +1,7 @@
 //! Lessons: a template and an experiment's results become Markdown and charts in one language.
 
 pub mod document;
+pub mod emphasis;
 mod figure;
 pub mod front_matter;
 mod listing;
@@ -23,7 +24,7 @@ pub use words::{CatalogEntry, Edition, Translator};
 
 use crate::diagnostic::{Diagnostics, Source};
 use crate::locale::Locale;
-use crate::template::{self, Node};
+use crate::template::{self, Container, Node, Place, Prose};
 use front_matter::FrontMatter;
 
 #[derive(Debug)]
@@ -34,6 +35,8 @@ pub struct Lesson {
     /// The language that it is written in.
     pub locale: Locale,
     front_matter: FrontMatter,
+    /// The front matter's texts, as templates.
+    texts: Vec<Vec<Node>>,
     pub body: Vec<Node>,
 }
 
@@ -49,13 +52,15 @@ impl Lesson {
             let (tag, span) = found.keep(front_matter.language(source))?;
             found.keep(Locale::new(tag).map_err(|problem| problem.at(&span.narrow(tag))))
         });
+        let texts = front_matter.iter().flat_map(|front_matter| &front_matter.texts);
+        let texts = texts.filter_map(|text| found.keep(parse_text(text))).collect();
         let start = front_matter::split(source.text()).map_or(0, |(_, end)| end);
         let body = found.keep(template::parse(&source.text()[start..], &|range| {
             source.span(start + range.start..start + range.end)
         }));
         match (front_matter, locale, body) {
-            (Some(front_matter), Some(locale), Some(body)) => {
-                Ok(Self { name: name.to_owned(), source: Arc::clone(source), locale, front_matter, body })
+            (Some(front_matter), Some(locale), Some(body)) if !found.fails() => {
+                Ok(Self { name: name.to_owned(), source: Arc::clone(source), locale, front_matter, texts, body })
             }
             _ => Err(found),
         }
@@ -65,6 +70,14 @@ impl Lesson {
     pub fn chart_file(&self, chart: &str) -> String {
         format!("{}.{chart}.svg", self.name)
     }
+}
+
+fn parse_text(text: &front_matter::Text) -> Result<Vec<Node>, Diagnostics> {
+    let (place, id) = (Place::FrontMatter, template::unwrap_lines(&text.text));
+    let nodes = template::parse_fragment(&text.text, place, &template::locate_within(&text.text, &text.span))?;
+    let has_words = text.is_translated && !id.is_empty();
+    let prose = Prose { id, span: text.span.clone(), place, container: Container::plain(place), has_words, nodes };
+    Ok(vec![Node::Prose(Box::new(prose))])
 }
 
 impl Partials {

@@ -39,10 +39,8 @@ impl Lesson {
         partials: &'a Partials,
         experiments: impl Iterator<Item = &'a Experiment>,
     ) -> Vec<Unit<'a>> {
-        let front_matter =
-            self.front_matter.entries.iter().flat_map(|entry| {
-                entry.texts.iter().flatten().map(|nodes| (keyed_context(&self.name, &entry.key), nodes))
-            });
+        let contexts = self.front_matter.texts.iter().map(|text| keyed_context(&self.name, &text.key));
+        let front_matter = contexts.zip(&self.texts);
         let mut templates: Vec<(String, &Vec<Node>)> = front_matter.chain([(self.name.clone(), &self.body)]).collect();
         let (mut units, mut included, mut next) = (Vec::new(), HashSet::new(), 0);
         while let Some((context, nodes)) = templates.get(next).cloned() {

@@ -3,14 +3,15 @@
 //! The `handlebars` crate parses each tag. It is not given whole files, because it takes time quadratic in their
 //! length, forgets where arguments stand, and turns numbers into JSON before their formats can be applied.
 
-mod blocks;
+pub mod blocks;
 mod call;
 mod scan;
+pub mod slips;
 mod tree;
 
 use std::ops::Range;
 
-pub use blocks::MARKDOWN;
+pub use blocks::{Container, MARKDOWN, Place, outline, unwrap_lines};
 pub use call::{Argument, Call, Path};
 pub use scan::tag_ranges;
 
@@ -57,32 +58,24 @@ pub struct Prose {
     pub id: String,
     pub span: Span,
     pub place: Place,
+    pub container: Container,
     /// A block of placeholders, code and punctuation alone has nothing to translate.
     pub has_words: bool,
     pub nodes: Vec<Node>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Place {
-    Paragraph,
-    Heading,
-    Cell,
-    /// Plain text, not Markdown.
-    FrontMatter,
-}
-
 /// Parses a lesson's body or a partial.
 pub fn parse(text: &str, locate: Locate<'_>) -> Result<Vec<Node>, Diagnostics> {
     let tags = scan::scan(text, locate, true)?;
-    let layout = blocks::layout(text, &tags);
+    let layout = blocks::layout(text, &scan::places(&tags));
     tree::build(text, tags, &layout, locate)
 }
 
 /// Parses the text of one block: a front-matter text, or a translation.
 pub fn parse_fragment(text: &str, place: Place, locate: Locate<'_>) -> Result<Vec<Node>, Diagnostics> {
     let tags = scan::scan(text, locate, false)?;
-    let code = if place == Place::FrontMatter { Vec::new() } else { blocks::layout(text, &tags).code };
-    tree::build(text, tags, &blocks::Layout { prose: Vec::new(), code }, locate)
+    let code = if place == Place::FrontMatter { Vec::new() } else { blocks::layout(text, &scan::places(&tags)).code };
+    tree::build(text, tags, &blocks::Layout { code, ..Default::default() }, locate)
 }
 
 /// Places tags by searching for them, for text that was unquoted or unwrapped on its way from the file.
@@ -109,26 +102,4 @@ pub fn walk<'a>(nodes: &'a [Node], visit: &mut impl FnMut(&'a Node)) {
             _ => {}
         }
     }
-}
-
-/// Joins the lines of a block with spaces, leaving out quote markers and keeping hard line breaks.
-pub fn unwrap_lines(text: &str) -> String {
-    let mut joined = String::with_capacity(text.len());
-    let mut lines = text.trim().split('\n').peekable();
-    let mut is_first = true;
-    while let Some(line) = lines.next() {
-        joined += if is_first {
-            line.trim_end_matches([' ', '\t'])
-        } else {
-            line.trim_start_matches([' ', '\t', '>']).trim_end_matches([' ', '\t'])
-        };
-        is_first = false;
-        match lines.peek() {
-            Some(_) if line.ends_with('\\') => joined += "\n",
-            Some(_) if line.ends_with("  ") && !line.trim().is_empty() => joined += "  \n",
-            Some(_) if !joined.ends_with([' ', '\n']) => joined += " ",
-            _ => {}
-        }
-    }
-    joined
 }

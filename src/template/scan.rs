@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::blocks::{Role, TagPlace};
 use super::{Call, Locate};
 use crate::diagnostic::{Diagnostics, Problem};
 
@@ -28,6 +29,17 @@ pub(super) enum Kind {
     Comment,
     /// Braces that are only text.
     Verbatim(String),
+}
+
+pub(super) fn places(tags: &[Tag]) -> Vec<TagPlace> {
+    let role = |tag: &Tag| match &tag.kind {
+        _ if !tag.stands_alone => Role::Inline,
+        Kind::Open(_) | Kind::Else(_) | Kind::Close(_) | Kind::Comment => Role::Line(tag.extent.clone()),
+        Kind::Partial(_) => Role::Block,
+        Kind::Inline(call) if call.makes_block() => Role::Block,
+        _ => Role::Inline,
+    };
+    tags.iter().map(|tag| TagPlace { range: tag.range.clone(), role: role(tag) }).collect()
 }
 
 /// Where each tag is. One that is never closed runs to the end of its line.

@@ -2,16 +2,16 @@
 
 use std::ops::Range;
 
-use super::blocks::Layout;
+use super::blocks::{Layout, Passage};
 use super::scan::{Kind, Tag};
-use super::{Block, Call, Locate, Node, Place, Prose, unwrap_lines, walk};
+use super::{Block, Call, Locate, Node, Prose, walk};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem};
 
 const MAX_DEPTH: usize = 32;
 
 enum Open {
     Block { tag: Range<usize>, call: Call, stands_alone: bool, body: Option<Vec<Node>>, is_chained: bool },
-    Prose(Range<usize>, Place),
+    Prose(Box<Passage>),
 }
 
 struct Builder<'a> {
@@ -48,7 +48,7 @@ pub(super) fn build(text: &str, tags: Vec<Tag>, layout: &Layout, locate: Locate<
 impl Builder<'_> {
     /// Takes the text before `text_end`, and opens and closes the Markdown blocks up to `position`.
     fn advance(&mut self, position: usize, text_end: usize) -> Result<(), Diagnostic> {
-        while let Some((range, place)) = self.layout.prose.get(self.edges_passed / 2) {
+        while let Some(passage @ Passage { range, .. }) = self.layout.prose.get(self.edges_passed / 2) {
             let is_start = self.edges_passed.is_multiple_of(2);
             let edge = if is_start { range.start } else { range.end };
             if edge > position {
@@ -56,7 +56,7 @@ impl Builder<'_> {
             }
             self.take_text(edge.min(text_end));
             self.edges_passed += 1;
-            if is_start { self.push(Open::Prose(range.clone(), *place)) } else { self.close_prose()? }
+            if is_start { self.push(Open::Prose(Box::new(passage.clone()))) } else { self.close_prose()? }
         }
         self.take_text(text_end);
         Ok(())
@@ -88,11 +88,13 @@ impl Builder<'_> {
 
     fn close_prose(&mut self) -> Result<(), Diagnostic> {
         match self.pop() {
-            Some((Open::Prose(range, place), nodes)) => {
+            Some((Open::Prose(passage), nodes)) => {
+                let Passage { range, id, container } = *passage;
                 let prose = Prose {
-                    id: unwrap_lines(&self.text[range.clone()]),
+                    id,
                     span: (self.locate)(range),
-                    place,
+                    place: container.place,
+                    container,
                     has_words: has_words(&nodes),
                     nodes,
                 };

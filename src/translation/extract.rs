@@ -49,6 +49,8 @@ fn comments(unit: &Unit<'_>, rendered: Option<&Rendered>) -> Vec<String> {
     match prose.place {
         Place::Heading => comments.extend(["A heading.".to_owned()]),
         Place::Cell => comments.extend(["A table cell.".to_owned()]),
+        Place::Title => comments.extend(["The title of a callout or a tab.".to_owned()]),
+        Place::Attribute => comments.extend(["Plain text, such as a picture's description.".to_owned()]),
         Place::Paragraph | Place::FrontMatter => {}
     }
     walk(&prose.nodes, &mut |node| {

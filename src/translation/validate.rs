@@ -5,9 +5,8 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 
 use crate::diagnostic::{Diagnostics, Problem, Severity, Span};
-use crate::lesson::markdown;
 use crate::locale::{Locale, TypedNumber};
-use crate::template::{self, Block, Node, Place, Prose, walk};
+use crate::template::{self, Block, Node, Prose, walk};
 
 pub(super) struct Check<'a> {
     /// The translation's lines in the catalog.
@@ -20,10 +19,9 @@ impl Check<'_> {
     /// The translation as a template, if it is sound.
     pub fn prose(&self, prose: &Prose, translation: &str, found: &mut Diagnostics) -> Option<Vec<Node>> {
         // A translation is one block like its source, however its editor wrapped it.
-        let text = template::unwrap_lines(translation);
+        let text = prose.container.fit(translation, template::tag_ranges);
         let parsed = template::parse_fragment(&text, prose.place, &template::locate_within(&text, self.span));
-        let mut nodes =
-            found.keep(parsed.map_err(|faults| faults.map(|fault| fault.with_severity(Severity::Failure))))?;
+        let nodes = found.keep(parsed.map_err(|faults| faults.map(|fault| fault.with_severity(Severity::Failure))))?;
 
         let (wanted, given) = (tags(&prose.nodes), tags(&nodes));
         let dropped: Vec<&str> = wanted.keys().filter(|tag| !given.contains_key(*tag)).map(String::as_str).collect();
@@ -60,9 +58,8 @@ impl Check<'_> {
         }
         let source = words(&prose.nodes);
         self.typed_numbers(&source, &words(&nodes), found);
-        // A source that opens a list or a heading from inside a block's tags is followed in that.
-        if prose.place == Place::Cell || markdown::escape_line_start(&source) == source {
-            keep_in_place(&mut nodes, prose.place);
+        if let Some(problem) = prose.container.doubt(translation) {
+            found.push(problem.at(self.span).with_severity(Severity::Warning));
         }
         Some(nodes)
     }
@@ -177,20 +174,4 @@ fn words(nodes: &[Node]) -> String {
         _ => {}
     });
     words
-}
-
-/// Escapes what would turn a paragraph into a list, such as a German `1. `, or end a table's cell.
-fn keep_in_place(nodes: &mut [Node], place: Place) {
-    for (index, node) in nodes.iter_mut().enumerate() {
-        match node {
-            Node::Text { text, .. } if place == Place::Cell => *text = markdown::escape_pipes(text).replace('\n', " "),
-            Node::Text { text, .. } if place == Place::Paragraph && index == 0 => {
-                *text = markdown::escape_line_start(text)
-            }
-            Node::Block(block) if place == Place::Cell || index == 0 => {
-                [&mut block.body].into_iter().chain(&mut block.otherwise).for_each(|nodes| keep_in_place(nodes, place));
-            }
-            _ => {}
-        }
-    }
 }

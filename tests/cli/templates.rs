@@ -168,7 +168,7 @@ fn front_matter_is_carried_over_as_valid_yaml_in_its_order() {
     let yaml = "title: {{keys}} yol\nversion: 1.10 # kept\nlanguage: no\ndescription: \"{{#claim \\\"room_helps\\\"}}a: b{{/claim}}\"\ntags:\n  - {{keys}}\n  - x\n";
     project.write("templates/size.md.hbs", format!("---\n{yaml}---\n"));
     project.deney(&["build"]).succeeds();
-    let expected = "---\ntitle: \"10 yol\"\nversion: 1.10 # kept\nlanguage: \"no\"\ndescription: \"a: b\"\ntags: [\"10\", \"x\"]\n---\n";
+    let expected = "---\ntitle: \"10 yol\"\nversion: 1.10 # kept\nlanguage: \"no\"\ndescription: \"a: b\"\ntags:\n  - \"10\"\n  - x\n---\n";
     assert!(project.read("output/no/size.md").starts_with(expected), "{}", project.read("output/no/size.md"));
 
     for (template, message) in [

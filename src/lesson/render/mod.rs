@@ -10,7 +10,6 @@ mod page;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::front_matter::LANGUAGE;
 use super::front_matter::Summary;
 use super::units::keyed_context;
 use super::words::Words;
@@ -94,20 +93,14 @@ impl Lesson {
             in_code: false,
         };
         words.check_labels(&mut renderer.rendered.diagnostics);
-        let mut markdown = "---\n".to_owned();
-        for entry in &self.front_matter.entries {
+        let mut texts = Vec::new();
+        for (text, nodes) in self.front_matter.texts.iter().zip(&self.texts) {
             let position =
-                Position { context: &keyed_context(&self.name, &entry.key), place: Place::FrontMatter, ..body };
-            let texts =
-                entry.texts.iter().flatten().map(|nodes| renderer.apart(|renderer| renderer.nodes(nodes, position)));
-            markdown += &entry.to_yaml(if entry.key == LANGUAGE {
-                vec![edition.locale.tag().to_owned()]
-            } else {
-                texts.collect()
-            });
+                Position { context: &keyed_context(&self.name, &text.key), place: Place::FrontMatter, ..body };
+            texts.push(renderer.apart(|renderer| renderer.nodes(nodes, position)));
         }
-        let front_matter = markdown[4..].to_owned();
-        markdown += "---\n";
+        let front_matter = self.front_matter.write(edition.locale.tag(), &texts);
+        let mut markdown = format!("---\n{front_matter}---\n");
         let body_start = markdown.len();
         markdown += renderer.apart(|renderer| renderer.nodes(&self.body, body)).trim_end();
         if renderer.steps > MAX_STEPS {

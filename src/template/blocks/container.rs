@@ -1,0 +1,245 @@
+//! Puts a translation where its source stood, so that the Markdown around it means what it did.
+
+use std::ops::Range;
+
+use pulldown_cmark::{Event, Parser, Tag};
+
+use super::lines::{self, unwrap_quoted};
+use super::mask::{Nesting, lettered};
+use super::shortcuts::Shortcuts;
+use super::survey::Run;
+use super::{Former, MARKDOWN, Place, TagPlace};
+use crate::diagnostic::Problem;
+
+/// How much of a line is looked at to see what opens it.
+const LONGEST_OPENING: usize = 400;
+
+/// A range of a text, and what replaces it.
+type Edit = (Range<usize>, String);
+
+#[derive(Debug, Clone)]
+pub struct Container {
+    pub place: Place,
+    /// What a catalog may hold this passage's translation under.
+    pub former: Option<Former>,
+    quote_depth: usize,
+    /// What starts each further line.
+    indent: String,
+    /// Around an attribute's value.
+    quote: Option<char>,
+    start: Start,
+    /// Block tags next to which a line ends in the source, where that shapes a list or a loop's rows.
+    breaks: Vec<Break>,
+    shortcuts: Shortcuts,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Start {
+    /// It opens its line, where `1.` or `#` would open another kind of block.
+    Prose,
+    /// It is HTML only as long as its first tag has a line to itself.
+    LoneTag,
+    Other,
+}
+
+#[derive(Debug, Clone)]
+struct Break {
+    tag: String,
+    before: bool,
+    after: bool,
+}
+
+impl Container {
+    /// For a text that has nothing around it.
+    pub fn plain(place: Place) -> Self {
+        Self {
+            place,
+            former: None,
+            quote_depth: 0,
+            indent: String::new(),
+            quote: None,
+            start: if place == Place::Paragraph { Start::Prose } else { Start::Other },
+            breaks: Vec::new(),
+            shortcuts: Shortcuts::default(),
+        }
+    }
+
+    pub(super) fn new(template: &str, range: Range<usize>, tags: &[TagPlace], run: &Run) -> Self {
+        let nearby = &template[template.ceil_char_boundary(range.start.saturating_sub(LONGEST_OPENING))..range.start];
+        let before = nearby.rsplit('\n').next().unwrap_or_default();
+        let prefix = lines::prefix(before);
+        let text = &template[range.clone()];
+        let within = |tag: &TagPlace| tag.range.start - range.start..tag.range.end.min(range.end) - range.start;
+        let tags: Vec<Range<usize>> = tags.iter().map(within).collect();
+        let masked = lettered(text, &tags);
+        let joined = unwrap_quoted(&masked, run.quote_depth);
+
+        // Such as `{{#each rows}}- {{this}}`, which the mask hides from the parser.
+        let opens_blocks_in_tags = block_openings(text, &masked, &tags).iter().any(|at| masked[..*at].ends_with('x'));
+        let start = match run.place {
+            _ if run.is_html && prefix == before && text.starts_with('<') && !is_html(&joined) => Start::LoneTag,
+            _ if run.is_html || opens_blocks_in_tags => Start::Other,
+            Place::Paragraph => Start::Prose,
+            Place::Heading if prefix == before => Start::Prose,
+            _ => Start::Other,
+        };
+        let is_loop = tags.iter().any(|tag| text[tag.clone()].contains("#each"));
+        Self {
+            place: run.place,
+            former: None,
+            quote_depth: run.quote_depth,
+            indent: prefix.replace(|c| c != '>' && c != '\t', " "),
+            quote: before.chars().next_back().filter(|_| run.place == Place::Attribute),
+            start,
+            breaks: if is_loop || opens_blocks_in_tags { breaks(text, &tags) } else { Vec::new() },
+            shortcuts: Shortcuts::of(&joined, &run.shortcuts),
+        }
+    }
+
+    /// The text that takes the source's place, however the translator's editor wrapped it. `find_tags` gives the
+    /// Handlebars tags of a text, which are left as they are.
+    pub fn fit(&self, translation: &str, find_tags: impl Fn(&str) -> Vec<Range<usize>>) -> String {
+        let text = unwrap_quoted(translation, if self.quote_depth > 0 { usize::MAX } else { 0 });
+        if self.place == Place::FrontMatter {
+            return text;
+        }
+        let tags = find_tags(&text);
+        let masked = lettered(&text, &tags);
+        let mut edits = self.shortcuts.labels(&masked);
+        edits.extend(self.escapes(&masked));
+        edits.extend(self.restored_breaks(&text, &tags));
+        match self.start {
+            Start::Prose => {
+                edits.extend(block_openings(&text, &masked, &tags).into_iter().map(|at| (at..at, "\\".to_owned())));
+            }
+            Start::LoneTag => edits.extend(first_tag_end(&masked).map(|end| self.line_break(&text, end))),
+            Start::Other => {}
+        }
+        apply(&text, edits)
+    }
+
+    /// What [`Self::fit`] has to guess.
+    pub fn doubt(&self, translation: &str) -> Option<Problem> {
+        let labels = self.shortcuts.labels(&lines::unwrap_lines(translation));
+        let (_, first) = labels.first().filter(|_| labels.len() > 1)?;
+        let problem = Problem::new("these links are taken to be in the same order as the source's");
+        Some(
+            problem.hint(format!("say which is which by adding the source's words to each, as in [your words]{first}")),
+        )
+    }
+
+    /// For the characters that would end the container.
+    fn escapes(&self, masked: &str) -> Vec<Edit> {
+        let has_lines = self.place == Place::Paragraph || self.start == Start::Prose;
+        let mut edits = Vec::new();
+        for (at, c) in masked.char_indices() {
+            let is_escaped = masked[..at].ends_with('\\');
+            match c {
+                '\n' if has_lines => edits.push((at..at + 1, format!("\n{}", self.indent))),
+                '\n' => edits.push((at - usize::from(is_escaped)..at + 1, " ".to_owned())),
+                '|' if self.place == Place::Cell && !is_escaped => edits.push((at..at + 1, "\\|".to_owned())),
+                '"' if self.quote == Some(c) => edits.push((at..at + 1, "&quot;".to_owned())),
+                '\'' if self.quote == Some(c) => edits.push((at..at + 1, "&#39;".to_owned())),
+                _ => {}
+            }
+        }
+        edits
+    }
+
+    /// Each block tag gets the line ends of the next one like it in the source.
+    fn restored_breaks(&self, text: &str, tags: &[Range<usize>]) -> Vec<Edit> {
+        let (mut unused, mut edits): (Vec<&Break>, _) = (self.breaks.iter().collect(), Vec::new());
+        for tag in tags {
+            let Some(index) = unused.iter().position(|known| known.tag == text[tag.clone()]) else { continue };
+            let known = unused.remove(index);
+            for (is_wanted, at) in [(known.before, tag.start), (known.after, tag.end)] {
+                let edit = self.line_break(text, at);
+                let has_one = text[..edit.0.start].ends_with('\n') || text[edit.0.end..].starts_with('\n');
+                if is_wanted && !has_one && edits.last() != Some(&edit) {
+                    edits.push(edit);
+                }
+            }
+        }
+        edits
+    }
+
+    /// In place of the spaces around `at`.
+    fn line_break(&self, text: &str, at: usize) -> Edit {
+        let spaces = text[..at].trim_end_matches(' ').len()..text.len() - text[at..].trim_start_matches(' ').len();
+        (spaces, format!("\n{}", self.indent))
+    }
+}
+
+fn breaks(text: &str, tags: &[Range<usize>]) -> Vec<Break> {
+    const MOST: usize = 64;
+    let block_tags = tags.iter().filter(|tag| Nesting::of(&text[(*tag).clone()]) != Nesting::Keeps);
+    let describe = |tag: &Range<usize>| Break {
+        tag: text[tag.clone()].to_owned(),
+        before: text[..tag.start].trim_end_matches([' ', '\t', '>']).ends_with('\n'),
+        after: text[tag.end..].trim_start_matches([' ', '\t']).starts_with('\n'),
+    };
+    block_tags.take(MOST).map(describe).collect()
+}
+
+/// Where a backslash would keep a line from opening a list, a heading or a quote. A line may start inside a block tag.
+fn block_openings(text: &str, masked: &str, tags: &[Range<usize>]) -> Vec<usize> {
+    let mut starts: Vec<usize> = [0].into_iter().chain(masked.match_indices('\n').map(|(at, _)| at + 1)).collect();
+    let (mut open_at_line_start, mut last_start) = (Vec::new(), 0);
+    for tag in tags {
+        let opens_line = tag.start == last_start || masked[..tag.start].ends_with('\n');
+        let passes_start_on = match Nesting::of(&text[tag.clone()]) {
+            Nesting::Opens => {
+                open_at_line_start.push(opens_line);
+                opens_line
+            }
+            Nesting::Divides => open_at_line_start.last() == Some(&true),
+            Nesting::Closes => {
+                open_at_line_start.pop();
+                false
+            }
+            Nesting::Keeps => false,
+        };
+        if passes_start_on {
+            starts.push(tag.end);
+            last_start = tag.end;
+        }
+    }
+    let backslash = |start: usize| {
+        let line = masked[start..masked.floor_char_boundary(start + LONGEST_OPENING)].split('\n').next()?;
+        opens_block(line).then(|| start + line.bytes().take_while(u8::is_ascii_digit).count())
+    };
+    starts.into_iter().filter_map(backslash).collect()
+}
+
+fn opens_block(line: &str) -> bool {
+    if !line.starts_with(|c: char| c.is_ascii_punctuation() || c.is_ascii_digit()) {
+        return false;
+    }
+    match Parser::new_ext(line, MARKDOWN).next() {
+        Some(Event::Start(Tag::Paragraph)) => line.chars().all(|c| c == '=') || line.chars().all(|c| c == '-'),
+        Some(Event::Start(Tag::HtmlBlock)) => line.starts_with("<!--") && !line.contains("-->"),
+        _ => true,
+    }
+}
+
+fn is_html(text: &str) -> bool {
+    matches!(Parser::new(text).next(), Some(Event::Start(Tag::HtmlBlock)))
+}
+
+fn first_tag_end(text: &str) -> Option<usize> {
+    match Parser::new(text).into_offset_iter().nth(1)? {
+        (Event::InlineHtml(_), range) => Some(range.end),
+        _ => None,
+    }
+}
+
+fn apply(text: &str, mut edits: Vec<Edit>) -> String {
+    edits.sort_by_key(|(range, _)| (range.start, range.end));
+    let (mut edited, mut from) = (String::with_capacity(text.len()), 0);
+    for (range, replacement) in edits {
+        edited += &text[from..range.start.max(from)];
+        edited += &replacement;
+        from = from.max(range.end);
+    }
+    edited + &text[from..]
+}

@@ -1,0 +1,97 @@
+//! Lines, and the quote and list markers that start them.
+
+use std::ops::Range;
+
+const BLANKS: [char; 2] = [' ', '\t'];
+
+#[derive(Clone, Copy)]
+pub(super) struct Line<'a> {
+    pub start: usize,
+    /// Indentation, and the markers of quotes and list items.
+    pub prefix: &'a str,
+    /// The rest, with no white space at its end.
+    pub text: &'a str,
+}
+
+impl Line<'_> {
+    pub fn text_range(&self) -> Range<usize> {
+        let start = self.start + self.prefix.len();
+        start..start + self.text.len()
+    }
+
+    pub fn indent(&self) -> usize {
+        self.prefix.chars().map(|c| if c == '\t' { 4 } else { 1 }).sum()
+    }
+
+    /// Whether it starts or ends a code block.
+    pub fn is_fence(&self) -> bool {
+        self.text.starts_with("```") || self.text.starts_with("~~~")
+    }
+}
+
+pub(super) fn lines(text: &str) -> Vec<Line<'_>> {
+    let (mut lines, mut start) = (Vec::new(), 0);
+    for line in text.split('\n') {
+        let prefix = prefix(line);
+        lines.push(Line { start, prefix, text: line[prefix.len()..].trim_end() });
+        start += line.len() + 1;
+    }
+    lines
+}
+
+pub(super) fn prefix(line: &str) -> &str {
+    let mut rest = line;
+    loop {
+        rest = rest.trim_start_matches([' ', '\t', '>']);
+        let after_digits = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+        let markers: &[char] = if after_digits.len() < rest.len() { &['.', ')'] } else { &['-', '+', '*'] };
+        match after_digits.strip_prefix(markers) {
+            Some(after) if after.starts_with(BLANKS) => rest = after,
+            _ => return &line[..line.len() - rest.len()],
+        }
+    }
+}
+
+/// Without the white space around it, and the quote markers before it.
+pub(super) fn trimmed(text: &str, range: Range<usize>) -> Range<usize> {
+    let rest = text[range.clone()].trim_start_matches([' ', '\t', '\n', '>']);
+    let start = range.end - rest.len();
+    start..start + rest.trim_end().len()
+}
+
+/// Overwrites a range with `opening` and then spaces. Its line ends stay.
+pub(super) fn overwrite(text: &mut String, range: Range<usize>, opening: &str) {
+    let rest = text.as_bytes()[range.clone()].iter().skip(opening.len());
+    let blanks = rest.map(|byte| if *byte == b'\n' { '\n' } else { ' ' });
+    let replacement: String = opening.chars().chain(blanks).take(range.len()).collect();
+    text.replace_range(range, &replacement);
+}
+
+/// Joins the lines of a block with spaces, leaving out quote markers and keeping hard line breaks.
+pub fn unwrap_lines(text: &str) -> String {
+    unwrap_quoted(text, usize::MAX)
+}
+
+/// As [`unwrap_lines`], for a block inside so many quotes. Any further `>` is text.
+pub(super) fn unwrap_quoted(text: &str, quote_depth: usize) -> String {
+    let mut joined = String::with_capacity(text.len());
+    let mut lines = text.trim().split('\n').enumerate().peekable();
+    while let Some((index, line)) = lines.next() {
+        joined += without_quotes(line, if index == 0 { 0 } else { quote_depth }).trim_matches(BLANKS);
+        match lines.peek() {
+            Some(_) if line.ends_with('\\') => joined += "\n",
+            Some(_) if line.ends_with("  ") && !line.trim().is_empty() => joined += "  \n",
+            Some(_) if !joined.ends_with([' ', '\n']) => joined += " ",
+            _ => {}
+        }
+    }
+    joined
+}
+
+fn without_quotes(mut line: &str, quote_depth: usize) -> &str {
+    for _ in 0..quote_depth {
+        let Some(rest) = line.trim_start_matches(BLANKS).strip_prefix('>') else { break };
+        line = rest;
+    }
+    line
+}

@@ -1,0 +1,118 @@
+//! Slips of the hand that leave a valid template and a spoilt lesson.
+
+use std::ops::Range;
+
+use super::Locate;
+use super::blocks::{Layout, TagPlace, covers};
+use crate::diagnostic::{Diagnostics, Problem, Severity};
+
+struct Template<'a> {
+    text: &'a str,
+    tags: Vec<Range<usize>>,
+    layout: &'a Layout,
+}
+
+/// A conflict marker is an error. The others may be meant, and are warnings.
+pub fn find(text: &str, tags: &[TagPlace], layout: &Layout, locate: Locate<'_>) -> Diagnostics {
+    let template = Template { text, tags: tags.iter().map(|tag| tag.range.clone()).collect(), layout };
+    let mut diagnostics = Diagnostics::default();
+    for marker in conflict_markers(text).into_iter().filter(|marker| !template.is_code_or_tag(marker.start)) {
+        diagnostics.push(conflict().at(&locate(marker)));
+    }
+    let mut warn = |ranges: Vec<Range<usize>>, message: &str, hint: &str| {
+        for range in ranges {
+            diagnostics.push(Problem::new(message).hint(hint).at(&locate(range)).with_severity(Severity::Warning));
+        }
+    };
+    warn(
+        template.stray_braces(),
+        "this `}` closes nothing, and is published as it is",
+        "a tag has two braces on each side, as in {{name}}; write \\} for a brace that is only text",
+    );
+    warn(template.unclosed_comments(), "this comment is not closed", "end it with `-->`");
+    warn(
+        layout.fenced.iter().filter_map(|block| template.unclosed_fence(block.clone())).collect(),
+        "this code block is not closed, so the text after it is shown as code",
+        "end it with a line of the same fence; to show a fence inside it, make its own fences longer",
+    );
+    diagnostics
+}
+
+pub fn conflict() -> Problem {
+    Problem::new("a merge left its conflict markers here")
+        .hint("keep one side, and remove the lines that start with <<<<<<<, ======= and >>>>>>>")
+}
+
+/// The first line of each conflict, or its last if only that is left.
+pub fn conflict_markers(text: &str) -> Vec<Range<usize>> {
+    let (mut markers, mut is_open, mut start) = (Vec::new(), false, 0);
+    for line in text.split('\n') {
+        let opens = line.starts_with("<<<<<<< ") || line == "<<<<<<<";
+        let closes = line.starts_with(">>>>>>> ");
+        if opens || (closes && !is_open) {
+            markers.push(start..start + line.len());
+        }
+        is_open = opens || (is_open && !closes);
+        start += line.len() + 1;
+    }
+    markers
+}
+
+impl Template<'_> {
+    fn is_code_or_tag(&self, at: usize) -> bool {
+        covers(&self.layout.code, at) || covers(&self.tags, at)
+    }
+
+    /// The last brace of `{name}}` or `{{name}}}`.
+    fn stray_braces(&self) -> Vec<Range<usize>> {
+        let (mut strays, mut depth) = (Vec::new(), 0_usize);
+        for (at, mark) in self.text.match_indices(['{', '}', '\n']) {
+            let before = &self.text[..at];
+            let is_text = || !self.is_code_or_tag(at) && !covers(&self.layout.raw_html, at);
+            match mark {
+                "\n" if before.ends_with('\n') => depth = 0,
+                // The braces of `\{{` are text, and so are those that close them.
+                "{" if before.ends_with("\\{") && covers(&self.tags, at) => depth += 2,
+                "{" if is_text() => depth += 1,
+                "}" if is_text() && depth > 0 => depth -= 1,
+                "}" if is_text() && before.ends_with('}') => strays.push(at..at + 1),
+                _ => {}
+            }
+        }
+        strays.dedup_by(|next, last| next.start == last.end);
+        strays
+    }
+
+    /// Those that have no end before the next one starts.
+    fn unclosed_comments(&self) -> Vec<Range<usize>> {
+        const OPENING: &str = "<!--";
+        let in_script = |at: usize| {
+            let raw = self.layout.raw_html.get(self.layout.raw_html.partition_point(|raw| raw.end <= at));
+            raw.is_some_and(|raw| raw.start <= at && !self.text[raw.start..].starts_with(OPENING))
+        };
+        let opens = |at: &usize| !self.is_code_or_tag(*at) && !self.text[..*at].ends_with('\\') && !in_script(*at);
+        let starts: Vec<usize> = self.text.match_indices(OPENING).map(|(at, _)| at).filter(opens).collect();
+        let limits = starts.iter().skip(1).copied().chain([self.text.len()]);
+        let unclosed = starts.iter().zip(limits).filter(|(start, limit)| !self.text[**start..*limit].contains("-->"));
+        unclosed.map(|(start, _)| *start..start + OPENING.len()).collect()
+    }
+
+    /// Its first line, if it has no last one, or if it runs through the start of the next block.
+    fn unclosed_fence(&self, block: Range<usize>) -> Option<Range<usize>> {
+        let mut lines = self.text[block.clone()].lines().map(|line| line.trim_start_matches([' ', '\t', '>']));
+        let opening = lines.next()?;
+        let mark = opening.chars().next()?;
+        let fence = &opening[..opening.len() - opening.trim_start_matches(mark).len()];
+        let (mut is_closed, mut previous) = (false, opening);
+        for line in lines {
+            let language = line.strip_prefix(fence).map(|rest| rest.trim_start_matches(mark).trim());
+            is_closed = language == Some("");
+            // After `{{else}}`, only one of the two openings is published.
+            if language.is_some_and(|language| !language.is_empty()) && !previous.starts_with("{{") {
+                break;
+            }
+            previous = line;
+        }
+        (!is_closed).then(|| block.start..block.start + opening.len())
+    }
+}
