@@ -8,11 +8,31 @@ use super::Figure;
 use super::text::{Block, printable};
 use crate::locale::Locale;
 
-pub(super) const WIDTH: f64 = 720.0;
-pub(super) const MARGIN: f64 = 20.0;
 pub(super) const INK: &str = "#1f2328";
 pub(super) const PAPER: &str = "#ffffff";
 const FONTS: &str = "Helvetica, Arial, sans-serif";
+
+/// The room that a chart is laid out in, in pixels.
+#[derive(Clone, Copy)]
+pub(super) struct Size {
+    pub width: f64,
+    pub margin: f64,
+    /// Of the frame that the data goes in.
+    pub plot_height: f64,
+    /// The most that names down the side take.
+    pub names_width: f64,
+}
+
+pub(super) const WIDE: Size = Size { width: 720.0, margin: 20.0, plot_height: 300.0, names_width: 240.0 };
+/// For a phone, where the wide one's text would shrink to half its size.
+pub(super) const NARROW: Size = Size { width: 350.0, margin: 7.0, plot_height: 240.0, names_width: 145.0 };
+
+impl Size {
+    /// Between the margins.
+    pub fn room(self) -> f64 {
+        self.width - 2.0 * self.margin
+    }
+}
 
 /// Right and down from the top left corner.
 pub(super) type Position = (f64, f64);
@@ -55,12 +75,15 @@ pub(super) struct Canvas {
     /// Where the next thing goes.
     pub bottom: f64,
     pub right_to_left: bool,
+    pub size: Size,
+    /// Starts each id, which must be unique in a page.
+    pub id_prefix: String,
     nodes: Vec<Box<dyn Node>>,
 }
 
 impl Canvas {
-    pub fn new(locale: &Locale) -> Self {
-        Self { bottom: MARGIN, right_to_left: locale.is_right_to_left(), nodes: Vec::new() }
+    pub fn new(locale: &Locale, size: Size, id_prefix: String) -> Self {
+        Self { bottom: size.margin, right_to_left: locale.is_right_to_left(), size, id_prefix, nodes: Vec::new() }
     }
 
     pub fn add(&mut self, node: impl Into<Box<dyn Node>>) {
@@ -115,23 +138,37 @@ impl Canvas {
     }
 
     /// Puts it all on an opaque panel, since an image can't see the colour of the page behind it.
-    pub fn into_svg(self, figure: &Figure, locale: &Locale) -> String {
-        let height = (self.bottom + MARGIN / 2.0).ceil();
-        let panel = Area::between((0.5, 0.5), (WIDTH - 0.5, height - 0.5)).rectangle();
-        let document = Document::new()
-            .set("width", WIDTH)
-            .set("height", height)
-            .set("viewBox", (0.0, 0.0, WIDTH, height))
+    pub fn into_file(self, figure: &Figure, locale: &Locale) -> String {
+        let panel = Area::between((0.5, 0.5), (self.size.width - 0.5, self.height() - 0.5)).rectangle();
+        let document = self
+            .root(locale)
+            .add(Title::new(printable(figure.title.as_ref().unwrap_or(&figure.y.label))))
+            .add(Description::new().add(Characters::new(printable(&figure.description))))
+            .add(panel.set("rx", 8).set("fill", PAPER).set("stroke", "#d0d7de"));
+        format!("{}\n", self.nodes.into_iter().fold(document, Document::add))
+    }
+
+    /// As part of an HTML page, on one line and with no background.
+    pub fn into_element(self, figure: &Figure, locale: &Locale, class: &str) -> String {
+        let document = self.root(locale).set("class", class).set("aria-label", printable(&figure.description));
+        self.nodes.into_iter().fold(document, Document::add).to_string().replace('\n', "")
+    }
+
+    fn height(&self) -> f64 {
+        (self.bottom + self.size.margin / 2.0).ceil()
+    }
+
+    fn root(&self, locale: &Locale) -> Document {
+        Document::new()
+            .set("width", self.size.width)
+            .set("height", self.height())
+            .set("viewBox", (0.0, 0.0, self.size.width, self.height()))
             .set("role", "img")
             .set("lang", locale.tag())
             .set("xml:lang", locale.tag())
             .set("direction", "ltr")
             .set("font-family", FONTS)
             .set("fill", INK)
-            .add(Title::new(printable(figure.title.as_ref().unwrap_or(&figure.y.label))))
-            .add(Description::new().add(Characters::new(printable(&figure.description))))
-            .add(panel.set("rx", 8).set("fill", PAPER).set("stroke", "#d0d7de"));
-        format!("{}\n", self.nodes.into_iter().fold(document, Document::add))
     }
 }
 

@@ -54,26 +54,31 @@ impl Look {
         path.set("stroke-width", 2).set("stroke-linejoin", "round").set("stroke-dasharray", self.dashes)
     }
 
+    /// With no dashes, in whose gaps a peak would be lost, and sheer, so that a line under it shows.
+    pub fn dense_line(&self, points: impl IntoIterator<Item = Position>) -> Path {
+        self.line(points).set("stroke-dasharray", "none").set("stroke-width", 1.3).set("stroke-opacity", 0.8)
+    }
+
     pub fn markers(&self, points: impl IntoIterator<Item = Position>) -> Path {
         let data: String = points.into_iter().map(|point| through([point]) + self.marker).collect();
         let path = Path::new().set("d", data).set("fill", if self.hollow { PAPER } else { self.colour });
         path.set("stroke", self.colour).set("stroke-width", 1.5).set("stroke-linejoin", "round")
     }
 
-    pub fn bar(&self, area: Area) -> Rectangle {
-        let fill = self.hatch.map_or(self.colour.to_owned(), |_| format!("url(#{})", self.pattern_id()));
+    pub fn bar(&self, area: Area, id_prefix: &str) -> Rectangle {
+        let fill = self.hatch.map_or(self.colour.to_owned(), |_| format!("url(#{})", self.pattern_id(id_prefix)));
         area.rectangle().set("fill", fill).set("stroke", self.colour)
     }
 
     /// What its bars are filled with, if not plain colour.
-    pub fn pattern(&self) -> Option<Pattern> {
+    pub fn pattern(&self, id_prefix: &str) -> Option<Pattern> {
         let tile = Area::between((0.0, 0.0), (8.0, 8.0)).rectangle().set("fill", self.colour);
         let hatch = Path::new().set("d", self.hatch?).set("fill", "none").set("stroke", PAPER).set("stroke-width", 1.2);
-        let pattern = Pattern::new().set("id", self.pattern_id()).set("patternUnits", "userSpaceOnUse");
+        let pattern = Pattern::new().set("id", self.pattern_id(id_prefix)).set("patternUnits", "userSpaceOnUse");
         Some(pattern.set("width", 8).set("height", 8).add(tile).add(hatch.set("stroke-opacity", 0.8)))
     }
 
-    fn pattern_id(&self) -> String {
-        self.colour.replace('#', "hatch-")
+    fn pattern_id(&self, prefix: &str) -> String {
+        format!("{prefix}hatch-{}", &self.colour[1..])
     }
 }

@@ -2,13 +2,13 @@
 
 use svg::node::element::{Definitions, Path};
 
-use super::canvas::{Area, Canvas, INK, PAPER, Position, through};
+use super::canvas::{Area, Canvas, INK, PAPER, Position, WIDE, through};
 use super::look::{LOOKS, Look};
 use super::plot::{BARS_SHARE, Plot};
-use super::{Figure, Kind, Point};
+use super::{Figure, Kind, Point, thinning};
 
-/// A line with more points than this has only a few markers, and a band for its errors.
-const MOST_MARKED: usize = 60;
+/// In a wide chart, a line with more points than this has only a few markers, and a band for its errors.
+const MOST_MARKED: f64 = 60.0;
 const SPARSE_MARKERS: usize = 10;
 const THICKEST_BAR: f64 = 72.0;
 const CAP: f64 = 4.0;
@@ -26,8 +26,8 @@ fn draw_lines(canvas: &mut Canvas, figure: &Figure, plot: &Plot) {
         let mut points: Vec<(f64, &Point)> = series.points.iter().map(|point| (plot.along(&point.x), point)).collect();
         points.sort_by(|a, b| a.0.total_cmp(&b.0));
         let positions = points.iter().map(|(along, point)| plot.at(*along, point.y));
-        if points.len() > MOST_MARKED {
-            draw_band(canvas, plot, look, &points);
+        if points.len() as f64 > MOST_MARKED * canvas.size.width / WIDE.width {
+            draw_band(canvas, plot, look, &points, series.is_dense());
             // Each series starts at another point, so that lines which coincide still show all their markers.
             let step = points.len() / SPARSE_MARKERS;
             markers.push(look.markers(positions.clone().skip(step * index / figure.series.len()).step_by(step)));
@@ -36,32 +36,42 @@ fn draw_lines(canvas: &mut Canvas, figure: &Figure, plot: &Plot) {
             canvas.rules(errors, look.colour());
             markers.push(look.markers(positions.clone()));
         }
-        if points.len() > 1 {
+        if series.is_dense() {
+            canvas.add(look.dense_line(thinning::extremes(&positions.collect::<Vec<_>>())));
+        } else if points.len() > 1 {
             canvas.add(look.line(positions));
         }
     }
     markers.into_iter().for_each(|markers| canvas.add(markers));
 }
 
-fn draw_band(canvas: &mut Canvas, plot: &Plot, look: &Look, points: &[(f64, &Point)]) {
+fn draw_band(canvas: &mut Canvas, plot: &Plot, look: &Look, points: &[(f64, &Point)], is_dense: bool) {
     if points.iter().any(|(_, point)| point.error.is_some()) {
-        let edge =
-            |side: f64| points.iter().map(move |(along, p)| plot.at(*along, p.y + side * p.error.unwrap_or(0.0)));
-        let outline = through(edge(1.0).chain(edge(-1.0).rev()));
+        let edge = |side: f64| {
+            let end = |(along, point): &(f64, &Point)| plot.at(*along, point.y + side * point.error.unwrap_or(0.0));
+            let edge: Vec<Position> = points.iter().map(end).collect();
+            if is_dense { thinning::edge(&edge, side < 0.0) } else { edge }
+        };
+        let outline = through(edge(1.0).into_iter().chain(edge(-1.0).into_iter().rev()));
         canvas.add(Path::new().set("d", outline).set("fill", look.colour()).set("fill-opacity", 0.2));
     }
 }
 
 fn draw_bars(canvas: &mut Canvas, figure: &Figure, plot: &Plot) {
     let count = figure.series.len();
-    canvas.add(LOOKS[..count].iter().filter_map(Look::pattern).fold(Definitions::new(), Definitions::add));
+    let patterns = LOOKS[..count].iter().filter_map(|look| look.pattern(&canvas.id_prefix));
+    canvas.add(patterns.fold(Definitions::new(), Definitions::add));
     let pitch = (plot.slot() * BARS_SHARE / count as f64).min(THICKEST_BAR);
     let half = pitch / 2.0 - 1.5;
+    // The bars of a category run the way that the legend is read.
+    let step = if canvas.right_to_left && !plot.is_sideways() { -pitch } else { pitch };
     let mut errors = String::new();
     for (index, (series, look)) in figure.series.iter().zip(&LOOKS).enumerate() {
         for point in &series.points {
-            let along = plot.along(&point.x) + pitch * (index as f64 - (count - 1) as f64 / 2.0);
-            canvas.add(look.bar(Area::between(plot.at(along - half, 0.0), plot.at(along + half, point.y))));
+            let along = plot.along(&point.x) + step * (index as f64 - (count - 1) as f64 / 2.0);
+            canvas.add(
+                look.bar(Area::between(plot.at(along - half, 0.0), plot.at(along + half, point.y)), &canvas.id_prefix),
+            );
             errors.extend(error_bar(plot, along, point, CAP.min(half - 1.0), figure.y.log).into_iter().map(through));
         }
     }

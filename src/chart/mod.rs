@@ -1,4 +1,4 @@
-//! Line and bar charts as standalone SVG.
+//! Line and bar charts as SVG: a file of its own, or part of a page.
 //!
 //! The layout is our own because the plotting crates neither wrap text nor size their margins to it, and a label
 //! that fits in one language may be three times as long in the next.
@@ -12,18 +12,24 @@ mod scale;
 #[cfg(test)]
 mod tests;
 mod text;
+mod thinning;
 
 use indexmap::IndexSet;
 
-use self::canvas::Canvas;
+use self::canvas::{Canvas, NARROW, Size, WIDE};
 use self::look::LOOKS;
 use self::plot::Plot;
 use crate::diagnostic::Problem;
 use crate::locale::Format;
 use crate::locale::Locale;
 
+/// What a page that holds [`for_page`] needs in its style sheet. Charts follow the page's `color-scheme`.
+pub const PAGE_CSS: &str = include_str!("page.css");
+
 const MOST_CATEGORIES: usize = 60;
 const MOST_BARS: usize = 240;
+/// A longer line is drawn thin and solid, and through its extremes only.
+const MOST_PLAIN_POINTS: usize = 400;
 /// Leaves room to round an axis outward without overflow.
 const LARGEST_VALUE: f64 = 1e300;
 
@@ -49,7 +55,7 @@ pub enum Kind {
 pub struct Axis {
     pub label: String,
     pub log: bool,
-    /// Its `decimals` are not used: ticks have as many as tell them apart.
+    /// Its `decimals` and `digits` are not used: ticks have as many as tell them apart.
     pub format: Format,
 }
 
@@ -76,13 +82,23 @@ pub enum X {
 
 /// The figure as an SVG file, the same bytes on every machine.
 pub fn draw(figure: &Figure, locale: &Locale) -> Result<String, Problem> {
-    Ok(paint(figure, locale)?.into_svg(figure, locale))
+    Ok(paint(figure, locale, WIDE, String::new())?.into_file(figure, locale))
 }
 
-fn paint(figure: &Figure, locale: &Locale) -> Result<Canvas, Problem> {
+/// The figure as HTML, laid out both for a desk and for a phone. `id` is unique in the page.
+pub fn for_page(figure: &Figure, locale: &Locale, id: &str) -> Result<String, Problem> {
+    let mut html = String::new();
+    for (name, size) in [("wide", WIDE), ("narrow", NARROW)] {
+        let canvas = paint(figure, locale, size, format!("{id}-{name}-"))?;
+        html += &canvas.into_element(figure, locale, &format!("chart-{name}"));
+    }
+    Ok(format!("<span class=\"chart\">{html}</span>"))
+}
+
+fn paint(figure: &Figure, locale: &Locale, size: Size, id_prefix: String) -> Result<Canvas, Problem> {
     let categories = figure.categories();
     figure.check(categories.len())?;
-    let mut canvas = Canvas::new(locale);
+    let mut canvas = Canvas::new(locale, size, id_prefix);
     heading::draw(&mut canvas, figure);
     let plot = Plot::draw(&mut canvas, figure, categories, locale);
     marks::draw(&mut canvas, figure, &plot);
@@ -120,6 +136,12 @@ impl Figure {
         }
         self.x_numbers().try_for_each(|x| self.x.check(x, 0.0))?;
         self.points().try_for_each(|point| self.y.check(point.y, point.error.unwrap_or(0.0)))
+    }
+}
+
+impl Series {
+    fn is_dense(&self) -> bool {
+        self.points.len() > MOST_PLAIN_POINTS
     }
 }
 

@@ -2,20 +2,20 @@
 
 use indexmap::IndexSet;
 
-use super::canvas::{Anchor, Area, Canvas, MARGIN, Position, WIDTH};
+use super::canvas::{Anchor, Area, Canvas, Position, Size};
 use super::scale::{Extent, Scale};
 use super::text::{Block, LABEL, SMALL};
 use super::{Figure, Kind, X};
 use crate::locale::Locale;
 
-const HEIGHT: f64 = 300.0;
 const MOST_STEPS: usize = 8;
 const TICK: f64 = 5.0;
 /// Between neighbouring texts, and between a text and the frame.
 const GAP: f64 = 9.0;
 /// Keeps the markers at the ends of a line off the frame.
 const INSET: f64 = 12.0;
-const WIDEST_CATEGORY: f64 = 240.0;
+/// Under a narrower frame, the axis's label has the whole chart's width.
+const NARROWEST_LABEL: f64 = 220.0;
 const THINNEST_BAR: f64 = 12.0;
 /// Of a category's room, the part that its bars take.
 pub(super) const BARS_SHARE: f64 = 0.76;
@@ -42,7 +42,7 @@ impl<'a> Plot<'a> {
         let least_slot = if bars { figure.series.len() as f64 * THINNEST_BAR / BARS_SHARE } else { THINNEST_BAR };
 
         let y = values.scale(MOST_STEPS, locale);
-        let side = Side::new(&figure.y.label, labelled(&y), HEIGHT);
+        let side = Side::new(&figure.y.label, labelled(&y), canvas.size.plot_height, canvas.size);
         let (x, area, bottom) = if categories.is_empty() {
             let (x, area) = fit_across(&Extent::of(&figure.x, figure.x_numbers(), false), &side, INSET, locale);
             let inset = |(at, label)| ((INSET + at * (area.width - 2.0 * INSET)) / area.width, label);
@@ -70,9 +70,16 @@ impl<'a> Plot<'a> {
         least_slot: f64,
         locale: &Locale,
     ) -> Self {
-        let names: Ticks = named(&categories, WIDEST_CATEGORY).into_iter().map(|(at, name)| (1.0 - at, name)).collect();
+        let size = canvas.size;
+        let names = named(&categories, size.names_width);
+        let names: Ticks = names.into_iter().map(|(at, name)| (1.0 - at, name)).collect();
         let slot = names.iter().map(|(_, name)| name.height() + GAP).fold(1.5 * least_slot, f64::max);
-        let side = Side::new(&figure.x.label, names, (slot * categories.len() as f64).max(HEIGHT / 2.0).ceil());
+        let side = Side::new(
+            &figure.x.label,
+            names,
+            (slot * categories.len() as f64).max(size.plot_height / 2.0).ceil(),
+            size,
+        );
         let (y, area) = fit_across(values, &side, 0.0, locale);
         let plot = Self { area: side.draw(canvas, area), sideways: true, categories, x: None, y };
         plot.draw_grid_and_bottom(canvas, &labelled(&plot.y), &figure.y.label);
@@ -98,7 +105,16 @@ impl<'a> Plot<'a> {
         }
         canvas.rules(axes.into_iter().map(crisp), AXIS_COLOUR);
         canvas.bottom = area.bottom() + TICK + GAP + ticks.iter().map(|(_, text)| text.height()).fold(0.0, f64::max);
-        canvas.paragraph(&LABEL.wrap(label, area.width), area.left + area.width / 2.0, Anchor::Middle, 4.0);
+        let whole = LABEL.wrap(label, canvas.size.room());
+        if area.width < NARROWEST_LABEL && whole.width() > area.width {
+            canvas.paragraph(&whole, canvas.size.width / 2.0, Anchor::Middle, 4.0);
+        } else {
+            canvas.paragraph(&LABEL.wrap(label, area.width), area.left + area.width / 2.0, Anchor::Middle, 4.0);
+        }
+    }
+
+    pub fn is_sideways(&self) -> bool {
+        self.sideways
     }
 
     /// The pixels of the x axis, whichever way it runs.
@@ -144,30 +160,32 @@ struct Side<'a> {
     upward: Option<Block>,
     ticks: Ticks,
     height: f64,
+    size: Size,
 }
 
 impl<'a> Side<'a> {
-    fn new(label: &'a str, ticks: Ticks, height: f64) -> Self {
+    fn new(label: &'a str, ticks: Ticks, height: f64, size: Size) -> Self {
         let upward = Some(LABEL.wrap(label, height)).filter(|block| block.lines.len() <= 2 && !block.cut);
-        Self { label, upward, ticks, height }
+        Self { label, upward, ticks, height, size }
     }
 
     /// The frame that is left, if the labels under it stick out this far on each side.
     fn beside(&self, overhang_left: f64, overhang_right: f64) -> Area {
         let ticks = self.ticks.iter().map(|(_, text)| text.width()).fold(0.0, f64::max);
         let width = self.upward.as_ref().map_or(0.0, |label| label.height() + 4.0) + ticks + GAP;
-        let (left, right) = (MARGIN + width.max(overhang_left), WIDTH - MARGIN - overhang_right.max(GAP));
+        let (left, right) =
+            (self.size.margin + width.max(overhang_left), self.size.width - self.size.margin - overhang_right.max(GAP));
         Area::between((left.ceil(), 0.0), (right.floor(), self.height))
     }
 
     /// Gives `area`, moved down to its place.
     fn draw(&self, canvas: &mut Canvas, area: Area) -> Area {
         if self.upward.is_none() {
-            canvas.paragraph(&LABEL.wrap(self.label, WIDTH - 2.0 * MARGIN), MARGIN, Anchor::Start, 6.0);
+            canvas.paragraph(&LABEL.wrap(self.label, self.size.room()), self.size.margin, Anchor::Start, 6.0);
         }
         let area = Area { top: canvas.bottom + GAP, ..area };
         if let Some(label) = &self.upward {
-            canvas.upward_text(label, (MARGIN - 4.0, area.top + area.height / 2.0));
+            canvas.upward_text(label, (self.size.margin - 4.0, area.top + area.height / 2.0));
         }
         let level = |at: &f64| area.bottom() - at * area.height;
         for (at, text) in &self.ticks {

@@ -3,12 +3,14 @@
 use super::Axis;
 use crate::expr::Number;
 use crate::locale::Format;
-use crate::locale::Locale;
+use crate::locale::{Locale, Unit};
 
 /// Keeps a value that is a tick but for rounding from adding another tick.
 const SLACK: f64 = 1e-6;
 /// Outside these powers of ten, a label in full would be a row of zeros.
 const PLAIN_POWERS: std::ops::RangeInclusive<i32> = -7..=12;
+/// The sizes that have a multiple of a byte to be shown in.
+const NAMED_BYTES: std::ops::Range<f64> = 1.0..1e18;
 const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
 
 /// Places on a scale are fractions of its length.
@@ -74,6 +76,22 @@ impl<'a> Extent<'a> {
 
     /// A scale with about `steps` steps, or fewer.
     pub fn scale(&self, steps: usize, locale: &Locale) -> Scale {
+        let mut scale = self.round_scale(steps, locale);
+        if self.axis.format.unit.is_some() && locale.is_right_to_left() {
+            // A left-to-right mark keeps `5 MB` from turning into `MB 5`.
+            scale.ticks.iter_mut().for_each(|(_, label)| label.insert(0, '\u{200e}'));
+        }
+        scale
+    }
+
+    fn round_scale(&self, steps: usize, locale: &Locale) -> Scale {
+        if let Some(ticks) = self.binary_ticks(steps) {
+            let along = |tick: f64| if self.axis.log { libm::log10(tick) } else { tick };
+            let ends = (along(ticks[0]), along(ticks[ticks.len() - 1]));
+            let places = ticks.iter().map(|tick| (along(*tick) - ends.0) / (ends.1 - ends.0));
+            let ticks = places.zip(byte_labels(&ticks, self.axis.format, locale)).collect();
+            return Scale { log: self.axis.log, ends, ticks, minor: Vec::new() };
+        }
         let (log, narrow) = (self.axis.log, self.high < 3.0 * self.low && self.high > self.low * (1.0 + 1e-9));
         // Over less than half a decade a log scale has no round ticks of its own.
         let even = (!log || (narrow && !self.bars && self.low > 1e-290)).then(|| self.even_ticks(steps));
@@ -88,6 +106,25 @@ impl<'a> Extent<'a> {
         let labels = labels(&ticks, aligned, self.axis.format, locale);
         let minor = minor.filter(|at| (0.0..1.0).contains(at)).collect();
         Scale { log, ends, minor, ticks: ticks.iter().copied().map(place).zip(labels).collect() }
+    }
+
+    /// Powers of two, or the multiples of one, which are the round numbers of KiB and MiB.
+    fn binary_ticks(&self, steps: usize) -> Option<Vec<f64>> {
+        let format = self.axis.format;
+        if format.unit != Some(Unit::BinaryBytes) || format.percent || !NAMED_BYTES.contains(&self.high.max(-self.low))
+        {
+            return None;
+        }
+        if self.axis.log {
+            let first = libm::log2(if self.bars { self.low / 1.5 } else { self.low }).floor();
+            let doublings = (libm::log2(self.high).ceil() - first).max(1.0) as usize;
+            let stride = doublings.div_ceil(steps);
+            let powers = (0..=doublings.div_ceil(stride)).map(|step| first + (step * stride) as f64);
+            return (first >= 0.0).then(|| powers.map(libm::exp2).collect());
+        }
+        let step = libm::exp2(libm::log2((self.high - self.low) / steps as f64).ceil().max(0.0));
+        let first = (self.low / step).floor() as i64;
+        Some((first..=((self.high / step).ceil() as i64).max(first + 1)).map(|count| count as f64 * step).collect())
     }
 
     fn even_ticks(&self, steps: usize) -> Vec<Round> {
@@ -135,6 +172,18 @@ impl Scale {
 
 /// `aligned` ticks all have the same decimals and, if they need one, the same power of ten.
 fn labels(ticks: &[Round], aligned: bool, format: Format, locale: &Locale) -> Vec<String> {
+    let unit = format.unit.filter(|_| !format.percent);
+    let values: Vec<f64> = ticks.iter().map(|tick| tick.value()).collect();
+    let is_named = |value: &f64| *value == 0.0 || NAMED_BYTES.contains(&value.abs());
+    if unit == Some(Unit::Bytes) && values.iter().all(is_named) {
+        return byte_labels(&values, format, locale);
+    }
+    let symbol = match unit {
+        None => String::new(),
+        Some(Unit::Bytes | Unit::BinaryBytes) => " B".to_owned(),
+        Some(unit) => format!(" {}", unit.name()),
+    };
+    let format = Format { unit: None, digits: None, ..format };
     let shift = if format.percent { 2 } else { 0 };
     let magnitudes = || ticks.iter().filter(|tick| tick.digits != 0).map(|tick| tick.magnitude() + shift);
     let largest = magnitudes().max().unwrap_or(0);
@@ -152,7 +201,20 @@ fn labels(ticks: &[Round], aligned: bool, format: Format, locale: &Locale) -> Ve
             _ => format!("{number}×10{}", superscript(exponent)),
         }
     };
-    ticks.iter().map(label).collect()
+    ticks.iter().map(|tick| label(tick) + &symbol).collect()
+}
+
+/// Each in its own multiple of a byte, with as many digits as tell them apart.
+fn byte_labels(ticks: &[f64], format: Format, locale: &Locale) -> Vec<String> {
+    let mut digits = if format.unit == Some(Unit::BinaryBytes) { 5 } else { 15 };
+    loop {
+        let format = Format { decimals: None, digits: Some(digits), ..format };
+        let labels: Vec<String> = ticks.iter().map(|tick| locale.number(Number::Float(*tick), format)).collect();
+        if digits == 15 || labels.windows(2).all(|pair| pair[0] != pair[1]) {
+            return labels;
+        }
+        digits += 1;
+    }
 }
 
 fn superscript(exponent: i32) -> String {

@@ -7,11 +7,11 @@ use proptest::test_runner::RngSeed;
 use svg::node::Attributes;
 use svg::parser::Event;
 
-use super::canvas::{Area, WIDTH};
+use super::canvas::Area;
 use super::text::Font;
-use super::{Axis, Figure, Kind, Point, Series, X, draw};
+use super::{Axis, Figure, Kind, Point, Series, X, draw, for_page};
 use crate::locale::Format;
-use crate::locale::Locale;
+use crate::locale::{Locale, Unit};
 
 fn axis(label: &str) -> Axis {
     Axis { label: label.to_owned(), log: false, format: Format::default() }
@@ -63,7 +63,34 @@ fn drawn(figure: &Figure, tag: &str) -> String {
     draw(figure, &Locale::new(tag).unwrap()).unwrap()
 }
 
+/// The wide drawing for a page, and the narrow one.
+fn drawn_for_page(figure: &Figure, tag: &str) -> Vec<String> {
+    let html = for_page(figure, &Locale::new(tag).unwrap(), "c").unwrap();
+    let inside = html.strip_prefix("<span class=\"chart\">").unwrap().strip_suffix("</span>").unwrap();
+    inside.split_inclusive("</svg>").map(str::to_owned).collect()
+}
+
+fn in_unit(unit: Unit, axis: Axis) -> Axis {
+    Axis { format: Format { unit: Some(unit), digits: Some(1), ..Format::default() }, ..axis }
+}
+
+/// Noisy hit ratios over 20,000 windows. The first series has one window at 0 and one at 1.
+fn windows() -> Figure {
+    let ratio = |s: f64, i: f64| match (s, i) {
+        (0.0, 7001.0) => 0.0,
+        (0.0, 15_003.0) => 1.0,
+        _ => 0.75 - s / 8.0 - 0.4 * libm::exp(-(i % 12e3) / 900.0) + 0.05 * libm::sin(i * i) * libm::sin(i / 7.0),
+    };
+    let reads = numbers((0..20_000).map(|i| f64::from(i) * 50.0));
+    figure(Kind::Line, [axis("reads"), percent("hit ratio")], "ARC|LRU|FIFO", &reads, |s, i| (ratio(s, i), 0.0))
+}
+
+/// Each figure as a file and for a phone.
 fn gallery() -> Vec<String> {
+    figures().iter().flat_map(|(tag, figure)| [drawn(figure, tag), drawn_for_page(figure, tag).remove(1)]).collect()
+}
+
+fn figures() -> Vec<(&'static str, Figure)> {
     use Kind::{Bar, Line};
     let policies = "LRU|FIFO|rastgele|TTL|CLOCK|LFU|SIEVE|S3-FIFO|ARC|Belady";
     let german = "Zurückschreiben mit verzögerter Sammelübertragung|Durchschreiben|\
@@ -186,8 +213,18 @@ fn gallery() -> Vec<String> {
                 (900.0 + s + i * i, 0.0)
             }),
         ),
+        ("en", windows()),
+        (
+            "ar",
+            figure(
+                Bar,
+                [axis("الحمل"), in_unit(Unit::Bytes, axis("الحجم"))],
+                "الأول|الثاني|الثالث",
+                &names("واسع|ضيق"),
+                |s, i| (4e8 * (1.0 + s + i), 0.0),
+            ),
+        ),
     ]
-    .map(|(tag, figure)| drawn(&figure, tag))
     .into()
 }
 
@@ -215,8 +252,10 @@ fn assert_apart_and_inside(svg: &str, texts: &[(String, Area)]) {
     let Some(Event::Tag("svg", _, root)) = svg::read(svg).unwrap().next() else { panic!("{svg}") };
     assert!(texts.len() >= 2 && !svg.contains("NaN") && !svg.contains("inf,"), "{svg}");
     for (index, (text, a)) in texts.iter().enumerate() {
-        let inside =
-            a.left >= 2.0 && a.top >= 2.0 && a.right() <= WIDTH - 2.0 && a.bottom() <= attribute(&root, "height");
+        let inside = a.left >= 2.0
+            && a.top >= 2.0
+            && a.right() <= attribute(&root, "width") - 2.0
+            && a.bottom() <= attribute(&root, "height");
         assert!(inside, "{text:?} is clipped: {a:?}");
         for (other, b) in &texts[..index] {
             let apart = a.right() <= b.left || b.right() <= a.left || a.bottom() <= b.top || b.bottom() <= a.top;
@@ -252,6 +291,64 @@ fn bars_start_at_zero_and_are_as_long_as_their_values() {
         _ => None,
     });
     assert_eq!(heights.collect::<Vec<_>>(), [240.0, 300.0]);
+}
+
+#[test]
+fn ticks_are_round_in_their_unit() {
+    let ticks = |y: Axis, low: f64, high: f64| {
+        let line = figure(Kind::Line, [axis("x"), y], "", &numbers([1.0, 2.0]), |_, i| (low + (high - low) * i, 0.0));
+        words(&line, "tr").replace(" 1 2 x", "")
+    };
+    assert_eq!(ticks(in_unit(Unit::Bytes, axis("y")), 0.0, 2.4e9), "y 0 B 500 MB 1 GB 1,5 GB 2 GB 2,5 GB");
+    assert_eq!(
+        ticks(in_unit(Unit::BinaryBytes, axis("y")), 0.0, 1.3e9),
+        "y 0 B 256 MiB 512 MiB 768 MiB 1 GiB 1,25 GiB"
+    );
+    assert_eq!(ticks(in_unit(Unit::BinaryBytes, log("y")), 600.0, 4e3), "y 512 B 1 KiB 2 KiB 4 KiB");
+    assert_eq!(ticks(in_unit(Unit::Milliseconds, axis("y")), 0.0, 2.0), "y 0 ms 0,5 ms 1,0 ms 1,5 ms 2,0 ms");
+}
+
+/// The attributes of each element of this name.
+fn elements(svg: &str, name: &str) -> Vec<Attributes> {
+    let named = |event| match event {
+        Event::Tag(tag, _, attributes) if tag == name => Some(attributes),
+        _ => None,
+    };
+    svg::read(svg).unwrap().filter_map(named).collect()
+}
+
+#[test]
+fn a_line_of_thousands_of_points_is_small_and_keeps_its_peaks() {
+    let svg = drawn(&windows(), "en");
+    assert!(svg.len() < 30_000, "{}", svg.len());
+    let paths = elements(&svg, "path");
+    let line = paths.iter().filter(|path| path["stroke"] == "#0072b2").max_by_key(|path| path["d"].len()).unwrap();
+    let heights = line["d"].split(' ').map(|point| point.split_once(',').unwrap().1.parse::<f64>().unwrap());
+    let (top, bottom) = heights.fold((f64::MAX, 0.0_f64), |(top, bottom), y| (top.min(y), bottom.max(y)));
+    assert_eq!(bottom - top, super::WIDE.plot_height);
+    assert_eq!(line["stroke-dasharray"], "none");
+}
+
+#[test]
+fn bars_run_the_way_of_their_legend() {
+    let bars = figure(Kind::Bar, [axis("x"), axis("y")], "a|b", &names("c"), |_, _| (1.0, 0.0));
+    for (tag, first_is_left) in [("en", true), ("ar", false)] {
+        let rectangles = elements(&drawn(&bars, tag), "rect");
+        let marks = rectangles.iter().filter(|rect| rect.contains_key("stroke") && !rect.contains_key("rx"));
+        let lefts: Vec<f64> = marks.map(|rect| attribute(rect, "x")).collect();
+        assert_eq!([lefts[0] < lefts[1], lefts[2] < lefts[3]], [first_is_left; 2], "{tag}");
+    }
+}
+
+#[test]
+fn every_dark_colour_has_a_light_one_for_a_dark_page() {
+    let drawings = figures().into_iter().flat_map(|(tag, figure)| drawn_for_page(&figure, tag)).collect::<String>();
+    for (at, _) in drawings.match_indices("=\"#") {
+        let (name, colour) = (drawings[..at].rsplit(' ').next().unwrap(), &drawings[at + 2..at + 9]);
+        let [red, green, blue] = [1, 3, 5].map(|at| f64::from(u8::from_str_radix(&colour[at..at + 2], 16).unwrap()));
+        let shows_on_both = (100.0..200.0).contains(&(0.3 * red + 0.59 * green + 0.11 * blue));
+        assert!(shows_on_both || super::PAGE_CSS.contains(&format!("{name}: light-dark({colour},")), "{name} {colour}");
+    }
 }
 
 #[test]
