@@ -3,10 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
+use super::links::Attachment;
 use super::{Course, measure};
 use crate::diagnostic::{Diagnostics, Severity};
 use crate::lesson::Lesson;
 use crate::lesson::document::Document;
+use crate::lesson::links::Outline;
 use crate::results::Results;
 
 #[derive(Clone, Default)]
@@ -18,6 +20,8 @@ pub struct Built {
     pub results: Option<Arc<Results>>,
     /// By language. They are made even when they can't be published, for the preview and the contents.
     pub documents: BTreeMap<String, Document>,
+    /// The pictures and downloads of all its languages, by their paths under `output/`.
+    pub attachments: BTreeMap<String, Attachment>,
     /// Whether the experiment, the template and the claims allow it to be published.
     pub is_sound: bool,
     /// The languages whose translation of it has a fault.
@@ -26,6 +30,7 @@ pub struct Built {
 }
 
 impl Built {
+    /// Its links are still as they were typed.
     pub(super) fn new(course: &Course, name: &str) -> Self {
         let sources = &course.sources;
         let no_results = || measure::no_results(&course.environment, name);
@@ -48,6 +53,9 @@ impl Built {
         let of_translations = built.render_translations(course, &results);
         if built.is_sound {
             diagnostics.extend(of_translations);
+        }
+        for document in built.documents.values_mut() {
+            document.outline = Outline::of(&document.body);
         }
         Self { diagnostics, ..built }
     }

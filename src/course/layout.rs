@@ -14,6 +14,8 @@ pub const TEMPLATES: &str = "templates";
 pub const PARTIALS: &str = "templates/partials";
 pub const LOCALES: &str = "templates/locales";
 pub const OUTPUT: &str = "output";
+/// The folder of `output/` that holds the experiments' rows.
+pub const DATA: &str = "data";
 pub const STORE: &str = ".deney";
 pub const LESSON_EXTENSION: &str = ".md.hbs";
 /// The name that each language's table of contents takes.

@@ -6,17 +6,19 @@ mod contents;
 pub mod experiments;
 pub mod languages;
 pub mod layout;
+mod links;
 pub mod measure;
 pub mod sources;
 pub mod translate;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 pub use built::Built;
 pub use contents::{Contents, Listed};
 pub use languages::Languages;
+pub use links::Attachment;
 pub use sources::Sources;
 
 use crate::diagnostic::{Diagnostics, Problem};
@@ -24,6 +26,7 @@ use crate::lesson::Lesson;
 use crate::locale::Locale;
 use crate::machine::{Folder, Workers, in_parallel};
 use crate::sim::ModelKind;
+use links::Targets;
 use measure::{Measured, PointRunner};
 
 /// What the host lends to the pipeline.
@@ -35,6 +38,8 @@ pub struct Environment {
     pub workers: &'static dyn Workers,
     pub allow_commands: bool,
     pub max_operations: u64,
+    /// The pictures and downloads that earlier builds copied into `output/`, as against those that the author put there.
+    pub copies: Arc<BTreeSet<String>>,
 }
 
 /// How much of a course to build.
@@ -46,6 +51,8 @@ pub struct Request {
     pub language: Option<Locale>,
     /// Whether a false claim is only a warning.
     pub is_draft: bool,
+    /// Whether it will be read away from the project, so that every file that it links to must go with it.
+    pub self_contained: bool,
 }
 
 /// A built course. Markdown, the site and the preview are all made from it. Cloning it is cheap.
@@ -58,6 +65,8 @@ pub struct Course {
     pub measured: Arc<Measured>,
     /// For each name asked for.
     pub built: BTreeMap<String, Arc<Built>>,
+    /// For those, and for the lessons that they link to.
+    targets: BTreeMap<String, Arc<Targets>>,
     /// Of reading and measuring. Each of `built` has its own.
     source_diagnostics: Arc<Diagnostics>,
 }
@@ -65,6 +74,35 @@ pub struct Course {
 impl Course {
     /// A fault in one lesson stops no other: `Err` is for one that leaves nothing to build.
     pub fn build(
+        environment: &Environment,
+        request: Request,
+        runner: &mut dyn PointRunner,
+    ) -> Result<Self, Diagnostics> {
+        let mut course = Self::measured(environment, request, runner)?;
+        let built = course.render();
+        let mut others: BTreeSet<String> =
+            built.iter().flat_map(|built| links::linked_lessons(&course, built)).collect();
+        others.retain(|name| !course.sources.names.contains(name));
+        if !others.is_empty() {
+            // Only their headings are wanted; their faults are no concern of this build.
+            let request = Request { names: others.into_iter().collect(), ..course.request.clone() };
+            let mut linked = Self::measured(environment, request, runner)?;
+            linked.render();
+            course.targets.extend(linked.targets);
+        }
+
+        let built: Vec<Mutex<Built>> = built.into_iter().map(Mutex::new).collect();
+        let linked = in_parallel(environment.workers, &built, &mut Diagnostics::default(), |built, _| {
+            let mut built = std::mem::take(&mut *built.lock().unwrap_or_else(PoisonError::into_inner));
+            links::resolve(&course, &mut built);
+            (built.name.clone(), Arc::new(built))
+        });
+        course.built = linked.into_iter().collect();
+        Ok(course)
+    }
+
+    /// Read and measured, with no lesson built yet.
+    fn measured(
         environment: &Environment,
         request: Request,
         runner: &mut dyn PointRunner,
@@ -84,7 +122,7 @@ impl Course {
         }
         let measured = measure::measure(environment, sources.experiments.values(), runner, &mut diagnostics);
 
-        let mut course = Self {
+        Ok(Self {
             environment: environment.clone(),
             request,
             sources,
@@ -92,12 +130,24 @@ impl Course {
             measured: Arc::new(measured),
             built: BTreeMap::new(),
             source_diagnostics: Arc::new(diagnostics),
-        };
-        let names: Vec<&String> = course.sources.names.iter().collect();
-        let built =
-            in_parallel(environment.workers, &names, &mut Diagnostics::default(), |name, _| Built::new(&course, name));
-        course.built = built.into_iter().map(|built| (built.name.clone(), Arc::new(built))).collect();
-        Ok(course)
+            targets: BTreeMap::new(),
+        })
+    }
+
+    /// Builds each name that was asked for, and notes what links can lead to.
+    fn render(&mut self) -> Vec<Built> {
+        let names: Vec<&String> = self.sources.names.iter().collect();
+        let workers = self.environment.workers;
+        let built = in_parallel(workers, &names, &mut Diagnostics::default(), |name, _| Built::new(self, name));
+        for built in &built {
+            self.targets.extend(Targets::of(built).map(|targets| (built.name.clone(), Arc::new(targets))));
+        }
+        built
+    }
+
+    /// The language in which a reader of `tag` gets a lesson.
+    fn language_for<'a>(&'a self, lesson: &'a Targets, tag: &'a str) -> &'a str {
+        if lesson.has_language(tag) || self.languages.unreadable.contains(tag) { tag } else { &lesson.source_language }
     }
 
     /// Whether each of these is the template of a lesson that was read.
@@ -121,7 +171,13 @@ impl Course {
                 return None;
             }
             course.sources.lessons.insert(old.name.clone(), new);
-            let built = Built::new(&course, &old.name);
+            let mut built = Built::new(&course, &old.name);
+            let links_are_known =
+                links::linked_lessons(self, &built).iter().all(|name| self.targets.contains_key(name));
+            if !links_are_known || Targets::of(&built)? != **self.targets.get(&old.name)? {
+                return None;
+            }
+            links::resolve(&course, &mut built);
             course.built.insert(old.name.clone(), Arc::new(built));
             names.push(old.name.clone());
         }

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::front_matter::Summary;
+use super::links::Outline;
 use crate::chart::Figure;
 use crate::diagnostic::Span;
 use crate::expr::Value;
@@ -24,6 +25,8 @@ pub struct Document {
     pub charts: Vec<ShownChart>,
     /// The paragraphs, headings, list items and cells. A partial's blocks may lie within the one that includes it.
     pub blocks: Vec<ProseBlock>,
+    /// Its headings, links and pictures. The course fills this in, since a link concerns other lessons.
+    pub outline: Outline,
 }
 
 #[derive(Debug, Clone)]
@@ -235,6 +238,7 @@ impl Document {
     pub(super) fn each_range(&mut self, mut visit: impl FnMut(&mut Range<usize>)) {
         self.values.iter_mut().for_each(|value| visit(&mut value.range));
         self.charts.iter_mut().for_each(|chart| visit(&mut chart.range));
+        self.outline.ranges().for_each(&mut visit);
         for guard in &mut self.guards {
             visit(&mut guard.range);
             guard.marks.iter_mut().for_each(&mut visit);

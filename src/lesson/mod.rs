@@ -4,6 +4,7 @@ pub mod document;
 pub mod emphasis;
 mod figure;
 pub mod front_matter;
+pub mod links;
 mod listing;
 pub mod markdown;
 mod phrase;

@@ -75,7 +75,7 @@ impl Report {
 impl BuildOptions {
     pub(crate) fn request(&self) -> Result<Request, Problem> {
         let language = self.language.as_deref().map(Locale::new).transpose()?;
-        Ok(Request { names: self.names.clone(), language, is_draft: self.draft })
+        Ok(Request { names: self.names.clone(), language, is_draft: self.draft, self_contained: false })
     }
 }
 

@@ -92,6 +92,7 @@ impl Project {
             workers: &threads::Pool,
             allow_commands: self.settings.allow_commands,
             max_operations: self.settings.max_operations,
+            copies: output::copies(self).into(),
         }
     }
 

@@ -17,6 +17,10 @@ fn folder(project: &Project) -> GeneratedFolder {
     GeneratedFolder::in_project(project.root(), OUTPUT, "build")
 }
 
+pub fn copies(project: &Project) -> BTreeSet<String> {
+    folder(project).unmarked_files().map(str::to_owned).collect()
+}
+
 /// The caller holds the project's lock.
 pub fn update(project: &Project, course: &Course, force: bool, report: &mut Report) {
     let (output, kept) = (folder(project), Kept::new(course));

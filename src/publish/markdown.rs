@@ -1,15 +1,13 @@
-//! `output/`: each lesson as Markdown with its charts, and each experiment's rows.
+//! `output/`: each lesson as Markdown with its charts and pictures, and each experiment's rows.
 
 use std::collections::HashMap;
 
 pub use super::contents::add_contents;
-use super::{File, FileSet, marker};
-use crate::course::layout::{CONTENTS, TEMPLATES, experiment_of, template_of};
+use super::{Content, File, FileSet, marker};
+use crate::course::layout::{CONTENTS, DATA, TEMPLATES, display_name, experiment_of, template_of};
 use crate::course::{Built, Course};
 use crate::diagnostic::Diagnostics;
 use crate::machine::in_parallel;
-
-const DATA: &str = "data";
 
 pub fn data_file(name: &str) -> String {
     format!("{DATA}/{name}.json")
@@ -48,6 +46,13 @@ pub fn files_of(course: &Course, built: &Built) -> FileSet {
         add(format!("{tag}/{name}.md"), &template, &document.markdown());
         for chart in &document.charts {
             add(format!("{tag}/{}", lesson.chart_file(&chart.name)), &template, &chart.drawing.svg);
+        }
+    }
+    for (path, attachment) in &built.attachments {
+        let tag = path.split('/').next().unwrap_or_default();
+        if !attachment.is_in_output && course.builds(tag) && built.publishable(tag).is_some() {
+            let source = display_name(&course.environment.root, &attachment.source);
+            files.insert(path.clone(), File { content: Content::CopyOf(attachment.source.clone()), source });
         }
     }
     files

@@ -8,8 +8,13 @@ mod damage;
 mod docs;
 mod experiments;
 mod library;
+mod links;
 mod output;
+#[cfg(unix)]
+mod promises;
 mod running;
+#[cfg(unix)]
+mod safety;
 mod scaffold;
 mod serve;
 mod shipped;

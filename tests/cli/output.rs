@@ -1,7 +1,6 @@
 //! What happens to `output/`.
 
 use std::process::Stdio;
-use std::time::{Duration, Instant};
 
 use crate::support::{BODY, EXPERIMENT, FRONT_MATTER, Project, replaced};
 
@@ -122,18 +121,22 @@ fn two_builds_at_once_both_end_cleanly() {
 
 #[test]
 fn a_killed_build_leaves_each_file_whole() {
-    let started = Instant::now();
     let versions = [10, 11].map(|keys| {
         let project = course(keys);
         project.deney(&["build"]).succeeds();
         project.output()
     });
-    let one_build = started.elapsed() / 2;
     let project = course(10);
-    for round in 0..12 {
-        set_course(&project, 10 + round % 2);
+    for round in 0..6 {
+        let (version, last) = (round % 2, format!("data/l{}.json", 6 * round));
+        set_course(&project, 10 + version);
+        std::fs::remove_file(project.root.join("output").join(&last)).unwrap_or_default();
         let mut build = project.command(&["build", "--quiet"]).stdout(Stdio::null()).spawn().unwrap();
-        std::thread::sleep(Duration::from_secs_f64(one_build.as_secs_f64() * (round + 1) as f64 / 12.0));
+        // Once this file is there, the build is in the middle of writing.
+        while !project.has(&format!("output/{last}")) {
+            assert!(build.try_wait().unwrap().is_none_or(|_| project.has(&format!("output/{last}"))));
+            std::thread::yield_now();
+        }
         build.kill().unwrap();
         build.wait().unwrap();
         for (file, bytes) in project.output().iter().filter(|(file, _)| !file.contains("/.deney-unfinished-")) {
@@ -162,4 +165,34 @@ fn a_write_that_fails_leaves_the_old_file() {
     }
     assert_eq!((project.read(LESSON), project.read("templates/locales/de.po")), (lesson, catalog));
     assert!(project.output().keys().all(|file| !file.contains("unfinished")));
+}
+
+#[test]
+fn a_build_of_a_part_names_what_it_leaves_stale() {
+    let project = Project::with(EXPERIMENT, "{{> end}}\n");
+    project.write("templates/other.md.hbs", format!("{FRONT_MATTER}{{{{> end}}}}\n"));
+    project.write("templates/partials/end.hbs", "bir");
+    project.write("templates/locales/de.po", "");
+    project.deney(&["build"]).succeeds();
+    assert!(!project.deney(&["build", "other"]).succeeds().stderr.contains("stale"));
+
+    project.write("templates/partials/end.hbs", "iki");
+    project.deney(&["build", "other"]).succeeds().says(&["leaves these stale: size (de, tr)"]);
+    project.deney(&["build", "--lang", "tr"]).succeeds().says(&["leaves these stale: size (de)"]);
+    project.edit("experiments/size.toml", "keys = 10", "keys = 16");
+    project.deney(&["build", "other"]).succeeds().says(&["may be stale", ": size", "0 points run"]);
+    project.deney(&["check", "other"]).succeeds();
+    project.deney(&["check", "size"]).exits(1);
+}
+
+#[cfg(unix)]
+#[test]
+fn check_says_when_a_stored_result_is_the_cause() {
+    let experiment = "[model]\nkind = \"command\"\nrun = [\"sh\", \"-c\", \"cat ../answer\"]\nmetrics = [\"n\"]\n";
+    let project = Project::with(experiment, "");
+    for answer in ["{\"n\": 1}", "{\"n\": 2}"] {
+        project.write("answer", answer);
+        project.deney(&["build", "--allow-commands"]).succeeds();
+    }
+    project.deney(&["check", "--allow-commands"]).exits(1).says(&["stored results", "`inputs`", "delete .deney/"]);
 }

@@ -5,7 +5,7 @@ use std::process::{Child, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
-use crate::support::{FRONT_MATTER, Project, assert_contains, files_under};
+use crate::support::{BODY, FRONT_MATTER, Project, assert_contains, files_under};
 
 /// Only a failing test waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(60);
@@ -105,7 +105,9 @@ fn reading_swap_files_and_its_own_output_rebuild_nothing() {
     for file in ["templates/.size.md.hbs.swp", "templates/size.md.hbs~", "experiments/#size.toml#", "templates/4913"] {
         project.write(file, "an editor's own");
     }
-    assert_eq!(watcher.messages.recv_timeout(Duration::from_secs(1)).ok(), None);
+    // The next build is the one for this save, and a false alarm would have come before it or made it run everything.
+    save_by_rename(&project, "templates/size.md.hbs", &format!("{FRONT_MATTER}{}", BODY.replace("olur", "oldu")));
+    assert_contains(&watcher.next_build(), &["wrote output/tr/size.md", "0 from stored results"]);
 }
 
 #[cfg(unix)]
@@ -124,4 +126,30 @@ metrics = ["n"]
     let watcher = Running::start(&project, &["build", "--watch", "--allow-commands"]);
     watcher.until("wrote output/tr/size.md");
     assert_contains(&project.read("output/tr/size.md"), &["Yanıt: 2."]);
+}
+
+#[test]
+fn a_picture_is_watched_even_before_it_exists() {
+    let project = Project::with("", "![şema](şema.png)\n");
+    let watcher = Running::start(&project, &["build", "--watch"]);
+    for picture in ["first", "second"] {
+        save_by_rename(&project, "templates/şema.png", picture);
+        watcher.until("wrote output/tr/şema.png");
+        assert_eq!(project.read("output/tr/şema.png"), picture);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_newer_save_drops_the_build_that_is_running() {
+    let experiment =
+        "[model]\nkind = \"command\"\nrun = [\"sh\", \"-c\", \"touch ../started; sleep 600\"]\nmetrics = [\"n\"]\n";
+    let project = Project::with("", "Bir.\n");
+    let watcher = Running::start(&project, &["build", "--watch", "--allow-commands"]);
+    save_by_rename(&project, "experiments/size.toml", experiment);
+    while !project.has("started") {
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    save_by_rename(&project, "experiments/size.toml", "[params]\nn = 1\n[values]\nm = \"= n\"\n");
+    watcher.until("wrote output/data/size.json");
 }

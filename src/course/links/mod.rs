@@ -1,0 +1,197 @@
+//! Makes a lesson's links and pictures work in each language, and warns of those that lead nowhere.
+
+mod address;
+mod attachments;
+mod targets;
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+pub use attachments::Attachment;
+pub use targets::Targets;
+
+use super::layout::{CONTENTS, DATA, LESSON_EXTENSION, OUTPUT, template_of};
+use super::{Built, Course};
+use crate::diagnostic::{Problem, Severity, Span};
+use crate::lesson::Lesson;
+use crate::lesson::document::{Document, ProseBlock, Replacement};
+use crate::lesson::links::Link;
+use crate::lesson::markdown::link_destination;
+use address::{Address, follow, relative};
+use attachments::{Found, Search};
+
+/// The lessons that a lesson links to, or whose charts it shows.
+pub fn linked_lessons(course: &Course, built: &Built) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    for (tag, document) in &built.documents {
+        for address in document.outline.links.iter().filter_map(|link| Address::parse(&link.destination)) {
+            let file = follow(&format!("{tag}/{}", built.name), &address.path);
+            let Some((_, within)) = file.as_deref().and_then(|file| file.split_once('/')) else { continue };
+            // A chart's name starts with its lesson's too.
+            let stems = within.match_indices('.').map(|(dot, _)| &within[..dot]);
+            names.extend(stems.filter(|stem| course.sources.lesson_files.contains_key(*stem)).map(str::to_owned));
+        }
+    }
+    names
+}
+
+/// The language and the name of the lesson at a path under `output/`. A link to its template means the lesson too.
+fn lesson_at<'a>(course: &Course, file: &'a str) -> Option<(&'a str, &'a str)> {
+    let (tag, within) = file.split_once('/')?;
+    let name = within.strip_suffix(".md").or_else(|| within.strip_suffix(LESSON_EXTENSION))?;
+    course.sources.lesson_files.contains_key(name).then_some((tag, name))
+}
+
+/// Rewrites the links of each of a lesson's documents, and gathers its attachments.
+pub fn resolve(course: &Course, built: &mut Built) {
+    let Some(lesson) = built.lesson.clone() else { return };
+    let of_original = built.original().into_iter().flat_map(|original| &original.outline.links);
+    let in_original: HashSet<String> = of_original.map(|link| link.destination.clone()).collect();
+    for (tag, document) in &mut built.documents {
+        let mut resolver = Resolver { course, lesson: &lesson, tag, attachments: &mut built.attachments };
+        let (mut links, mut replacements) = (std::mem::take(&mut document.outline.links), Vec::new());
+        for link in &mut links {
+            let block = block_around(document, link);
+            match resolver.destination(link, block) {
+                Ok(None) => {}
+                Ok(Some(destination)) => {
+                    replacements.push(Replacement { range: link.range.clone(), text: destination.clone() });
+                    link.destination = destination;
+                }
+                // A fault that a translation shares with its source is told once, at the source.
+                Err(_) if tag != lesson.locale.tag() && in_original.contains(&link.destination) => {}
+                Err(problem) => {
+                    let place = place_of(&document.body[link.range.clone()], block, &lesson);
+                    built.diagnostics.push(problem.at(&place).with_severity(Severity::Warning));
+                }
+            }
+        }
+        document.outline.links = links;
+        if !replacements.is_empty() {
+            document.edit(replacements);
+        }
+    }
+}
+
+fn block_around<'a>(document: &'a Document, link: &Link) -> Option<&'a ProseBlock> {
+    let begun = document.blocks.partition_point(|block| block.range.start <= link.range.start);
+    document.blocks[..begun].last().filter(|block| link.range.end <= block.range.end)
+}
+
+/// Where a destination was typed.
+fn place_of(typed: &str, block: Option<&ProseBlock>, lesson: &Lesson) -> Span {
+    let of_block = block.into_iter().flat_map(|block| block.entry.iter().chain([&block.span])).cloned();
+    let mut candidates = of_block.chain([lesson.source.whole()]);
+    match (candidates.find(|span| span.text().contains(typed)), block) {
+        (Some(span), _) => span.narrow(typed),
+        (None, Some(block)) => block.span.clone(),
+        (None, None) => lesson.source.span(0..3),
+    }
+}
+
+/// For one lesson in one language.
+struct Resolver<'a> {
+    course: &'a Course,
+    lesson: &'a Lesson,
+    tag: &'a str,
+    attachments: &'a mut BTreeMap<String, Attachment>,
+}
+
+impl Resolver<'_> {
+    /// The lesson's own path under `output/`.
+    fn own_file(&self) -> String {
+        format!("{}/{}.md", self.tag, self.lesson.name)
+    }
+
+    /// The destination that a link should have, unless it can stay as it is.
+    fn destination(&mut self, link: &Link, block: Option<&ProseBlock>) -> Result<Option<String>, Problem> {
+        let Some(address) = Address::parse(&link.destination) else { return Ok(None) };
+        let own_file = self.own_file();
+        let file = if address.path.is_empty() { Some(own_file.clone()) } else { follow(&own_file, &address.path) };
+        if let Some(file) = &file {
+            if let Some((tag, name)) = lesson_at(self.course, file) {
+                return self.to_lesson(&address, file, tag, name);
+            }
+            if self.is_generated(file) {
+                return Ok(None);
+            }
+        }
+
+        let template = template_of(&self.lesson.name);
+        let search = Search {
+            environment: &self.course.environment,
+            lesson: &self.lesson.name,
+            language: self.tag,
+            source_language: self.lesson.locale.tag(),
+            written_in: [block.map_or(&template, |block| block.span.source().name()), &template],
+            is_self_contained: self.course.request.self_contained,
+        };
+        match search.find(&address.path)? {
+            Found::Attachment(published, attachment) => {
+                let moved =
+                    (file.as_ref() != Some(&published)).then(|| link_destination(&relative(&own_file, &published)));
+                self.attachments.insert(published, attachment.clone());
+                search.check_hidden(&address.path, &attachment)?;
+                Ok(moved.map(|path| address.with(&path, address.fragment)))
+            }
+            Found::InRepository => Ok(None),
+            Found::Nothing => Err(self.missing(&address.path, link.is_picture)),
+        }
+    }
+
+    fn to_lesson(&self, address: &Address<'_>, file: &str, tag: &str, name: &str) -> Result<Option<String>, Problem> {
+        // A template that can't be read has been reported.
+        let Some(targets) = self.course.targets.get(name) else { return Ok(None) };
+        if tag != self.tag && !targets.has_language(tag) {
+            if self.course.is_whole() && !self.course.languages.unreadable.contains(tag) {
+                return Err(
+                    Problem::new(format!("there is no lesson `{name}` in `{tag}`")).hint("link to it with no language")
+                );
+            }
+            return Ok(None);
+        }
+        let language = self.course.language_for(targets, tag);
+        let heading = address.fragment.map(|fragment| targets.heading(fragment, language)).transpose()?.flatten();
+        let target = format!("{language}/{name}.md");
+        if target == file && heading.is_none() {
+            return Ok(None);
+        }
+        let path = if address.path.is_empty() {
+            String::new()
+        } else {
+            link_destination(&relative(&self.own_file(), &target))
+        };
+        Ok(Some(address.with(&path, heading.or(address.fragment))))
+    }
+
+    /// Whether a path under `output/` is a table of contents, an experiment's rows or a chart, or is how a site
+    /// generator names a lesson.
+    fn is_generated(&self, file: &str) -> bool {
+        let sources = &self.course.sources;
+        let Some((folder, within)) = file.split_once('/') else { return false };
+        let is_lesson = |name: &str| sources.lesson_files.contains_key(name);
+        match within.rsplit_once('.') {
+            Some((name, "json")) if folder == DATA => sources.experiment_files.contains_key(name),
+            Some((CONTENTS, "md")) => true,
+            Some((name, "html")) => is_lesson(name),
+            Some((name, "svg")) => {
+                name.match_indices('.').any(|(dot, _)| self.may_have_chart(&name[..dot], &name[dot + 1..]))
+            }
+            _ => is_lesson(within),
+        }
+    }
+
+    fn may_have_chart(&self, lesson: &str, chart: &str) -> bool {
+        self.course.targets.get(lesson).is_some_and(|targets| targets.may_have_chart(chart))
+    }
+
+    fn missing(&self, path: &str, is_picture: bool) -> Problem {
+        let own = format!("{}.md", self.lesson.name);
+        if path.ends_with(".md") {
+            let names = self.course.sources.lesson_files.keys();
+            return Problem::unknown("lesson", path, names.map(|name| relative(&own, &format!("{name}.md"))));
+        }
+        let kind = if is_picture { "picture" } else { "file" };
+        Problem::new(format!("there is no {kind} `{path}`"))
+            .hint(format!("put it beside the template, and it is copied to {OUTPUT}/ for every language"))
+    }
+}

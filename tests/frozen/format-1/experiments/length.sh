@@ -1,0 +1,2 @@
+# Measures the JSON that it is given.
+printf '{"bytes": %d}' "$(wc -c)"
