@@ -9,6 +9,7 @@ mod docs;
 mod experiments;
 mod library;
 mod links;
+mod markdown;
 mod output;
 #[cfg(unix)]
 mod promises;

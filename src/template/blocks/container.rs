@@ -31,6 +31,8 @@ pub struct Container {
     /// Block tags next to which a line ends in the source, where that shapes a list or a loop's rows.
     breaks: Vec<Break>,
     shortcuts: Shortcuts,
+    /// HTML tags as typed, which on one line could be taken for something else.
+    wrapped_tags: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -61,6 +63,7 @@ impl Container {
             start: if place == Place::Paragraph { Start::Prose } else { Start::Other },
             breaks: Vec::new(),
             shortcuts: Shortcuts::default(),
+            wrapped_tags: Vec::new(),
         }
     }
 
@@ -93,6 +96,7 @@ impl Container {
             start,
             breaks: if is_loop || opens_blocks_in_tags { breaks(text, &tags) } else { Vec::new() },
             shortcuts: Shortcuts::of(&joined, &run.shortcuts),
+            wrapped_tags: run.wrapped_tags.clone(),
         }
     }
 
@@ -108,6 +112,12 @@ impl Container {
         let mut edits = self.shortcuts.labels(&masked);
         edits.extend(self.escapes(&masked));
         edits.extend(self.restored_breaks(&text, &tags));
+        for typed in &self.wrapped_tags {
+            let joined = unwrap_quoted(typed, self.quote_depth);
+            if let Some(at) = text.find(&joined).filter(|_| !joined.contains('\n')) {
+                edits.push((at..at + joined.len(), typed.clone()));
+            }
+        }
         match self.start {
             Start::Prose => {
                 edits.extend(block_openings(&text, &masked, &tags).into_iter().map(|at| (at..at, "\\".to_owned())));
@@ -233,13 +243,16 @@ fn first_tag_end(text: &str) -> Option<usize> {
     }
 }
 
+/// An edit that overlaps an earlier one is left out.
 fn apply(text: &str, mut edits: Vec<Edit>) -> String {
     edits.sort_by_key(|(range, _)| (range.start, range.end));
     let (mut edited, mut from) = (String::with_capacity(text.len()), 0);
     for (range, replacement) in edits {
-        edited += &text[from..range.start.max(from)];
-        edited += &replacement;
-        from = from.max(range.end);
+        if range.start >= from {
+            edited += &text[from..range.start];
+            edited += &replacement;
+            from = range.end;
+        }
     }
     edited + &text[from..]
 }

@@ -56,7 +56,11 @@ pub(super) fn link(template: &str, tags: &[TagPlace], mask: &Mask, passages: Vec
         linked.extend(std::iter::from_fn(|| rest.next_if(|next| next.range.start < whole.range.start)));
         let is_part = |next: &Passage| next.range.end <= whole.range.end;
         let mut parts: Vec<Passage> = std::iter::from_fn(|| rest.next_if(is_part)).collect();
-        let id = unwrap_lines(&template[whole.range.clone()]);
+        let mut id = unwrap_lines(&template[whole.range.clone()]);
+        // The parser's range for a closing `[link][]` stops short.
+        if id.ends_with("][]") {
+            id.truncate(id.len() - 2);
+        }
         let is_balanced = |part: &Passage| is_balanced(template, tags_within(tags, &part.range));
         if !parts.iter().all(is_balanced) && is_balanced(&whole) {
             // A Handlebars block that runs across the parts can only be translated whole.

@@ -9,8 +9,8 @@ use super::html::{self, RawFinder};
 use super::{MARKDOWN, Place, covers, lines, merged};
 
 const OPTIONS: Options = MARKDOWN.union(Options::ENABLE_HEADING_ATTRIBUTES).union(Options::ENABLE_DEFINITION_LIST);
-/// In one block. They are compared with each other, and with a translation's.
-const MOST_SHORTCUTS: usize = 64;
+/// Of the links and of the tags in one block, since each is searched for in its translation.
+const MOST_NOTED: usize = 64;
 
 /// The inline content of one block, or a block of HTML.
 #[derive(Clone)]
@@ -21,6 +21,8 @@ pub(super) struct Run {
     pub quote_depth: usize,
     /// The labels of its links that are written `[label]` or `[label][]`.
     pub shortcuts: Vec<String>,
+    /// Its HTML tags that run over several lines.
+    pub wrapped_tags: Vec<String>,
 }
 
 #[derive(Default)]
@@ -33,7 +35,26 @@ pub(super) struct Survey {
 
 impl Run {
     fn new(range: Range<usize>, place: Place, quote_depth: usize) -> Self {
-        Self { range, place, is_html: false, quote_depth, shortcuts: Vec::new() }
+        Self { range, place, is_html: false, quote_depth, shortcuts: Vec::new(), wrapped_tags: Vec::new() }
+    }
+
+    fn add(&mut self, event: &Event<'_>, typed: &str, mut end: usize) {
+        match event {
+            Event::Start(Tag::Link { link_type, id, .. } | Tag::Image { link_type, id, .. }) => {
+                if matches!(link_type, LinkType::Shortcut | LinkType::Collapsed) && self.shortcuts.len() < MOST_NOTED {
+                    self.shortcuts.push(id.to_string());
+                }
+                // The parser's range leaves out the `[]`.
+                if *link_type == LinkType::Collapsed && !typed.ends_with("][]") {
+                    end += 2;
+                }
+            }
+            Event::InlineHtml(_) if typed.contains('\n') && self.wrapped_tags.len() < MOST_NOTED => {
+                self.wrapped_tags.push(typed.to_owned());
+            }
+            _ => {}
+        }
+        self.range.end = self.range.end.max(end);
     }
 }
 
@@ -52,13 +73,7 @@ impl Survey {
                 // The parser leaves an escape's backslash out of the text that follows it.
                 let start = range.start - usize::from(text[..range.start].ends_with('\\'));
                 let run = open.get_or_insert_with(|| Run::new(start..range.end, place, quote_depth));
-                run.range.end = run.range.end.max(range.end);
-                if let Event::Start(Tag::Link { link_type, id, .. } | Tag::Image { link_type, id, .. }) = event
-                    && matches!(link_type, LinkType::Shortcut | LinkType::Collapsed)
-                    && run.shortcuts.len() < MOST_SHORTCUTS
-                {
-                    run.shortcuts.push(id.into_string());
-                }
+                run.add(&event, &text[range.clone()], range.end);
                 continue;
             }
             survey.runs.extend(open.take());
@@ -93,9 +108,9 @@ impl Survey {
             let is_divided = parts.len() != 1 || parts[0] != run.range;
             for range in parts.into_iter().map(|part| lines::trimmed(text, part)) {
                 let part = &text[range.clone()];
-                let is_markup = run.is_html || is_divided || is_one_wrapped_tag(part);
+                let is_markup = run.is_html || is_divided;
                 if !is_markup || html::has_words(part) {
-                    runs.push(Run { range, shortcuts: run.shortcuts.clone(), ..run });
+                    runs.push(Run { range, ..run.clone() });
                     continue;
                 }
                 for value in html::worded_attributes(part) {
@@ -110,12 +125,6 @@ impl Survey {
         runs.sort_by_key(|run| run.range.start);
         runs
     }
-}
-
-/// Joined into one line, such a paragraph would be a block of HTML.
-fn is_one_wrapped_tag(text: &str) -> bool {
-    let is_wrapped = text.starts_with('<') && text.ends_with('>') && text.contains('\n');
-    is_wrapped && matches!(Parser::new(text).take(4).collect::<Vec<_>>()[..], [_, Event::InlineHtml(_), _])
 }
 
 /// The parts of `range` that lie outside `holes`, which are in order.

@@ -1,0 +1,41 @@
+//! Lessons as people write them: other tools' syntax, front matter, and slips of the hand.
+
+mod blocks;
+mod commonmark;
+mod front_matter;
+mod slips;
+
+use crate::support::Project;
+
+const CATALOG: &str = "templates/locales/en.po";
+
+/// Makes the English catalog and fills it in. `translate` gets each source as the catalog spells it, on one line.
+/// Gives the sources of the lessons' own blocks.
+fn translate(project: &Project, translate: impl Fn(&str) -> String) -> Vec<String> {
+    project.deney(&["translate", "en"]).succeeds();
+    let (mut entries, mut sources) = (Vec::new(), Vec::new());
+    for entry in project.read(CATALOG).replace("\"\n\"", "").split("\n\n") {
+        let field = |name: &str| entry.lines().find_map(|line| line.strip_prefix(name)?.strip_suffix('"'));
+        let (Some(context), Some(source)) = (field("msgctxt \""), field("msgid \"")) else {
+            entries.push(entry.to_owned());
+            continue;
+        };
+        sources.extend((!context.contains(':')).then(|| source.replace("\\\"", "\"")));
+        entries.push(format!("msgctxt \"{context}\"\nmsgid \"{source}\"\nmsgstr \"{}\"", translate(source)));
+    }
+    project.write(CATALOG, entries.join("\n\n") + "\n");
+    sources
+}
+
+/// A built lesson without its front matter and marker.
+fn body(project: &Project, file: &str) -> String {
+    let lesson = project.read(&format!("output/{file}"));
+    let (_, rest) = lesson.split_once("\n---\n").unwrap();
+    rest.rsplit_once("<!-- Generated").unwrap().0.trim_end_matches('\n').to_owned()
+}
+
+fn html(markdown: &str) -> String {
+    let mut html = String::new();
+    pulldown_cmark::html::push_html(&mut html, pulldown_cmark::Parser::new(markdown));
+    html
+}
