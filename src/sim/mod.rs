@@ -7,6 +7,7 @@ pub mod period;
 pub mod persistence;
 mod rng;
 pub mod rows;
+mod service;
 #[cfg(test)]
 pub mod testing;
 #[cfg(test)]
@@ -20,5 +21,9 @@ pub use rows::RowTable;
 
 /// The registry of simulated models.
 pub fn models() -> Vec<ModelKind> {
-    vec![ModelKind::of::<cache::Cache>(), ModelKind::of::<persistence::Persistence>()]
+    vec![
+        ModelKind::of::<cache::Cache>(),
+        ModelKind::of::<persistence::Persistence>(),
+        ModelKind::of::<service::Service>(),
+    ]
 }

@@ -22,12 +22,17 @@ impl Period {
     pub const NEVER: Self = Self::Off(Never::Never);
     pub const ONE: Self = Self::Of(NonZeroU64::MIN);
 
+    /// Its length, unless it is off.
+    pub fn get(self) -> Option<u64> {
+        match self {
+            Self::Of(length) => Some(length.get()),
+            Self::Off(_) => None,
+        }
+    }
+
     /// Its length; one that is off is longer than any run.
     pub fn length(self) -> u64 {
-        match self {
-            Self::Of(length) => length.get(),
-            Self::Off(_) => u64::MAX,
-        }
+        self.get().unwrap_or(u64::MAX)
     }
 
     /// Whether it comes round at this count, from 1.

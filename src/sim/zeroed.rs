@@ -1,11 +1,13 @@
 //! A large array that is read at random places.
 
-use std::alloc::{Layout, handle_alloc_error};
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
 use bytemuck::Pod;
 use memmap2::MmapMut;
+
+use super::workload::memory;
+use crate::diagnostic::Problem;
 
 const HUGE_PAGE_BYTES: usize = 2 << 20;
 
@@ -19,17 +21,22 @@ pub struct Zeroed<T> {
 
 impl<T: Pod> Zeroed<T> {
     pub fn new(length: usize) -> Self {
-        let layout = Layout::array::<T>(length.max(1)).expect("the limit on keys bounds the length");
+        Self::try_new(length).expect("there is memory for the array")
+    }
+
+    pub fn try_new(length: usize) -> Result<Self, Problem> {
+        let bytes = length.max(1).checked_mul(size_of::<T>()).ok_or_else(memory::out_of_memory)?;
         // Only a whole number of huge pages is sure to be placed on them.
-        let is_large = layout.size() >= HUGE_PAGE_BYTES / 2;
-        let bytes = layout.size().next_multiple_of(if is_large { HUGE_PAGE_BYTES } else { 1 });
-        let memory = MmapMut::map_anon(bytes).unwrap_or_else(|_| handle_alloc_error(layout));
+        let is_large = bytes >= HUGE_PAGE_BYTES / 2;
+        let mapped_bytes = bytes.next_multiple_of(if is_large { HUGE_PAGE_BYTES } else { 1 });
+        let memory = MmapMut::map_anon(mapped_bytes).map_err(|_| memory::out_of_memory())?;
+        memory::check_spare(mapped_bytes)?;
         #[cfg(target_os = "linux")]
         if is_large {
             // A refusal costs only speed.
             _ = memory.advise(memmap2::Advice::HugePage);
         }
-        Self { memory, bytes: layout.size(), item: PhantomData }
+        Ok(Self { memory, bytes, item: PhantomData })
     }
 }
 

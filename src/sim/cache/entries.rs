@@ -3,14 +3,17 @@
 
 use prefetch_index::prefetch_index;
 
+use crate::diagnostic::Problem;
+use crate::sim::workload::memory;
+
 /// An entry's place. Slots count from 0, and a new one is opened only when all are taken.
-pub(super) type Slot = u32;
+pub type Slot = u32;
 
 const NO_SLOT: Slot = Slot::MAX;
 
-/// Sets a slot's item in an array that grows with the slots.
+/// Sets a slot's item in an array that grows with the slots, within the room that was reserved for it.
 #[inline(always)]
-pub(super) fn put<T>(items: &mut Vec<T>, slot: Slot, item: T) {
+pub fn put<T>(items: &mut Vec<T>, slot: Slot, item: T) {
     match items.get_mut(slot as usize) {
         Some(place) => *place = item,
         None => *items = grown(std::mem::take(items), item),
@@ -26,22 +29,25 @@ fn grown<T>(mut items: Vec<T>, item: T) -> Vec<T> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Entry {
+pub struct Entry {
     pub key: u32,
     pub size: u32,
 }
 
-pub(super) struct Entries {
+pub struct Entries {
     /// Each key's slot plus one; 0 if it is absent.
     by_key: Vec<u32>,
     slots: Vec<Entry>,
     /// The first unused slot. Each holds the next one in its `key`.
     free: Slot,
+    held: usize,
+    peak: usize,
 }
 
 impl Entries {
-    pub fn new(key_count: usize) -> Self {
-        Self { by_key: vec![0; key_count], slots: Vec::new(), free: NO_SLOT }
+    pub fn new(key_count: usize, most_slots: usize) -> Result<Self, Problem> {
+        let (by_key, slots) = (memory::filled(0, key_count)?, memory::with_capacity(most_slots)?);
+        Ok(Self { by_key, slots, free: NO_SLOT, held: 0, peak: 0 })
     }
 
     #[inline(always)]
@@ -62,16 +68,24 @@ impl Entries {
     /// Stores the entry in a slot that [`Entries::remove`] has just vacated, or else in any other.
     #[inline(always)]
     pub fn add(&mut self, vacated: Option<Slot>, entry: Entry) -> Slot {
-        let slot = match (vacated, self.free) {
-            (Some(slot), _) => slot,
-            (None, NO_SLOT) => self.slots.len() as Slot,
-            (None, slot) => {
-                self.free = self.get(slot).key;
-                slot
-            }
+        let slot = match vacated {
+            Some(slot) => slot,
+            None => self.take_unused_slot(),
         };
         put(&mut self.slots, slot, entry);
         self.by_key[entry.key as usize] = slot + 1;
+        slot
+    }
+
+    #[inline(always)]
+    fn take_unused_slot(&mut self) -> Slot {
+        self.held += 1;
+        self.peak = self.peak.max(self.held);
+        let slot = self.free;
+        if slot == NO_SLOT {
+            return self.slots.len() as Slot;
+        }
+        self.free = self.get(slot).key;
         slot
     }
 
@@ -90,10 +104,26 @@ impl Entries {
     #[inline(always)]
     pub fn recycle(&mut self, slot: Slot) {
         self.slots[slot as usize].key = std::mem::replace(&mut self.free, slot);
+        self.held -= 1;
     }
 
-    /// The most entries held at once.
+    pub fn clear(&mut self) {
+        self.by_key.fill(0);
+        self.slots.clear();
+        self.free = NO_SLOT;
+        self.held = 0;
+    }
+
+    pub fn held(&self) -> usize {
+        self.held
+    }
+
+    /// The most entries held at once since [`Entries::restart_peak`].
     pub fn peak(&self) -> usize {
-        self.slots.len()
+        self.peak
+    }
+
+    pub fn restart_peak(&mut self) {
+        self.peak = self.held;
     }
 }

@@ -14,7 +14,7 @@ impl Losses {
     pub fn new(setup: &Setup<'_>) -> Self {
         Self {
             rng: Rng::new(Generator::Default, setup.seed, Stream::LostInvalidations),
-            chance: setup.cache.lost_invalidations,
+            chance: setup.lost_invalidations,
         }
     }
 

@@ -1,20 +1,31 @@
 //! The `cache` model.
 
-mod entries;
-mod eviction;
+pub(super) mod entries;
+pub(super) mod eviction;
 mod losses;
+pub(super) mod metrics;
+mod replay;
 mod simulation;
+mod steps;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
+mod windows;
+
+use std::num::NonZeroU64;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use self::eviction::Eviction;
+use self::eviction::{Eviction, Setup, Tuning};
+use self::metrics::Metrics;
+use self::replay::Replay;
 use super::period::Period;
-use super::workload::Extent;
-use super::{Model, Run};
+use super::workload::{Extent, Workload};
+use super::{Model, RowTable, Run};
 use crate::diagnostic::Problem;
+
+const WINDOWS: &str = "windows";
+const STEPS: &str = "steps";
 
 /// A cache in front of a store, with eviction, lifetimes, refresh-ahead and a write policy. Its clock moves one
 /// tick with each read.
@@ -42,11 +53,19 @@ pub struct Cache {
     /// The chance that an invalidation never reaches the cache. Only the "invalidate" write policy sends any.
     #[schemars(range(min = 0, max = 1))]
     lost_invalidations: f64,
+    /// This many reads at the start, and the writes before the last of them, are run and not counted.
+    warm_up: Option<u64>,
+    /// The cache is emptied after this read, counted from the start of the run.
+    flush_at: Option<Period>,
+    /// How many reads each row covers, with `rows = "windows"`.
+    window: Option<NonZeroU64>,
+    #[serde(flatten)]
+    tuning: Tuning,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-enum WritePolicy {
+pub(super) enum WritePolicy {
     /// Writes to the store, and replaces the entry if the cache has one.
     #[default]
     Through,
@@ -58,48 +77,45 @@ enum WritePolicy {
     Back,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, JsonSchema)]
-pub struct Metrics {
-    /// Reads in the workload.
-    reads: u64,
-    /// Writes in the workload.
-    writes: u64,
-    /// Reads that the cache answered.
-    hits: u64,
-    /// Reads that waited for the store, since the entry was absent or expired.
-    misses: u64,
-    /// Hits as a share of reads, from 0 to 1.
-    hit_ratio: f64,
-    /// The bytes of the hits as a share of the bytes of all reads, from 0 to 1.
-    byte_hit_ratio: f64,
-    /// Entries reloaded by a hit before their lifetime ended.
-    refreshes: u64,
-    /// Refreshes whose entry was dropped, or left at the end, before anyone read it again.
-    wasted_refreshes: u64,
-    /// Reads that reached the store: misses and refreshes.
-    store_reads: u64,
-    /// Writes that reached the store.
-    store_writes: u64,
-    /// Hits that gave an old value, because an invalidation was lost.
-    stale_reads: u64,
-    /// The most ticks between a lost invalidation and a stale read that it caused.
-    max_stale_age: u64,
-    /// Entries dropped to make room.
-    evictions: u64,
-    /// Reads that found their entry expired.
-    expirations: u64,
-    /// The most entries at one time whose value the store did not have yet: what a crash of the cache could lose.
-    max_dirty: u64,
-    /// The most entries held at one time.
-    peak_entries: u64,
-    /// The most bytes held at one time, with `entry_overhead`.
-    peak_bytes: u64,
-}
-
 impl Cache {
     /// In entries or in bytes, whichever was given.
     fn room(&self) -> u64 {
         self.capacity.or(self.capacity_bytes).unwrap_or(0)
+    }
+
+    fn expires(&self, workload: &Workload) -> bool {
+        self.ttl != Period::NEVER || workload.has_lifetimes()
+    }
+
+    /// How many entries the cache could ever hold on this workload.
+    fn most_entries(&self, workload: &Workload) -> usize {
+        let least_weight = match self.capacity_bytes {
+            Some(_) => u64::from(workload.common_size().unwrap_or(0)) + u64::from(self.entry_overhead),
+            None => 1,
+        };
+        let fitting = if self.room() == 0 { 0 } else { self.room().checked_div(least_weight).unwrap_or(u64::MAX) };
+        fitting.min(workload.key_count() as u64) as usize
+    }
+
+    fn setup<'a>(&'a self, run: &Run<'a>) -> Setup<'a> {
+        Setup {
+            workload: run.workload,
+            seed: run.seed,
+            eviction: self.eviction,
+            tuning: &self.tuning,
+            room: self.room(),
+            most_slots: self.most_entries(run.workload),
+            write_policy: self.write_policy,
+            lost_invalidations: self.lost_invalidations,
+        }
+    }
+
+    fn window(&self) -> Result<NonZeroU64, Problem> {
+        self.window.ok_or_else(|| {
+            Problem::new("`rows = \"windows\"` needs `window`, the number of reads in each")
+                .hint("add a line such as `window = 1000`")
+                .field("rows")
+        })
     }
 }
 
@@ -125,7 +141,27 @@ impl Model for Cache {
         }
     }
 
+    fn row_tables() -> Vec<RowTable> {
+        vec![RowTable::of::<windows::Window>(WINDOWS), RowTable::of::<steps::Step>(STEPS)]
+    }
+
+    fn check_rows(&self, table: &str, _: &Extent) -> Result<(), Problem> {
+        if table == WINDOWS {
+            self.window()?;
+        }
+        Ok(())
+    }
+
     fn run(&self, run: &Run<'_>) -> Result<Metrics, Problem> {
-        Ok(self.eviction.simulate(&eviction::Setup { cache: self, workload: run.workload, seed: run.seed }))
+        let mut replay = Replay::new(self, run)?;
+        let tally = match run.rows_wanted() {
+            Some(WINDOWS) => windows::add_rows(replay, self.window()?, run)?,
+            Some(STEPS) => steps::add_rows(replay, self.write_policy != WritePolicy::Invalidate, run)?,
+            _ => {
+                replay.warm_up()?;
+                replay.run_to(run.workload.as_slice().len())?
+            }
+        };
+        Ok(tally.metrics())
     }
 }

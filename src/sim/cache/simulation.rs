@@ -1,11 +1,14 @@
 //! The one lookup loop that every eviction policy runs behind.
 
+use std::ops::Range;
+
 use super::entries::{Entries, Entry, Slot, put};
-use super::eviction::{Policy, Setup, Use};
+use super::eviction::{Adaptive, AnyPolicy, Clock, Eviction, Fifo, Lru, Policy, S3Fifo, Setup, Sieve, Use};
 use super::losses::Losses;
-use super::{Cache, Metrics, WritePolicy};
-use crate::sim::period::Period;
-use crate::sim::workload::Workload;
+use super::metrics::{Tally, read_bytes};
+use super::{Cache, WritePolicy};
+use crate::diagnostic::Problem;
+use crate::sim::workload::{Operation, Workload, memory};
 
 /// How many operations ahead a key's memory is asked for.
 const LOOKAHEAD: usize = 16;
@@ -22,16 +25,43 @@ struct State {
     unread: bool,
 }
 
-pub(super) fn simulate<P: Policy>(setup: &Setup<'_>) -> Metrics {
-    let Setup { cache, workload, .. } = setup;
-    let expires = cache.ttl != Period::NEVER || workload.has_lifetimes();
-    let is_stateful = expires || cache.write_policy == WritePolicy::Back || cache.lost_invalidations > 0.0;
-    let is_sized = cache.capacity_bytes.is_some() || workload.common_size().is_none();
-    match (is_stateful, is_sized) {
-        (false, false) => Simulation::<P, false, false>::new(setup).run(),
-        (false, true) => Simulation::<P, false, true>::new(setup).run(),
-        (true, false) => Simulation::<P, true, false>::new(setup).run(),
-        (true, true) => Simulation::<P, true, true>::new(setup).run(),
+/// A cache in the middle of a run, whatever its policy.
+pub(super) trait Simulator {
+    /// Runs the next operations, and counts what happened since the last call.
+    fn replay(&mut self, operations: Range<usize>) -> Tally;
+
+    /// Drops every entry, and all that the policy has learned.
+    fn flush(&mut self) -> Result<(), Problem>;
+
+    /// What the entries that are held cost when they leave.
+    fn leftovers(&self) -> Tally;
+
+    fn holds(&self, key: usize) -> bool;
+
+    fn entry_count(&self) -> usize;
+}
+
+pub(super) fn start<'a>(cache: &'a Cache, setup: Setup<'a>) -> Result<Box<dyn Simulator + 'a>, Problem> {
+    // Each copy of the loop lengthens the build. So only the policies whose steps are as cheap as a call have one.
+    match setup.eviction {
+        Eviction::Lru => start_with::<Lru>(cache, setup),
+        Eviction::Fifo => start_with::<Fifo>(cache, setup),
+        Eviction::Clock => start_with::<Clock>(cache, setup),
+        Eviction::Sieve => start_with::<Sieve>(cache, setup),
+        Eviction::S3fifo => start_with::<S3Fifo>(cache, setup),
+        Eviction::Arc => start_with::<Adaptive>(cache, setup),
+        _ => start_with::<AnyPolicy>(cache, setup),
+    }
+}
+
+fn start_with<'a, P: Policy + 'a>(cache: &'a Cache, setup: Setup<'a>) -> Result<Box<dyn Simulator + 'a>, Problem> {
+    let workload = setup.workload;
+    if cache.expires(workload) || cache.write_policy == WritePolicy::Back || cache.lost_invalidations > 0.0 {
+        Ok(Box::new(Simulation::<P, true, true>::new(cache, setup)?))
+    } else if cache.capacity_bytes.is_some() || workload.common_size().is_none() {
+        Ok(Box::new(Simulation::<P, false, true>::new(cache, setup)?))
+    } else {
+        Ok(Box::new(Simulation::<P, false, false>::new(cache, setup)?))
     }
 }
 
@@ -40,6 +70,7 @@ pub(super) fn simulate<P: Policy>(setup: &Setup<'_>) -> Metrics {
 struct Simulation<'a, P, const STATEFUL: bool, const SIZED: bool> {
     cache: &'a Cache,
     workload: &'a Workload,
+    setup: Setup<'a>,
     policy: P,
     entries: Entries,
     /// By slot.
@@ -54,48 +85,88 @@ struct Simulation<'a, P, const STATEFUL: bool, const SIZED: bool> {
     free_room: u64,
     bytes: u64,
     dirty: u64,
-    missed_bytes: u64,
-    /// Its `reads` is the clock.
-    metrics: Metrics,
+    /// The reads before those of `tally`.
+    earlier_reads: u64,
+    tally: Tally,
+}
+
+impl<P: Policy, const STATEFUL: bool, const SIZED: bool> Simulator for Simulation<'_, P, STATEFUL, SIZED> {
+    fn replay(&mut self, operations: Range<usize>) -> Tally {
+        self.entries.restart_peak();
+        self.tally.peak_bytes = self.bytes;
+        self.tally.max_dirty = self.dirty;
+
+        let mut start = operations.start;
+        while let Some(index) = self.read_until_write(start..operations.end) {
+            self.write(index, self.workload.as_slice()[index]);
+            start = index + 1;
+        }
+
+        let mut tally = std::mem::take(&mut self.tally);
+        self.earlier_reads += tally.reads;
+        tally.peak_entries = self.entries.peak() as u64;
+        match self.workload.common_size() {
+            Some(size) => tally.set_bytes(size, self.cache.entry_overhead),
+            None => tally.read_bytes = read_bytes(self.workload, operations),
+        }
+        tally
+    }
+
+    fn flush(&mut self) -> Result<(), Problem> {
+        self.tally = self.leftovers();
+        self.policy = P::new(&self.setup)?;
+        self.entries.clear();
+        self.states.clear();
+        self.free_room = self.room;
+        self.bytes = 0;
+        self.dirty = 0;
+        Ok(())
+    }
+
+    fn leftovers(&self) -> Tally {
+        let wasted_refreshes = self.states.iter().filter(|state| state.unread).count() as u64;
+        Tally { wasted_refreshes, store_writes: self.dirty, ..Tally::default() }
+    }
+
+    fn holds(&self, key: usize) -> bool {
+        self.entries.find(key).is_some()
+    }
+
+    fn entry_count(&self) -> usize {
+        self.entries.held()
+    }
 }
 
 impl<'a, P: Policy, const STATEFUL: bool, const SIZED: bool> Simulation<'a, P, STATEFUL, SIZED> {
-    fn new(setup: &Setup<'a>) -> Self {
-        let Setup { cache, workload, .. } = *setup;
-        Self {
+    fn new(cache: &'a Cache, setup: Setup<'a>) -> Result<Self, Problem> {
+        let workload = setup.workload;
+        let counted_keys = if STATEFUL && cache.refresh_min_reads > 0 { workload.key_count() } else { 0 };
+        Ok(Self {
             cache,
             workload,
-            policy: P::new(setup),
-            entries: Entries::new(workload.key_count()),
-            states: Vec::new(),
-            read_counts: vec![0; if STATEFUL && cache.refresh_min_reads > 0 { workload.key_count() } else { 0 }],
-            losses: Losses::new(setup),
+            setup,
+            policy: P::new(&setup)?,
+            entries: Entries::new(workload.key_count(), setup.most_slots)?,
+            states: if STATEFUL { setup.by_slot()? } else { Vec::new() },
+            read_counts: memory::filled(0, counted_keys)?,
+            losses: Losses::new(&setup),
             counts_bytes: cache.capacity_bytes.is_some(),
-            room: cache.room(),
+            room: setup.room,
             overhead: cache.entry_overhead.into(),
-            free_room: cache.room(),
+            free_room: setup.room,
             bytes: 0,
             dirty: 0,
-            missed_bytes: 0,
-            metrics: Metrics::default(),
-        }
-    }
-
-    fn run(mut self) -> Metrics {
-        let mut start = 0;
-        while let Some(index) = self.read_until_write(start) {
-            self.write(index, self.workload.as_slice()[index].key());
-            start = index + 1;
-        }
-        self.finish()
+            earlier_reads: 0,
+            tally: Tally::default(),
+        })
     }
 
     /// Gives the index of the next write. The reads have a loop of their own, which calls nothing that is not
     /// inlined, so that its state can stay in registers.
     #[inline(never)]
-    fn read_until_write(&mut self, start: usize) -> Option<usize> {
-        let operations = self.workload.as_slice();
-        for index in start..operations.len() {
+    fn read_until_write(&mut self, range: Range<usize>) -> Option<usize> {
+        let operations = &self.workload.as_slice()[..range.end];
+        for index in range.start..operations.len() {
             if let Some(later) = operations.get(index + LOOKAHEAD) {
                 self.entries.prefetch(later.key());
                 self.policy.prefetch(later.key());
@@ -111,14 +182,18 @@ impl<'a, P: Policy, const STATEFUL: bool, const SIZED: bool> Simulation<'a, P, S
         None
     }
 
+    fn clock(&self) -> u64 {
+        self.earlier_reads + self.tally.reads
+    }
+
     #[inline(always)]
     fn read(&mut self, index: usize, key: usize) {
-        self.metrics.reads += 1;
+        self.tally.reads += 1;
         if STATEFUL && let Some(count) = self.read_counts.get_mut(key) {
             *count += 1;
         }
         match self.entries.find(key) {
-            Some(slot) if !STATEFUL || self.states[slot as usize].end > self.metrics.reads => {
+            Some(slot) if !STATEFUL || self.states[slot as usize].end > self.clock() => {
                 self.policy.touch(slot, index);
                 if STATEFUL {
                     self.after_hit(slot, index, key);
@@ -126,12 +201,12 @@ impl<'a, P: Policy, const STATEFUL: bool, const SIZED: bool> Simulation<'a, P, S
             }
             expired => {
                 if let Some(slot) = expired {
-                    self.metrics.expirations += 1;
+                    self.tally.expirations += 1;
                     self.discard(slot);
                 }
                 let size = self.size(index, key);
-                self.metrics.misses += 1;
-                self.missed_bytes += u64::from(size);
+                self.tally.misses += 1;
+                self.tally.missed_bytes += u64::from(size);
                 self.insert(index, key, size);
             }
         }
@@ -139,12 +214,12 @@ impl<'a, P: Policy, const STATEFUL: bool, const SIZED: bool> Simulation<'a, P, S
 
     #[inline(always)]
     fn after_hit(&mut self, slot: Slot, index: usize, key: usize) {
-        let (clock, lifetime) = (self.metrics.reads, self.lifetime(index, key));
+        let (clock, lifetime) = (self.clock(), self.lifetime(index, key));
         let state = &mut self.states[slot as usize];
         state.unread = false;
         if let Some(since) = state.stale_since {
-            self.metrics.stale_reads += 1;
-            self.metrics.max_stale_age = self.metrics.max_stale_age.max(clock - u64::from(since));
+            self.tally.stale_reads += 1;
+            self.tally.max_stale_age = self.tally.max_stale_age.max(clock - u64::from(since));
         }
         // A live entry has at least one tick left, so a threshold of 0 never refreshes.
         let is_near_end =
@@ -152,18 +227,23 @@ impl<'a, P: Policy, const STATEFUL: bool, const SIZED: bool> Simulation<'a, P, S
         if is_near_end
             && self.read_counts.get(key).is_none_or(|count| u64::from(*count) >= self.cache.refresh_min_reads)
         {
-            self.metrics.refreshes += 1;
-            self.metrics.store_writes += u64::from(state.dirty);
+            self.tally.refreshes += 1;
+            self.tally.store_writes += u64::from(state.dirty);
             self.renew(slot, index, key);
             self.states[slot as usize].unread = true;
         }
     }
 
     #[inline(never)]
-    fn write(&mut self, index: usize, key: usize) {
-        self.metrics.writes += 1;
+    fn write(&mut self, index: usize, operation: Operation) {
+        let key = operation.key();
+        self.tally.writes += 1;
         let (present, size) = (self.entries.find(key), self.size(index, key));
         let stored = match (self.cache.write_policy, present) {
+            _ if operation.is_delete() => {
+                self.delete(present);
+                None
+            }
             (WritePolicy::Invalidate, _) => {
                 self.invalidate(present);
                 None
@@ -176,17 +256,27 @@ impl<'a, P: Policy, const STATEFUL: bool, const SIZED: bool> Simulation<'a, P, S
             Some(slot) if self.cache.write_policy == WritePolicy::Back => {
                 self.states[slot as usize].dirty = true;
                 self.dirty += 1;
-                self.metrics.max_dirty = self.metrics.max_dirty.max(self.dirty);
+                self.tally.max_dirty = self.tally.max_dirty.max(self.dirty);
             }
-            _ => self.metrics.store_writes += 1,
+            _ => self.tally.store_writes += 1,
         }
+    }
+
+    fn delete(&mut self, present: Option<Slot>) {
+        let Some(slot) = present else { return };
+        if STATEFUL {
+            // The store needs the delete, but not the value that it removes.
+            self.dirty -= u64::from(std::mem::take(&mut self.states[slot as usize].dirty));
+        }
+        self.discard(slot);
     }
 
     fn invalidate(&mut self, present: Option<Slot>) {
         let is_lost = STATEFUL && self.losses.next_is_lost();
         match present {
             Some(slot) if is_lost => {
-                _ = self.states[slot as usize].stale_since.get_or_insert(self.metrics.reads as u32)
+                let now = self.clock() as u32;
+                self.states[slot as usize].stale_since.get_or_insert(now);
             }
             Some(slot) => self.discard(slot),
             None => {}
@@ -238,7 +328,7 @@ impl<'a, P: Policy, const STATEFUL: bool, const SIZED: bool> Simulation<'a, P, S
         let mut vacated = None;
         while weight > self.free_room {
             let victim = self.policy.evict(&self.entries);
-            self.metrics.evictions += 1;
+            self.tally.evictions += 1;
             self.release(victim);
             if let Some(spare) = vacated.replace(victim) {
                 self.entries.recycle(spare);
@@ -270,8 +360,8 @@ impl<'a, P: Policy, const STATEFUL: bool, const SIZED: bool> Simulation<'a, P, S
         self.bytes -= self.footprint(size);
         if STATEFUL {
             let state = std::mem::take(&mut self.states[slot as usize]);
-            self.metrics.wasted_refreshes += u64::from(state.unread);
-            self.metrics.store_writes += u64::from(state.dirty);
+            self.tally.wasted_refreshes += u64::from(state.unread);
+            self.tally.store_writes += u64::from(state.dirty);
             self.dirty -= u64::from(state.dirty);
         }
     }
@@ -280,7 +370,7 @@ impl<'a, P: Policy, const STATEFUL: bool, const SIZED: bool> Simulation<'a, P, S
     fn hold(&mut self, size: u32) {
         if SIZED {
             self.bytes += self.footprint(size);
-            self.metrics.peak_bytes = self.metrics.peak_bytes.max(self.bytes);
+            self.tally.peak_bytes = self.tally.peak_bytes.max(self.bytes);
         }
     }
 
@@ -304,28 +394,6 @@ impl<'a, P: Policy, const STATEFUL: bool, const SIZED: bool> Simulation<'a, P, S
 
     /// When an entry that is stored now ends.
     fn end(&self, index: usize, key: usize) -> u64 {
-        if STATEFUL { self.metrics.reads.saturating_add(self.lifetime(index, key)) } else { NEVER }
-    }
-
-    fn finish(self) -> Metrics {
-        let share = |part: u64, whole: u64| if whole == 0 { 0.0 } else { part as f64 / whole as f64 };
-        let counted = self.metrics;
-        let hits = counted.reads - counted.misses;
-        let peak_entries = self.entries.peak() as u64;
-        let (read_bytes, missed_bytes, peak_bytes) = match self.workload.common_size().map(u64::from) {
-            Some(size) => (counted.reads * size, counted.misses * size, peak_entries * (size + self.overhead)),
-            None => (self.workload.read_bytes(), self.missed_bytes, counted.peak_bytes),
-        };
-        Metrics {
-            hits,
-            hit_ratio: share(hits, counted.reads),
-            byte_hit_ratio: share(read_bytes - missed_bytes, read_bytes),
-            wasted_refreshes: counted.wasted_refreshes + self.states.iter().filter(|state| state.unread).count() as u64,
-            store_reads: counted.misses + counted.refreshes,
-            store_writes: counted.store_writes + self.dirty,
-            peak_entries,
-            peak_bytes,
-            ..counted
-        }
+        if STATEFUL { self.clock().saturating_add(self.lifetime(index, key)) } else { NEVER }
     }
 }

@@ -4,6 +4,7 @@
 use super::ghosts::Ghosts;
 use super::queues::Queues;
 use super::{Entries, Policy, Setup, Slot, Use};
+use crate::diagnostic::Problem;
 use crate::sim::cache::entries::put;
 
 /// The paper's T1 and B1.
@@ -11,7 +12,7 @@ const RECENT: usize = 0;
 /// The paper's T2 and B2.
 const FREQUENT: usize = 1;
 
-pub(super) struct Adaptive {
+pub struct Adaptive {
     capacity: u64,
     /// The paper's p: how long the recent queue should be.
     target: f64,
@@ -33,16 +34,16 @@ impl Adaptive {
 }
 
 impl Policy for Adaptive {
-    fn new(setup: &Setup<'_>) -> Self {
-        Self {
-            capacity: setup.cache.room(),
+    fn new(setup: &Setup<'_>) -> Result<Self, Problem> {
+        Ok(Self {
+            capacity: setup.room,
             target: 0.0,
-            queues: Queues::new(),
+            queues: Queues::new(setup.most_slots)?,
             lengths: [0; 2],
-            queue_of: Vec::new(),
-            ghosts: std::array::from_fn(|_| Ghosts::new(setup.workload.key_count())),
+            queue_of: setup.by_slot()?,
+            ghosts: [Ghosts::new(setup)?, Ghosts::new(setup)?],
             returning_from: None,
-        }
+        })
     }
 
     #[inline(always)]

@@ -4,8 +4,10 @@ use std::cmp::Reverse;
 
 use super::heap::Heap;
 use super::{Entries, Policy, Setup, Slot, Use};
+use crate::diagnostic::Problem;
 use crate::sim::cache::WritePolicy;
 use crate::sim::cache::losses::Losses;
+use crate::sim::workload::{Operation, memory};
 
 const NEVER: u32 = u32::MAX;
 
@@ -23,18 +25,20 @@ impl Belady {
 }
 
 impl Policy for Belady {
-    fn new(setup: &Setup<'_>) -> Self {
+    fn new(setup: &Setup<'_>) -> Result<Self, Problem> {
         // If a write drops the entry, or stores it whether it was held or not, holding it until then gains nothing.
         let mut losses = Losses::new(setup);
-        let entry_matters = |_| match setup.cache.write_policy {
+        let entry_matters = |write: Operation| match setup.write_policy {
+            _ if write.is_delete() => false,
             WritePolicy::Through => true,
             WritePolicy::Invalidate => losses.next_is_lost(),
             WritePolicy::ThroughAllocate | WritePolicy::Back => false,
         };
-        let mut outlives_write: Vec<bool> = setup.workload.written_keys().map(entry_matters).collect();
+        let writes = setup.workload.operations().filter(|operation| operation.is_write());
+        let mut outlives_write = memory::collect(writes.map(entry_matters))?;
         let operations = setup.workload.as_slice();
-        let mut next_reads = vec![NEVER; operations.len()];
-        let mut upcoming = vec![NEVER; setup.workload.key_count()];
+        let mut next_reads = memory::filled(NEVER, operations.len())?;
+        let mut upcoming = memory::filled(NEVER, setup.workload.key_count())?;
         for (index, operation) in operations.iter().enumerate().rev() {
             let next = &mut upcoming[operation.key()];
             next_reads[index] = *next;
@@ -44,7 +48,7 @@ impl Policy for Belady {
                 *next = NEVER;
             }
         }
-        Self { next_reads, heap: Heap::new() }
+        Ok(Self { next_reads, heap: Heap::new(setup)? })
     }
 
     fn evict(&mut self, _: &Entries) -> Slot {

@@ -2,16 +2,17 @@
 
 use super::queues::Queues;
 use super::{Entries, Policy, Setup, Slot, Use};
+use crate::diagnostic::Problem;
 use crate::sim::cache::entries::put;
 
-pub(super) struct Clock {
+pub struct Clock {
     queue: Queues<1>,
     used: Vec<bool>,
 }
 
 impl Policy for Clock {
-    fn new(_: &Setup<'_>) -> Self {
-        Self { queue: Queues::new(), used: Vec::new() }
+    fn new(setup: &Setup<'_>) -> Result<Self, Problem> {
+        Ok(Self { queue: Queues::new(setup.most_slots)?, used: setup.by_slot()? })
     }
 
     #[inline(always)]

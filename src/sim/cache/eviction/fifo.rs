@@ -2,12 +2,13 @@
 
 use super::queues::Queues;
 use super::{Entries, Policy, Setup, Slot, Use};
+use crate::diagnostic::Problem;
 
-pub(super) struct Fifo(Queues<1>);
+pub struct Fifo(Queues<1>);
 
 impl Policy for Fifo {
-    fn new(_: &Setup<'_>) -> Self {
-        Self(Queues::new())
+    fn new(setup: &Setup<'_>) -> Result<Self, Problem> {
+        Ok(Self(Queues::new(setup.most_slots)?))
     }
 
     #[inline(always)]

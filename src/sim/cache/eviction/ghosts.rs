@@ -4,6 +4,10 @@ use std::collections::VecDeque;
 
 use prefetch_index::prefetch_index;
 
+use super::Setup;
+use crate::diagnostic::Problem;
+use crate::sim::workload::memory;
+
 /// How many places ahead of the oldest ghost a key's memory is asked for.
 const LOOKAHEAD: usize = 8;
 
@@ -20,8 +24,11 @@ pub(super) struct Ghosts {
 }
 
 impl Ghosts {
-    pub fn new(key_count: usize) -> Self {
-        Self { numbers: vec![0; key_count], records: VecDeque::new(), first_number: 1, dead_records: 0, weight: 0 }
+    pub fn new(setup: &Setup<'_>) -> Result<Self, Problem> {
+        let numbers = memory::filled(0, setup.workload.key_count())?;
+        // Dead records are dropped before they outnumber the live ones.
+        let records = memory::with_capacity(2 * setup.most_slots + 1)?.into();
+        Ok(Self { numbers, records, first_number: 1, dead_records: 0, weight: 0 })
     }
 
     #[inline(always)]
@@ -40,6 +47,17 @@ impl Ghosts {
         self.numbers[key as usize] = self.first_number + self.records.len() as u32;
         self.records.push_back((key, weight));
         self.weight += u64::from(weight);
+    }
+
+    /// Remembers the key if it can, and forgets the oldest ones so that all weigh at most `limit`.
+    #[inline(always)]
+    pub fn push_within(&mut self, limit: u64, key: u32, weight: u32) {
+        if let Some(room) = limit.checked_sub(weight.into()) {
+            while self.weight > room {
+                self.forget_oldest();
+            }
+            self.push(key, weight);
+        }
     }
 
     /// Forgets the key, and says whether it was there.

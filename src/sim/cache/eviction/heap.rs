@@ -1,5 +1,7 @@
 //! Slots by rank, any of which can be ranked anew or taken out in logarithmic time.
 
+use super::Setup;
+use crate::diagnostic::Problem;
 use crate::sim::cache::entries::{Slot, put};
 
 /// A binary heap with the lowest rank on top, which knows where each slot is.
@@ -9,8 +11,8 @@ pub(super) struct Heap<R> {
 }
 
 impl<R: Ord + Copy> Heap<R> {
-    pub fn new() -> Self {
-        Self { items: Vec::new(), places: Vec::new() }
+    pub fn new(setup: &Setup<'_>) -> Result<Self, Problem> {
+        Ok(Self { items: setup.by_slot()?, places: setup.by_slot()? })
     }
 
     pub fn push(&mut self, slot: Slot, rank: R) {

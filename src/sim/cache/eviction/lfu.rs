@@ -2,13 +2,14 @@
 
 use super::heap::Heap;
 use super::{Entries, Policy, Setup, Slot, Use};
+use crate::diagnostic::Problem;
 
 /// Ranked by uses, then by the last of them.
 pub(super) struct Lfu(Heap<(u32, u32)>);
 
 impl Policy for Lfu {
-    fn new(_: &Setup<'_>) -> Self {
-        Self(Heap::new())
+    fn new(setup: &Setup<'_>) -> Result<Self, Problem> {
+        Ok(Self(Heap::new(setup)?))
     }
 
     fn evict(&mut self, _: &Entries) -> Slot {

@@ -2,12 +2,13 @@
 
 use super::queues::Queues;
 use super::{Entries, Policy, Setup, Slot, Use};
+use crate::diagnostic::Problem;
 
-pub(super) struct Lru(Queues<1>);
+pub struct Lru(Queues<1>);
 
 impl Policy for Lru {
-    fn new(_: &Setup<'_>) -> Self {
-        Self(Queues::new())
+    fn new(setup: &Setup<'_>) -> Result<Self, Problem> {
+        Ok(Self(Queues::new(setup.most_slots)?))
     }
 
     #[inline(always)]
@@ -24,6 +25,10 @@ impl Policy for Lru {
     fn touch(&mut self, slot: Slot, _: usize) {
         self.0.remove(slot);
         self.0.push(0, slot);
+    }
+
+    fn reload(&mut self, slot: Slot, index: usize) {
+        self.touch(slot, index);
     }
 
     fn remove(&mut self, slot: Slot) {

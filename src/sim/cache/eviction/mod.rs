@@ -1,5 +1,6 @@
-//! Eviction policies. A new one is a file here, a variant of [`Eviction`] and its line in `simulate`.
+//! Eviction policies. A new one is a file here, a variant of [`Eviction`] and its line in `any.rs`.
 
+mod any;
 mod arc;
 mod belady;
 mod clock;
@@ -7,24 +8,41 @@ mod fifo;
 mod ghosts;
 mod heap;
 mod lfu;
+mod lirs;
 mod lru;
 mod queues;
 mod random;
+mod redis_lru;
 mod s3fifo;
+mod sample;
 mod sieve;
+mod sketch;
 mod ttl;
+mod tuning;
+mod two_queues;
+mod w_tinylfu;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::any::AnyPolicy;
+pub(super) use self::arc::Adaptive;
+pub(super) use self::clock::Clock;
+pub(super) use self::fifo::Fifo;
+pub(super) use self::lru::Lru;
+pub(super) use self::s3fifo::S3Fifo;
+pub(super) use self::sieve::Sieve;
+#[cfg(test)]
+pub(super) use self::sketch::Sketch;
+pub use self::tuning::Tuning;
+use super::WritePolicy;
 use super::entries::{Entries, Slot};
-use super::simulation::simulate;
-use super::{Cache, Metrics};
-use crate::sim::workload::Workload;
+use crate::diagnostic::Problem;
+use crate::sim::workload::{Workload, memory};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Eviction {
+pub enum Eviction {
     /// The entry that was used longest ago.
     #[default]
     Lru,
@@ -45,53 +63,67 @@ pub(super) enum Eviction {
     /// Balances recent against frequent entries, learning from its own mistakes. Needs `capacity` in entries.
     Arc,
     /// The entry that is needed furthest in the future: a bound that no real cache can reach. Needs `capacity` in
-    /// entries.
+    /// entries, and the `cache` model.
     Belady,
+    /// New entries pass through a queue, and only a key that comes back after it left joins the main list.
+    #[serde(rename = "2q")]
+    TwoQueues,
+    /// Keeps the entries whose last two uses were closest together. Needs `capacity` in entries.
+    Lirs,
+    /// A new entry displaces an old one only if its key has been used more often, as in Caffeine. Needs `capacity`
+    /// in entries.
+    #[serde(rename = "w-tinylfu")]
+    WindowTinyLfu,
+    /// The least recently used of a few entries picked by chance, as in Redis.
+    #[serde(rename = "redis-lru")]
+    RedisLru,
 }
 
 impl Eviction {
-    pub fn simulate(self, setup: &Setup<'_>) -> Metrics {
-        match self {
-            Self::Lru => simulate::<lru::Lru>(setup),
-            Self::Fifo => simulate::<fifo::Fifo>(setup),
-            Self::Random => simulate::<random::Random>(setup),
-            Self::Ttl => simulate::<ttl::SoonestEnd>(setup),
-            Self::Clock => simulate::<clock::Clock>(setup),
-            Self::Lfu => simulate::<lfu::Lfu>(setup),
-            Self::Sieve => simulate::<sieve::Sieve>(setup),
-            Self::S3fifo => simulate::<s3fifo::S3Fifo>(setup),
-            Self::Arc => simulate::<arc::Adaptive>(setup),
-            Self::Belady => simulate::<belady::Belady>(setup),
-        }
-    }
-
     pub fn needs_equal_entries(self) -> bool {
-        matches!(self, Self::Arc | Self::Belady)
+        matches!(self, Self::Arc | Self::Belady | Self::Lirs | Self::WindowTinyLfu)
     }
 }
 
-/// One point.
+/// What a policy may know of a point.
 #[derive(Clone, Copy)]
-pub(super) struct Setup<'a> {
-    pub cache: &'a Cache,
+pub(in crate::sim) struct Setup<'a> {
     pub workload: &'a Workload,
     pub seed: u64,
+    pub eviction: Eviction,
+    pub tuning: &'a Tuning,
+    /// The capacity, in entries or in bytes.
+    pub room: u64,
+    /// The cache never holds more entries than this.
+    pub most_slots: usize,
+    pub write_policy: WritePolicy,
+    pub lost_invalidations: f64,
+}
+
+impl Setup<'_> {
+    /// An empty array with room for an item for each slot. Memory is taken before the run, where a refusal can be
+    /// reported.
+    pub fn by_slot<T>(&self) -> Result<Vec<T>, Problem> {
+        memory::with_capacity(self.most_slots)
+    }
 }
 
 /// The use that stores a new entry.
 #[derive(Clone, Copy)]
-pub(super) struct Use {
-    /// The operation's place in the workload.
+pub struct Use {
+    /// Grows with each use. In the `cache` model, it is the operation's place in the workload.
     pub index: usize,
     /// How much of the capacity the entry takes.
     pub weight: u64,
-    /// The tick at which it expires.
+    /// When it expires.
     pub end: u64,
 }
 
 /// Keeps the order in which entries leave. A new entry brings `expect`, then `evict` until it fits, then `insert`.
-pub(super) trait Policy {
-    fn new(setup: &Setup<'_>) -> Self;
+pub(in crate::sim) trait Policy {
+    fn new(setup: &Setup<'_>) -> Result<Self, Problem>
+    where
+        Self: Sized;
 
     /// This key comes up soon: a chance to ask for the memory that is kept about it.
     fn prefetch(&self, _key: usize) {}
@@ -110,9 +142,12 @@ pub(super) trait Policy {
     /// The entry got a new lifetime.
     fn renew(&mut self, _slot: Slot, _index: usize, _end: u64) {}
 
+    /// A load that took time replaced the entry's value. That is no use, but it makes the entry recent.
+    fn reload(&mut self, _slot: Slot, _index: usize) {}
+
     /// A write may have changed the entry's weight.
     fn reweigh(&mut self, _slot: Slot, _weight: u64) {}
 
-    /// Forgets an entry that expired or was invalidated.
+    /// Forgets an entry that expired, or that a write dropped.
     fn remove(&mut self, slot: Slot);
 }

@@ -1,6 +1,8 @@
 //! Queues of slots, from which any slot can be taken in constant time.
 
+use crate::diagnostic::Problem;
 use crate::sim::cache::entries::{Slot, put};
+use crate::sim::workload::memory;
 
 #[derive(Clone, Copy)]
 struct Link {
@@ -15,8 +17,17 @@ pub(super) struct Queues<const N: usize> {
 }
 
 impl<const N: usize> Queues<N> {
-    pub fn new() -> Self {
-        Self { links: (0..N as u32).map(|head| Link { older: head, newer: head }).collect() }
+    pub fn new(most_slots: usize) -> Result<Self, Problem> {
+        let mut links = memory::with_capacity(N + most_slots)?;
+        links.extend((0..N as u32).map(|head| Link { older: head, newer: head }));
+        Ok(Self { links })
+    }
+
+    /// Queues of keys. Unlike slots, those can first appear in any order.
+    pub fn of_keys(key_count: usize) -> Result<Self, Problem> {
+        let mut queues = Self::new(key_count)?;
+        queues.links.resize(N + key_count, Link { older: 0, newer: 0 });
+        Ok(queues)
     }
 
     #[inline(always)]

@@ -4,6 +4,7 @@
 use super::ghosts::Ghosts;
 use super::queues::Queues;
 use super::{Entries, Policy, Setup, Slot, Use};
+use crate::diagnostic::Problem;
 use crate::sim::cache::entries::put;
 
 const SMALL: usize = 0;
@@ -19,7 +20,7 @@ struct Mark {
     queue: u8,
 }
 
-pub(super) struct S3Fifo {
+pub struct S3Fifo {
     shares: [u64; 2],
     ghost_share: u64,
     queues: Queues<2>,
@@ -50,12 +51,7 @@ impl S3Fifo {
                 self.push(MAIN, slot, weight);
                 continue;
             }
-            if let Some(room) = self.ghost_share.checked_sub(weight.into()) {
-                while self.ghosts.weight() > room {
-                    self.ghosts.forget_oldest();
-                }
-                self.ghosts.push(entries.get(slot).key, weight);
-            }
+            self.ghosts.push_within(self.ghost_share, entries.get(slot).key, weight);
             return Some(slot);
         }
     }
@@ -76,18 +72,18 @@ impl S3Fifo {
 }
 
 impl Policy for S3Fifo {
-    fn new(setup: &Setup<'_>) -> Self {
-        let room = setup.cache.room();
-        Self {
+    fn new(setup: &Setup<'_>) -> Result<Self, Problem> {
+        let room = setup.room;
+        Ok(Self {
             shares: [room / 10, room - room / 10],
             ghost_share: room - room.div_ceil(10),
-            queues: Queues::new(),
+            queues: Queues::new(setup.most_slots)?,
             weights: [0; 2],
-            marks: Vec::new(),
-            ghosts: Ghosts::new(setup.workload.key_count()),
+            marks: setup.by_slot()?,
+            ghosts: Ghosts::new(setup)?,
             is_returning: false,
             has_evicted: false,
-        }
+        })
     }
 
     #[inline(always)]

@@ -2,9 +2,10 @@
 
 use super::queues::Queues;
 use super::{Entries, Policy, Setup, Slot, Use};
+use crate::diagnostic::Problem;
 use crate::sim::cache::entries::put;
 
-pub(super) struct Sieve {
+pub struct Sieve {
     queue: Queues<1>,
     visited: Vec<bool>,
     /// With none, the search starts at the oldest.
@@ -12,8 +13,8 @@ pub(super) struct Sieve {
 }
 
 impl Policy for Sieve {
-    fn new(_: &Setup<'_>) -> Self {
-        Self { queue: Queues::new(), visited: Vec::new(), hand: None }
+    fn new(setup: &Setup<'_>) -> Result<Self, Problem> {
+        Ok(Self { queue: Queues::new(setup.most_slots)?, visited: setup.by_slot()?, hand: None })
     }
 
     #[inline(always)]

@@ -2,13 +2,14 @@
 
 use super::heap::Heap;
 use super::{Entries, Policy, Setup, Slot, Use};
+use crate::diagnostic::Problem;
 
 /// Ranked by the end, then by the operation that set it.
 pub(super) struct SoonestEnd(Heap<(u64, u32)>);
 
 impl Policy for SoonestEnd {
-    fn new(_: &Setup<'_>) -> Self {
-        Self(Heap::new())
+    fn new(setup: &Setup<'_>) -> Result<Self, Problem> {
+        Ok(Self(Heap::new(setup)?))
     }
 
     fn evict(&mut self, _: &Entries) -> Slot {

@@ -1,14 +1,29 @@
 mod naive;
 mod properties;
-
-use std::collections::HashMap;
-use std::path::PathBuf;
+mod public_traces;
+mod rows;
 
 use serde_json::json;
 
 use crate::sim::testing::*;
 
-const POLICIES: [&str; 10] = ["lru", "fifo", "random", "ttl", "clock", "lfu", "sieve", "s3fifo", "arc", "belady"];
+pub const POLICIES: [&str; 14] = [
+    "lru",
+    "fifo",
+    "random",
+    "ttl",
+    "clock",
+    "lfu",
+    "sieve",
+    "s3fifo",
+    "arc",
+    "belady",
+    "2q",
+    "lirs",
+    "w-tinylfu",
+    "redis-lru",
+];
+const NEED_ENTRIES: [&str; 4] = ["arc", "belady", "lirs", "w-tinylfu"];
 
 #[test]
 fn the_tests_cover_every_policy() {
@@ -25,32 +40,6 @@ fn gives_the_reference_counts() {
         "rng": "lcg-f64", "seed": 20_260_730,
     });
     assert_reference("cache", 6, &workload("bursty", tracking));
-}
-
-#[test]
-#[ignore = "needs the public traces, in the folder that DENEY_TRACES names"]
-fn gives_the_reference_misses_on_public_traces() {
-    let folder = PathBuf::from(std::env::var_os("DENEY_TRACES").expect("DENEY_TRACES is not set"));
-    let mut loaded = HashMap::new();
-    for row in reference("eviction.csv") {
-        let name = row["trace"].as_str().unwrap();
-        let workload = loaded.entry(name.to_owned()).or_insert_with(|| {
-            let format = match name {
-                "cloudPhysicsIO.csv" => json!({"format": "csv", "key_column": "lbn", "size_column": "size"}),
-                "cloudPhysicsIO.oracleGeneral.bin" => json!({"format": "oracle-general"}),
-                "oltp.trc.bin.gz" | "web12.trace.xz" => json!({"format": "u32be"}),
-                _ => json!({"format": "text"}),
-            };
-            let fields = with(format, json!({"path": name}));
-            recipe_in(&surroundings(&crate::host::Disk::folder(&folder)), "trace", &fields, &[])
-                .unwrap()
-                .build()
-                .unwrap()
-        });
-        let unit = if row["unit"] == "bytes" { "capacity_bytes" } else { "capacity" };
-        let measured = measure("cache", &json!({"eviction": row["eviction"], unit: row["capacity"]}), workload);
-        assert_eq!((&measured["reads"], &measured["misses"]), (&row["requests"], &row["misses"]), "{row:?}");
-    }
 }
 
 #[test]
@@ -71,6 +60,24 @@ fn random_eviction_hits_a_scan_as_theory_says() {
 }
 
 #[test]
+fn a_policy_at_the_end_of_its_settings_becomes_a_simpler_one() {
+    let zipf = workload("zipf", json!({"keys": 500, "skew": 0.8, "reads": 5000, "writes_per_read": 0.1}));
+    let misses = |fields| count(&measure("cache", &with(json!({"capacity": 50}), fields), &zipf), "misses");
+    for (tuned, simpler) in [
+        (json!({"eviction": "2q", "ghost_share": 0}), "fifo"),
+        (json!({"eviction": "lirs", "hir_share": 1}), "lru"),
+        (json!({"eviction": "w-tinylfu", "window_share": 1}), "lru"),
+        (json!({"eviction": "redis-lru", "samples": 50}), "lru"),
+    ] {
+        assert_eq!(misses(tuned.clone()), misses(json!({"eviction": simpler})), "{tuned}");
+        assert_ne!(misses(tuned.clone()), misses(json!({"eviction": tuned["eviction"]})), "{tuned}");
+    }
+    for (eviction, share) in [("2q", "entry_share"), ("w-tinylfu", "protected_share")] {
+        assert_ne!(misses(json!({"eviction": eviction, share: 0})), misses(json!({"eviction": eviction, share: 1})));
+    }
+}
+
+#[test]
 fn a_workloads_lifetimes_win_and_steer_ttl_eviction() {
     let lifetimes = json!({"format": "text", "ttl": expression("['never', 3, 50][k]")});
     let workload = trace("t", "a\nb\nb\nb\nb\nc\na\nb", lifetimes).unwrap();
@@ -88,7 +95,7 @@ fn a_ratio_of_no_reads_is_zero() {
 fn the_largest_settings_overflow_nothing() {
     let workload = workload("uniform", json!({"keys": 9, "reads": 99, "writes_per_read": 1, "size": u32::MAX}));
     for eviction in POLICIES {
-        let unit = if matches!(eviction, "arc" | "belady") { "capacity" } else { "capacity_bytes" };
+        let unit = if NEED_ENTRIES.contains(&eviction) { "capacity" } else { "capacity_bytes" };
         let fields = json!({"eviction": eviction, unit: i64::MAX, "ttl": i64::MAX, "entry_overhead": u32::MAX});
         assert_eq!(measure("cache", &fields, &workload)["misses"], 9);
     }
@@ -103,6 +110,10 @@ fn settings_with_no_meaning_are_refused() {
         (json!({"capacity_bytes": 1, "eviction": "arc"}), "eviction", "\"arc\"` has no meaning with `capacity_bytes`"),
         (json!({"capacity_bytes": 1, "eviction": "belady"}), "eviction", "\"belady\"` has no meaning"),
         (json!({"capacity": 1, "refresh_threshold": 25}), "refresh_threshold", "from 0 to 1"),
+        (json!({"capacity_bytes": 1, "eviction": "lirs"}), "eviction", "\"lirs\"` has no meaning"),
+        (json!({"capacity": 1, "samples": 0}), "samples", "at least 1"),
+        (json!({"capacity": 1, "flush_at": 0}), "flush_at", "at least 1 or \"never\""),
+        (json!({"capacity": 1, "window": 0}), "window", "at least 1"),
         (json!({"capacity": 1, "ttl": 0}), "ttl", "at least 1 or \"never\""),
     ] {
         let problem = try_measure("cache", &fields, &Default::default(), None).unwrap_err();

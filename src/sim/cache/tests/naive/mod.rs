@@ -1,16 +1,20 @@
-//! A slow, plain cache that shares no code with the real one. It holds real versions of the values, so a stale read
-//! or a lost write is seen and not inferred.
+//! A slow, plain cache that shares only the sketch with the real one. It holds real versions of the values, so a
+//! stale read or a lost write is seen and not inferred.
 
-use std::collections::HashMap;
+mod policies;
+
+use std::collections::{BTreeSet, HashMap};
 
 use serde_json::{Value as Json, json};
 
+use crate::sim::cache::eviction::Sketch;
 use crate::sim::rng::{Generator, Rng, Stream};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Request {
     pub key: u32,
     pub is_write: bool,
+    pub is_delete: bool,
     pub size: u64,
 }
 
@@ -25,6 +29,15 @@ pub struct Settings {
     pub min_reads: u64,
     pub write_policy: &'static str,
     pub lost: f64,
+    pub warm_up: u64,
+    pub flush_at: Option<u64>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Step {
+    pub outcome: String,
+    pub evicted: BTreeSet<u32>,
+    pub contents: BTreeSet<u32>,
 }
 
 #[derive(Default)]
@@ -38,8 +51,11 @@ struct Entry {
     uses: u64,
     /// Uses that the policy has not yet spent.
     credit: u64,
-    /// In S3-FIFO's main queue, or ARC's T2.
+    /// In the main queue of S3-FIFO or 2Q, in ARC's T2, LIR, or protected.
     proven: bool,
+    in_window: bool,
+    /// The turn at which it last joined a queue of LIRS or W-TinyLFU.
+    queued_at: u64,
     dirty: bool,
     unread: bool,
 }
@@ -47,6 +63,7 @@ struct Entry {
 pub struct Naive<'a> {
     settings: &'a Settings,
     requests: &'a [Request],
+    chance_victims: &'a [Vec<u32>],
     /// For each request, whether it is a write whose invalidation would be lost.
     lost: Vec<bool>,
     now: usize,
@@ -57,49 +74,83 @@ pub struct Naive<'a> {
     ghosts: Vec<(u32, u64, bool)>,
     hand: Option<u32>,
     target: f64,
+    has_evicted: bool,
+    /// The keys of LIRS, least recent first.
+    stack: Vec<u32>,
+    sketch: Sketch,
+    turns: u64,
     store: HashMap<u32, usize>,
     /// Each key's writes: the version, and the tick.
     history: HashMap<u32, Vec<(usize, u64)>>,
     counts: HashMap<&'static str, u64>,
+    /// By the current request.
+    evicted: BTreeSet<u32>,
 }
 
 impl<'a> Naive<'a> {
-    pub fn run(settings: &'a Settings, requests: &'a [Request]) -> Json {
-        let (entries, ghosts, store, history, counts) = Default::default();
+    /// Where chance decides, it evicts the keys that `chance_victims` lists for each request.
+    pub fn run(settings: &'a Settings, requests: &'a [Request], chance_victims: &'a [Vec<u32>]) -> (Json, Vec<Step>) {
         let mut losses = Rng::new(Generator::Default, 0, Stream::LostInvalidations);
-        let lost = requests.iter().map(|request| request.is_write && losses.draw() < settings.lost).collect();
+        let is_lost = |request: &Request| request.is_write && !request.is_delete && losses.draw() < settings.lost;
         let mut cache = Self {
             settings,
             requests,
-            lost,
+            chance_victims,
+            lost: requests.iter().map(is_lost).collect(),
             now: 0,
             clock: 0,
-            entries,
-            ghosts,
+            entries: Vec::new(),
+            ghosts: Vec::new(),
             hand: None,
             target: 0.0,
-            store,
-            history,
-            counts,
+            has_evicted: false,
+            stack: Vec::new(),
+            sketch: new_sketch(settings, requests),
+            turns: 0,
+            store: HashMap::new(),
+            history: HashMap::new(),
+            counts: HashMap::new(),
+            evicted: BTreeSet::new(),
         };
+        let mut steps = Vec::new();
         for (now, request) in requests.iter().enumerate() {
             cache.now = now;
-            if request.is_write {
-                cache.write(*request, cache.lost[now])
-            } else {
-                cache.read(*request)
+            let outcome = match request {
+                Request { is_delete: true, .. } => cache.delete(request.key),
+                Request { is_write: true, .. } => cache.write(*request, cache.lost[now]),
+                _ => cache.read(*request),
+            };
+            let contents = cache.entries.iter().map(|entry| entry.key).collect();
+            steps.push(Step { outcome: outcome.to_owned(), evicted: std::mem::take(&mut cache.evicted), contents });
+            cache.note_peaks();
+            if !request.is_write && cache.clock == settings.warm_up {
+                cache.counts.clear();
+                steps.clear();
             }
-            cache.peak("peak_entries", cache.entries.len() as u64);
-            cache.peak("peak_bytes", cache.entries.iter().map(|entry| entry.size + settings.overhead).sum());
-            cache.peak("max_dirty", cache.entries.iter().filter(|entry| entry.dirty).count() as u64);
+            if !request.is_write && Some(cache.clock) == settings.flush_at {
+                cache.flush();
+            }
+            cache.note_peaks();
         }
-        while !cache.entries.is_empty() {
-            cache.drop_entry(0);
-        }
+        cache.flush();
         for (key, writes) in &cache.history {
             assert_eq!(cache.store[key], writes.last().unwrap().0, "the store lost a write");
         }
-        json!(cache.counts)
+        (json!(cache.counts), steps)
+    }
+
+    fn note_peaks(&mut self) {
+        self.peak("peak_entries", self.entries.len() as u64);
+        self.peak("peak_bytes", self.entries.iter().map(|entry| entry.size + self.settings.overhead).sum());
+        self.peak("max_dirty", self.entries.iter().filter(|entry| entry.dirty).count() as u64);
+    }
+
+    fn flush(&mut self) {
+        while !self.entries.is_empty() {
+            self.drop_entry(0);
+        }
+        (self.ghosts, self.target, self.has_evicted) = (Vec::new(), 0.0, false);
+        self.sketch = new_sketch(self.settings, self.requests);
     }
 
     fn add(&mut self, metric: &'static str, amount: u64) {
@@ -133,7 +184,14 @@ impl<'a> Naive<'a> {
         self.store.get(&key).copied().unwrap_or(0)
     }
 
-    fn drop_entry(&mut self, at: usize) -> Entry {
+    /// Drops an entry that is not a victim.
+    fn drop_entry(&mut self, at: usize) {
+        let key = self.take_entry(at).key;
+        self.stack.retain(|other| *other != key);
+        self.prune_stack();
+    }
+
+    fn take_entry(&mut self, at: usize) -> Entry {
         let entry = self.entries.remove(at);
         if self.hand == Some(entry.key) {
             self.hand = self.entries.get(at).map(|next| next.key);
@@ -154,28 +212,33 @@ impl<'a> Naive<'a> {
     fn use_entry(&mut self, at: usize) {
         let entry = &mut self.entries[at];
         (entry.used_at, entry.uses, entry.credit) = (self.now, entry.uses + 1, entry.credit + 1);
-        entry.proven |= self.settings.eviction == "arc";
+        self.after_use(at);
     }
 
-    fn read(&mut self, Request { key, size, .. }: Request) {
+    fn read(&mut self, Request { key, size, .. }: Request) -> &'static str {
+        let mut miss = "miss";
         self.clock += 1;
         self.add("reads", 1);
         self.add("read_bytes", size);
         if let Some(at) = self.find(key).filter(|at| self.entries[*at].end <= self.clock) {
+            miss = "expired";
             self.add("expirations", 1);
             self.drop_entry(at);
         }
         let Some(at) = self.find(key) else {
             self.add("misses", 1);
             let version = self.read_store(key);
-            return self.insert(key, size, version);
+            self.insert(key, size, version);
+            return miss;
         };
+        let mut outcome = "hit";
         self.add("hits", 1);
         self.add("hit_bytes", size);
         self.use_entry(at);
         self.entries[at].unread = false;
         let Entry { version, end, dirty, .. } = self.entries[at];
         if let Some(&(_, tick)) = self.history.get(&key).into_iter().flatten().find(|(newer, _)| *newer > version) {
+            outcome = "stale";
             self.add("stale_reads", 1);
             self.peak("max_stale_age", self.clock - tick);
         }
@@ -189,16 +252,29 @@ impl<'a> Naive<'a> {
             self.fill(at, version);
             self.entries[at].unread = true;
             self.add("refreshes", 1);
+            outcome = if outcome == "hit" { "refreshed" } else { outcome };
         }
+        outcome
     }
 
-    fn write(&mut self, Request { key, size, .. }: Request, is_lost: bool) {
+    fn delete(&mut self, key: u32) -> &'static str {
+        self.add("writes", 1);
+        self.history.entry(key).or_default().push((self.now + 1, self.clock));
+        self.write_store(key, self.now + 1);
+        let Some(at) = self.find(key) else { return "skipped" };
+        self.entries[at].dirty = false;
+        self.drop_entry(at);
+        "dropped"
+    }
+
+    fn write(&mut self, Request { key, size, .. }: Request, is_lost: bool) -> &'static str {
+        let was_held = self.find(key).is_some();
         let (version, policy) = (self.now + 1, self.settings.write_policy);
         self.add("writes", 1);
         self.history.entry(key).or_default().push((version, self.clock));
         match self.find(key) {
             Some(_) if policy == "invalidate" && is_lost => {}
-            Some(at) if policy == "invalidate" || self.weight(size) > self.settings.capacity => _ = self.drop_entry(at),
+            Some(at) if policy == "invalidate" || self.weight(size) > self.settings.capacity => self.drop_entry(at),
             Some(at) => {
                 self.fill(at, version);
                 self.use_entry(at);
@@ -215,6 +291,11 @@ impl<'a> Naive<'a> {
             Some(at) if policy == "back" => self.entries[at].dirty = true,
             _ => self.write_store(key, version),
         }
+        match self.find(key) {
+            Some(at) if self.entries[at].version == version => "stored",
+            None if was_held => "dropped",
+            _ => "skipped",
+        }
     }
 
     fn insert(&mut self, key: u32, size: u64, version: usize) {
@@ -225,104 +306,26 @@ impl<'a> Naive<'a> {
         let ghost = self.ghosts.iter().find(|ghost| ghost.0 == key).map(|ghost| ghost.2);
         let remember = self.settings.eviction != "arc" || self.adapt(ghost);
         self.ghosts.retain(|ghost| ghost.0 != key);
+        self.sketch.count(key);
         while self.held(|_| true) + self.weight(size) > capacity {
             let at = self.victim(ghost);
-            let victim = self.drop_entry(at);
+            let victim = self.take_entry(at);
+            self.evicted.insert(victim.key);
+            self.has_evicted = true;
             self.add("evictions", 1);
             self.haunt(&victim, remember);
         }
         let overflows = self.settings.eviction == "s3fifo"
-            && !self.counts.contains_key("evictions")
+            && !self.has_evicted
             && self.held(|entry| !entry.proven) >= capacity / 10;
         let proven = ghost.is_some() || overflows;
         self.entries.push(Entry { key, size, used_at: self.now, proven, ..Entry::default() });
         self.fill(self.entries.len() - 1, version);
+        self.after_insert(self.entries.len() - 1);
     }
+}
 
-    fn haunt(&mut self, victim: &Entry, remember: bool) {
-        let (weight, room) = (self.weight(victim.size), self.settings.capacity * 9 / 10);
-        if self.settings.eviction == "arc" && remember {
-            self.ghosts.push((victim.key, weight, victim.proven));
-        } else if self.settings.eviction == "s3fifo" && !victim.proven && weight <= room {
-            self.ghosts.push((victim.key, weight, false));
-            while self.ghosts.iter().map(|ghost| ghost.1).sum::<u64>() > room {
-                self.ghosts.remove(0);
-            }
-        }
-    }
-
-    /// Cases II to IV of the ARC paper. Says whether the victim becomes a ghost.
-    fn adapt(&mut self, ghost: Option<bool>) -> bool {
-        let ghosts = |proven| self.ghosts.iter().filter(|ghost| ghost.2 == proven).count() as f64;
-        let (b1, b2, c) = (ghosts(false), ghosts(true), self.settings.capacity as f64);
-        let (t1, cached) = (self.held(|entry| !entry.proven) as f64, self.entries.len() as f64);
-        let mut forget = |proven| _ = self.ghosts.remove(self.ghosts.iter().position(|g| g.2 == proven).unwrap());
-        match ghost {
-            Some(false) => self.target = c.min(self.target + if b1 >= b2 { 1.0 } else { b2 / b1 }),
-            Some(true) => self.target = (self.target - if b2 >= b1 { 1.0 } else { b1 / b2 }).max(0.0),
-            None if t1 == c => return false,
-            None if t1 + b1 == c => forget(false),
-            None if cached + b1 + b2 == 2.0 * c => forget(true),
-            None => {}
-        }
-        true
-    }
-
-    fn lowest<R: Ord>(&self, rank: impl Fn(&Entry) -> R) -> usize {
-        (0..self.entries.len()).min_by_key(|at| rank(&self.entries[*at])).unwrap()
-    }
-
-    fn requeue(&mut self, at: usize, credit: u64) {
-        let entry = self.entries.remove(at);
-        self.entries.push(Entry { credit, proven: true, ..entry });
-    }
-
-    fn next_read(&self, key: u32) -> usize {
-        let policy = self.settings.write_policy;
-        let survives = |at: usize| policy == "through" || (policy == "invalidate" && self.lost[at]);
-        let mut later = self.requests.iter().enumerate().skip(self.now);
-        let next = later.find(|(at, request)| request.key == key && !(request.is_write && survives(*at)));
-        next.filter(|(_, request)| !request.is_write).map_or(usize::MAX, |(at, _)| at)
-    }
-
-    fn victim(&mut self, ghost: Option<bool>) -> usize {
-        match self.settings.eviction {
-            "fifo" => 0,
-            "lru" => self.lowest(|entry| entry.used_at),
-            "lfu" => self.lowest(|entry| (entry.uses, entry.used_at)),
-            "ttl" => self.lowest(|entry| (entry.end, entry.stored_at)),
-            "belady" => self.lowest(|entry| (usize::MAX - self.next_read(entry.key), entry.used_at)),
-            "clock" => {
-                while self.entries[0].credit > 0 {
-                    self.requeue(0, 0);
-                }
-                0
-            }
-            "sieve" => {
-                let mut at = self.hand.and_then(|key| self.find(key)).unwrap_or(0);
-                while std::mem::take(&mut self.entries[at].credit) > 0 {
-                    at = (at + 1) % self.entries.len();
-                }
-                self.hand = Some(self.entries[at].key);
-                at
-            }
-            "arc" => {
-                let t1 = self.held(|entry| !entry.proven) as f64;
-                let from_t1 = t1 > self.target || (t1 == self.target && ghost == Some(true));
-                self.lowest(|entry| (entry.proven == from_t1, entry.used_at))
-            }
-            "s3fifo" => {
-                let from_main = self.held(|entry| entry.proven) > self.settings.capacity - self.settings.capacity / 10;
-                loop {
-                    let at = self.lowest(|entry| entry.proven != from_main);
-                    match self.entries[at] {
-                        Entry { proven: false, credit: 2.., .. } => self.requeue(at, 0),
-                        Entry { proven: true, credit: credit @ 1.., .. } => self.requeue(at, credit.min(3) - 1),
-                        _ => return at,
-                    }
-                }
-            }
-            other => panic!("no naive {other}"),
-        }
-    }
+fn new_sketch(settings: &Settings, requests: &[Request]) -> Sketch {
+    let keys: BTreeSet<u32> = requests.iter().map(|request| request.key).collect();
+    Sketch::new(keys.len().min(settings.capacity as usize)).unwrap()
 }
