@@ -13,7 +13,11 @@ pub struct MemoryFiles(BTreeMap<PathBuf, Vec<u8>>);
 impl MemoryFiles {
     /// A folder that holds these names and contents.
     pub fn folder(files: &[(&str, &str)]) -> Folder {
-        let files = files.iter().map(|(name, text)| (PathBuf::from(name), text.as_bytes().to_vec()));
+        Self::folder_of_bytes(&files.iter().map(|(name, text)| (*name, text.as_bytes())).collect::<Vec<_>>())
+    }
+
+    pub fn folder_of_bytes(files: &[(&str, &[u8])]) -> Folder {
+        let files = files.iter().map(|(name, bytes)| (PathBuf::from(name), bytes.to_vec()));
         Folder::new(Path::new(""), Arc::new(Self(files.collect())))
     }
 

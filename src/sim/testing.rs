@@ -5,12 +5,12 @@ use std::sync::{Arc, LazyLock};
 
 use serde_json::{Map, Value as Json, json};
 
+use super::rng::{Generator, Rng, Stream};
 use super::workload::{Environment, MAX_OPERATIONS, Recipe, Workload, declarations};
-use super::{AnyModel, Declaration, ModelKind, Run};
+use super::{AnyModel, Declaration, Keeper, ModelKind, Run};
 use crate::diagnostic::Problem;
 use crate::expr::Value;
-use crate::host::runner::KeptFiles;
-use crate::host::{Disk, models};
+use crate::host::models;
 use crate::machine::{Folder, MemoryFiles};
 
 pub type Measured = Map<String, Json>;
@@ -64,9 +64,12 @@ pub fn workload(kind: &str, fields: Json) -> Workload {
 
 /// Loads a trace file with this name and these bytes.
 pub fn trace(name: &str, bytes: impl AsRef<[u8]>, fields: Json) -> Result<Workload, Problem> {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join(name), bytes).unwrap();
-    recipe_in(&environment(&Disk::folder(folder.path())), "trace", &with(fields, json!({"path": name})), &[])?.build()
+    trace_recipe(name, bytes, fields)?.build()
+}
+
+pub fn trace_recipe(name: &str, bytes: impl AsRef<[u8]>, fields: Json) -> Result<Arc<Recipe>, Problem> {
+    let folder = MemoryFiles::folder_of_bytes(&[(name, bytes.as_ref())]);
+    recipe_in(&environment(&folder), "trace", &with(fields, json!({"path": name})), &[])
 }
 
 /// The key of each operation, a write's with `=` after it and a delete's with `-`.
@@ -94,18 +97,15 @@ pub fn configure(kind: &str, fields: &Json) -> Result<Arc<dyn AnyModel>, Problem
     (model.configure)(&accepted(&model.declaration, fields)?)
 }
 
-pub fn try_measure(kind: &str, fields: &Json, workload: &Workload, keep: Option<&Path>) -> Result<Measured, Problem> {
+pub fn try_measure(
+    kind: &str,
+    fields: &Json,
+    workload: &Workload,
+    keeper: Option<&dyn Keeper>,
+) -> Result<Measured, Problem> {
     let model = configure(kind, fields)?;
-    let kept = keep.map(|folder| KeptFiles(folder.to_owned()));
     model.check(&Default::default())?;
-    model.run(&Run {
-        workload,
-        seed: 0,
-        params: &Map::new(),
-        folder: Path::new("."),
-        keeper: kept.as_ref().map(|kept| kept as _),
-        rows: None,
-    })
+    model.run(&Run { workload, seed: 0, params: &Map::new(), folder: Path::new("."), keeper, rows: None })
 }
 
 pub fn measure(kind: &str, fields: &Json, workload: &Workload) -> Measured {
@@ -143,4 +143,24 @@ pub fn assert_reference(kind: &str, field_count: usize, workload: &Workload) {
 pub fn cases(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
     proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}
+
+/// `original` with a few bytes changed, added or removed. Half of the new ones mean something to a parser.
+pub fn mutated(original: &[u8], rng: &mut Rng) -> Vec<u8> {
+    const TELLING: &[u8] = b"\",\n\r \t\xEF\0.-e9";
+    let mut pick = |count: usize| rng.pick(count as u64) as usize;
+    let mut bytes = original.to_vec();
+    for _ in 0..=pick(4) {
+        let (place, byte) = (pick(bytes.len()), [TELLING[pick(TELLING.len())], pick(256) as u8][pick(2)]);
+        match pick(3) {
+            0 => bytes[place] = byte,
+            1 => bytes.insert(place, byte),
+            _ => _ = bytes.remove(place),
+        }
+    }
+    bytes
+}
+
+pub fn seeded_rng() -> Rng {
+    Rng::new(Generator::Default, 1, Stream::Keys)
 }

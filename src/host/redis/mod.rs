@@ -105,9 +105,10 @@ impl AnyModel for Mirror {
     fn run(&self, run: &Run<'_>) -> Result<Map<String, Json>, Problem> {
         let folder = self.installed.scratch.folder()?;
         let start = || Server::start(&self.installed.program, folder.path(), self.settings.log);
-        let true_state = replay::until_crash(&self.settings, run.workload, start()?)?;
+        let replay = replay::Replay::new(&self.settings, run.workload)?;
+        replay.until_crash(start()?)?;
         let mut restarted = start()?;
-        let counts = [restarted.entry_count()?, restarted.count_wrong(&true_state)?];
+        let counts = [restarted.entry_count()?, restarted.count_wrong(&replay.true_state())?];
         Ok(METRICS.into_iter().map(str::to_owned).zip(counts.map(Json::from)).collect())
     }
 

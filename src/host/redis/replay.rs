@@ -1,17 +1,16 @@
-//! Takes a server through one point, up to its crash.
+//! Takes a server through one point of the `persistence` model, up to its crash.
 //!
 //! The schedule is worked out from the settings alone. It shares nothing with the model's store, disk or recovery, or
 //! a fault in those would be on both sides of the comparison.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::server::{Entry, OwnedEntry, Server};
+use super::server::{Change, Server};
 use crate::diagnostic::Problem;
-use crate::sim::period::Period;
-use crate::sim::persistence::records::{Escaped, write_log_record};
-use crate::sim::persistence::{Crash, Persistence};
-use crate::sim::workload::Workload;
+use crate::sim::persistence::records::Escaped;
+use crate::sim::persistence::{Crash, Persistence, SnapshotMode};
+use crate::sim::workload::{Operation, Texts, Values, Workload, memory};
 
 /// Where a power loss ends the log.
 struct Cut {
@@ -21,66 +20,100 @@ struct Cut {
     missing_share: f64,
 }
 
-/// Kills the server, leaves its files as the crash would, and gives the entries that it should have had.
-pub(super) fn until_crash(
-    settings: &Persistence,
-    workload: &Workload,
-    mut server: Server,
-) -> Result<Vec<OwnedEntry>, Problem> {
-    let (key_texts, values) = (workload.key_texts(), workload.values());
-    let keys: Vec<usize> = workload.written_keys().take(settings.crash_after as usize).collect();
-    let entry = |write: usize| (key_texts.get(keys[write]), values.get(write));
-
-    if settings.log && settings.crash == Crash::Power {
-        let cut = cut(settings, workload, &keys);
-        send(settings, &mut server, 0..cut.write, entry)?;
-        let last_record = cut.write.checked_sub(1).map_or(0, |last| Server::record_bytes(entry(last)));
-        let missing = (last_record as f64 * cut.missing_share).ceil() as u64;
-        let kept = server.log_bytes()?.saturating_sub(missing);
-        send(settings, &mut server, cut.write..keys.len(), entry)?;
-        server.lose_power(kept)?;
-    } else {
-        send(settings, &mut server, 0..keys.len(), entry)?;
-        server.kill()?;
-    }
-    let true_state: HashMap<&[u8], &[u8]> = (0..keys.len()).map(entry).collect();
-    Ok(true_state.into_iter().map(|(key, value)| (key.to_vec(), value.to_vec())).collect())
+pub(super) struct Replay<'a> {
+    settings: &'a Persistence,
+    workload: &'a Workload,
+    keys: std::borrow::Cow<'a, Texts>,
+    values: &'a Values,
+    /// Up to the crash.
+    writes: Vec<Operation>,
+    /// The numbers, from 1, of the writes after which the whole state is saved.
+    saves: Vec<usize>,
 }
 
-/// Sends the writes with these indexes, and has the whole state saved whenever that is due.
-fn send<'a>(
-    settings: &Persistence,
-    server: &mut Server,
-    writes: Range<usize>,
-    entry: impl Fn(usize) -> Entry<'a>,
-) -> Result<(), Problem> {
-    let is_due = |number: &usize| {
-        settings.snapshot_every.is_due(*number as u64) || settings.log && settings.rewrite_every.is_due(*number as u64)
-    };
-    let mut sent = writes.start;
-    for number in (writes.start + 1..=writes.end).filter(is_due) {
-        server.set((sent..number).map(&entry))?;
-        sent = number;
-        // With its log on, the server ignores a plain snapshot. A rewrite is its snapshot that empties the log.
-        if settings.log { server.rewrite_log() } else { server.save() }?;
+impl<'a> Replay<'a> {
+    pub fn new(settings: &'a Persistence, workload: &'a Workload) -> Result<Self, Problem> {
+        let writes = memory::collect(workload.writes().take(settings.crash_after as usize))?;
+        let saves = saves(settings, &writes);
+        Ok(Self { settings, workload, keys: workload.key_texts()?, values: workload.values()?, writes, saves })
     }
-    server.set((sent..writes.end).map(&entry))
+
+    fn change(&self, index: usize) -> Change<'_> {
+        let write = self.writes[index];
+        (self.keys.get(write.key()), (!write.is_delete()).then(|| self.values.get(index)))
+    }
+
+    /// The last change to each key.
+    pub fn true_state(&self) -> Vec<Change<'_>> {
+        let last_changes: HashMap<_, _> = (0..self.writes.len()).map(|index| self.change(index)).collect();
+        last_changes.into_iter().collect()
+    }
+
+    /// Kills the server, and leaves its files as the crash would.
+    pub fn until_crash(&self, mut server: Server) -> Result<(), Problem> {
+        if !self.settings.log || self.settings.crash == Crash::Process {
+            self.send(&mut server, 0..self.writes.len())?;
+            return server.kill();
+        }
+        let cut = self.cut()?;
+        let last = cut.write.saturating_sub(1);
+        self.send(&mut server, 0..last)?;
+        let before = server.log_bytes()?;
+        self.send(&mut server, last..cut.write)?;
+        let after = server.log_bytes()?;
+        // The record is measured and not worked out, since the server logs no delete of a key that it lacks.
+        let missing = (after.saturating_sub(before) as f64 * cut.missing_share).ceil() as u64;
+        self.send(&mut server, cut.write..self.writes.len())?;
+        server.lose_power(after - missing)
+    }
+
+    /// Sends the writes with these indexes, and has the whole state saved whenever that is due.
+    fn send(&self, server: &mut Server, indexes: Range<usize>) -> Result<(), Problem> {
+        let mut sent = indexes.start;
+        for &number in self.saves.iter().filter(|number| indexes.contains(&(**number - 1))) {
+            server.change((sent..number).map(|index| self.change(index)))?;
+            sent = number;
+            // With its log on, the server ignores a plain snapshot. A rewrite is its snapshot that empties the log.
+            if self.settings.log { server.rewrite_log() } else { server.save() }?;
+        }
+        server.change((sent..indexes.end).map(|index| self.change(index)))
+    }
+
+    /// `torn_bytes` counts bytes of the model's records. The server's are longer, so it is carried over as so many
+    /// whole records and a share of the next.
+    fn cut(&self) -> Result<Cut, Problem> {
+        let Persistence { crash_after, sync_every, torn_bytes, .. } = *self.settings;
+        let synced = (crash_after - crash_after % sync_every.length()) as usize;
+        let mut cut = Cut { write: synced.max(self.saves.last().copied().unwrap_or(0)), missing_share: 0.0 };
+        let (texts, mut torn) = (Escaped::new(self.workload)?, torn_bytes);
+        while torn > 0 && cut.write < self.writes.len() {
+            let bytes = texts.log_record_bytes(self.writes[cut.write], cut.write as u64 + 1);
+            cut = Cut { write: cut.write + 1, missing_share: bytes.saturating_sub(torn) as f64 / bytes as f64 };
+            torn = torn.saturating_sub(bytes);
+        }
+        Ok(cut)
+    }
 }
 
-/// `torn_bytes` counts bytes of the model's records. The server's are longer, so it is carried over as so many whole
-/// records and a share of the next.
-fn cut(settings: &Persistence, workload: &Workload, keys: &[usize]) -> Cut {
-    let last_due = |period: Period| settings.crash_after - settings.crash_after % period.length();
-    let synced = last_due(settings.sync_every).max(last_due(settings.snapshot_every));
-    let mut cut = Cut { write: synced.max(last_due(settings.rewrite_every)) as usize, missing_share: 0.0 };
-    let (texts, mut record) = (Escaped::new(workload), Vec::new());
-    let mut torn = settings.torn_bytes;
-    while torn > 0 && cut.write < keys.len() {
-        record.clear();
-        write_log_record(&mut record, texts.keys.get(keys[cut.write]), texts.values.get(cut.write));
-        let bytes = record.len() as u64;
-        cut = Cut { write: cut.write + 1, missing_share: bytes.saturating_sub(torn) as f64 / bytes as f64 };
-        torn = torn.saturating_sub(bytes);
+/// The rewrites, and the snapshots that are neither skipped nor still running at the crash.
+fn saves(settings: &Persistence, writes: &[Operation]) -> Vec<usize> {
+    let (mut saves, mut live_keys, mut scan_end) = (Vec::new(), HashSet::new(), 0);
+    for (write, number) in writes.iter().zip(1..) {
+        if write.is_delete() {
+            live_keys.remove(&write.key());
+        } else {
+            live_keys.insert(write.key());
+        }
+        let is_saved = if settings.snapshot_every.is_due(number) && number >= scan_end {
+            scan_end = number + settings.snapshot_duration(live_keys.len() as u64);
+            let is_pause = settings.snapshot_mode == Some(SnapshotMode::Pause);
+            scan_end <= settings.crash_after || (is_pause && number < settings.crash_after)
+        } else {
+            settings.log && settings.rewrite_every.is_due(number)
+        };
+        if is_saved {
+            saves.push(number as usize);
+        }
     }
-    cut
+    saves
 }

@@ -7,14 +7,13 @@ use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
-use redis::{Client, Cmd, Connection, ConnectionAddr, FromRedisValue, InfoDict, RedisResult, cmd};
+use redis::{Client, Cmd, Connection, ConnectionAddr, FromRedisValue, InfoDict, Pipeline, RedisResult, cmd};
 
 use crate::diagnostic::Problem;
 use crate::host::process::{Guarded, ending};
 
-/// A key and its value.
-pub(super) type Entry<'a> = (&'a [u8], &'a [u8]);
-pub(super) type OwnedEntry = (Vec<u8>, Vec<u8>);
+/// A key and its new value, or with none its removal.
+pub(super) type Change<'a> = (&'a [u8], Option<&'a [u8]>);
 
 /// A server listens before it loads its files, so this doesn't depend on their size.
 const START_PATIENCE: Duration = Duration::from_secs(10);
@@ -73,13 +72,14 @@ impl Server {
     }
 
     /// Returns once every write is acknowledged.
-    pub fn set<'a>(&mut self, entries: impl Iterator<Item = Entry<'a>>) -> Result<(), Problem> {
-        let mut commands = entries.map(set_command).peekable();
+    pub fn change<'a>(&mut self, changes: impl Iterator<Item = Change<'a>>) -> Result<(), Problem> {
+        let mut commands = changes.map(change_command).peekable();
         while commands.peek().is_some() {
             let mut batch = redis::pipe();
-            commands.by_ref().take(BATCH).for_each(|command| _ = batch.add_command(command));
-            let replies = batch.exec(&mut self.connection);
-            self.answered(replies)?;
+            for command in commands.by_ref().take(BATCH) {
+                batch.add_command(command);
+            }
+            self.ask_all::<()>(&batch)?;
         }
         Ok(())
     }
@@ -95,11 +95,6 @@ impl Server {
             Some("ok") => Ok(()),
             _ => Err(fault(&self.folder, "the server failed to rewrite its log")),
         }
-    }
-
-    /// What a write adds to the log, which holds commands as they were sent.
-    pub fn record_bytes(entry: Entry<'_>) -> usize {
-        set_command(entry).get_packed_command().len()
     }
 
     /// The length of the log with every write so far in it.
@@ -127,19 +122,27 @@ impl Server {
         self.ask(&cmd("DBSIZE"))
     }
 
-    /// How many of these entries the server lacks, or has with another value.
-    pub fn count_wrong(&mut self, entries: &[OwnedEntry]) -> Result<u64, Problem> {
-        let mut wrong = entries.len();
-        for batch in entries.chunks(BATCH) {
+    /// How many keys the server does not have as these changes left them.
+    pub fn count_wrong(&mut self, changes: &[Change<'_>]) -> Result<u64, Problem> {
+        let mut wrong = changes.len();
+        for batch in changes.chunks(BATCH) {
             let mut command = cmd("MGET");
-            batch.iter().for_each(|(key, _)| _ = command.arg(key));
+            for (key, _) in batch {
+                command.arg(key);
+            }
             let held: Vec<Option<Vec<u8>>> = self.ask(&command)?;
-            wrong -= batch.iter().zip(held).filter(|((_, value), held)| held.as_ref() == Some(value)).count();
+            wrong -= batch.iter().zip(held).filter(|((_, value), held)| held.as_deref() == *value).count();
         }
         Ok(wrong as u64)
     }
 
-    fn ask<T: FromRedisValue>(&mut self, command: &Cmd) -> Result<T, Problem> {
+    /// Sends the commands at once, and gives their replies.
+    pub fn ask_all<T: FromRedisValue>(&mut self, commands: &Pipeline) -> Result<T, Problem> {
+        let replies = commands.query(&mut self.connection);
+        self.answered(replies)
+    }
+
+    pub fn ask<T: FromRedisValue>(&mut self, command: &Cmd) -> Result<T, Problem> {
         let reply = command.query(&mut self.connection);
         self.answered(reply)
     }
@@ -165,10 +168,11 @@ impl Server {
     }
 }
 
-fn set_command((key, value): Entry<'_>) -> Cmd {
-    let mut command = cmd("SET");
-    command.arg(key).arg(value);
-    command
+fn change_command((key, value): Change<'_>) -> Cmd {
+    match value {
+        Some(value) => Cmd::set(key, value),
+        None => Cmd::del(key),
+    }
 }
 
 fn spawn(program: &Path, folder: &Path, socket: &str, has_log: bool) -> io::Result<Guarded> {

@@ -124,11 +124,10 @@ impl Runner {
     fn compute(&self, groups: &[Vec<Pending<'_>>]) -> Vec<(Identity, Outcome)> {
         progress::show(self.show_progress, groups.iter().map(Vec::len).sum(), |tick| {
             let run_group = |group: &Vec<Pending<'_>>| {
-                let workload =
-                    group[0].task.job.workload.as_ref().map_or_else(
-                        || Ok(Workload::default()),
-                        |recipe| self.check_halt().and_then(|()| recipe.build()),
-                    );
+                let workload = group[0].task.job.workload.as_ref().map_or_else(
+                    || Ok(Workload::default()),
+                    |recipe| self.check_halt().and_then(|()| recipe.build_on(&super::threads::Pool)),
+                );
                 let run = |pending: &Pending<'_>| {
                     let outcome =
                         workload.as_ref().map_err(Problem::clone).and_then(|workload| self.run_one(pending, workload));

@@ -1,53 +1,29 @@
-//! A disk with two files, which knows what is written and what is synced.
+//! A disk with a base and a log. It knows which writes they hold and which are synced; their bytes are made only for
+//! the crash.
 
-/// The files as a crash leaves them.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Remains<'a> {
-    pub base: &'a [u8],
-    pub log: &'a [u8],
-}
-
+/// Writes are numbered from 1.
 #[derive(Debug, Default)]
 pub(super) struct Disk {
-    /// Always synced.
-    base: Vec<u8>,
-    log: Vec<u8>,
-    synced_log_bytes: usize,
+    /// The base holds the state after this write, and is always synced. A log holds the writes after it.
+    pub writes_in_base: u64,
+    /// The last write that a power loss would leave.
+    pub synced_writes: u64,
     pub bytes_written: u64,
     pub syncs: u64,
 }
 
 impl Disk {
-    #[inline]
-    pub fn append_to_log(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
-        let before = self.log.len();
-        write(&mut self.log);
-        self.bytes_written += (self.log.len() - before) as u64;
-    }
-
-    pub fn sync_log(&mut self) {
-        self.synced_log_bytes = self.log.len();
+    pub fn sync_log(&mut self, last_write: u64) {
+        self.synced_writes = last_write;
         self.syncs += 1;
     }
 
-    /// Writes and syncs a new base, empties the log, and gives the base's size. The step is atomic, so the old
-    /// base's memory can be reused.
-    pub fn replace_base(&mut self, write: impl FnOnce(&mut Vec<u8>)) -> u64 {
-        self.base.clear();
-        write(&mut self.base);
-        self.bytes_written += self.base.len() as u64;
+    /// Writes and syncs a base that holds the state after `write`, and trims the log, in one atomic step. A snapshot
+    /// that a rewrite has overtaken costs the same, but replaces nothing.
+    pub fn replace_base(&mut self, write: u64, bytes: u64) {
+        self.bytes_written += bytes;
         self.syncs += 1;
-        self.log.clear();
-        self.synced_log_bytes = 0;
-        self.base.len() as u64
-    }
-
-    pub fn after_process_crash(&self) -> Remains<'_> {
-        Remains { base: &self.base, log: &self.log }
-    }
-
-    pub fn after_power_loss(&self, torn_bytes: u64) -> Remains<'_> {
-        let torn = torn_bytes.min((self.log.len() - self.synced_log_bytes) as u64) as usize;
-        Remains { base: &self.base, log: &self.log[..self.synced_log_bytes + torn] }
+        self.writes_in_base = self.writes_in_base.max(write);
+        self.synced_writes = self.synced_writes.max(write);
     }
 }

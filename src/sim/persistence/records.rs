@@ -3,33 +3,58 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use super::disk::Remains;
-use crate::sim::workload::{Texts, Values, Workload};
+use crate::diagnostic::Problem;
+use crate::sim::workload::{Operation, Texts, Workload, memory};
 
-const LOG_PREFIX: &[u8] = b"Y\t";
+const SET_PREFIX: &[u8] = b"Y\t";
+const DELETE_PREFIX: &[u8] = b"S\t";
+
+/// A key and its value, as they are written to disk.
+pub type Entry<'a> = (&'a [u8], &'a [u8]);
 
 /// A workload's keys and values as they are written to disk. Different texts stay different, so they are also
-/// compared in this form.
+/// compared in this form. Writes are numbered from 1.
 pub struct Escaped<'a> {
-    pub keys: Cow<'a, Texts>,
-    pub values: Cow<'a, Values>,
+    keys: Cow<'a, Texts>,
+    values: Cow<'a, Texts>,
+    value_of_write: &'a [u32],
 }
 
 impl<'a> Escaped<'a> {
-    pub fn new(workload: &'a Workload) -> Self {
-        let (mut keys, mut values) = (workload.key_texts(), workload.values());
-        if let Some(texts) = escaped(&keys) {
-            keys = Cow::Owned(texts);
-        }
-        if let Some(texts) = escaped(&values.texts) {
-            values = Cow::Owned(Values { texts, of_write: values.of_write.clone() });
-        }
-        Self { keys, values }
+    pub fn new(workload: &'a Workload) -> Result<Self, Problem> {
+        let values = workload.values()?;
+        Ok(Self {
+            keys: escaped(workload.key_texts()?)?,
+            values: escaped(Cow::Borrowed(&values.texts))?,
+            value_of_write: &values.of_write,
+        })
+    }
+
+    /// The entry that the write with this number leaves.
+    #[inline]
+    pub(super) fn entry(&self, key: usize, number: u64) -> Entry<'_> {
+        (self.keys.get(key), self.values.get(self.value_of_write[number as usize - 1] as usize))
+    }
+
+    /// The bytes of that entry in the base.
+    #[inline]
+    pub(super) fn entry_bytes(&self, key: usize, number: u64) -> u64 {
+        length(entry_record(self.entry(key, number)))
+    }
+
+    #[inline]
+    pub(super) fn log_record(&self, write: Operation, number: u64) -> Record<'_> {
+        let (key, value) = self.entry(write.key(), number);
+        if write.is_delete() { [DELETE_PREFIX, key, b"", b"", b"\n"] } else { [SET_PREFIX, key, b"\t", value, b"\n"] }
+    }
+
+    #[inline]
+    pub fn log_record_bytes(&self, write: Operation, number: u64) -> u64 {
+        length(self.log_record(write, number))
     }
 }
 
-/// The texts with their escapes, if any of them needs one.
-fn escaped(texts: &Texts) -> Option<Texts> {
+fn escaped(texts: Cow<'_, Texts>) -> Result<Cow<'_, Texts>, Problem> {
     fn escape(byte: &u8) -> &[u8] {
         match byte {
             b'\t' => br"\t",
@@ -39,22 +64,35 @@ fn escaped(texts: &Texts) -> Option<Texts> {
             _ => std::slice::from_ref(byte),
         }
     }
-    memchr::memchr2(b'\t', b'\\', texts.joined()).or_else(|| memchr::memchr2(b'\n', b'\r', texts.joined()))?;
-    Some((0..texts.len()).map(|text| texts.get(text).iter().flat_map(escape).copied().collect::<Vec<_>>()).collect())
+    let all = texts.joined();
+    if memchr::memchr2(b'\t', b'\\', all).is_none() && memchr::memchr2(b'\n', b'\r', all).is_none() {
+        return Ok(texts);
+    }
+    let with_escapes = |text| texts.get(text).iter().flat_map(escape).copied().collect::<Vec<u8>>();
+    Texts::of((0..texts.len()).map(with_escapes)).map(Cow::Owned)
+}
+
+/// A line of a file, in pieces, so that its length is known without writing it.
+pub(super) type Record<'a> = [&'a [u8]; 5];
+
+#[inline]
+pub(super) fn entry_record((key, value): Entry<'_>) -> Record<'_> {
+    [b"", key, b"\t", value, b"\n"]
 }
 
 #[inline]
-pub(super) fn write_entry(file: &mut Vec<u8>, key: &[u8], value: &[u8]) {
-    file.extend_from_slice(key);
-    file.push(b'\t');
-    file.extend_from_slice(value);
-    file.push(b'\n');
+fn length(record: Record<'_>) -> u64 {
+    record.iter().map(|piece| piece.len() as u64).sum()
 }
 
-#[inline]
-pub fn write_log_record(file: &mut Vec<u8>, key: &[u8], value: &[u8]) {
-    file.extend_from_slice(LOG_PREFIX);
-    write_entry(file, key, value);
+/// The bytes of a file that holds these records.
+pub(super) fn file<'a>(records: impl Iterator<Item = Record<'a>>) -> Result<Vec<u8>, Problem> {
+    let mut file = Vec::new();
+    for record in records {
+        memory::reserve(&mut file, length(record) as usize)?;
+        record.iter().for_each(|piece| file.extend_from_slice(piece));
+    }
+    Ok(file)
 }
 
 pub(super) struct Recovered<'a> {
@@ -63,22 +101,35 @@ pub(super) struct Recovered<'a> {
     pub log_steps: u64,
 }
 
-/// Rebuilds a store from these bytes alone. `expected_entries` only sizes its table.
-pub(super) fn recover(remains: Remains<'_>, expected_entries: usize) -> Recovered<'_> {
-    let mut entries = HashMap::with_capacity_and_hasher(expected_entries, Default::default());
-    let mut apply = |file, prefix| records(file, prefix).map(|(key, value)| entries.insert(key, value)).count() as u64;
-    let (base_steps, log_steps) = (apply(remains.base, b""), apply(remains.log, LOG_PREFIX));
-    Recovered { entries, base_steps, log_steps }
+/// Rebuilds a store from these bytes alone. `most_entries` only sizes its table.
+pub(super) fn recover<'a>(base: &'a [u8], log: &'a [u8], most_entries: usize) -> Result<Recovered<'a>, Problem> {
+    let mut recovered = Recovered { entries: HashMap::default(), base_steps: 0, log_steps: 0 };
+    recovered.entries.try_reserve(most_entries).map_err(|_| memory::out_of_memory())?;
+    memory::check_spare(most_entries * size_of::<Entry<'_>>())?;
+    for (key, value) in whole_lines(base).map_while(split_entry) {
+        recovered.entries.insert(key, value);
+        recovered.base_steps += 1;
+    }
+    for line in whole_lines(log) {
+        if let Some((key, value)) = line.strip_prefix(SET_PREFIX).and_then(split_entry) {
+            recovered.entries.insert(key, value);
+        } else if let Some(key) = line.strip_prefix(DELETE_PREFIX) {
+            recovered.entries.remove(key);
+        } else {
+            break;
+        }
+        recovered.log_steps += 1;
+    }
+    Ok(recovered)
 }
 
-/// The keys and values of a file, up to the first record that is not whole.
-fn records<'a>(file: &'a [u8], prefix: &'static [u8]) -> impl Iterator<Item = (&'a [u8], &'a [u8])> {
+/// Leaves out a last line that has no end.
+fn whole_lines(file: &[u8]) -> impl Iterator<Item = &[u8]> {
     let mut start = 0;
-    memchr::memchr_iter(b'\n', file).map_while(move |end| {
-        // Comparing with an empty slice takes a slow path in the C library.
-        let line = if prefix.is_empty() { &file[start..end] } else { file[start..end].strip_prefix(prefix)? };
-        start = end + 1;
-        let tab = memchr::memchr(b'\t', line)?;
-        Some((&line[..tab], &line[tab + 1..]))
-    })
+    memchr::memchr_iter(b'\n', file).map(move |end| &file[std::mem::replace(&mut start, end + 1)..end])
+}
+
+fn split_entry(line: &[u8]) -> Option<Entry<'_>> {
+    let tab = memchr::memchr(b'\t', line)?;
+    Some((&line[..tab], &line[tab + 1..]))
 }

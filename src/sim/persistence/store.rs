@@ -1,90 +1,74 @@
-//! The store's true state, and what it writes to its disk.
+//! The store's true state.
 
-use super::disk::Disk;
-use super::records::{self, Escaped};
+use super::records::{Entry, Escaped};
+use crate::diagnostic::Problem;
+use crate::sim::workload::{Operation, Workload, memory};
+
+/// In place of the number of a key's latest write.
+const NEVER_WRITTEN: u32 = 0;
+const DELETED: u32 = u32::MAX;
 
 pub(super) struct Store<'a> {
     texts: &'a Escaped<'a>,
-    /// For each key, the number of its latest write, from 1; 0 if it has had none.
+    /// For each key, the number of its latest write, from 1.
     latest_writes: Vec<u32>,
-    /// In order of first write.
+    /// Every key that has had a value, in order of first write.
     keys: Vec<u32>,
-    last_key: usize,
-    writes: u64,
-    writes_in_base: u64,
-    synced_writes: u64,
-    disk: Disk,
+    pub writes: u64,
+    pub entry_count: u64,
+    /// The size that a base would have now. It is kept up write by write, so a snapshot needs no real scan.
+    pub base_bytes: u64,
 }
 
 impl<'a> Store<'a> {
-    pub fn new(texts: &'a Escaped<'a>, key_count: usize) -> Self {
-        Self {
-            texts,
-            latest_writes: vec![0; key_count],
-            keys: Vec::new(),
-            last_key: 0,
-            writes: 0,
-            writes_in_base: 0,
-            synced_writes: 0,
-            disk: Disk::default(),
-        }
+    pub fn new(texts: &'a Escaped<'a>, workload: &Workload) -> Result<Self, Problem> {
+        let latest_writes = memory::filled(NEVER_WRITTEN, workload.key_count())?;
+        Ok(Self { texts, latest_writes, keys: Vec::new(), writes: 0, entry_count: 0, base_bytes: 0 })
     }
 
-    /// Applies the workload's next write, which is to `key`.
-    pub fn apply(&mut self, key: usize) {
+    /// The store as it is after so many of the workload's writes.
+    pub fn after(texts: &'a Escaped<'a>, workload: &Workload, writes: u64) -> Result<Self, Problem> {
+        let mut store = Self::new(texts, workload)?;
+        for write in workload.writes().take(writes as usize) {
+            store.apply(write)?;
+        }
+        Ok(store)
+    }
+
+    /// Applies the workload's next write.
+    #[inline]
+    pub fn apply(&mut self, write: Operation) -> Result<(), Problem> {
+        let key = write.key();
         self.writes += 1;
-        self.last_key = key;
-        if std::mem::replace(&mut self.latest_writes[key], self.writes as u32) == 0 {
-            self.keys.push(key as u32);
+        match self.latest_writes[key] {
+            NEVER_WRITTEN if write.is_delete() => return Ok(()),
+            NEVER_WRITTEN => memory::push(&mut self.keys, key as u32)?,
+            DELETED => {}
+            replaced => {
+                self.entry_count -= 1;
+                self.base_bytes -= self.texts.entry_bytes(key, replaced.into());
+            }
         }
+        if write.is_delete() {
+            self.latest_writes[key] = DELETED;
+        } else {
+            self.latest_writes[key] = self.writes as u32;
+            self.entry_count += 1;
+            self.base_bytes += self.texts.entry_bytes(key, self.writes);
+        }
+        Ok(())
     }
 
-    #[inline(always)]
-    fn entry(&self, key: usize) -> (&'a [u8], &'a [u8]) {
-        (self.texts.keys.get(key), self.texts.values.get(self.latest_writes[key] as usize - 1))
+    /// In order of first write.
+    pub fn entries(&self) -> impl Iterator<Item = Entry<'a>> {
+        self.keys.iter().filter_map(|&key| match self.latest_writes[key as usize] {
+            DELETED => None,
+            number => Some(self.texts.entry(key as usize, number.into())),
+        })
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = (&'a [u8], &'a [u8])> {
-        self.keys.iter().map(|key| self.entry(*key as usize))
-    }
-
-    pub fn log_last_write(&mut self) {
-        let (key, value) = self.entry(self.last_key);
-        self.disk.append_to_log(|log| records::write_log_record(log, key, value));
-    }
-
-    pub fn sync_log(&mut self) {
-        self.disk.sync_log();
-        self.synced_writes = self.writes;
-    }
-
-    /// Saves the whole state as the new base, and gives its size.
-    pub fn save_base(&mut self) -> u64 {
-        let mut disk = std::mem::take(&mut self.disk);
-        let bytes =
-            disk.replace_base(|base| self.entries().for_each(|(key, value)| records::write_entry(base, key, value)));
-        self.disk = disk;
-        (self.writes_in_base, self.synced_writes) = (self.writes, self.writes);
-        bytes
-    }
-
-    pub fn entry_count(&self) -> usize {
+    /// How many keys have ever had a value.
+    pub fn keys_written(&self) -> usize {
         self.keys.len()
-    }
-
-    pub fn writes(&self) -> u64 {
-        self.writes
-    }
-
-    pub fn writes_in_base(&self) -> u64 {
-        self.writes_in_base
-    }
-
-    pub fn unsynced_writes(&self) -> u64 {
-        self.writes - self.synced_writes
-    }
-
-    pub fn disk(&self) -> &Disk {
-        &self.disk
     }
 }

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::column::Column;
 use super::keys::{Keys, Texts};
 use super::timing::{self, Timing};
+use super::values::{ValuePlan, Values};
 use crate::diagnostic::Problem;
 
 /// What is known of a workload before it is built.
@@ -46,6 +47,8 @@ impl Operation {
     const WRITE: u32 = 1 << 31;
     const DELETE: u32 = 1 << 30;
     const KEY: u32 = Self::DELETE - 1;
+    /// In place of the id of a key that has none yet.
+    pub(super) const NO_KEY: u32 = Self::KEY;
 
     pub(super) fn new(key: u32, action: Action) -> Self {
         Self(key | action as u32)
@@ -54,6 +57,18 @@ impl Operation {
     /// The same action on another key.
     pub(super) fn with_key(self, key: u32) -> Self {
         Self(key | self.0 & !Self::KEY)
+    }
+
+    pub(super) fn has_key(self) -> bool {
+        self.0 & Self::KEY != Self::NO_KEY
+    }
+
+    pub(super) fn action(self) -> Action {
+        match (self.is_write(), self.is_delete()) {
+            (false, _) => Action::Read,
+            (true, false) => Action::Write,
+            (true, true) => Action::Delete,
+        }
     }
 
     /// The key's id. Ids count from 0 in order of first use, so they can index an array.
@@ -81,21 +96,6 @@ impl Operation {
     }
 }
 
-/// The values that writes store. Writes can share a text.
-#[derive(Debug, Clone, Default)]
-pub struct Values {
-    pub texts: Texts,
-    pub of_write: Vec<u32>,
-}
-
-impl Values {
-    /// What the write with this index, counted among writes from 0, stores.
-    #[inline]
-    pub fn get(&self, write: usize) -> &[u8] {
-        self.texts.get(self.of_write[write] as usize)
-    }
-}
-
 /// The operations of a workload, built once and shared by the points that replay them.
 #[derive(Debug, Default)]
 pub struct Workload {
@@ -105,10 +105,12 @@ pub struct Workload {
     /// Empty if no key has a lifetime of its own. 0 leaves it to the model, and `u64::MAX` is never.
     pub(super) lifetimes: Column<u64>,
     /// With none, each write stores its own index.
-    pub(super) values: Option<Values>,
+    pub(super) value_plan: Option<ValuePlan>,
     pub(super) timing: Arc<Timing>,
     pub(super) warnings: Vec<Problem>,
+    pub(super) reads: OnceLock<u64>,
     pub(super) read_bytes: OnceLock<u64>,
+    pub(super) values: OnceLock<Result<Values, Problem>>,
     pub(super) times: OnceLock<Result<Vec<u64>, Problem>>,
 }
 
@@ -138,6 +140,11 @@ impl Workload {
         &self.operations
     }
 
+    /// The number of reads, counted once for all points.
+    pub(crate) fn reads(&self) -> u64 {
+        *self.reads.get_or_init(|| self.operations().filter(|operation| operation.is_read()).count() as u64)
+    }
+
     /// The sizes of all reads, added up once for all points.
     pub(crate) fn read_bytes(&self) -> u64 {
         *self.read_bytes.get_or_init(|| {
@@ -155,6 +162,11 @@ impl Workload {
     /// The size of every entry, if they are known to be alike.
     pub(crate) fn common_size(&self) -> Option<u32> {
         if let Column::Same(size) = self.sizes { Some(size) } else { None }
+    }
+
+    /// The size of each key's entry, if they differ between keys but never change.
+    pub(crate) fn sizes_by_key(&self) -> Option<&[u32]> {
+        if let Column::ByKey(sizes) = &self.sizes { Some(sizes) } else { None }
     }
 
     /// Asks for the memory that holds the key's size, ahead of its use.
@@ -178,23 +190,29 @@ impl Workload {
     }
 
     /// The text of every key, by id.
-    pub(crate) fn key_texts(&self) -> Cow<'_, Texts> {
-        match &self.keys {
+    pub(crate) fn key_texts(&self) -> Result<Cow<'_, Texts>, Problem> {
+        Ok(match &self.keys {
             Keys::Texts(texts) => Cow::Borrowed(texts),
-            Keys::Numbers(numbers) => Cow::Owned(numbers.iter().map(u64::to_string).collect()),
-        }
+            Keys::Numbers(numbers) => Cow::Owned(Texts::of(numbers.iter().map(u64::to_string))?),
+        })
     }
 
-    /// What the writes store.
-    pub(crate) fn values(&self) -> Cow<'_, Values> {
-        self.values.as_ref().map(Cow::Borrowed).unwrap_or_else(|| {
-            let of_write: Vec<u32> = (0..self.written_keys().count() as u32).collect();
-            Cow::Owned(Values { texts: of_write.iter().map(u32::to_string).collect(), of_write })
-        })
+    /// What the writes store. The texts are made at the first call, for all points.
+    pub(crate) fn values(&self) -> Result<&Values, Problem> {
+        let make = || match &self.value_plan {
+            Some(plan) => plan.make(),
+            None => Values::of_indexes(self.writes().count()),
+        };
+        self.values.get_or_init(make).as_ref().map_err(Problem::clone)
+    }
+
+    /// The writes, deletes included, in order.
+    pub(crate) fn writes(&self) -> impl Iterator<Item = Operation> {
+        self.operations().filter(|operation| operation.is_write())
     }
 
     /// The key of each write, in order.
     pub(crate) fn written_keys(&self) -> impl Iterator<Item = usize> {
-        self.operations().filter(|operation| operation.is_write()).map(Operation::key)
+        self.writes().map(Operation::key)
     }
 }

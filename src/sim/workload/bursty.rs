@@ -9,6 +9,7 @@ use super::recipe::{Context, Kind};
 use super::traffic::Traffic;
 use super::{Extent, Workload};
 use crate::diagnostic::Problem;
+use crate::machine::Workers;
 
 /// Each key is read a few times close together and then never again, like a parcel that is tracked until it arrives.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -36,7 +37,7 @@ impl Kind for Bursty {
         self.traffic.check(context, ("working_set", self.working_set))
     }
 
-    fn build(&self, context: &Context, _: &[&Workload]) -> Result<Workload, Problem> {
+    fn build(&self, context: &Context, _: &[&Workload], _: &dyn Workers) -> Result<Workload, Problem> {
         // Only the slots that get picked take memory. Each holds its key and the reads left.
         let mut slots: HashMap<u64, (u64, u64), foldhash::fast::RandomState> = HashMap::default();
         let mut last_key = self.working_set;

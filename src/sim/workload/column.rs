@@ -2,7 +2,8 @@
 
 use prefetch_index::prefetch_index;
 
-use super::Operation;
+use super::{Operation, memory};
+use crate::diagnostic::Problem;
 
 /// Stored in the smallest form that holds the numbers seen so far.
 #[derive(Debug, Default)]
@@ -16,35 +17,35 @@ pub(super) enum Column<T> {
 
 impl<T: Copy + Default + PartialEq> Column<T> {
     /// The column whose number at each index of `operations` is `number(index)`.
-    pub fn of(operations: &[Operation], mut number: impl FnMut(usize) -> T) -> Self {
+    pub fn of(operations: &[Operation], mut number: impl FnMut(usize) -> T) -> Result<Self, Problem> {
         let mut column = Self::Empty;
         for (index, operation) in operations.iter().enumerate() {
-            column.push(&operations[..index], operation.key(), number(index));
+            column.push(&operations[..index], operation.key(), number(index))?;
         }
-        column
+        Ok(column)
     }
 
     /// Adds the number of the operation on `key` that follows `earlier`.
     #[inline(always)]
-    pub fn push(&mut self, earlier: &[Operation], key: usize, number: T) {
+    pub fn push(&mut self, earlier: &[Operation], key: usize, number: T) -> Result<(), Problem> {
         match self {
-            Self::Same(same) if *same == number => {}
-            Self::ByKey(numbers) if key == numbers.len() => numbers.push(number),
-            Self::ByKey(numbers) if numbers[key] == number => {}
-            Self::ByOperation(numbers) => numbers.push(number),
+            Self::Same(same) if *same == number => Ok(()),
+            Self::ByKey(numbers) if key == numbers.len() => memory::push(numbers, number),
+            Self::ByKey(numbers) if numbers[key] == number => Ok(()),
+            Self::ByOperation(numbers) => memory::push(numbers, number),
             _ => self.widen_and_push(earlier, key, number),
         }
     }
 
     #[cold]
-    fn widen_and_push(&mut self, earlier: &[Operation], key: usize, number: T) {
+    fn widen_and_push(&mut self, earlier: &[Operation], key: usize, number: T) -> Result<(), Problem> {
         let keys = earlier.iter().map(|operation| operation.key());
         *self = match self {
             Self::Empty => Self::Same(number),
-            Self::Same(same) => Self::ByKey(vec![*same; keys.max().map_or(0, |last| last + 1)]),
-            _ => Self::ByOperation(keys.enumerate().map(|(index, key)| self.at(index, key)).collect()),
+            Self::Same(same) => Self::ByKey(memory::filled(*same, keys.max().map_or(0, |last| last + 1))?),
+            _ => Self::ByOperation(memory::collect(keys.enumerate().map(|(index, key)| self.at(index, key)))?),
         };
-        self.push(earlier, key, number);
+        self.push(earlier, key, number)
     }
 
     #[inline(always)]

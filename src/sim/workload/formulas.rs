@@ -1,13 +1,15 @@
 //! The author's expressions for keys, values, sizes and lifetimes.
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::built::Values;
 use super::column::Column;
 use super::key_table::KeyTable;
-use super::keys::{Keys, Texts};
-use super::{Operation, Workload};
+use super::keys::Keys;
+use super::values::{ValuePlan, ValueSource, with_text};
+use super::{Operation, Workload, memory};
 use crate::diagnostic::Problem;
 use crate::expr::{Formula, Value};
 
@@ -52,22 +54,26 @@ impl Source<'_> {
 
     /// Evaluates a formula once for each key.
     fn by_key<T>(&self, formula: &Formula, read: impl Fn(&Value) -> Result<T, Problem>) -> Result<Vec<T>, Problem> {
-        (0..self.workload.key_count()).map(|key| evaluate(formula, self.k(key), 0, &read)).collect()
+        let mut results = memory::with_capacity(self.workload.key_count())?;
+        for key in 0..self.workload.key_count() {
+            results.push(evaluate(formula, self.k(key), 0, &read)?);
+        }
+        Ok(results)
     }
 
     fn renamed(&self, formula: &Formula) -> Result<(Keys, Vec<Operation>), Problem> {
-        let mut table = KeyTable::new();
+        let mut table = KeyTable::new()?;
         let mut id_at = |key, i| evaluate(formula, self.k(key), i, |value| with_text(value, |t| table.id_of_text(t)));
         let once_per_key = !formula.reads("i");
         let (mut ids, mut writes) = (Vec::new(), 0);
-        let mut operations = Vec::with_capacity(self.workload.operations.len());
+        let mut operations = memory::with_capacity(self.workload.operations.len())?;
         for operation in self.workload.operations() {
             let id = match ids.get(operation.key()) {
                 Some(id) => *id,
                 None => id_at(operation.key(), writes)?,
             };
             if once_per_key && operation.key() == ids.len() {
-                ids.push(id);
+                memory::push(&mut ids, id)?;
             }
             operations.push(operation.with_key(id));
             writes += i64::from(operation.is_write());
@@ -75,28 +81,42 @@ impl Source<'_> {
         Ok((table.into_keys(), operations))
     }
 
-    /// The values of the writes, and the length of each key's value before its first write.
-    fn values(&self, formula: &Formula) -> Result<(Values, Vec<u32>), Problem> {
-        let mut texts = Texts::default();
-        let mut add = |key, i| {
-            evaluate(formula, self.k(key), i, |value| with_text(value, |text| texts.push(text)))?;
-            Ok((texts.len() as u32 - 1, texts.get(texts.len() - 1).len() as u32))
+    /// Evaluates every value, for its length and so that a fault shows under any model, and keeps none of them.
+    fn values(&self, formula: &Formula) -> Result<MeasuredValues, Problem> {
+        let shared = Some(Arc::new(formula.clone()));
+        let (mut plan, mut lengths, mut first_of_key) = (ValuePlan::default(), Vec::new(), Vec::new());
+        let mut add = |plan: &mut ValuePlan, key, i| {
+            let k = self.k(key);
+            let length = evaluate(formula, k, i, |value| with_text(value, |text| Ok(text.len() as u32)))?;
+            memory::push(&mut lengths, length)?;
+            plan.add(ValueSource { formula: shared.clone(), k, i })
         };
         let (by_write, by_key) = (formula.reads("i"), formula.reads("k"));
-        let (mut first, mut of_write) = (Vec::<(u32, u32)>::new(), Vec::new());
         for operation in self.workload.operations() {
-            let key = operation.key();
-            let own = if by_write && operation.is_write() { Some(add(key, of_write.len() as i64)?) } else { None };
-            if key == first.len() {
-                let shared = first.first().copied().filter(|_| !by_key && !by_write);
-                first.push(own.or(shared).map_or_else(|| add(key, 0), Ok::<_, Problem>)?);
+            let (key, write) = (operation.key(), plan.of_write.len() as i64);
+            let own = if by_write && operation.is_write() { Some(add(&mut plan, key, write)?) } else { None };
+            if key == first_of_key.len() {
+                let constant = first_of_key.first().copied().filter(|_| !by_key && !by_write);
+                let first = match own.or(constant) {
+                    Some(text) => text,
+                    None => add(&mut plan, key, 0)?,
+                };
+                memory::push(&mut first_of_key, first)?;
             }
             if operation.is_write() {
-                of_write.push(own.unwrap_or(first[key]).0);
+                memory::push(&mut plan.of_write, own.unwrap_or(first_of_key[key]))?;
             }
         }
-        Ok((Values { texts, of_write }, first.into_iter().map(|(_, length)| length).collect()))
+        Ok(MeasuredValues { plan, lengths, first_of_key })
     }
+}
+
+struct MeasuredValues {
+    plan: ValuePlan,
+    /// Of each of the plan's texts.
+    lengths: Vec<u32>,
+    /// The text that each key has before its first write.
+    first_of_key: Vec<u32>,
 }
 
 impl Formulas {
@@ -114,20 +134,20 @@ impl Formulas {
         };
         let source_key = |index: usize| workload.operations[index].key();
         if let Some(lifetimes) = lifetimes {
-            workload.lifetimes = Column::of(operations, |index| lifetimes[source_key(index)]);
+            workload.lifetimes = Column::of(operations, |index| lifetimes[source_key(index)])?;
         }
         if let Some(sizes) = sizes {
-            workload.sizes = Column::of(operations, |index| sizes[source_key(index)]);
+            workload.sizes = Column::of(operations, |index| sizes[source_key(index)])?;
         } else if !workload.sizes.is_empty() {
             if renamed.is_some() {
-                workload.sizes = Column::of(operations, |index| workload.sizes.at(index, source_key(index)));
+                workload.sizes = Column::of(operations, |index| workload.sizes.at(index, source_key(index)))?;
             }
-        } else if let Some((values, first_lengths)) = &values {
-            workload.sizes = text_sizes(keys, operations, values, |index| first_lengths[source_key(index)]);
+        } else if let Some(values) = &values {
+            workload.sizes = text_sizes(keys, operations, values, source_key)?;
         } else {
-            workload.sizes = Column::ByKey((0..keys.len()).map(|key| keys.text_length(key)).collect());
+            workload.sizes = Column::ByKey(memory::collect((0..keys.len()).map(|key| keys.text_length(key)))?);
         }
-        workload.values = values.map(|(values, _)| values);
+        workload.value_plan = values.map(|values| values.plan);
         if let Some(renamed) = renamed {
             (workload.keys, workload.operations) = renamed;
         }
@@ -139,17 +159,17 @@ impl Formulas {
 fn text_sizes(
     keys: &Keys,
     operations: &[Operation],
-    values: &Values,
-    first_length: impl Fn(usize) -> u32,
-) -> Column<u32> {
-    let (mut lengths, mut writes) = (Vec::new(), 0);
+    values: &MeasuredValues,
+    source_key: impl Fn(usize) -> usize,
+) -> Result<Column<u32>, Problem> {
+    let (mut lengths, mut writes) = (memory::with_capacity(keys.len())?, 0);
     Column::of(operations, |index| {
         let key = operations[index].key();
         if key == lengths.len() {
-            lengths.push(first_length(index));
+            lengths.push(values.lengths[values.first_of_key[source_key(index)] as usize]);
         }
         if operations[index].is_write() {
-            lengths[key] = values.get(writes).len() as u32;
+            lengths[key] = values.lengths[values.plan.of_write[writes] as usize];
             writes += 1;
         }
         keys.text_length(key) + lengths[key]
@@ -179,14 +199,6 @@ fn evaluate<T>(
         }
         problem
     })
-}
-
-fn with_text<T>(value: &Value, take: impl FnOnce(&[u8]) -> T) -> Result<T, Problem> {
-    match value {
-        Value::Text(text) => Ok(take(text.as_bytes())),
-        Value::Number(_) | Value::Bool(_) => Ok(take(value.to_string().as_bytes())),
-        _ => Err(value.is_not("text or a number").hint("pick one item, as in \"= ['a', 'b'][k % 2]\"")),
-    }
 }
 
 /// Like a whole-number field, this forgives the last bits of a product such as `0.1 * 3 * 1000`.

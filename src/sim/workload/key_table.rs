@@ -1,13 +1,19 @@
 //! Gives keys dense ids. Most of the time that a large trace takes to load is spent here, waiting for memory, so
-//! unlike a standard hash map this table can be asked for a slot ahead of its use.
+//! unlike a standard hash map this table asks for each slot ahead of its use.
 
 use std::hash::BuildHasher;
 
 use foldhash::quality::RandomState;
 use prefetch_index::prefetch_index;
 
+use super::batch::{Batch, Request};
 use super::keys::{Keys, Texts};
+use super::{Operation, memory};
+use crate::diagnostic::Problem;
 use crate::sim::zeroed::Zeroed;
+
+/// How many requests ahead memory is asked for.
+pub(super) const LOOKAHEAD: usize = 32;
 
 /// A key's print in two halves, then its id plus one, which is 0 in an empty slot.
 type Slot = [u32; 3];
@@ -19,96 +25,187 @@ fn slot(print: u64, id: u32) -> Slot {
 }
 
 /// Open addressing over each key's print: a number itself, or the hash of a text. Ids follow the order of first
-/// use, so the random hash seed reaches no result.
+/// use, so the random hash seed reaches no result. One table holds only one of the two sorts of key.
 pub(super) struct KeyTable {
     slots: Zeroed<Slot>,
-    /// The number of slots, a power of two, less one.
-    mask: usize,
     prints: Vec<u64>,
     /// Empty when the keys are numbers.
     texts: Texts,
     hasher: RandomState,
 }
 
-impl KeyTable {
-    pub fn new() -> Self {
-        Self {
-            slots: Zeroed::new(FIRST_SLOTS),
-            mask: FIRST_SLOTS - 1,
-            prints: Vec::new(),
-            texts: Texts::default(),
-            hasher: RandomState::default(),
-        }
-    }
+/// The slots, borrowed once for many searches. Their number is a power of two.
+struct Search<'a> {
+    slots: &'a [Slot],
+    hasher: &'a RandomState,
+}
 
-    pub fn print_of(&self, text: &[u8]) -> u64 {
-        self.hasher.hash_one(text)
-    }
-
+impl Search<'_> {
     #[inline(always)]
     fn home(&self, print: u64) -> usize {
-        self.hasher.hash_one(print) as usize & self.mask
+        self.hasher.hash_one(print) as usize & (self.slots.len() - 1)
     }
 
     #[inline(always)]
-    pub fn prefetch(&self, print: u64) {
+    fn prefetch(&self, home: usize) {
         // A slot can straddle two cache lines, and a search often goes on to the next slot.
-        let (slots, home) = (&*self.slots, self.home(print));
-        prefetch_index(slots, home);
-        prefetch_index(slots, home + 2);
+        prefetch_index(self.slots, home);
+        prefetch_index(self.slots, home + 2);
     }
 
-    /// The id of a key: a number, or a text with its print. One table holds only one of the two sorts.
+    /// The first id with this print that `is_same` accepts, or else the empty place at which the search ended.
     #[inline(always)]
-    pub fn id(&mut self, print: u64, text: Option<&[u8]>) -> u32 {
-        let mut place = self.home(print);
+    fn find(&self, home: usize, print: u64, is_same: impl Fn(u32) -> bool) -> Result<u32, usize> {
+        let mut place = home;
         loop {
             let [low, high, entry] = self.slots[place];
-            let Some(id) = entry.checked_sub(1) else { return self.add(place, print, text) };
-            if u64::from(high) << 32 | u64::from(low) == print
-                && text.is_none_or(|text| self.texts.get(id as usize) == text)
-            {
-                return id;
+            let Some(id) = entry.checked_sub(1) else { return Err(place) };
+            if u64::from(high) << 32 | u64::from(low) == print && is_same(id) {
+                return Ok(id);
             }
-            place = (place + 1) & self.mask;
+            place = (place + 1) & (self.slots.len() - 1);
+        }
+    }
+}
+
+impl KeyTable {
+    pub fn new() -> Result<Self, Problem> {
+        let slots = Zeroed::try_new(FIRST_SLOTS)?;
+        Ok(Self { slots, prints: Vec::new(), texts: Texts::default(), hasher: RandomState::default() })
+    }
+
+    #[inline(always)]
+    fn search(&self) -> Search<'_> {
+        Search { slots: &self.slots, hasher: &self.hasher }
+    }
+
+    /// Gives their ids to the requests whose keys are in the table. Their texts, if there are any, start at `first`.
+    pub fn look_up(&self, requests: &mut [Request], texts: &Texts, first: usize) {
+        let has_texts = texts.len() > 0;
+        if has_texts {
+            for (index, request) in requests.iter_mut().enumerate() {
+                request.print = self.hasher.hash_one(texts.get(first + index));
+            }
+        }
+        let search = self.search();
+        let homes: Vec<usize> = requests.iter().map(|request| search.home(request.print)).collect();
+        homes.iter().take(LOOKAHEAD).for_each(|home| search.prefetch(*home));
+        for (index, request) in requests.iter_mut().enumerate() {
+            if let Some(later) = homes.get(index + LOOKAHEAD) {
+                search.prefetch(*later);
+            }
+            let id = search.find(homes[index], request.print, |_| true).unwrap_or(Operation::NO_KEY);
+            request.operation = request.operation.with_key(id);
+        }
+        if has_texts {
+            self.compare_texts(requests, texts, first);
         }
     }
 
-    pub fn id_of_text(&mut self, text: &[u8]) -> u32 {
-        self.id(self.print_of(text), Some(text))
+    /// Takes back any id that was given for an equal hash of another text. A text is found through its end, so that
+    /// is asked for first, and the text when the end has come.
+    fn compare_texts(&self, requests: &mut [Request], texts: &Texts, first: usize) {
+        for index in 0..requests.len() {
+            if let Some(later) = requests.get(index + LOOKAHEAD) {
+                self.texts.prefetch_end(later.operation.key());
+            }
+            if let Some(later) = requests.get(index + LOOKAHEAD / 2) {
+                self.texts.prefetch_text(later.operation.key());
+            }
+            let operation = &mut requests[index].operation;
+            if operation.has_key() && self.texts.get(operation.key()) != texts.get(first + index) {
+                *operation = operation.with_key(Operation::NO_KEY);
+            }
+        }
     }
 
-    fn add(&mut self, place: usize, print: u64, text: Option<&[u8]>) -> u32 {
-        self.prints.push(print);
+    /// Gives ids to the requests that [`KeyTable::look_up`] left without one.
+    pub fn add_new_keys(&mut self, batch: &mut Batch) -> Result<(), Problem> {
+        // Every index is written, and kept only if its key is new, since a branch here could not be predicted.
+        let (mut new, mut count) = (memory::filled(0u32, batch.requests.len())?, 0);
+        for (index, request) in batch.requests.iter().enumerate() {
+            new[count] = index as u32;
+            count += usize::from(!request.operation.has_key());
+        }
+        new.truncate(count);
+        for (turn, &index) in new.iter().enumerate() {
+            if let Some(&later) = new.get(turn + LOOKAHEAD) {
+                let search = self.search();
+                search.prefetch(search.home(batch.requests[later as usize].print));
+            }
+            let text = batch.has_texts().then(|| batch.texts.get(index as usize));
+            let request = &mut batch.requests[index as usize];
+            request.operation = request.operation.with_key(self.id(request.print, text)?);
+        }
+        Ok(())
+    }
+
+    pub fn id_of_text(&mut self, text: &[u8]) -> Result<u32, Problem> {
+        self.id(self.hasher.hash_one(text), Some(text))
+    }
+
+    #[inline(always)]
+    fn id(&mut self, print: u64, text: Option<&[u8]>) -> Result<u32, Problem> {
+        let is_same = |id: u32| text.is_none_or(|text| self.texts.get(id as usize) == text);
+        let search = self.search();
+        search.find(search.home(print), print, is_same).or_else(|place| self.add(place, print, text))
+    }
+
+    #[inline]
+    fn add(&mut self, place: usize, print: u64, text: Option<&[u8]>) -> Result<u32, Problem> {
+        let id = self.prints.len() as u32;
+        if id == Operation::NO_KEY {
+            return Err(Problem::new("this workload has more different keys than the limit of 1,073,741,823")
+                .hint("make it smaller: `--max-operations` cannot raise this limit"));
+        }
+        memory::push(&mut self.prints, print)?;
         if let Some(text) = text {
-            self.texts.push(text);
+            self.texts.push(text)?;
         }
-        let id = self.prints.len() as u32 - 1;
         self.slots[place] = slot(print, id);
-        if self.prints.len() * 2 > self.mask {
-            self.grow();
+        if self.prints.len() * 2 >= self.slots.len() {
+            self.grow()?;
         }
-        id
+        Ok(id)
     }
 
     #[cold]
-    fn grow(&mut self) {
-        // The old slots are gone before the new ones are touched, so the two never fill memory together.
-        self.mask = self.mask * 2 + 1;
-        self.slots = Zeroed::new(self.mask + 1);
+    fn grow(&mut self) -> Result<(), Problem> {
+        let length = self.slots.len() * 2;
+        // The old slots go first, so that the two never take memory together.
+        self.slots = Zeroed::try_new(1)?;
+        self.slots = Zeroed::try_new(length)?;
+        let slots = &mut *self.slots;
         for (id, &print) in self.prints.iter().enumerate() {
-            if let Some(&later) = self.prints.get(id + 16) {
-                self.prefetch(later);
+            let search = Search { slots, hasher: &self.hasher };
+            if let Some(&later) = self.prints.get(id + LOOKAHEAD) {
+                search.prefetch(search.home(later));
             }
-            let mut place = self.home(print);
-            while self.slots[place][2] != 0 {
-                place = (place + 1) & self.mask;
+            if let Err(place) = search.find(search.home(print), print, |_| false) {
+                slots[place] = slot(print, id as u32);
             }
-            self.slots[place] = slot(print, id as u32);
         }
+        Ok(())
     }
 
     pub fn into_keys(self) -> Keys {
         if self.texts.len() == 0 { Keys::Numbers(self.prints) } else { Keys::Texts(self.texts) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::workload::built::Action;
+
+    #[test]
+    fn two_texts_with_one_hash_stay_two_keys() {
+        let mut table = KeyTable::new().unwrap();
+        assert_eq!(table.id(table.hasher.hash_one(&b"b"[..]), Some(b"a")), Ok(0));
+        let mut batch = Batch::default();
+        batch.push_text(b"b", Action::Read, 0).unwrap();
+        table.look_up(&mut batch.requests, &batch.texts, 0);
+        table.add_new_keys(&mut batch).unwrap();
+        assert_eq!(batch.requests[0].operation.key(), 1);
     }
 }

@@ -2,6 +2,11 @@
 
 use std::borrow::Cow;
 
+use prefetch_index::prefetch_index;
+
+use super::memory;
+use crate::diagnostic::Problem;
+
 /// Many short byte strings in one allocation.
 #[derive(Debug, Clone, Default)]
 pub struct Texts {
@@ -10,9 +15,36 @@ pub struct Texts {
 }
 
 impl Texts {
-    pub fn push(&mut self, text: &[u8]) {
+    pub fn of<T: AsRef<[u8]>>(items: impl Iterator<Item = T>) -> Result<Self, Problem> {
+        let mut texts = Self::default();
+        for text in items {
+            texts.push(text.as_ref())?;
+        }
+        Ok(texts)
+    }
+
+    #[inline]
+    pub fn push(&mut self, text: &[u8]) -> Result<(), Problem> {
+        memory::reserve(&mut self.bytes, text.len())?;
         self.bytes.extend_from_slice(text);
-        self.ends.push(self.bytes.len());
+        memory::push(&mut self.ends, self.bytes.len())
+    }
+
+    /// Asks for the memory that says where a text is, if there is such a text.
+    #[inline(always)]
+    pub fn prefetch_end(&self, index: usize) {
+        let index = index.min(self.ends.len());
+        prefetch_index(&self.ends, index.saturating_sub(1));
+        prefetch_index(&self.ends, index);
+    }
+
+    /// Asks for the memory that holds a text, if there is such a text.
+    #[inline(always)]
+    pub fn prefetch_text(&self, index: usize) {
+        if let Some(&[start, end]) = self.ends.get(index.saturating_sub(1)..=index) {
+            prefetch_index(&self.bytes, start);
+            prefetch_index(&self.bytes, end);
+        }
     }
 
     #[inline]
@@ -33,14 +65,6 @@ impl Texts {
     pub fn clear(&mut self) {
         self.bytes.clear();
         self.ends.clear();
-    }
-}
-
-impl<T: AsRef<[u8]>> FromIterator<T> for Texts {
-    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
-        let mut texts = Self::default();
-        items.into_iter().for_each(|text| texts.push(text.as_ref()));
-        texts
     }
 }
 

@@ -10,6 +10,7 @@ use super::recorder::Recorder;
 use super::timing::Pace;
 use super::{Extent, Workload};
 use crate::diagnostic::Problem;
+use crate::machine::Workers;
 
 /// A few requests written out, for an example that a reader follows by eye. In its expressions, `k` numbers the keys
 /// from 0 in order of first use.
@@ -76,8 +77,8 @@ impl Kind for List {
         Ok(Extent { operations, max_writes: Some(writes), lacks_times: !self.pace.is_set() })
     }
 
-    fn build(&self, context: &Context, _: &[&Workload]) -> Result<Workload, Problem> {
-        let mut recorder = Recorder::new(context.limit, false);
+    fn build(&self, context: &Context, _: &[&Workload], _: &dyn Workers) -> Result<Workload, Problem> {
+        let mut recorder = Recorder::new(context.limit, false, 0)?;
         for (key, action) in self.requests()? {
             recorder.text(key.as_bytes(), action, 0)?;
         }

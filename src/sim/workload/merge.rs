@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::built::Values;
 use super::key_table::KeyTable;
 use super::recipe::Context;
-use super::{Extent, Workload};
+use super::values::{ValuePlan, ValueSource};
+use super::{Extent, Workload, memory};
 use crate::diagnostic::Problem;
 
 /// The extent of all the parts together.
@@ -36,60 +36,62 @@ struct Cursor {
 }
 
 /// Takes the next operation of each part that `order` names.
-pub(super) fn merge(parts: &[&Workload], order: impl Iterator<Item = usize>) -> Workload {
+pub(super) fn merge(parts: &[&Workload], order: impl Iterator<Item = usize>) -> Result<Workload, Problem> {
     let has_lifetimes = parts.iter().any(|part| part.has_lifetimes());
-    let mut values = parts.iter().any(|part| part.values.is_some()).then(Values::default);
-    let (mut renumberings, mut seen) = (Vec::new(), HashMap::new());
-    let mut start = |part: &&Workload| {
-        let renumbering = *seen.entry(std::ptr::from_ref(*part)).or_insert_with(|| {
-            let first_value = values.as_mut().map_or(0, |values| copy_values(part, values));
+    let mut plan = parts.iter().any(|part| part.value_plan.is_some()).then(ValuePlan::default);
+    let mut merged = Workload::default();
+    let (mut renumberings, mut cursors, mut seen) = (Vec::new(), Vec::new(), HashMap::new());
+    for part in parts {
+        let renumbering = *seen.entry(std::ptr::from_ref(*part)).or_insert(renumberings.len());
+        if renumbering == renumberings.len() {
+            let first_value = plan.as_mut().map_or(Ok(0), |plan| copy_values(part, plan))?;
             renumberings.push(Renumbering { keys: Vec::new(), first_value });
-            renumberings.len() - 1
-        });
-        Cursor { operations: 0, writes: 0, renumbering }
-    };
-    let mut cursors: Vec<Cursor> = parts.iter().map(&mut start).collect();
+            copy_warnings(part, &mut merged.warnings);
+        }
+        cursors.push(Cursor { operations: 0, writes: 0, renumbering });
+    }
 
-    let (mut merged, mut table) = (Workload::default(), KeyTable::new());
+    let mut table = KeyTable::new()?;
     for number in order {
         let (part, cursor) = (parts[number], &mut cursors[number]);
         let Renumbering { keys, first_value } = &mut renumberings[cursor.renumbering];
         let (index, operation) = (cursor.operations, part.operations[cursor.operations]);
         if operation.key() == keys.len() {
-            keys.push(table.id_of_text(&part.key_text(operation.key())));
+            memory::push(keys, table.id_of_text(&part.key_text(operation.key()))?)?;
         }
         let key = keys[operation.key()];
-        merged.sizes.push(&merged.operations, key as usize, part.size(index, operation.key()));
+        merged.sizes.push(&merged.operations, key as usize, part.size(index, operation.key()))?;
         if has_lifetimes {
-            merged.lifetimes.push(&merged.operations, key as usize, part.lifetime(index, operation.key()).unwrap_or(0));
+            let lifetime = part.lifetime(index, operation.key()).unwrap_or(0);
+            merged.lifetimes.push(&merged.operations, key as usize, lifetime)?;
         }
-        if let Some(values) = values.as_mut().filter(|_| operation.is_write()) {
-            let text = match &part.values {
+        if let Some(plan) = plan.as_mut().filter(|_| operation.is_write()) {
+            let text = match &part.value_plan {
                 Some(own) => *first_value + own.of_write[cursor.writes],
-                None => {
-                    values.texts.push(values.of_write.len().to_string().as_bytes());
-                    values.texts.len() as u32 - 1
-                }
+                None => plan.add(ValueSource { formula: None, k: 0, i: plan.of_write.len() as i64 })?,
             };
-            values.of_write.push(text);
+            memory::push(&mut plan.of_write, text)?;
             cursor.writes += 1;
         }
-        merged.operations.push(operation.with_key(key));
+        memory::push(&mut merged.operations, operation.with_key(key))?;
         cursor.operations += 1;
     }
-    for warning in parts.iter().flat_map(|part| part.warnings()) {
-        if !merged.warnings.contains(warning) {
-            merged.warnings.push(warning.clone());
-        }
-    }
-    Workload { keys: table.into_keys(), values, ..merged }
+    Ok(Workload { keys: table.into_keys(), value_plan: plan, ..merged })
 }
 
-/// Adds the texts of a part's values, and gives the number of the first.
-fn copy_values(part: &Workload, values: &mut Values) -> u32 {
-    let first = values.texts.len() as u32;
-    if let Some(own) = &part.values {
-        (0..own.texts.len()).for_each(|text| values.texts.push(own.texts.get(text)));
+/// Adds the sources of a part's values, and gives the number of the first.
+fn copy_values(part: &Workload, plan: &mut ValuePlan) -> Result<u32, Problem> {
+    let first = plan.sources.len() as u32;
+    for source in part.value_plan.iter().flat_map(|own| &own.sources) {
+        plan.add(source.clone())?;
     }
-    first
+    Ok(first)
+}
+
+fn copy_warnings(part: &Workload, warnings: &mut Vec<Problem>) {
+    for warning in part.warnings() {
+        if !warnings.contains(warning) {
+            warnings.push(warning.clone());
+        }
+    }
 }

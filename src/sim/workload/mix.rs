@@ -7,6 +7,7 @@ use super::recipe::{Context, Kind};
 use super::timing::Pace;
 use super::{Extent, Workload, merge};
 use crate::diagnostic::Problem;
+use crate::machine::Workers;
 use crate::sim::rng::{Generator, Rng, Stream};
 
 /// Other workloads, interleaved at random until one of them runs out. Keys with the same text are the same key.
@@ -53,7 +54,7 @@ impl Kind for Mix {
         Err(problem.field("weights"))
     }
 
-    fn build(&self, context: &Context, parts: &[&Workload]) -> Result<Workload, Problem> {
+    fn build(&self, context: &Context, parts: &[&Workload], _: &dyn Workers) -> Result<Workload, Problem> {
         let mut total = 0.0;
         let running_total = |number: usize| {
             total += self.weights.as_ref().map_or(1.0, |weights| weights[number]);
@@ -75,6 +76,6 @@ impl Kind for Mix {
             has_run_out = left[number] == 0;
             Some(number)
         });
-        Ok(Workload { timing: self.pace.timing(context.seed), ..merge::merge(parts, order) })
+        Ok(Workload { timing: self.pace.timing(context.seed), ..merge::merge(parts, order)? })
     }
 }

@@ -1,5 +1,6 @@
 //! Workloads: the operations that a model replays.
 
+mod batch;
 mod built;
 mod bursty;
 mod column;
@@ -14,21 +15,23 @@ mod phases;
 mod recipe;
 mod recorder;
 mod scan;
+mod side_by_side;
 #[cfg(test)]
 mod tests;
 mod timing;
 mod trace;
 mod traffic;
 mod uniform;
+mod values;
 mod zipf;
 
 use std::sync::LazyLock;
 
-pub(crate) use built::Values;
 pub use built::{Extent, Operation, Workload};
 pub(crate) use keys::Texts;
 use recipe::Registered;
 pub use recipe::{Environment, Environment as Surroundings, MAX_OPERATIONS, Recipe};
+pub(crate) use values::Values;
 
 use super::Declaration;
 

@@ -9,6 +9,7 @@ use super::recipe::{Context, Kind};
 use super::timing::{Phase, Timing};
 use super::{Extent, Workload, merge};
 use crate::diagnostic::Problem;
+use crate::machine::Workers;
 
 /// Other workloads, one after another. Keys with the same text are the same key in all of them, and each
 /// keeps its own `rate`.
@@ -35,9 +36,9 @@ impl Kind for Phases {
         merge::extent(context, parts)
     }
 
-    fn build(&self, _: &Context, parts: &[&Workload]) -> Result<Workload, Problem> {
+    fn build(&self, _: &Context, parts: &[&Workload], _: &dyn Workers) -> Result<Workload, Problem> {
         let turns = |(number, part): (usize, &&Workload)| std::iter::repeat_n(number, part.operations.len());
-        let merged = merge::merge(parts, parts.iter().enumerate().flat_map(turns));
+        let merged = merge::merge(parts, parts.iter().enumerate().flat_map(turns))?;
         let phases = parts.iter().map(|part| Phase { length: part.operations.len(), timing: Arc::clone(&part.timing) });
         Ok(Workload { timing: Arc::new(Timing::Phases(phases.collect())), ..merged })
     }

@@ -19,7 +19,7 @@ use crate::sim::Declaration;
 /// The default limit on the operations and keys of one workload.
 pub const MAX_OPERATIONS: u64 = 500_000_000;
 
-/// No flag raises the limit past this, so that a key's id fits in 31 bits.
+/// No flag raises the limit past this, so that an operation's index fits in 31 bits.
 const CEILING: u64 = 2_000_000_000;
 
 /// What a workload depends on besides its own fields.
@@ -79,7 +79,7 @@ pub(super) trait Kind: Send + Sync {
     /// Refuses fields that have no meaning together or are past the limit, without doing the work.
     fn check(&self, context: &Context, parts: &[Extent]) -> Result<Extent, Problem>;
 
-    fn build(&self, context: &Context, parts: &[&Workload]) -> Result<Workload, Problem>;
+    fn build(&self, context: &Context, parts: &[&Workload], workers: &dyn Workers) -> Result<Workload, Problem>;
 }
 
 /// A kind's settings, and the same as JSON with the defaults filled in.
@@ -107,7 +107,7 @@ impl Registered {
     }
 }
 
-/// Everything that decides a workload. Making one is cheap; [`Recipe::build`] does the work.
+/// Everything that decides a workload. Making one is cheap; [`Recipe::build_on`] does the work.
 pub struct Recipe {
     kind: Box<dyn Kind>,
     context: Context,
@@ -182,17 +182,18 @@ impl Recipe {
         self.extent.clone()
     }
 
-    /// Like `build`, with the help of any of `workers` that are idle.
-    pub fn build_on(&self, _workers: &dyn Workers) -> Result<Workload, Problem> {
-        self.build()
+    #[cfg(test)]
+    pub fn build(&self) -> Result<Workload, Problem> {
+        self.build_on(&crate::machine::OneThread)
     }
 
-    pub fn build(&self) -> Result<Workload, Problem> {
+    /// The result is the same with any number of workers.
+    pub fn build_on(&self, workers: &dyn Workers) -> Result<Workload, Problem> {
         let mut built = HashMap::new();
         if !self.parts.is_empty() {
-            self.load_sources(&mut built, &mut HashMap::new())?;
+            self.load_sources(&mut built, &mut HashMap::new(), workers)?;
         }
-        self.assemble(&mut built)
+        self.assemble(&mut built, workers)
     }
 
     /// Builds the parts that have no parts, and counts the operations of the whole. Only now are the lengths of
@@ -201,18 +202,19 @@ impl Recipe {
         &'a self,
         built: &mut HashMap<&'a str, Workload>,
         counts: &mut HashMap<&'a str, u64>,
+        workers: &dyn Workers,
     ) -> Result<u64, Problem> {
         if let Some(count) = counts.get(self.identity()) {
             return Ok(*count);
         }
         let mut count = 0;
         if self.parts.is_empty() {
-            let workload = self.assemble(built)?;
+            let workload = self.assemble(built, workers)?;
             count = workload.operations.len() as u64;
             built.insert(self.identity(), workload);
         }
         for part in &self.parts {
-            count += part.load_sources(built, counts)?;
+            count += part.load_sources(built, counts, workers)?;
             self.context.limit.check(count, "operations").map_err(|problem| problem.field("of"))?;
         }
         counts.insert(self.identity(), count);
@@ -220,15 +222,19 @@ impl Recipe {
     }
 
     /// A part that is named many times is built once.
-    fn assemble<'a>(&'a self, built: &mut HashMap<&'a str, Workload>) -> Result<Workload, Problem> {
+    fn assemble<'a>(
+        &'a self,
+        built: &mut HashMap<&'a str, Workload>,
+        workers: &dyn Workers,
+    ) -> Result<Workload, Problem> {
         for part in &self.parts {
             if !built.contains_key(part.identity()) {
-                let workload = part.assemble(built)?;
+                let workload = part.assemble(built, workers)?;
                 built.insert(part.identity(), workload);
             }
         }
         let parts: Vec<&Workload> = self.parts.iter().map(|part| &built[part.identity()]).collect();
-        self.kind.build(&self.context, &parts)
+        self.kind.build(&self.context, &parts, workers)
     }
 }
 

@@ -7,6 +7,7 @@ use super::recipe::{Context, Kind};
 use super::traffic::Traffic;
 use super::{Extent, Workload};
 use crate::diagnostic::Problem;
+use crate::machine::Workers;
 
 /// The keys in order, starting again after the last, as in a nightly report or a backup.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -35,7 +36,7 @@ impl Kind for Scan {
         self.traffic.check(context, ("keys", self.keys))
     }
 
-    fn build(&self, context: &Context, _: &[&Workload]) -> Result<Workload, Problem> {
+    fn build(&self, context: &Context, _: &[&Workload], _: &dyn Workers) -> Result<Workload, Problem> {
         let mut done = 0;
         self.traffic.generate(context, |_, _| {
             done += 1;

@@ -3,10 +3,11 @@ use std::path::Path;
 use serde_json::{Value as Json, json};
 
 use super::{Environment, Workload};
+use crate::machine::{Folder, MemoryFiles};
 use crate::sim::testing::*;
 
 fn values(workload: &Workload) -> Vec<String> {
-    let text = |write| String::from_utf8(workload.values().get(write).to_vec()).unwrap();
+    let text = |write| String::from_utf8(workload.values().unwrap().get(write).to_vec()).unwrap();
     (0..workload.written_keys().count()).map(text).collect()
 }
 
@@ -104,7 +105,7 @@ fn a_mix_follows_its_weights_until_a_part_runs_out() {
 #[test]
 fn identity_follows_the_work() {
     let at = |folder: &str, replicate, kind, fields: Json| {
-        let folder = crate::host::Disk::folder(Path::new(folder));
+        let folder = Folder { path: Path::new(folder).into(), ..MemoryFiles::folder(&[]) };
         let environment = Environment { replicate, ..environment(&folder) };
         recipe_in(&environment, kind, &with(json!({"keys": 9, "reads": 20}), fields), &[]).unwrap()
     };
@@ -127,17 +128,9 @@ fn identity_follows_the_work() {
 
 #[test]
 fn a_doubling_chain_meets_the_limit_at_once() {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("t"), "a\n".repeat(1000)).unwrap();
-    let trace = recipe_in(
-        &environment(&crate::host::Disk::folder(folder.path())),
-        "trace",
-        &json!({"path": "t", "format": "text"}),
-        &[],
-    )
-    .unwrap();
+    let trace = trace_recipe("t", "a\n".repeat(1000), json!({"format": "text"})).unwrap();
     let doubled = |times| (0..times).try_fold(trace.clone(), |part, _| recipe("phases", json!({}), &[&part, &part]));
-    assert_eq!(doubled(25).unwrap().files(), [folder.path().join("t")]);
+    assert_eq!(doubled(25).unwrap().files(), [Path::new("t")]);
     for problem in [doubled(60).unwrap_err(), doubled(25).unwrap().build().unwrap_err()] {
         assert_eq!(problem.message, "this workload has more operations than the limit of 500,000,000");
         assert!(problem.hint.unwrap().contains("--max-operations"));
@@ -161,6 +154,10 @@ fn each_refusal_names_its_field() {
         (uniform(json!({"ttl": 0})), "ttl", "at least 1 or \"never\""),
         (uniform(json!({"key": expression("[k]")})), "key", "text or a number"),
         (uniform(json!({"value": expression("k / 0")})), "value", "division by zero"),
+        (uniform(json!({"rate": 0})), "rate", "above 0"),
+        (recipe("list", json!({"requests": " , "}), &[]), "requests", "is empty"),
+        (recipe("list", json!({"requests": "A set( B )"}), &[]), "requests", "`set(` is not a request"),
+        (recipe("list", json!({"requests": "put(A)"}), &[]), "requests", "`put(A)` is not a request"),
         (recipe("phases", json!({}), &[]), "of", "names no workload"),
         (recipe("mix", json!({"weights": [1, 2]}), &[&part]), "weights", "2 weights for 1"),
         (recipe("mix", json!({"weights": [0]}), &[&part]), "weights", "above 0"),
@@ -169,4 +166,94 @@ fn each_refusal_names_its_field() {
         let problem = recipe.and_then(|recipe| recipe.build()).unwrap_err();
         assert!(problem.message.contains(expected) && problem.field.as_deref() == Some(field), "{problem:?}");
     }
+}
+
+#[test]
+fn a_list_is_read_as_it_is_typed() {
+    for requests in ["A B Ç A", "A, B, Ç, A", "A,B,Ç,A,", "\n  A B\r\n\tÇ\u{A0}get(A)\n"] {
+        assert_eq!(spelled(&workload("list", json!({"requests": requests}))), "A B Ç A");
+    }
+    let changes =
+        recipe("list", json!({"requests": "a set(a) delete(a) b", "key": expression("'u' ~ k")}), &[]).unwrap();
+    assert_eq!(changes.extent().max_writes(), Some(2));
+    let twice = recipe("phases", json!({}), &[&changes, &changes]).unwrap().build().unwrap();
+    assert_eq!(spelled(&twice), "u0 u0= u0- u1 u0 u0= u0- u1");
+    assert!(twice.operations().all(|operation| operation.is_read() != operation.is_write()));
+}
+
+#[test]
+fn values_are_not_kept_until_a_model_asks() {
+    let workload = workload("scan", json!({"keys": 2, "writes": 3, "value": expression("'v' ~ k ~ ':' ~ i")}));
+    measure("cache", &json!({"capacity": 1}), &workload);
+    assert!(workload.values.get().is_none() && workload.times.get().is_none());
+    assert_eq!(values(&workload), ["v0:0", "v1:1", "v0:2"]);
+}
+
+#[test]
+fn even_reads_keep_their_rate_and_a_write_arrives_with_its_read() {
+    let times = |fields| {
+        let fields = with(json!({"keys": 5, "rate": 3, "arrivals": "even"}), fields);
+        workload("scan", fields).arrival_times().unwrap().to_vec()
+    };
+    assert_eq!(
+        times(json!({"reads": 4, "writes_per_read": 0.5})),
+        [0, 333_333, 333_333, 666_667, 1_000_000, 1_000_000]
+    );
+    assert_eq!(times(json!({"reads": 30_001}))[30_000], 10_000_000_000);
+    assert_eq!(times(json!({"writes": 2})), [0, 333_333]);
+}
+
+#[test]
+fn poisson_gaps_are_exponential_and_leave_the_keys_alone() {
+    let plain = json!({"keys": 100, "reads": 50_000, "rng": "mulberry32"});
+    let timed = workload("uniform", with(plain.clone(), json!({"rate": 100})));
+    assert!(spelled(&timed) == spelled(&workload("uniform", plain)));
+    let times = timed.arrival_times().unwrap();
+    assert_eq!(times[0], 0);
+    for means in [0.1, 1.0, 3.0] {
+        let longer = times.windows(2).filter(|pair| (pair[1] - pair[0]) as f64 > means * 10_000.0).count();
+        assert!((longer as f64 / 50_000.0 - libm::exp(-means)).abs() < 0.007, "{longer} gaps over {means} means");
+    }
+}
+
+#[test]
+fn each_replicate_of_fixed_keys_draws_its_own_times() {
+    let folder = MemoryFiles::folder(&[("t", "a\nb\n")]);
+    for (kind, fields) in [
+        ("scan", json!({"keys": 2, "reads": 2})),
+        ("list", json!({"requests": "a b"})),
+        ("trace", json!({"path": "t", "format": "text"})),
+    ] {
+        let fields = with(fields, json!({"rate": 1}));
+        let at = |replicate| recipe_in(&Environment { replicate, ..environment(&folder) }, kind, &fields, &[]).unwrap();
+        assert_ne!(at(0).identity(), at(1).identity());
+        assert_ne!(at(0).build().unwrap().arrival_times(), at(1).build().unwrap().arrival_times());
+    }
+}
+
+#[test]
+fn each_phase_keeps_its_rate() {
+    let part = |rate| recipe("scan", json!({"keys": 1, "reads": 2, "rate": rate, "arrivals": "even"}), &[]).unwrap();
+    let (calm, spike) = (part(1000), part(100_000));
+    let fields = json!({"format": "csv", "key_column": "k", "time_column": "t", "time_unit": "us"});
+    let recorded = trace_recipe("t", "t,k\n50,a\n57,a\n", fields).unwrap();
+    let inner = recipe("phases", json!({}), &[&spike, &recorded]).unwrap();
+    let all = recipe("phases", json!({}), &[&calm, &inner, &calm]).unwrap();
+    assert_eq!(all.extent().require_times(), Ok(()));
+    assert_eq!(all.build().unwrap().arrival_times().unwrap(), [0, 1000, 2000, 2010, 2020, 2027, 2027, 3027]);
+    let mix = recipe("mix", json!({"rate": 10, "arrivals": "even"}), &[&calm]).unwrap();
+    assert_eq!(mix.build().unwrap().arrival_times().unwrap(), [0, 100_000]);
+}
+
+#[test]
+fn a_workload_without_times_says_how_to_get_them() {
+    let part = |fields| recipe("scan", with(json!({"keys": 1, "reads": 2}), fields), &[]).unwrap();
+    let (timed, untimed) = (part(json!({"rate": 5})), part(json!({})));
+    let phases = recipe("phases", json!({}), &[&timed, &untimed]).unwrap();
+    for recipe in [recipe("mix", json!({}), &[&timed]).unwrap(), phases, untimed] {
+        let problem = recipe.extent().require_times().unwrap_err();
+        assert_eq!(recipe.build().unwrap().arrival_times(), Err(problem.clone()));
+        assert!(problem.hint.unwrap().contains("`rate`"));
+    }
+    assert!(part(json!({"rate": 1e-300})).build().unwrap().arrival_times().unwrap_err().message.contains("285 years"));
 }

@@ -1,5 +1,6 @@
 //! When a workload's requests arrive. Only the way to work that out is kept, until a model asks.
 
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 use schemars::JsonSchema;
@@ -56,7 +57,14 @@ pub(super) enum Timing {
     #[default]
     Unknown,
     Paced(Paced),
+    Recorded(Box<dyn Recording>),
     Phases(Vec<Phase>),
+}
+
+/// Times that a file holds.
+pub(super) trait Recording: std::fmt::Debug + Send + Sync + UnwindSafe + RefUnwindSafe {
+    /// One for each of the `expected` operations, counted from the first.
+    fn times(&self, expected: usize) -> Result<Vec<u64>, Problem>;
 }
 
 #[derive(Debug)]
@@ -83,6 +91,10 @@ impl Timing {
         match self {
             Self::Unknown => Err(no_times()),
             Self::Paced(paced) => Ok(paced.append(operations, start, times)),
+            Self::Recorded(recording) => {
+                times.extend(recording.times(operations.len())?.into_iter().map(|time| start.saturating_add(time)));
+                Ok(times.last().copied().unwrap_or(start))
+            }
             Self::Phases(phases) => {
                 let (mut rest, mut start) = (operations, start);
                 for phase in phases {

@@ -46,8 +46,7 @@ impl Traffic {
         let (reads, writes) = match (self.reads, self.writes) {
             (Some(reads), None) => {
                 within_limit("reads", reads, "operations")?;
-                // The slack covers the rounding of a debt that is summed read by read.
-                let writes = (reads as f64 * self.writes_per_read * (1.0 + 1e-12) + 1e-6) as u64;
+                let writes = self.most_writes_with(reads);
                 within_limit("writes_per_read", reads.saturating_add(writes), "operations")?;
                 (reads, writes)
             }
@@ -74,6 +73,11 @@ impl Traffic {
         Ok(Extent { operations: reads + writes, max_writes: Some(writes), lacks_times: !self.pace.is_set() })
     }
 
+    fn most_writes_with(&self, reads: u64) -> u64 {
+        // The slack covers the rounding of a debt that is summed read by read.
+        (reads as f64 * self.writes_per_read * (1.0 + 1e-12) + 1e-6) as u64
+    }
+
     /// `next_key` is told whether the operation writes, and gives its `k`.
     pub fn generate(
         &self,
@@ -81,7 +85,8 @@ impl Traffic {
         mut next_key: impl FnMut(&mut Rng, bool) -> u64,
     ) -> Result<Workload, Problem> {
         let mut rng = Rng::new(self.rng, context.seed, Stream::Keys);
-        let mut recorder = Recorder::new(context.limit, false);
+        let expected = self.reads.map_or(self.writes.unwrap_or(0), |reads| reads + self.most_writes_with(reads));
+        let mut recorder = Recorder::new(context.limit, false, expected)?;
         let mut operate = |action| recorder.number(next_key(&mut rng, action == Action::Write), action, 0);
         let mut debt = 0.0;
         for _ in 0..self.reads.unwrap_or(0) {

@@ -7,6 +7,7 @@ use super::recipe::{Context, Kind};
 use super::traffic::Traffic;
 use super::{Extent, Workload};
 use crate::diagnostic::Problem;
+use crate::machine::Workers;
 
 /// Every key is equally likely in every operation.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -31,7 +32,7 @@ impl Kind for Uniform {
         self.traffic.check(context, ("keys", self.keys))
     }
 
-    fn build(&self, context: &Context, _: &[&Workload]) -> Result<Workload, Problem> {
+    fn build(&self, context: &Context, _: &[&Workload], _: &dyn Workers) -> Result<Workload, Problem> {
         self.traffic.generate(context, |rng, _| rng.pick(self.keys))
     }
 }

@@ -7,6 +7,7 @@ use super::recipe::{Context, Kind};
 use super::traffic::Traffic;
 use super::{Extent, Workload};
 use crate::diagnostic::Problem;
+use crate::machine::Workers;
 use crate::sim::rng::Rng;
 
 /// A few keys get most of the operations, as in most real services.
@@ -36,7 +37,7 @@ impl Kind for Zipf {
         self.traffic.check(context, ("keys", self.keys))
     }
 
-    fn build(&self, context: &Context, _: &[&Workload]) -> Result<Workload, Problem> {
+    fn build(&self, context: &Context, _: &[&Workload], _: &dyn Workers) -> Result<Workload, Problem> {
         let ranks = Ranks::new(self.keys, self.skew);
         self.traffic.generate(context, |rng, _| ranks.draw(rng) - 1)
     }

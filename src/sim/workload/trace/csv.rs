@@ -1,233 +1,177 @@
-//! Traces as tables with named columns.
+//! Traces as tables.
 
 use std::path::Path;
 
-use csv_core::ReadRecordResult;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use super::input::{Input, MAX_LINE_BYTES, at_line, line_too_long};
+use super::actions::Actions;
+use super::columns::Columns;
+use super::input::Chunk;
+use super::layout::Layout;
+use super::load::Parser;
+use super::row::Row;
+use super::splitter::Splitter;
+use super::{doubts, numbers};
 use crate::diagnostic::Problem;
+use crate::sim::workload::batch::{Batch, Repeats};
 use crate::sim::workload::built::Action;
-use crate::sim::workload::recorder::Recorder;
+use crate::sim::workload::{Workload, memory};
 
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
-pub(super) struct Columns {
-    /// In a CSV trace, the name of the column that holds the key. Letter case does not matter.
-    #[schemars(extend("x-literal" = true))]
-    key_column: Option<String>,
-    /// In a CSV trace, the name of the column that holds the size in bytes.
-    #[schemars(extend("x-literal" = true))]
-    pub size_column: Option<String>,
-    /// In a CSV trace, the name of the column that tells reads from writes. Without it, every request is a read.
-    #[schemars(extend("x-literal" = true))]
-    pub op_column: Option<String>,
-    /// The words in `op_column` that mean a write, as in ["set", "add"]. Any other word is a read.
-    #[schemars(extend("x-literal" = true))]
-    write_ops: Option<Vec<String>>,
-    /// In a CSV trace, the character between columns, such as ";", or "\t" for a tab.
-    #[serde(default = "comma")]
-    #[schemars(extend("x-literal" = true))]
-    delimiter: String,
-}
-
-fn comma() -> String {
-    ",".to_owned()
-}
-
-impl Columns {
-    pub fn check(&self, is_csv: bool) -> Result<(), Problem> {
-        let refuse = |field: &str, message: &str, hint: &str| Err(Problem::new(message).hint(hint).field(field));
-        if !is_csv {
-            let given = [
-                ("key_column", self.key_column.is_some()),
-                ("size_column", self.size_column.is_some()),
-                ("op_column", self.op_column.is_some()),
-                ("write_ops", self.write_ops.is_some()),
-                ("delimiter", self.delimiter != comma()),
-            ];
-            let Some((field, _)) = given.into_iter().find(|(_, is_given)| *is_given) else { return Ok(()) };
-            return refuse(field, &format!("`{field}` is only for CSV traces"), "remove it, or set `format = \"csv\"`");
-        }
-        if self.key_column.is_none() {
-            refuse("key_column", "a CSV trace needs `key_column`", "name the column, as in `key_column = \"key\"`")
-        } else if self.op_column.is_some() && self.write_ops.is_none() {
-            refuse("op_column", "`op_column` needs `write_ops`", "list the writes, as in `write_ops = [\"set\"]`")
-        } else if self.op_column.is_none() && self.write_ops.is_some() {
-            refuse("write_ops", "`write_ops` needs `op_column`", "name the column, as in `op_column = \"op\"`")
-        } else if matches!(self.delimiter.as_bytes(), [] | [b'"' | b'\n' | b'\r'] | [_, _, ..]) {
-            let message = "`delimiter` must be one ASCII character, other than a quote or a line end";
-            refuse("delimiter", message, "write a tab as \"\\t\", in double quotes")
-        } else {
-            Ok(())
-        }
-    }
-}
-
-/// One row of the file.
-struct Row<'a> {
+pub(super) struct Csv<'a> {
     path: &'a Path,
-    last_line: u64,
-    bytes: &'a [u8],
-    ends: &'a [usize],
+    columns: &'a Columns,
+    splitter: Splitter<'a>,
+    /// From the first row on.
+    table: Option<Table<'a>>,
 }
 
-impl Row<'_> {
-    fn cell(&self, column: usize) -> &[u8] {
-        let start = column.checked_sub(1).map_or(0, |before| self.ends[before]);
-        let raw = &self.bytes[start..self.ends[column]];
-        match raw.trim_ascii() {
-            // After a space, the parser takes quotes for part of the text.
-            [b'"', quoted @ .., b'"'] if raw[0] == b' ' => quoted,
-            cell => cell,
-        }
-    }
-
-    fn text(&self, column: usize) -> String {
-        String::from_utf8_lossy(self.cell(column)).into_owned()
-    }
-
-    /// Its cells, without the empty ones at the end.
-    fn width(&self) -> usize {
-        (0..self.ends.len()).rfind(|column| !self.cell(*column).is_empty()).map_or(0, |last| last + 1)
-    }
-
-    fn first_line(&self) -> u64 {
-        self.last_line.saturating_sub(memchr::memchr_iter(b'\n', self.bytes).count() as u64)
-    }
-
-    fn problem(&self, message: impl std::fmt::Display) -> Problem {
-        at_line(self.path, self.first_line(), message)
+impl<'a> Csv<'a> {
+    pub fn new(path: &'a Path, columns: &'a Columns) -> Self {
+        Self { path, columns, splitter: Splitter::new(path, columns.separator()), table: None }
     }
 }
 
-fn shortened(text: &str) -> String {
-    text.chars().take(60).collect()
-}
-
-/// Where the header puts the columns.
-struct Layout {
-    width: usize,
-    key: usize,
-    size: Option<usize>,
-    op: Option<usize>,
-}
-
-impl Layout {
-    fn new(header: &Row<'_>, columns: &Columns) -> Result<Self, Problem> {
-        let names: Vec<String> = (0..header.width()).map(|column| header.text(column)).collect();
-        let find = |field: &str, name: &Option<String>| {
-            name.as_ref().map(|name| find_column(header, &names, name, columns).map_err(|p| p.field(field))).transpose()
-        };
-        Ok(Self {
-            width: names.len(),
-            key: find("key_column", &columns.key_column)?.unwrap_or(0),
-            size: find("size_column", &columns.size_column)?,
-            op: find("op_column", &columns.op_column)?,
+impl Parser for Csv<'_> {
+    fn parse(&mut self, chunk: &Chunk, batch: &mut Batch, mut times: Option<&mut Vec<u64>>) -> Result<(), Problem> {
+        self.splitter.split(chunk, |row| {
+            let table = match &mut self.table {
+                Some(table) => table,
+                None => self.table.insert(Table::new(row, self.columns)?),
+            };
+            table.take(row, batch, times.as_deref_mut())
         })
     }
 
-    fn record(&self, row: &Row<'_>, write_ops: &[String], recorder: &mut Recorder) -> Result<(), Problem> {
-        if row.ends.len() < self.width || row.width() > self.width {
-            return Err(row
-                .problem(format!("this row has {} cells, and the header has {}", row.ends.len(), self.width))
-                .hint("put quotes around a cell that holds the delimiter, and check that the row is whole"));
+    fn warnings(&self, _: &Workload) -> Vec<Problem> {
+        let Some(table) = &self.table else { return Vec::new() };
+        table.doubt.clone().into_iter().chain(table.actions.warning(self.path)).collect()
+    }
+}
+
+struct Table<'a> {
+    columns: &'a Columns,
+    layout: Layout,
+    actions: Actions,
+    rows: u64,
+    /// The first sign that the header or the delimiter is not as the settings say.
+    doubt: Option<Problem>,
+    doubt_if_numbers_follow: Option<Problem>,
+    /// In picoseconds, as is `last_time`.
+    first_time: Option<i128>,
+    last_time: i128,
+}
+
+impl<'a> Table<'a> {
+    fn new(first: &Row<'_>, columns: &'a Columns) -> Result<Self, Problem> {
+        let layout = Layout::new(first, columns)?;
+        Ok(Self {
+            doubt: doubts::about_first_row(first, &layout, columns),
+            doubt_if_numbers_follow: doubts::if_numbers_follow(first, columns),
+            columns,
+            layout,
+            actions: Actions::new(columns),
+            rows: 0,
+            first_time: None,
+            last_time: i128::MIN,
+        })
+    }
+
+    #[inline(always)]
+    fn take(&mut self, row: &Row<'_>, batch: &mut Batch, times: Option<&mut Vec<u64>>) -> Result<(), Problem> {
+        self.rows += 1;
+        if self.rows == 1 && self.columns.header {
+            return Ok(());
+        } else if self.rows == 2 && self.doubt.is_none() && doubts::has_number(row) {
+            self.doubt = self.doubt_if_numbers_follow.take();
         }
-        let key = row.cell(self.key);
+        self.layout.check_width(row)?;
+        if self.layout.is_header_again(row) {
+            self.refuse_second_header(row)?;
+        }
+        let key = row.cell(self.layout.key);
         if key.is_empty() {
             return Err(row.problem("the key is empty").hint("fill it in, or remove the row"));
         }
-        if self.op.is_some_and(|column| row.cell(column).is_empty()) {
-            return Err(row.problem("the operation is empty").hint("fill it in, or remove the row if it is a total"));
-        }
-        let size = |column| {
-            let text = std::str::from_utf8(row.cell(column)).unwrap_or_default();
-            text.parse().map_err(|_| {
-                row.problem(format!("the size \"{}\" is not a number of bytes", shortened(&row.text(column))))
-                    .hint(format!("write a whole number from 0 to {}, with no unit or separators", u32::MAX))
-            })
+        let action = match self.layout.op {
+            Some(column) => self.actions.of(row, column)?,
+            None => Action::Read,
         };
-        let writes = |column| write_ops.iter().any(|op| op.trim().as_bytes().eq_ignore_ascii_case(row.cell(column)));
-        let action = if self.op.is_some_and(writes) { Action::Write } else { Action::Read };
-        recorder.text(key, action, self.size.map_or(Ok(0), size)?)
+        let size = match self.layout.size {
+            Some(column) if action == Action::Delete && row.cell(column).is_empty() => 0,
+            Some(column) => self.whole(row, column, "size", u32::MAX.into())? as u32,
+            None => 0,
+        };
+        let mut repeats = Repeats { blocks: 1, count: 1 };
+        if let Some(column) = self.layout.count {
+            repeats.count = self.whole(row, column, "count", u64::MAX)?;
+        }
+        if let Some(column) = self.layout.blocks {
+            repeats.blocks = self.whole(row, column, "length", u64::MAX)?;
+            let last_start = u64::MAX - repeats.blocks.saturating_sub(1);
+            batch.push_number(self.whole(row, self.layout.key, "first block", last_start)?, action, size)?;
+        } else {
+            batch.push_text(key, action, size)?;
+        }
+        if self.layout.count.is_some() || self.layout.blocks.is_some() {
+            memory::push(&mut batch.repeats, repeats)?;
+        }
+        self.take_time(row, repeats, times)
     }
-}
 
-fn find_column(header: &Row<'_>, names: &[String], wanted: &str, columns: &Columns) -> Result<usize, Problem> {
-    // Turkish pairs i with İ and ı with I, so all four count as one letter.
-    let folded = |name: &str| name.trim().replace(['İ', 'ı'], "i").to_lowercase();
-    let matching = |same: &dyn Fn(&str) -> bool| (0..names.len()).filter(|at| same(&names[*at])).collect::<Vec<_>>();
-    let (exact, loose) = (matching(&|name| name == wanted), matching(&|name| folded(name) == folded(wanted)));
-    match if exact.is_empty() { &loose[..] } else { &exact[..] } {
-        [column] => return Ok(*column),
-        [] => {}
-        _ => return Err(header.problem(format!("more than one column is named `{wanted}`")).hint("rename one")),
+    #[inline(always)]
+    fn whole(&self, row: &Row<'_>, column: usize, what: &str, most: u64) -> Result<u64, Problem> {
+        match numbers::whole(row.cell(column)) {
+            Some(number) if number <= most => Ok(number),
+            _ => Err(self.bad_number(row, column, what, &format!("a whole number from 0 to {most}"))),
+        }
     }
-    let other_delimiter = [";", "\t", ",", "|"]
-        .into_iter()
-        .find(|delimiter| *delimiter != columns.delimiter && names.len() == 1 && names[0].contains(delimiter));
-    const HEADER_FIRST: &str = "the first line must name the columns: remove any title above them";
-    let hint = match other_delimiter {
-        _ if names[0].to_lowercase().starts_with("sep=") => {
-            "remove the `sep=` line above the header, and give its character as `delimiter`".to_owned()
-        }
-        Some(delimiter) => {
-            format!("if {delimiter:?} separates the columns, set `delimiter = {delimiter:?}`; {HEADER_FIRST}")
-        }
-        None => {
-            let nearest = Problem::unknown("column", wanted, names.iter().map(|name| shortened(name)));
-            format!("{}; {HEADER_FIRST}", nearest.hint.unwrap_or_default())
-        }
-    };
-    Err(header.problem(format!("the header has no column `{wanted}`")).hint(hint))
-}
 
-pub(super) fn read(input: &mut Input<'_>, columns: &Columns, recorder: &mut Recorder) -> Result<(), Problem> {
-    let write_ops = columns.write_ops.as_deref().unwrap_or_default();
-    let mut layout: Option<Layout> = None;
-    for_each_row(input, columns.delimiter.as_bytes()[0], |row| match &layout {
-        _ if row.width() == 0 => Ok(()),
-        Some(layout) => layout.record(row, write_ops, recorder),
-        None => Layout::new(row, columns).map(|found| layout = Some(found)),
-    })
-}
+    #[inline(always)]
+    fn take_time(&mut self, row: &Row<'_>, repeats: Repeats, times: Option<&mut Vec<u64>>) -> Result<(), Problem> {
+        let (Some(column), Some(unit)) = (self.layout.time, self.columns.time_unit) else { return Ok(()) };
+        let Some(time) = numbers::time(row.cell(column), unit) else {
+            return Err(self.bad_number(
+                row,
+                column,
+                "time",
+                "a count of `time_unit`, with a point before any decimals",
+            ));
+        };
+        if time < self.last_time {
+            return Err(row
+                .problem(format!("time goes backwards: {} is before the time of the row above", row.excerpt(column)))
+                .hint("sort the rows by time, or give the trace a `rate` in place of `time_column`")
+                .field("time_column"));
+        }
+        self.last_time = time;
+        if let Some(times) = times
+            && repeats.total() > 0
+        {
+            let since_first = numbers::microseconds(time - *self.first_time.get_or_insert(time));
+            memory::reserve(times, repeats.total() as usize)?;
+            times.extend(std::iter::repeat_n(since_first, repeats.total() as usize));
+        }
+        Ok(())
+    }
 
-/// Drives the parser by hand, since the `csv` crate's reader has no bound on a row and accepts an unclosed quote.
-fn for_each_row(
-    input: &mut Input<'_>,
-    delimiter: u8,
-    mut take: impl FnMut(&Row<'_>) -> Result<(), Problem>,
-) -> Result<(), Problem> {
-    let path = input.path;
-    let mut parser = csv_core::ReaderBuilder::new().delimiter(delimiter).build();
-    let (mut bytes, mut ends) = (vec![0; MAX_LINE_BYTES + 1], vec![0; MAX_LINE_BYTES + 1]);
-    let (mut byte_count, mut cell_count) = (0, 0);
-    loop {
-        let next = input.next_text()?;
-        // One more line end finishes the last row, unless a quote is open.
-        let mut chunk = next.unwrap_or(b"\n");
-        while !chunk.is_empty() {
-            let (result, read, written, cells) =
-                parser.read_record(chunk, &mut bytes[byte_count..], &mut ends[cell_count..]);
-            (byte_count, cell_count) = (byte_count + written, cell_count + cells);
-            let row = |last_line| Row { path, last_line, bytes: &bytes[..byte_count], ends: &ends[..cell_count] };
-            match result {
-                ReadRecordResult::Record => {
-                    take(&row(parser.line() - u64::from(chunk[..read].ends_with(b"\n"))))?;
-                    (byte_count, cell_count) = (0, 0);
-                }
-                ReadRecordResult::OutputFull | ReadRecordResult::OutputEndsFull => {
-                    return Err(line_too_long(path, row(parser.line()).first_line()));
-                }
-                _ if next.is_none() && byte_count > 0 => {
-                    return Err(row(parser.line()).problem("a quote is never closed").hint("add the closing `\"`"));
-                }
-                _ => {}
-            }
-            chunk = &chunk[read..];
+    #[cold]
+    fn bad_number(&self, row: &Row<'_>, column: usize, what: &str, wanted: &str) -> Problem {
+        let problem = row.problem(format!("the {what} \"{}\" is not a number that can be used", row.excerpt(column)));
+        if self.rows == 1 {
+            return problem.hint(format!("write {wanted}; if this line names the columns, remove `header = false`"));
         }
-        if next.is_none() {
-            return Ok(());
+        problem.hint(format!("write {wanted}, and no unit or separator of thousands"))
+    }
+
+    /// With one column, the name could also be a key, so that is only a warning.
+    #[cold]
+    fn refuse_second_header(&mut self, row: &Row<'_>) -> Result<(), Problem> {
+        let problem = || {
+            let hint = "remove this line; `cat a.csv b.csv` keeps the header of each file";
+            row.problem("this line repeats the header").hint(hint).field("path")
+        };
+        if !self.layout.has_one_column() {
+            return Err(problem());
         }
+        self.doubt.get_or_insert_with(problem);
+        Ok(())
     }
 }

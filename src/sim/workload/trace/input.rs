@@ -6,80 +6,92 @@ use std::path::Path;
 use crate::diagnostic::Problem;
 use crate::machine::{Folder, is_packed};
 
-/// A multiple of every binary record's size, and small enough to stay in the processor's cache.
-const CHUNK_BYTES: usize = 24 * 4096;
+/// A multiple of every binary record's size, and large enough to be worth handing to another worker.
+pub(super) const CHUNK_BYTES: usize = 24 << 15;
 
-/// Without a bound, a file with no line ends would be held in memory whole.
-pub(super) const MAX_LINE_BYTES: usize = 1 << 20;
+const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
+const MAX_LFS_POINTER_BYTES: u64 = 1024;
 
 fn cannot_open(path: &Path, reason: impl std::fmt::Display) -> Problem {
     Problem::new(format!("cannot read the trace {}: {reason}", path.display()))
         .hint("`path` starts from the folder that holds the experiment file")
 }
 
-/// Checks that the file is there, and gives its size unless it is packed.
+/// Checks that the trace is there, and gives its size unless it is packed.
 pub(super) fn plain_size(folder: &Folder, path: &Path) -> Result<Option<u64>, Problem> {
     let size = folder.size(path).map_err(|error| cannot_open(path, error))?;
+    if size <= MAX_LFS_POINTER_BYTES && folder.read_bytes(path, "", 1).is_ok_and(|bytes| bytes.starts_with(LFS_POINTER))
+    {
+        return Err(at_line(path, 1, "this is a Git LFS pointer, and not the trace itself")
+            .hint("install Git LFS, and fetch the file with `git lfs pull`"));
+    }
     Ok((!is_packed(path)).then_some(size))
+}
+
+/// A piece of the file. Every one but the last is full, so none splits a binary record.
+pub(super) struct Chunk {
+    buffer: Vec<u8>,
+    length: usize,
+    /// Of its first byte.
+    pub offset: u64,
+}
+
+impl Chunk {
+    pub fn new() -> Self {
+        Self { buffer: vec![0; CHUNK_BYTES], length: 0, offset: 0 }
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.buffer[..self.length]
+    }
+
+    pub fn is_last(&self) -> bool {
+        self.length < CHUNK_BYTES
+    }
 }
 
 pub(super) struct Input<'a> {
     /// As the author typed it.
-    pub path: &'a Path,
-    /// The bytes given out so far.
-    pub offset: u64,
+    path: &'a Path,
+    offset: u64,
     reader: Box<dyn Read + Send>,
-    chunk: Vec<u8>,
 }
 
 impl<'a> Input<'a> {
     pub fn open(folder: &Folder, path: &'a Path) -> Result<Self, Problem> {
         let reader = folder.open_unpacked(path).map_err(|error| cannot_open(path, error))?;
-        Ok(Self { path, offset: 0, reader, chunk: vec![0; CHUNK_BYTES] })
+        Ok(Self { path, offset: 0, reader })
     }
 
-    /// The next bytes. Every chunk but the last is full, so none splits a binary record.
-    pub fn next_chunk(&mut self) -> Result<Option<&[u8]>, Problem> {
-        let mut filled = 0;
-        while filled < CHUNK_BYTES {
-            match self.reader.read(&mut self.chunk[filled..]) {
+    /// Puts the next bytes in `chunk`.
+    pub fn fill(&mut self, chunk: &mut Chunk) -> Result<(), Problem> {
+        (chunk.offset, chunk.length) = (self.offset, 0);
+        while chunk.length < CHUNK_BYTES {
+            match self.reader.read(&mut chunk.buffer[chunk.length..]) {
                 Ok(0) => break,
-                Ok(count) => filled += count,
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(error) => {
-                    let (path, offset) = (self.path.display(), self.offset + filled as u64);
-                    return Err(Problem::new(format!(
-                        "cannot read {path} past byte {offset} of its contents: {error}"
-                    ))
-                    .hint("the file is cut short, damaged, or not packed as its name says; get a whole copy"));
+                Ok(count) => {
+                    chunk.length += count;
+                    self.offset += count as u64;
                 }
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(self.unreadable(&error)),
             }
         }
-        self.offset += filled as u64;
-        Ok((filled > 0).then(|| &self.chunk[..filled]))
+        Ok(())
     }
 
-    /// The next bytes of a file that must be text, without a byte order mark.
-    pub fn next_text(&mut self) -> Result<Option<&[u8]>, Problem> {
-        let (path, start) = (self.path.display(), self.offset);
-        let Some(chunk) = self.next_chunk()? else { return Ok(None) };
-        if start == 0 && matches!(chunk, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
-            return Err(Problem::new(format!("{path}:1: this file is saved as UTF-16")).hint("save it as UTF-8"));
-        }
-        if let Some(place) = memchr::memchr(0, chunk) {
-            return Err(Problem::new(format!("{path} is not plain text: byte {} is zero", start + place as u64)).hint(
-                "save UTF-16 as UTF-8, name a packed file .gz, .xz or .zst, or give a binary trace its `format`",
-            ));
-        }
-        Ok(Some(chunk.strip_prefix("\u{FEFF}".as_bytes()).filter(|_| start == 0).unwrap_or(chunk)))
+    fn unreadable(&self, error: &io::Error) -> Problem {
+        // The libraries that unpack say so only in words.
+        let hint = if error.to_string().contains("memory") {
+            "allow more memory, or unpack the file first"
+        } else {
+            "the file is cut short, damaged, or not packed as its name says; get a whole copy"
+        };
+        let (path, offset) = (self.path.display(), self.offset);
+        Problem::new(format!("cannot read {path} past byte {offset} of its contents: {error}")).hint(hint)
     }
 }
 
 pub(super) fn at_line(path: &Path, line: u64, message: impl std::fmt::Display) -> Problem {
     Problem::new(format!("{}:{line}: {message}", path.display()))
-}
-
-pub(super) fn line_too_long(path: &Path, line: u64) -> Problem {
-    at_line(path, line, "this line is longer than the limit of 1 MiB")
-        .hint("a trace has one request on each line; check `format`, and look for a quote that is not closed")
 }

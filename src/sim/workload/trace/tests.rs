@@ -1,8 +1,11 @@
-use std::io::Write;
+mod fields;
+mod mutations;
+mod warnings;
 
 use serde_json::{Value as Json, json};
 
-use crate::sim::rng::{Generator, Rng, Stream};
+use super::input::CHUNK_BYTES;
+use crate::machine::{MemoryFiles, Workers};
 use crate::sim::testing::*;
 use crate::sim::workload::Environment;
 
@@ -19,18 +22,6 @@ const TABLE: &str = "op,key,size\nget,a,1\nset,b c,20\nget,a,3\n";
 fn oracle_general(requests: &[(u64, u32)]) -> Vec<u8> {
     let record = |(key, size): &(u64, u32)| [&[9; 4][..], &key.to_le_bytes(), &size.to_le_bytes(), &[7; 8]].concat();
     requests.iter().flat_map(record).collect()
-}
-
-fn packed(extension: &str, bytes: &[u8]) -> Vec<u8> {
-    match extension {
-        "gz" => {
-            let mut encoder = flate2::write::GzEncoder::new(Vec::new(), Default::default());
-            encoder.write_all(bytes).unwrap();
-            encoder.finish().unwrap()
-        }
-        "xz" => liblzma::encode_all(bytes, 0).unwrap(),
-        _ => zstd::encode_all(bytes, 1).unwrap(),
-    }
 }
 
 /// The message and the hint.
@@ -105,6 +96,14 @@ fn settings_that_do_not_fit_the_format_are_refused() {
         (json!({"format": "text", "key_column": "a"}), "only for CSV"),
         (json!({"format": "csv", "key_column": "a", "op_column": "b"}), "needs `write_ops`"),
         (json!({"format": "csv", "key_column": "a", "write_ops": ["b"]}), "needs `op_column`"),
+        (json!({"format": "csv", "key_column": "a", "delete_ops": ["b"]}), "`delete_ops` needs `op_column`"),
+        (json!({"format": "csv", "key_column": "a", "time_column": "b"}), "needs `time_unit`"),
+        (json!({"format": "csv", "key_column": "a", "time_unit": "s"}), "needs `time_column`"),
+        (json!({"format": "csv", "key_column": "2", "header": false}), "without quotes"),
+        (json!({"format": "csv", "key_column": 0}), "a whole number from 1"),
+        (json!({"format": "csv", "key_column": 4}), "t.csv:1: there is no column 4"),
+        (json!({"format": "text", "header": false}), "only for CSV"),
+        (with(table(), json!({"time_column": 3, "time_unit": "s", "rate": 1})), "both `rate` and `time_column`"),
         (with(table(), json!({"delimiter": "\\t"})), "one ASCII character"),
         (with(table(), json!({"size": 1})), "both `size` and `size_column`"),
     ] {
@@ -122,7 +121,7 @@ fn what_is_not_lines_of_text_is_refused_by_name() {
     for fields in [format("text"), table()] {
         assert_has(&refusal("t", &utf16, fields.clone()), &["t:1:", "UTF-16"]);
         assert_has(&refusal("t", &utf16[2..], fields.clone()), &["byte 1", "UTF-16"]);
-        assert_has(&refusal("t", packed("gz", TABLE.as_bytes()), fields.clone()), &["not plain text", ".gz"]);
+        assert_has(&refusal("t", b"\x1F\x8B\x08\0", fields.clone()), &["not plain text", ".gz"]);
         for filler in ["x", ","] {
             assert_has(&refusal("t", TABLE.to_owned() + &filler.repeat(2 << 20), fields.clone()), &["t:5:", "1 MiB"]);
         }
@@ -138,20 +137,47 @@ fn binary_keys_and_sizes_are_decoded() {
     assert_eq!(spelled(&trace("t", [0, 0, 1, 2, 0, 0, 0, 0], format("u32be")).unwrap()), "258 0");
 }
 
+/// Does the work last to first, as real workers may.
+struct Backwards;
+
+impl Workers for Backwards {
+    fn for_each(&self, count: usize, work: &(dyn Fn(usize) + Sync)) {
+        (0..count).rev().for_each(work);
+    }
+}
+
 #[test]
-fn long_packed_traces_of_several_members_are_read_whole() {
-    let keys: Vec<u32> = (0..60_000u32).map(|index| index.wrapping_mul(2_654_435_761) % 20_011).collect();
-    let expected = keys.iter().map(u32::to_string).collect::<Vec<_>>().join(" ");
-    let files = [
-        (format("u32be"), keys.iter().flat_map(|key| key.to_be_bytes()).collect(), "gz"),
-        (format("text"), expected.replace(' ', "\r\n").into_bytes(), "xz"),
-        (json!({"format": "csv", "key_column": "k"}), format!("k {expected}").replace(' ', "\n").into_bytes(), "zst"),
-    ];
-    for (fields, bytes, extension) in files {
-        let members = [packed(extension, &bytes[..1001]), packed(extension, &bytes[1001..])].concat();
-        let workload = trace(&format!("t.{}", extension.to_uppercase()), members, fields).unwrap();
-        assert!(spelled(&workload) == expected, "{extension}");
-        assert_eq!(workload.key_count(), keys.iter().collect::<std::collections::HashSet<_>>().len());
+fn a_trace_of_several_chunks_is_the_same_in_any_order_of_work() {
+    let count = 3 * CHUNK_BYTES / 24;
+    let requests: Vec<(u64, u32)> = (0..count as u64).map(|index| (index * index % 50_021, index as u32 % 7)).collect();
+    let rows = requests.iter().map(|(key, size)| format!("get,{key:14},{size}\r\n"));
+    let table_text = "op,key,size\n".to_owned() + &rows.collect::<String>();
+    let mut ids = std::collections::HashMap::new();
+    let mut id_of = |key| {
+        let next = ids.len();
+        *ids.entry(key).or_insert(next)
+    };
+    let expected: Vec<(usize, u32)> = requests.iter().map(|(key, size)| (id_of(*key), *size)).collect();
+    for (bytes, fields) in [(oracle_general(&requests), format("oracle-general")), (table_text.into_bytes(), table())] {
+        let recipe = trace_recipe("t", bytes, fields).unwrap();
+        for workload in [recipe.build().unwrap(), recipe.build_on(&Backwards).unwrap()] {
+            assert!(workload.operations().map(|operation| operation.key()).zip(sizes(&workload)).eq(expected.clone()));
+        }
+    }
+}
+
+#[test]
+fn a_chunk_can_end_anywhere_in_a_row() {
+    let rows = "\"a\r\n\"\"\"\r\nb\r\n";
+    let filler = format!("{}\n", "x".repeat(1023)).repeat(CHUNK_BYTES / 1024 - 1);
+    for before_the_end in 1..=rows.len() {
+        let text = format!("k\n{filler}{}\n{rows}", "y".repeat(1021 - before_the_end));
+        let fields = json!({"format": "csv", "key_column": "k"});
+        if before_the_end % 2 == 0 {
+            assert!(spelled(&trace("t", text, fields).unwrap()).ends_with("y a\r\n\" b"));
+        } else {
+            assert_has(&refusal("t", text + "c,d", fields), &[&format!("t:{}:", CHUNK_BYTES / 1024 + 5)]);
+        }
     }
 }
 
@@ -159,58 +185,41 @@ fn long_packed_traces_of_several_members_are_read_whole() {
 fn a_cut_file_gives_no_partial_result() {
     let cut = &oracle_general(&[(1, 1), (2, 1)])[..30];
     assert_has(&refusal("t", cut, format("oracle-general")), &["t ends inside the record at byte 24"]);
-    assert_has(&refusal("t.gz", packed("gz", cut), format("u32be")), &["record at byte 28"]);
-    for extension in ["gz", "xz", "zst"] {
-        let whole = packed(extension, TABLE.as_bytes());
-        for length in 1..whole.len() {
-            assert_has(&refusal(&format!("t.{extension}"), &whole[..length], table()), &["past byte", "cut short"]);
-        }
-    }
+    // The length of a packed file shows only when it is read.
+    assert_has(&refusal("t.gz", cut, format("u32be")), &["record at byte 28"]);
 }
 
 #[test]
 fn the_limit_counts_unpacked_requests() {
-    let folder = tempfile::tempdir().unwrap();
-    let limited = |name: &str, bytes: &[u8], max_operations| {
-        std::fs::write(folder.path().join(name), bytes).unwrap();
-        let folder = crate::host::Disk::folder(folder.path());
+    let folder = MemoryFiles::folder_of_bytes(&[("t", &[0; 40]), ("t.gz", &[0; 40])]);
+    let limited = |name: &str, max_operations| {
         let environment = Environment { max_operations, ..environment(&folder) };
         recipe_in(&environment, "trace", &json!({"path": name, "format": "u32be"}), &[])
     };
-    assert_has(&limited("t", &[0; 40], 9).unwrap_err().message, &["limit of 9"]);
-    let small = packed("gz", &[0; 40]);
-    assert_has(&limited("t.gz", &small, 9).unwrap().build().unwrap_err().message, &["limit of 9"]);
-    assert_eq!(limited("t.gz", &small, 10).unwrap().build().unwrap().operations().len(), 10);
+    assert_has(&limited("t", 9).unwrap_err().message, &["limit of 9"]);
+    assert_has(&limited("t.gz", 9).unwrap().build().unwrap_err().message, &["limit of 9"]);
+    assert_eq!(limited("t.gz", 10).unwrap().build().unwrap().operations().len(), 10);
 }
 
 #[test]
-fn a_mutated_file_loads_or_is_refused_by_name() {
-    let mut rng = Rng::new(Generator::Default, 1, Stream::Keys);
-    let mut pick = |count: usize| rng.pick(count as u64) as usize;
-    let records = oracle_general(&[(1, 2), (3, 4), (1, 5)]);
-    let originals = [
-        ("trace.csv", TABLE.as_bytes().to_vec(), table()),
-        ("trace.txt", TABLE.as_bytes().to_vec(), format("text")),
-        ("trace.bin", records.clone(), format("oracle-general")),
-        ("trace.gz", packed("gz", &records), format("u32be")),
-        ("trace.xz", packed("xz", TABLE.as_bytes()), table()),
-        ("trace.zst", packed("zst", TABLE.as_bytes()), table()),
-    ];
-    for (name, original, fields) in originals.iter().cycle().take(1800) {
-        let mut bytes = original.clone();
-        for _ in 0..=pick(4) {
-            let (place, byte) = (pick(bytes.len()), [b"\",\n\r \xEF\0"[pick(7)], pick(256) as u8][pick(2)]);
-            match pick(3) {
-                0 => bytes[place] = byte,
-                1 => bytes.insert(place, byte),
-                _ => _ = bytes.remove(place),
-            }
-        }
-        match trace(name, &bytes, fields.clone()) {
-            Ok(workload) => {
-                assert!(count(&measure("cache", &json!({"capacity_bytes": 9}), &workload), "peak_bytes") <= 9)
-            }
-            Err(problem) => assert_has(&problem.message, &[name]),
+fn what_version_control_or_cat_leaves_in_a_file_is_refused_by_name() {
+    let pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n";
+    for (name, fields) in [("t", format("text")), ("t", table()), ("t", format("u32be")), ("t.zst", format("text"))] {
+        assert_has(&refusal(name, pointer, fields), &["Git LFS pointer", "git lfs pull"]);
+    }
+    let blanks = json!({"format": "csv", "delimiter": " ", "header": false, "key_column": 1});
+    for marker in ["<<<<<<< HEAD", "||||||| base", "=======", ">>>>>>> topic"] {
+        for fields in [format("text"), table(), blanks.clone()] {
+            assert_has(
+                &refusal("t", format!("{TABLE}{marker}\r\n").replace("b c", "b"), fields),
+                &["t:5:", "conflict"],
+            );
         }
     }
+    for header in ["op,key,size", "\u{FEFF}op,key,size", "\u{FEFF}\"OP\",\"Key\",size", "key,size,op"] {
+        let fields = json!({"format": "csv", "key_column": "key"});
+        assert_has(&refusal("t", format!("{TABLE}{header}\nget,a,1\n"), fields), &["t:5:", "repeats the header"]);
+    }
+    assert_eq!(spelled(&trace("t", "op,key,size\nget,key,1\n", table()).unwrap()), "key");
+    assert_eq!(trace("t", "\u{FEFF}a\n".repeat(2), format("text")).unwrap().key_count(), 1);
 }

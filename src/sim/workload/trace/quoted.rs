@@ -1,0 +1,95 @@
+//! Rows that have quotes in them.
+
+use std::ops::Range;
+
+use csv_core::ReadRecordResult;
+
+use super::splitter::Separator;
+
+/// Drives the parser by hand, since the `csv` crate's reader has no bound on a row and accepts an unclosed quote.
+pub(super) struct QuotedRows {
+    parser: csv_core::Reader,
+    splits_at_blanks: bool,
+    /// The last row's cells, end to end.
+    bytes: Vec<u8>,
+    ends: Vec<usize>,
+}
+
+impl QuotedRows {
+    pub fn new(separator: Separator) -> Self {
+        let delimiter = if let Separator::Byte(byte) = separator { byte } else { b' ' };
+        Self {
+            parser: csv_core::ReaderBuilder::new().delimiter(delimiter).build(),
+            splits_at_blanks: separator == Separator::Blanks,
+            bytes: vec![0; 256],
+            ends: vec![0; 16],
+        }
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// Finds the cells of the first row of `text`, and gives its length with its line end, unless it has no end.
+    pub fn read(&mut self, text: &[u8], cells: &mut Vec<Range<usize>>) -> Option<usize> {
+        let (length, cell_count) = if self.splits_at_blanks {
+            let (row, length) = with_single_spaces(text)?;
+            (length, self.parse(&row)?.1)
+        } else {
+            self.parse(text)?
+        };
+        cells.clear();
+        let mut start = 0;
+        for &end in &self.ends[..cell_count] {
+            let raw = &self.bytes[start..end];
+            let trimmed_start = end - raw.trim_ascii_start().len();
+            cells.push(match raw.trim_ascii() {
+                // After a space, the parser takes quotes for part of the text.
+                [b'"', inside @ .., b'"'] if raw[0] == b' ' => trimmed_start + 1..trimmed_start + 1 + inside.len(),
+                _ => start..end,
+            });
+            start = end;
+        }
+        Some(length)
+    }
+
+    /// Gives the row's length and its number of cells.
+    fn parse(&mut self, text: &[u8]) -> Option<(usize, usize)> {
+        self.parser.reset();
+        let (mut length, mut byte_count, mut cell_count) = (0, 0, 0);
+        while length < text.len() {
+            let (result, read, written, ended) =
+                self.parser.read_record(&text[length..], &mut self.bytes[byte_count..], &mut self.ends[cell_count..]);
+            (length, byte_count, cell_count) = (length + read, byte_count + written, cell_count + ended);
+            match result {
+                ReadRecordResult::Record => return Some((length, cell_count)),
+                ReadRecordResult::OutputFull => self.bytes.resize(self.bytes.len() * 2, 0),
+                ReadRecordResult::OutputEndsFull => self.ends.resize(self.ends.len() * 2, 0),
+                ReadRecordResult::InputEmpty | ReadRecordResult::End => break,
+            }
+        }
+        None
+    }
+}
+
+/// The first line of `text` with one space for each run of blanks outside quotes, and the length that it had.
+fn with_single_spaces(text: &[u8]) -> Option<(Vec<u8>, usize)> {
+    let mut row = Vec::new();
+    let (mut cell_has_quotes, mut is_inside_quotes, mut starts_cell) = (false, false, true);
+    for (place, &byte) in text.iter().enumerate() {
+        if !is_inside_quotes && matches!(byte, b' ' | b'\t') {
+            starts_cell = true;
+        } else if !is_inside_quotes && matches!(byte, b'\n' | b'\r') {
+            row.push(b'\n');
+            return Some((row, place + 1));
+        } else {
+            if std::mem::take(&mut starts_cell) {
+                cell_has_quotes = byte == b'"';
+                row.extend((!row.is_empty()).then_some(b' '));
+            }
+            is_inside_quotes ^= cell_has_quotes && byte == b'"';
+            row.push(byte);
+        }
+    }
+    None
+}

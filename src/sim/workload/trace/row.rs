@@ -1,0 +1,47 @@
+//! One row of a trace that is text.
+
+use std::ops::Range;
+use std::path::Path;
+
+use super::input::at_line;
+use crate::diagnostic::Problem;
+
+pub(super) struct Row<'a> {
+    pub path: &'a Path,
+    /// The line on which it starts.
+    pub line: u64,
+    pub bytes: &'a [u8],
+    /// Where the cells are in `bytes`.
+    pub cells: &'a [Range<usize>],
+}
+
+impl Row<'_> {
+    /// Without the white space around it.
+    #[inline(always)]
+    pub fn cell(&self, column: usize) -> &[u8] {
+        self.bytes[self.cells[column].clone()].trim_ascii()
+    }
+
+    pub fn text(&self, column: usize) -> String {
+        String::from_utf8_lossy(self.cell(column)).into_owned()
+    }
+
+    /// The start of a cell, for a message.
+    pub fn excerpt(&self, column: usize) -> String {
+        shortened(&self.text(column))
+    }
+
+    /// Its cells, without the empty ones at the end.
+    #[inline]
+    pub fn width(&self) -> usize {
+        (0..self.cells.len()).rfind(|column| !self.cell(*column).is_empty()).map_or(0, |last| last + 1)
+    }
+
+    pub fn problem(&self, message: impl std::fmt::Display) -> Problem {
+        at_line(self.path, self.line, message)
+    }
+}
+
+pub(super) fn shortened(text: &str) -> String {
+    text.chars().take(60).map(|letter| if letter.is_control() { ' ' } else { letter }).collect()
+}
