@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::console::{Console, Outcome, counted};
-use crate::authoring::audit::Finding;
+use crate::authoring::audit::{self, Finding, Suggestion};
 use crate::project::Project;
 
 #[derive(Args)]
@@ -31,7 +31,7 @@ pub(super) enum AuditFormat {
 }
 
 pub(super) fn audit(project: &Project, arguments: &Audit, console: Console) -> Outcome {
-    let (audit, found) = project.audit(&arguments.lesson, &arguments.experiment, arguments.lang.as_deref())?;
+    let (audit, found) = audit::audit(project, &arguments.lesson, &arguments.experiment, arguments.lang.as_deref())?;
     console.print(&match arguments.format {
         AuditFormat::Text => audit.numbers.iter().map(|finding| describe(&audit.file, finding)).collect(),
         AuditFormat::Json => serde_json::to_string_pretty(&audit).unwrap_or_default() + "\n",
@@ -43,14 +43,19 @@ pub(super) fn audit(project: &Project, arguments: &Audit, console: Console) -> O
 }
 
 fn describe(file: &str, Finding { line, column, text, matches }: &Finding) -> String {
-    let choices: Vec<String> = matches
-        .iter()
-        .map(|choice| match choice.exact {
-            true => choice.placeholder.clone(),
-            false => format!("{} (prints {})", choice.placeholder, choice.prints),
-        })
-        .collect();
+    let choices: Vec<String> = matches.iter().map(describe_choice).collect();
     let verdict =
         if choices.is_empty() { "matches nothing".to_owned() } else { format!("is {}", choices.join("\n    or ")) };
     format!("{file}:{line}:{column}: {text} {verdict}\n")
+}
+
+fn describe_choice(choice: &Suggestion) -> String {
+    let mut text = choice.placeholder.clone();
+    if !choice.exact {
+        text += &format!(" (prints {})", choice.prints);
+    }
+    if let Some(value) = &choice.value {
+        text += &format!(", given this in [values]: {value}");
+    }
+    text
 }

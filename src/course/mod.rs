@@ -10,6 +10,7 @@ mod links;
 pub mod measure;
 pub mod sources;
 pub mod translate;
+pub mod typed_numbers;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};

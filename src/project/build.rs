@@ -108,7 +108,7 @@ impl Project {
             let diagnostics = &mut report.diagnostics;
             let untranslated = if strict { Severity::Failure } else { Severity::Warning };
             course.languages.report_untranslated(&course.sources, untranslated, diagnostics);
-            crate::authoring::audit::report_typed_numbers(&course, diagnostics);
+            crate::course::typed_numbers::report(&course, diagnostics);
             output::check(self, &course, diagnostics);
             Ok(())
         })

@@ -1,0 +1,153 @@
+//! Finds the shortest expression that picks one given number out of a program's output.
+
+use std::ops::Range;
+
+use crate::expr::Number;
+use crate::expr::printed::{Notation, Pick, numbers_in};
+
+/// How far above a line its heading is looked for.
+const MOST_HEADINGS_TRIED: usize = 12;
+const MOST_WORDS_IN_START: usize = 12;
+
+/// A [`Pick`] that owns its texts.
+#[derive(Debug, Clone)]
+pub struct Address {
+    start: String,
+    place: i64,
+    under: Option<String>,
+    until: Option<String>,
+    notation: Notation,
+}
+
+impl Address {
+    /// Nothing, if no words tell the number's line from another.
+    pub fn of(output: &str, number: &Range<usize>, notation: Notation) -> Option<Self> {
+        let line_start = output[..number.start].rfind('\n').map_or(0, |end| end + 1);
+        let (above, rest) = output.split_at(line_start);
+        let (line, below) = rest.split_once('\n').unwrap_or((rest, ""));
+        let index = numbers_in(line, notation).iter().position(|own| line_start + own.start == number.start)?;
+        let headings = headings(above.lines().rev(), notation);
+        let ends = self::headings(below.lines(), notation);
+
+        // Words survive a new measurement and numbers may not, so a heading is tried before a number is spelled out.
+        for spelled_out in 0..=(index + 1).min(3) {
+            let mut scopes = vec![(None, None)];
+            scopes.extend(headings.iter().map(|under| (Some(under), None)));
+            scopes.extend(
+                ends.iter()
+                    .take(3)
+                    .flat_map(|until| headings.iter().take(6).map(move |under| (Some(under), Some(until)))),
+            );
+            for (under, until) in scopes {
+                for start in starts(line, spelled_out, notation) {
+                    let (under, until) = (under.cloned(), until.cloned());
+                    let mut address = Self { start, place: 0, under, until, notation };
+                    let places = [index + 1 - spelled_out, index + 1].map(|place| place as i64);
+                    for place in places {
+                        address.place = place;
+                        if address.pick().find(output).is_ok_and(|(found, _)| found == *number) {
+                            return Some(address);
+                        }
+                    }
+                }
+            }
+        }
+        None
+    }
+
+    fn pick(&self) -> Pick<'_> {
+        let (under, until) = (self.under.as_deref(), self.until.as_deref());
+        Pick { start: &self.start, place: Some(self.place), under, until, notation: self.notation }
+    }
+
+    pub fn number_in(&self, output: &str) -> Option<Number> {
+        self.pick().find(output).ok().map(|(_, number)| number)
+    }
+
+    pub fn expression(&self, program: &str) -> String {
+        self.pick().expression(program)
+    }
+}
+
+/// Ways to name the nearest of these lines that are more words than numbers.
+fn headings<'a>(lines: impl Iterator<Item = &'a str>, notation: Notation) -> Vec<String> {
+    let is_heading = |line: &&str| {
+        let words = line.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).count();
+        let numbers = numbers_in(line, notation);
+        let ends_in_number = numbers.last().is_some_and(|last| !line[last.end..].contains(char::is_alphabetic));
+        let is_result = ends_in_number && (numbers.len() > 1 || line.trim().contains("  ") || line.contains(": "));
+        words >= numbers.len().max(1) && !is_result
+    };
+    let mut names = Vec::new();
+    for line in lines.filter(is_heading).take(MOST_HEADINGS_TRIED) {
+        for spelled_out in 0..2 {
+            let starts = starts(line, spelled_out, notation);
+            // A few words read better than a whole line, which is the surest to be unique.
+            let short = starts.last().map(|whole| whole.split(' ').take(3).collect::<Vec<_>>().join(" "));
+            for name in short.into_iter().chain(starts.last().cloned()) {
+                if !names.contains(&name) {
+                    names.push(name);
+                }
+            }
+        }
+    }
+    names
+}
+
+/// Ever longer beginnings of a line, with `#` for each number after the first `spelled_out`. None ends in a `#`.
+fn starts(line: &str, spelled_out: usize, notation: Notation) -> Vec<String> {
+    let numbers = numbers_in(line, notation);
+    let mut text =
+        spelled_out.checked_sub(1).and_then(|last| numbers.get(last)).map_or("", |last| &line[..last.end]).to_owned();
+    let mut starts = Vec::new();
+    let mut from = text.len();
+    let mut note = |text: &str| {
+        let words: Vec<&str> = text.split_whitespace().take(MOST_WORDS_IN_START).collect();
+        starts.push(words.join(" "));
+    };
+    if !text.is_empty() {
+        note(&text);
+    }
+    for number in numbers.iter().skip(spelled_out).chain([&(line.len()..line.len())]) {
+        let gap = &line[from..number.start];
+        if gap.contains(char::is_alphabetic) {
+            note(&(text.clone() + gap.trim_end_matches(|c: char| !c.is_alphanumeric())));
+        }
+        text += gap;
+        text.push('#');
+        from = number.end;
+    }
+    starts.dedup();
+    // An output of one line needs no words.
+    if starts.is_empty() {
+        starts.push(String::new());
+    }
+    starts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const OUTPUT: &str = "812 keys moved in 9 steps\n\ncold start\nname  hits\nlru   101\nlru k 102\n\n\
+        warm start\nname  hits\nlru   103\n\nsize  hits\n10    104\n100   105\n\nsame 106\nsame 107\n\n\
+        run 1\nlost: 108\nrun 2\nlost: 109\n";
+
+    fn expression(number: &str) -> Option<String> {
+        let start = OUTPUT.find(number).unwrap();
+        Some(Address::of(OUTPUT, &(start..start + number.len()), Notation::default())?.expression("p"))
+    }
+
+    #[test]
+    fn a_line_is_named_by_its_words_then_its_heading_then_its_key() {
+        for (number, expected) in [
+            ("812", "p.number('# keys moved in', 1)"),
+            ("102", "p.number('lru k', 1)"),
+            ("103", "p.number('lru', 1, under='warm start')"),
+            ("105", "p.number('100', 1)"),
+            ("109", "p.number('lost', 1, under='run 2')"),
+        ] {
+            assert_eq!(expression(number).as_deref(), Some(expected));
+        }
+    }
+}
