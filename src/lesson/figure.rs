@@ -1,14 +1,45 @@
 //! `{{chart}}`: a chart's numbers and labels, in one language, ready to draw.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
+use indexmap::IndexMap;
+
+use super::document::Drawing;
 use super::words::Words;
-use crate::chart::{Axis, Figure, Kind, Point, Series, X};
+use crate::chart::{self, Axis, Figure, Kind, Point, Series, X};
+use crate::diagnostic::Problem;
 use crate::experiment::{ChartKind, ChartSpec, Label};
-use crate::expr::Value;
+use crate::expr::{Key, Number, Value};
 use crate::results::Chart;
 
-pub(super) fn figure(spec: &ChartSpec, chart: &Chart, words: Words<'_>) -> Figure {
+/// `name` is one of the charts of `words.results`.
+pub(super) fn draw(name: &str, words: Words<'_>) -> Result<Drawing, Problem> {
+    let chart = &words.results.charts[name];
+    let figure = figure(&words.results.experiment.charts[name], chart, words);
+    let svg = chart::draw(&figure, words.edition.locale)?;
+    let labels = figure.series.iter().map(|series| series.label.clone());
+    let headings = [figure.x.label.clone()].into_iter().chain(labels).collect();
+    Ok(Drawing { figure, svg, headings, rows: rows(chart, words) })
+}
+
+fn rows(chart: &Chart, words: Words<'_>) -> Vec<Vec<String>> {
+    // A measured x can repeat within a series, and then takes a further row.
+    let mut rows: IndexMap<(Key, usize), Vec<String>> = IndexMap::new();
+    for (column, series) in (1..).zip(&chart.series) {
+        let mut repeats: HashMap<Key, usize> = HashMap::new();
+        for point in &series.points {
+            let repeat = repeats.entry(point.x.key()).or_default();
+            *repeat += 1;
+            let row = rows.entry((point.x.key(), *repeat)).or_insert_with(|| vec![words.value(&point.x, &chart.x)]);
+            row.resize(1 + chart.series.len(), String::new());
+            let shown = |number: f64| words.number(Number::Float(number), &series.y);
+            row[column] = point.ci.map_or_else(|| shown(point.y), |ci| format!("{} ± {}", shown(point.y), shown(ci)));
+        }
+    }
+    rows.into_values().collect()
+}
+
+fn figure(spec: &ChartSpec, chart: &Chart, words: Words<'_>) -> Figure {
     let label = |label: &Option<Label>| label.as_ref().map(|label| words.label(&words.results.experiment, label));
     let is_plain_number = |x: &Value| matches!(x, Value::Number(_)) && words.value_label(x, &chart.x).is_none();
     let is_numeric = chart.series.iter().flat_map(|series| &series.points).all(|point| is_plain_number(&point.x));

@@ -1,27 +1,39 @@
-//! `{{listing}}`: a part of the experiment file as typed, or a command model's source.
+//! `{{listing}}`: a part of the experiment file as typed, or a program's source.
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::markdown::code_block;
 use super::words::Words;
 use crate::diagnostic::Problem;
 use crate::experiment::{Content, Experiment, Item, MAX_FILE_MIB};
+use crate::results::Results;
 
-/// One code block with these parts, such as `grids.threshold`.
-pub(super) fn listing(parts: &[String], words: Words<'_>) -> Result<String, Problem> {
-    let experiment = &*words.results.experiment;
-    if let [file] = parts
-        && !experiment.tree.contains_key(file)
+pub(super) struct Listing {
+    pub language: String,
+    pub text: String,
+}
+
+/// Whether the experiment has this part or names this file.
+pub(super) fn has(results: &Results, part: &str) -> bool {
+    find(&results.experiment, part).is_ok() || results.experiment.names_input(part)
+}
+
+/// One file, or these parts, such as `grids.threshold`, each with the words of its experiment.
+pub(super) fn listing(parts: &[(&str, Words<'_>)]) -> Result<Listing, Problem> {
+    if let [(file, words)] = parts
+        && let experiment = &words.results.experiment
+        && !experiment.tree.contains_key(*file)
         && experiment.names_input(file)
     {
         let source =
             experiment.folder.read_text(file, file, MAX_FILE_MIB).map_err(|fault| Problem::new(fault.message()))?;
-        return Ok(code_block(language_of(file), source.text()));
+        return Ok(Listing { language: language_of(file).to_owned(), text: source.text().to_owned() });
     }
-    let shown =
-        parts.iter().map(|part| Ok(excerpt(find(experiment, part)?, words))).collect::<Result<Vec<_>, Problem>>()?;
-    Ok(code_block("toml", &shown.join("\n")))
+    let mut shown = Vec::new();
+    for (part, words) in parts {
+        shown.push(excerpt(find(&words.results.experiment, part)?, *words));
+    }
+    Ok(Listing { language: "toml".to_owned(), text: shown.join("\n") })
 }
 
 /// Highlighters know most languages by their files' extensions.

@@ -1,5 +1,7 @@
 //! Writing Markdown in which users' text stays text.
 
+use std::ops::Range;
+
 use unicode_width::UnicodeWidthStr;
 
 /// Adds backslashes only where a character could be taken for markup, so that the source reads as typed too.
@@ -21,7 +23,9 @@ fn escape_with(text: &str, brackets: bool) -> String {
             '[' | ']' => brackets,
             '_' => !(text[..at].ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric)),
             '<' => !after.starts_with(char::is_whitespace),
-            '&' => after.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '#').starts_with(';'),
+            '&' => continues_entity(after),
+            // Other tools' attributes and tags: `{#id}`, `{: .note}`, `{% raw %}`.
+            '{' => after.starts_with(['#', '.', ':', '%']),
             _ => false,
         };
         if is_markup {
@@ -32,18 +36,9 @@ fn escape_with(text: &str, brackets: bool) -> String {
     escaped
 }
 
-/// Keeps text that opens a line from opening a list, heading or quote.
-pub fn escape_line_start(text: &str) -> String {
-    let digits = text.len() - text.trim_start_matches(|c: char| c.is_ascii_digit()).len();
-    let markers: &[char] = if digits > 0 { &['.', ')'] } else { &['#', '-', '+', '*', '='] };
-    let rest = text[digits..].trim_start_matches(markers);
-    let is_marker = rest.len() < text.len() - digits && rest.starts_with(' ') && !text.starts_with("**");
-    let is_definition = text.starts_with('[') && text.split_once(']').is_some_and(|(_, rest)| rest.starts_with(':'));
-    if is_marker || is_definition || [">", "```", "~~~", "<!--"].iter().any(|opening| text.starts_with(opening)) {
-        format!("{}\\{}", &text[..digits], &text[digits..])
-    } else {
-        text.to_owned()
-    }
+/// Whether an `&` before this text would start a character reference.
+pub(super) fn continues_entity(text: &str) -> bool {
+    text.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '#').starts_with(';')
 }
 
 /// For a table cell: escapes each pipe that isn't escaped yet.
@@ -66,25 +61,48 @@ pub fn code_block(language: &str, code: &str) -> String {
 
 /// A table, padded so that it reads well as source. Its cells are Markdown already.
 pub fn table(headings: &[String], rows: &[Vec<String>], right_aligned: &[bool]) -> String {
+    table_lines(headings, rows, right_aligned).into_iter().map(|line| line.text).collect::<Vec<_>>().join("\n")
+}
+
+pub(super) struct TableLine {
+    pub text: String,
+    /// Without their padding.
+    pub cells: Vec<Range<usize>>,
+}
+
+/// The headings, the rule below them, and the rows.
+pub(super) fn table_lines(headings: &[String], rows: &[Vec<String>], right_aligned: &[bool]) -> Vec<TableLine> {
+    let piped = |cells: &[String]| cells.iter().map(|cell| cell.replace('|', "\\|")).collect::<Vec<_>>();
+    let (headings, rows) = (piped(headings), rows.iter().map(|cells| piped(cells)).collect::<Vec<_>>());
+    let widths: Vec<usize> = column_widths(&headings, &rows).into_iter().map(|width| width.max(3)).collect();
+    let dashes = |(width, is_right): (&usize, &bool)| "-".repeat(width - 1) + if *is_right { ":" } else { "-" };
+    let rule: Vec<String> = widths.iter().zip(right_aligned).map(dashes).collect();
+    let mut lines = Vec::new();
+    for cells in [&headings, &rule].into_iter().chain(&rows) {
+        let mut line = TableLine { text: "|".to_owned(), cells: Vec::new() };
+        for ((cell, width), is_right) in cells.iter().zip(&widths).zip(right_aligned) {
+            let spaces = " ".repeat(padding(cell, *width));
+            let (before, after) = if *is_right { (spaces.as_str(), "") } else { ("", spaces.as_str()) };
+            let start = line.text.len() + 1 + before.len();
+            line.text.extend([" ", before, cell, after, " |"]);
+            line.cells.push(start..start + cell.len());
+        }
+        lines.push(line);
+    }
+    lines
+}
+
+/// In a fixed-width font.
+pub(super) fn column_widths(headings: &[String], rows: &[Vec<String>]) -> Vec<usize> {
     // One huge cell would otherwise be repeated as spaces in every row.
     const WIDEST_PADDED: usize = 120;
-    let lines: Vec<Vec<String>> = [headings]
-        .into_iter()
-        .chain(rows.iter().map(Vec::as_slice))
-        .map(|cells| cells.iter().map(|cell| cell.replace('|', "\\|")).collect())
-        .collect();
-    let widths: Vec<usize> = (0..headings.len())
-        .map(|column| lines.iter().map(|cells| cells[column].width()).max().unwrap_or(0).clamp(3, WIDEST_PADDED))
-        .collect();
-    let line =
-        |cell: &dyn Fn(usize) -> String| format!("| {} |", (0..widths.len()).map(cell).collect::<Vec<_>>().join(" | "));
-    let padded = |cells: &Vec<String>| {
-        line(&|column| {
-            let (cell, padding) = (&cells[column], " ".repeat(widths[column].saturating_sub(cells[column].width())));
-            if right_aligned[column] { padding + cell } else { cell.clone() + &padding }
-        })
+    let width = |(column, heading): (usize, &String)| {
+        rows.iter().map(|cells| cells[column].width()).fold(heading.width(), usize::max).min(WIDEST_PADDED)
     };
-    let mut text: Vec<String> = lines.iter().map(padded).collect();
-    text.insert(1, line(&|column| "-".repeat(widths[column] - 1) + if right_aligned[column] { ":" } else { "-" }));
-    text.join("\n")
+    headings.iter().enumerate().map(width).collect()
+}
+
+/// How many spaces bring a cell to a width.
+pub(super) fn padding(cell: &str, width: usize) -> usize {
+    width.saturating_sub(cell.width())
 }

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::{Lesson, Partials};
+use super::parsed::{Lesson, Partials};
+use super::words::keyed_context;
 use crate::diagnostic::Span;
 use crate::experiment::{Experiment, Label};
 use crate::template::{Node, Prose, walk};
@@ -14,11 +15,8 @@ pub struct Unit<'a> {
     pub span: &'a Span,
     /// None for a label, which is plain text.
     pub prose: Option<&'a Prose>,
-}
-
-/// The catalog context of a label or a front-matter text.
-pub(super) fn keyed_context(owner: &str, key: &str) -> String {
-    format!("{owner}:{key}")
+    /// What the author wrote for translators.
+    pub notes: &'a [String],
 }
 
 impl<'a> Unit<'a> {
@@ -28,6 +26,7 @@ impl<'a> Unit<'a> {
             source: &label.text,
             span: &label.span,
             prose: None,
+            notes: &[],
         }
     }
 }
@@ -44,19 +43,19 @@ impl Lesson {
         let mut templates: Vec<(String, &Vec<Node>)> = front_matter.chain([(self.name.clone(), &self.body)]).collect();
         let (mut units, mut included, mut next) = (Vec::new(), HashSet::new(), 0);
         while let Some((context, nodes)) = templates.get(next).cloned() {
-            walk(nodes, &mut |node| match node {
-                Node::Prose(prose) if prose.has_words => units.push(Unit {
-                    context: context.clone(),
-                    source: &prose.id,
-                    span: &prose.span,
-                    prose: Some(prose),
-                }),
-                Node::Partial { call, in_code: false, .. } if included.insert(call.name()) => {
-                    templates.extend(
-                        partials.0.get(call.name()).into_iter().flatten().map(|nodes| (call.name().to_owned(), nodes)),
-                    );
+            walk(nodes, &mut |node| {
+                if let Node::Prose(prose) = node
+                    && prose.has_words
+                {
+                    let (source, span, notes) = (prose.id.as_str(), &prose.span, prose.notes.as_slice());
+                    units.push(Unit { context: context.clone(), source, span, prose: Some(prose), notes });
                 }
-                _ => {}
+                if let Some(name) = node.included_partial()
+                    && let Some(Some(nodes)) = partials.0.get(name)
+                    && included.insert(name)
+                {
+                    templates.push((name.to_owned(), nodes));
+                }
             });
             next += 1;
         }

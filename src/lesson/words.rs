@@ -1,13 +1,18 @@
 //! The last step for a number or a label: into the words and digits of one language.
 
-use super::Phrase;
-use super::units::keyed_context;
+use super::markdown;
+use super::phrase::Phrase;
 use crate::diagnostic::{Diagnostics, Span};
 use crate::experiment::{Experiment, Label};
 use crate::expr::{Number, Value};
 use crate::locale::{Format, Locale};
 use crate::results::{Cell, Heading, Origin, Results, Table};
 use crate::template::{Node, Prose};
+
+/// The catalog context of a label or a front-matter text.
+pub(super) fn keyed_context(owner: &str, key: &str) -> String {
+    format!("{owner}:{key}")
+}
 
 /// A language's translations. Nothing is given for a text that is untranslated or fuzzy.
 pub trait Translator: Sync {
@@ -18,7 +23,7 @@ pub trait Translator: Sync {
     fn label(&self, context: &str, text: &str, source: &Locale, found: &mut Diagnostics) -> Option<String>;
 
     /// Where a text stands in the catalog, and whose words `prose` and `label` give for it.
-    fn entry(&self, _context: &str, _source: &str) -> CatalogEntry<'_> {
+    fn entry(&self, _context: &str, _source: &str, _written_in: &Locale) -> CatalogEntry<'_> {
         CatalogEntry::default()
     }
 }
@@ -67,14 +72,15 @@ impl Words<'_> {
         let Some(translator) = self.edition.translating(self.source).filter(|_| !label.text.trim().is_empty()) else {
             return label.text.clone();
         };
+        let context = keyed_context(&experiment.name, &label.key);
         // Its faults are reported once for the whole lesson, by `check_labels`.
-        let translated = translator.label(
-            &keyed_context(&experiment.name, &label.key),
-            &label.text,
-            self.source,
-            &mut Diagnostics::default(),
-        );
-        translated.unwrap_or_else(|| self.untranslated(&label.text))
+        let translated = translator.label(&context, &label.text, self.source, &mut Diagnostics::default());
+        // A text in another language is marked with that language.
+        match (translated, translator.entry(&context, &label.text, self.source).fallback) {
+            (Some(translated), None) => translated,
+            (Some(translated), Some(fallback)) => format!("{translated} [{}]", fallback.tag()),
+            (None, _) => format!("{} [{}]", label.text, self.source.tag()),
+        }
     }
 
     pub fn check_labels(&self, found: &mut Diagnostics) {
@@ -86,18 +92,17 @@ impl Words<'_> {
         }
     }
 
-    /// A short text that is still in the source language, marked as such.
-    pub fn untranslated(&self, text: &str) -> String {
-        format!("{text} [{}]", self.source.tag())
-    }
-
     /// A column's label, or else its name.
     pub fn column(&self, origin: &Origin) -> String {
+        self.own_label(origin).unwrap_or_else(|| origin.name.clone())
+    }
+
+    pub fn own_label(&self, origin: &Origin) -> Option<String> {
         let style = self.results.style(origin);
         match (style.label, &style.interval_of) {
-            (Some(label), _) => self.label(style.experiment, label),
-            (None, Some(mean)) => format!("{} ±", self.column(mean)),
-            (None, None) => origin.name.clone(),
+            (Some(label), _) => Some(self.label(style.experiment, label)),
+            (None, Some(mean)) => Some(format!("{} ±", self.column(mean))),
+            (None, None) => None,
         }
     }
 
@@ -122,6 +127,18 @@ impl Words<'_> {
             Value::List(items) => items.iter().map(|item| self.value(item, origin)).collect::<Vec<_>>().join("; "),
             _ => value.to_string(),
         })
+    }
+
+    /// Like `value`, but a long list loses its middle.
+    pub fn brief(&self, value: &Value, origin: &Origin) -> String {
+        const EACH_END: usize = 8;
+        match value {
+            Value::List(items) if items.len() > 2 * EACH_END + 1 => {
+                let shown = |items: &[Value]| self.value(&Value::List(items.into()), origin);
+                format!("{}; …; {}", shown(&items[..EACH_END]), shown(&items[items.len() - EACH_END..]))
+            }
+            _ => self.value(value, origin),
+        }
     }
 
     /// A value that names a column or a series. A bare number needs its axis's name beside it.
@@ -159,18 +176,43 @@ impl Words<'_> {
         table.headings.iter().map(heading).collect()
     }
 
-    /// As Markdown, with `escape` applied to every text.
-    pub fn table(&self, table: &Table, escape: fn(&str) -> String) -> String {
+    pub fn table_text(&self, table: &Table) -> TableText {
         let show = |(cell, heading): (&Cell, &Heading)| {
             let Some(value) = &cell.value else { return "–".to_owned() };
             let interval = cell.ci.map(|ci| format!(" ± {}", self.number(ci, &heading.origin)));
-            escape(&self.value(value, &heading.origin)) + &interval.unwrap_or_default()
+            self.value(value, &heading.origin) + &interval.unwrap_or_default()
         };
-        let rows: Vec<Vec<String>> =
-            table.rows.iter().map(|cells| cells.iter().zip(&table.headings).map(show).collect()).collect();
         let is_numeric =
             |column: usize| table.rows.iter().any(|cells| matches!(cells[column].value, Some(Value::Number(_))));
-        let headings: Vec<String> = self.headings(table).iter().map(|heading| escape(heading)).collect();
-        super::markdown::table(&headings, &rows, &(0..headings.len()).map(is_numeric).collect::<Vec<_>>())
+        TableText {
+            headings: self.headings(table),
+            rows: table.rows.iter().map(|cells| cells.iter().zip(&table.headings).map(show).collect()).collect(),
+            is_numeric: (0..table.headings.len()).map(is_numeric).collect(),
+        }
+    }
+
+    /// As Markdown, with `escape` applied to every text.
+    pub fn table(&self, table: &Table, escape: fn(&str) -> String) -> String {
+        let text = self.table_text(table).map(escape);
+        markdown::table(&text.headings, &text.rows, &text.is_numeric)
+    }
+}
+
+/// A table as a reader sees it.
+pub(super) struct TableText {
+    pub headings: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+    /// For each column.
+    pub is_numeric: Vec<bool>,
+}
+
+impl TableText {
+    pub fn map(&self, change: impl Fn(&str) -> String) -> Self {
+        let row = |cells: &Vec<String>| cells.iter().map(|cell| change(cell)).collect();
+        Self {
+            headings: row(&self.headings),
+            rows: self.rows.iter().map(row).collect(),
+            is_numeric: self.is_numeric.clone(),
+        }
     }
 }

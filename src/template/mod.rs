@@ -1,81 +1,70 @@
 //! A template as a tree: Handlebars tags, text, and the Markdown blocks that translators get.
-//!
-//! The `handlebars` crate parses each tag. It is not given whole files, because it takes time quadratic in their
-//! length, forgets where arguments stand, and turns numbers into JSON before their formats can be applied.
 
 pub mod blocks;
 mod call;
-mod scan;
+mod node;
 pub mod slips;
+mod spacing;
+mod syntax;
+mod tag;
 mod tree;
 
 use std::ops::Range;
 
 pub use blocks::{Container, MARKDOWN, Place, outline, unwrap_lines};
 pub use call::{Argument, Call, Path};
-pub use scan::tag_ranges;
+pub use node::{Block, Node, Prose, walk};
+pub use tag::BlockKind;
 
 use crate::diagnostic::{Diagnostics, Span};
+use blocks::{Layout, TagPlace};
+use spacing::{Lines, SpacedTag};
+use tag::Kind;
 
 /// Gives the place in a user's file of some bytes of the text being parsed.
 pub type Locate<'a> = &'a dyn Fn(Range<usize>) -> Span;
 
-#[derive(Debug)]
-pub enum Node {
-    Text {
-        text: String,
-        in_code: bool,
-    },
-    /// A placeholder, or a helper with no body.
-    Inline {
-        span: Span,
-        call: Call,
-        in_code: bool,
-    },
-    Block(Box<Block>),
-    Partial {
-        span: Span,
-        call: Call,
-        in_code: bool,
-    },
-    Prose(Box<Prose>),
-}
-
-#[derive(Debug)]
-pub struct Block {
-    /// From the opening tag through the closing one.
-    pub span: Span,
-    pub call: Call,
-    pub body: Vec<Node>,
-    pub otherwise: Option<Vec<Node>>,
-    pub stands_alone: bool,
-}
-
-/// One unit of translation: a paragraph, heading, list item, table cell or front-matter text.
-#[derive(Debug)]
-pub struct Prose {
-    /// Its text on one line, which identifies it in a catalog.
-    pub id: String,
-    pub span: Span,
-    pub place: Place,
-    pub container: Container,
-    /// A block of placeholders, code and punctuation alone has nothing to translate.
-    pub has_words: bool,
-    pub nodes: Vec<Node>,
-}
-
 /// Parses a lesson's body or a partial.
 pub fn parse(text: &str, locate: Locate<'_>) -> Result<Vec<Node>, Diagnostics> {
-    let tags = scan::scan(text, locate, true)?;
-    let layout = blocks::layout(text, &scan::places(&tags));
-    tree::build(text, tags, &layout, locate)
+    let tags = spaced_tags(text, Lines::OfFile, locate)?;
+    let places: Vec<TagPlace> = tags.iter().map(SpacedTag::place).collect();
+    let layout = blocks::layout(text, &places);
+    let slips = slips::find(text, &places, &layout, locate);
+    if slips.fails() {
+        return Err(slips);
+    }
+    let mut nodes = tree::build(text, tags, &layout, locate)?;
+    nodes.extend(slips.iter().map(|warning| Node::Slip(Box::new(warning.clone()))));
+    Ok(nodes)
 }
 
 /// Parses the text of one block: a front-matter text, or a translation.
 pub fn parse_fragment(text: &str, place: Place, locate: Locate<'_>) -> Result<Vec<Node>, Diagnostics> {
-    let tags = scan::scan(text, locate, false)?;
-    let code = if place == Place::FrontMatter { Vec::new() } else { blocks::layout(text, &scan::places(&tags)).code };
-    tree::build(text, tags, &blocks::Layout { code, ..Default::default() }, locate)
+    let tags = spaced_tags(text, Lines::OfOneBlock, locate)?;
+    let mut layout = Layout::default();
+    if place != Place::FrontMatter {
+        layout.code = blocks::layout(text, &tags.iter().map(SpacedTag::place).collect::<Vec<_>>()).code;
+    }
+    tree::build(text, tags, &layout, locate)
+}
+
+/// Where each tag is, in any text. One that is never closed runs to the end of its line.
+pub fn tag_ranges(text: &str) -> Vec<Range<usize>> {
+    syntax::tags(text).map(|tag| tag.range).collect()
+}
+
+fn spaced_tags(text: &str, lines: Lines, locate: Locate<'_>) -> Result<Vec<SpacedTag>, Diagnostics> {
+    let (mut tags, mut faults) = (Vec::new(), Diagnostics::default());
+    for tag in syntax::tags(text) {
+        match tag.kind {
+            Kind::Faulty(problem) => faults.push(problem.at(&locate(tag.range))),
+            _ => tags.push(tag),
+        }
+        if faults.is_full() {
+            break;
+        }
+    }
+    faults.or(tags).map(|tags| spacing::space(text, tags, lines))
 }
 
 /// Places tags by searching for them, for text that was unquoted or unwrapped on its way from the file.
@@ -87,19 +76,5 @@ pub fn locate_within<'a>(text: &'a str, span: &'a Span) -> impl Fn(Range<usize>)
         }
         let typed = &text[range];
         if span.text().contains(typed) { span.narrow(typed) } else { span.narrow(&typed.replace('"', "\\\"")) }
-    }
-}
-
-/// Calls `visit` on every node, outer ones first.
-pub fn walk<'a>(nodes: &'a [Node], visit: &mut impl FnMut(&'a Node)) {
-    for node in nodes {
-        visit(node);
-        match node {
-            Node::Block(block) => {
-                [&block.body].into_iter().chain(&block.otherwise).for_each(|nodes| walk(nodes, visit))
-            }
-            Node::Prose(prose) => walk(&prose.nodes, visit),
-            _ => {}
-        }
     }
 }

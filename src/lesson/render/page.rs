@@ -1,167 +1,174 @@
-//! The text being written, which respells a Turkish suffix for the number before it.
+//! The Markdown being written, with a marker in the place of each value.
 
-use crate::diagnostic::{Diagnostics, Problem, Severity, Span};
-use crate::locale::turkish;
+use std::ops::Range;
 
-const APOSTROPHES: [char; 5] = ['\'', '’', '‘', 'ʼ', '´'];
+use crate::lesson::document::{Document, Replacement};
+use crate::lesson::fill::{Content, Slot};
 
 #[derive(Default)]
-pub(super) struct Page {
-    text: String,
+pub struct Page {
+    pub document: Document,
+    /// Where each Markdown table ends, with its lines' margin.
+    pub table_ends: Vec<(usize, String)>,
+    slots: Vec<Slot>,
+    /// The bytes that the slots' texts will take.
+    slot_bytes: usize,
     line_start: usize,
-    /// The placeholder just written, as long as a suffix could still follow it.
-    stem: Option<Stem>,
-    /// Where the last placeholder ends, if it is all digits and opens its line.
-    ordinal_end: Option<usize>,
-    /// Where each table ends, with its lines' indentation.
-    table_ends: Vec<(usize, String)>,
-}
-
-pub(super) struct Stem {
-    /// As shown; none for a text, whose sound isn't known.
-    pub number: Option<String>,
-    pub span: Span,
+    /// Line ends are written only when more text follows, so that a partial's last one can be taken back.
+    held_line_ends: usize,
+    /// What each new line starts with, to stay in the list item or quote that includes a partial.
+    margin: String,
 }
 
 impl Page {
+    pub fn into_text(mut self) -> (Document, Vec<Slot>) {
+        self.start();
+        (self.document, self.slots)
+    }
+
     /// A line right below a table would be read as one more row, so a blank one is put between them.
-    pub fn into_text(self) -> String {
-        let (mut text, mut from) = (String::with_capacity(self.text.len()), 0);
-        for (end, indent) in &self.table_ends {
-            text += &self.text[from..*end];
-            from = *end;
-            if self.text[from..].split('\n').nth(1).is_some_and(|next| !next.trim_matches([' ', '\t', '>']).is_empty())
-            {
-                text += &format!("\n{}", indent.trim_end());
+    pub fn into_markdown(mut self) -> (Document, Vec<Slot>) {
+        let table_ends = std::mem::take(&mut self.table_ends);
+        let (mut document, mut slots) = self.into_text();
+        let mut gaps = Vec::new();
+        for (end, margin) in table_ends {
+            let next_line = document.body[end..].split('\n').nth(1).unwrap_or_default();
+            if !next_line.trim_matches([' ', '\t', '>']).is_empty() {
+                gaps.push(Replacement { range: end..end, text: format!("\n{}", margin.trim_end()) });
             }
         }
-        text + &self.text[from..]
+        let (mut ahead, mut shift) = (gaps.iter().peekable(), 0);
+        for slot in &mut slots {
+            while let Some(gap) = ahead.next_if(|gap| gap.range.start <= slot.range.start) {
+                shift += gap.text.len();
+            }
+            slot.range = slot.range.start + shift..slot.range.end + shift;
+        }
+        document.edit(gaps);
+        // Each was recorded when it ended.
+        document.guards.sort_by_key(|guard| (guard.range.start, std::cmp::Reverse(guard.range.end)));
+        document.blocks.sort_by_key(|block| (block.range.start, std::cmp::Reverse(block.range.end)));
+        (document, slots)
     }
 
-    fn indent(&self) -> String {
-        self.line_opening().unwrap_or_default().replace(|c| c != '>' && c != '\t', " ")
-    }
-
-    pub fn table(&mut self, table: &str) {
-        let indent = self.indent();
-        self.lines(table);
-        self.table_ends.push((self.text.len(), indent));
-    }
-
-    /// Whether the line so far is only a quote's or list item's marker, or indentation.
-    pub fn is_indented(&self) -> bool {
-        self.line_opening().is_some_and(|opening| !opening.is_empty())
+    /// About how large it will be once it is filled.
+    pub fn size(&self) -> usize {
+        self.len() + self.slot_bytes
     }
 
     pub fn len(&self) -> usize {
-        self.text.len()
+        self.document.body.len() + self.held_line_ends
+    }
+
+    /// Where the text so far ends, less its last line ends.
+    pub fn end(&self) -> usize {
+        self.document.body.len()
+    }
+
+    /// Where the next text will start.
+    pub fn start(&mut self) -> usize {
+        if self.held_line_ends > 0 {
+            self.write_blank_lines();
+            self.held_line_ends = 0;
+            self.document.body.push('\n');
+            self.line_start = self.end();
+            self.document.body += &self.margin;
+        }
+        self.end()
+    }
+
+    /// Writes all the held line ends but the last.
+    fn write_blank_lines(&mut self) {
+        while self.held_line_ends > 1 {
+            self.document.body.push('\n');
+            self.document.body += self.margin.trim_end();
+            self.held_line_ends -= 1;
+        }
+    }
+
+    pub fn write(&mut self, text: &str) {
+        for (index, line) in text.split('\n').enumerate() {
+            self.held_line_ends += usize::from(index > 0);
+            if !line.is_empty() {
+                self.start();
+                self.document.body += line;
+            }
+        }
+    }
+
+    /// Adds to the last line that has text, and gives the place.
+    pub fn append(&mut self, text: &str) -> Range<usize> {
+        let start = self.end();
+        self.document.body += text;
+        start..self.end()
+    }
+
+    /// Several lines, each indented like the first.
+    pub fn lines(&mut self, text: &str) {
+        let outer = self.indent();
+        self.write(text);
+        self.unindent(outer);
+    }
+
+    /// Keeps the lines that follow in the list item or quote that this line opens. Gives the margin to go back to.
+    pub fn indent(&mut self) -> String {
+        let margin = self.line_opening().map_or_else(|| self.margin.clone(), blanked);
+        std::mem::replace(&mut self.margin, margin)
+    }
+
+    pub fn unindent(&mut self, outer: String) {
+        if outer.trim_end() != self.margin.trim_end() {
+            self.write_blank_lines();
+        }
+        self.margin = outer;
+    }
+
+    /// Whether nothing has been written on this line, not even indentation.
+    pub fn is_line_empty(&self) -> bool {
+        self.ends_line() || self.end() == self.line_start
+    }
+
+    pub fn ends_line(&self) -> bool {
+        self.held_line_ends > 0
+    }
+
+    /// Takes back the last line end, unless it ends a blank line.
+    pub fn rejoin_line(&mut self) {
+        if self.held_line_ends == 1 {
+            self.held_line_ends = 0;
+        }
+    }
+
+    fn line(&self) -> &str {
+        if self.ends_line() { &self.margin } else { &self.document.body[self.line_start..] }
     }
 
     /// What the current line holds so far, if that is only indentation and quote or list markers.
-    fn line_opening(&self) -> Option<&str> {
-        let line = &self.text[self.line_start..];
-        (line.len() <= 80
-            && line.chars().all(|c| " \t>-*+.)".contains(c) || c.is_ascii_digit())
-            && (line.is_empty() || line.ends_with([' ', '\t', '>'])))
-        .then_some(line)
+    pub fn line_opening(&self) -> Option<&str> {
+        let line = self.line();
+        let is_markers = line.len() <= 80 && line.chars().all(|c| " \t>-*+.)".contains(c) || c.is_ascii_digit());
+        (is_markers && (line.is_empty() || line.ends_with([' ', '\t', '>']))).then_some(line)
     }
 
-    pub fn is_at_line_start(&self) -> bool {
-        self.line_opening().is_some()
-    }
-
-    pub fn verbatim(&mut self, text: &str) {
-        self.stem = None;
-        self.push(text);
-    }
-
-    fn push(&mut self, text: &str) {
-        if let Some(at) = text.rfind('\n') {
-            self.line_start = self.text.len() + at + 1;
-        }
-        self.text += text;
-    }
-
-    /// Several lines, each indented like the first, so that they stay in their list item or quote.
-    pub fn lines(&mut self, text: &str) {
-        let indent = self.indent();
-        for (index, line) in text.split('\n').enumerate() {
-            if index > 0 {
-                self.verbatim("\n");
-                self.verbatim(if line.is_empty() { indent.trim_end() } else { &indent });
-            }
-            self.verbatim(line);
-        }
-    }
-
-    /// A placeholder's text. In Turkish, `stem` is given.
-    pub fn placeholder(&mut self, text: &str, stem: Option<Stem>) {
-        let is_ordinal = self.is_at_line_start() && !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-        self.push(text);
-        (self.stem, self.ordinal_end) = (stem, is_ordinal.then_some(self.text.len()));
-    }
-
-    /// The template's own text.
-    pub fn text(&mut self, text: &str, in_code: bool, found: &mut Diagnostics) {
-        // "20. yazma" means "the 20th write", and would open a numbered list.
-        if self.ordinal_end == Some(self.text.len())
-            && !in_code
-            && [". ", ") "].iter().any(|marker| text.starts_with(marker))
-        {
-            self.verbatim("\\");
-        }
-        let Some(stem) = self.stem.take() else { return self.push(text) };
-        let rest = past_closing_marks(text);
-        self.push(&text[..text.len() - rest.len()]);
-        if rest.is_empty() {
-            self.stem = Some(stem);
-            return;
-        }
-        if let Some(as_typed) = rest.strip_prefix('\\').filter(|rest| rest.starts_with(APOSTROPHES)) {
-            return self.push(as_typed);
-        }
-        let Some(after) = rest.strip_prefix(APOSTROPHES) else { return self.push(rest) };
-        let tail =
-            after.trim_start_matches(|c| char::is_alphabetic(c) || unicode_normalization::char::is_combining_mark(c));
-        let suffix = &after[..after.len() - tail.len()];
-        self.push(&rest[..rest.len() - after.len()]);
-        self.push(&stem.respell(suffix, found).unwrap_or_else(|| suffix.to_owned()));
-        self.push(tail);
-    }
-}
-
-impl Stem {
-    fn respell(&self, suffix: &str, found: &mut Diagnostics) -> Option<String> {
-        if suffix.is_empty() {
-            return None;
-        }
-        let range = self.span.range();
-        let with_suffix = self.span.source().span(range.start..range.end + 1 + suffix.len());
-        let span = if with_suffix.text().ends_with(suffix) { &with_suffix } else { &self.span };
-        let Some(number) = &self.number else {
-            let problem = Problem::new(
-                "this placeholder is a word, not a number, so its suffix cannot follow it when it changes",
-            );
-            found.push(
-                problem
-                    .hint("reword the sentence, or write \\' to keep the suffix as typed")
-                    .at(span)
-                    .with_severity(Severity::Warning),
-            );
-            return None;
+    /// Leaves a marker for `content`, and gives its place.
+    pub fn slot(&mut self, content: Content) -> Range<usize> {
+        let start = self.start();
+        let opens_line = self.line_opening().is_some();
+        let margin = if content.text.contains('\n') {
+            let line = self.line();
+            let indentation = &line[..line.len() - line.trim_start_matches([' ', '\t', '>']).len()];
+            blanked(self.line_opening().unwrap_or(indentation))
+        } else {
+            String::new()
         };
-        found.keep(turkish::respell(number, suffix).map_err(|problem| problem.at(span)))
+        let range = start..self.append(&content.marker()).end;
+        self.slot_bytes += content.text.len();
+        self.slots.push(Slot { range: range.clone(), content, opens_line, margin });
+        range
     }
 }
 
-/// Skips what ends emphasis, code, math, a quotation, a link or an HTML element.
-fn past_closing_marks(mut text: &str) -> &str {
-    loop {
-        text = text.trim_start_matches(['*', '_', '`', '~', '$', '"', '”', '»']);
-        let through = |opening: &str, closing: char| Some(text.strip_prefix(opening)?.split_once(closing)?.1);
-        match through("](", ')').or_else(|| through("</", '>')) {
-            Some(rest) => text = rest,
-            None => return text,
-        }
-    }
+/// A line's opening, with spaces for its list markers.
+pub fn blanked(opening: &str) -> String {
+    opening.replace(|c| c != '>' && c != '\t', " ")
 }

@@ -1,0 +1,90 @@
+//! Says where a value came from, in the lesson's own labels, and names what was printed.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::expr::{Key, Row};
+use crate::lesson::document::{Evidence, Quantity, RowSetting};
+use crate::lesson::words::Words;
+use crate::results::Origin;
+
+/// Each description is made once, since a loop or a table repeats it.
+pub struct Origins<'a> {
+    words: Words<'a>,
+    quantities: HashMap<Origin, Arc<Quantity>>,
+    rows: HashMap<RowIdentity, Arc<[RowSetting]>>,
+    evidence: HashMap<String, Arc<[Evidence]>>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct RowIdentity {
+    experiment: String,
+    grid: Option<String>,
+    axes: Vec<Option<Key>>,
+}
+
+impl<'a> Origins<'a> {
+    pub fn new(words: Words<'a>) -> Self {
+        Self { words, quantities: HashMap::new(), rows: HashMap::new(), evidence: HashMap::new() }
+    }
+
+    pub fn quantity(&mut self, origin: &Origin) -> Arc<Quantity> {
+        Arc::new(Quantity {
+            experiment: self.words.results.style(origin).experiment.name.clone(),
+            name: origin.name.clone(),
+            label: self.words.own_label(origin),
+            formula: None,
+            grid: None,
+            is_measured: self.words.results.is_measured(&origin.name),
+        })
+    }
+
+    /// The settings of the row that a value was read from, or that its formula reads it from.
+    pub fn row(&mut self, origin: Option<&Origin>, read_from: Option<&Row>) -> Arc<[RowSetting]> {
+        let words = self.words;
+        let in_grid = read_from.filter(|row| row.columns().grid.is_some());
+        let Some(row) = in_grid else { return Arc::default() };
+        let columns = row.columns();
+        let identity = RowIdentity {
+            experiment: columns.experiment.clone(),
+            grid: columns.grid.clone(),
+            axes: row.key(&columns.axes),
+        };
+        let setting = |axis: &String| {
+            let origin = Origin::new(columns, axis);
+            Some(RowSetting {
+                name: axis.clone(),
+                label: words.column(&origin),
+                text: words.value(row.get(axis)?, &origin),
+            })
+        };
+        Arc::clone(self.rows.entry(identity).or_insert_with(|| columns.axes.iter().filter_map(setting).collect()))
+    }
+
+    pub fn evidence(&mut self, claim: &str) -> Arc<[Evidence]> {
+        Arc::default()
+    }
+}
+
+/// Gives ids that depend on nothing but a tag, its paragraph's source text and the loops around it.
+#[derive(Default)]
+pub struct Ids {
+    uses: HashMap<u64, u64>,
+}
+
+impl Ids {
+    /// Call it in branches that aren't taken too, or the ids after them would change with what was measured.
+    pub fn next(&mut self, paragraph: &str, name: &str, turns: impl Iterator<Item = usize>) -> String {
+        let mut hasher = blake3::Hasher::new();
+        hasher.update(paragraph.as_bytes()).update(&[0]).update(name.as_bytes()).update(&[0]);
+        for turn in turns {
+            hasher.update(&(turn as u64).to_le_bytes());
+        }
+        let mut first = [0; 8];
+        hasher.finalize_xof().fill(&mut first);
+        let hash = u64::from_le_bytes(first) >> 16;
+        let uses = self.uses.entry(hash).or_default();
+        *uses += 1;
+        format!("{hash:012x}n{uses}")
+    }
+}

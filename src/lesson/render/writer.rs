@@ -1,0 +1,324 @@
+//! Writes what one tag gives, and records where it came from.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use super::evaluate::Evaluator;
+use super::exhibits::{Exhibit, Exhibitor};
+use super::origins::{Ids, Origins};
+use super::page::Page;
+use super::print::{Piece, Printer};
+use super::scope::Scope;
+use super::usage;
+use crate::diagnostic::{Diagnostics, Problem, Severity, Span};
+use crate::lesson::document::{Branch, Drawing, GuardedText, PrintedValue, ProseBlock, ValuePlace, Wording};
+use crate::lesson::fill::{Content, Kind};
+use crate::lesson::markdown;
+use crate::lesson::parsed::Lesson;
+use crate::lesson::phrase::Phrase;
+use crate::lesson::words::Words;
+use crate::locale::Locale;
+use crate::template::{Block, Call, Place, Prose};
+
+/// Loops and partials multiply, so a small template could otherwise run for ever or fill the memory.
+const MAX_STEPS: usize = 5_000_000;
+const MAX_BYTES: usize = 64 << 20;
+
+pub struct Writer<'a> {
+    pub words: Words<'a>,
+    pub scope: Scope<'a>,
+    pub page: Page,
+    pub diagnostics: Diagnostics,
+    pub claims_used: HashSet<String>,
+    pub shown: HashMap<(String, usize), String>,
+    lesson: &'a Lesson,
+    is_draft: bool,
+    origins: Origins<'a>,
+    ids: Ids,
+    drawings: HashMap<String, Arc<Drawing>>,
+    steps: usize,
+}
+
+/// Where in a lesson some nodes stand.
+#[derive(Clone, Copy)]
+pub struct Position<'a> {
+    /// In a catalog.
+    pub context: &'a str,
+    /// The source text of the block of prose around them.
+    pub paragraph: &'a str,
+    /// The language of the words around: another than the document's, in an untranslated block.
+    pub locale: &'a Locale,
+    pub place: Place,
+    pub is_taken: bool,
+    pub in_code: bool,
+}
+
+/// A block of prose whose text is being written.
+pub struct OpenProse {
+    id: String,
+    start: usize,
+}
+
+/// A claim whose text is being written.
+pub struct OpenGuard {
+    text: GuardedText,
+    is_struck_out: bool,
+}
+
+impl Position<'_> {
+    pub fn taken_if(self, condition: bool) -> Self {
+        Self { is_taken: self.is_taken && condition, ..self }
+    }
+
+    pub fn inside_code(self, in_code: bool) -> Self {
+        Self { in_code: self.in_code || in_code, ..self }
+    }
+
+    /// Whether what is written here is read as it is, and not as Markdown.
+    fn is_plain(self) -> bool {
+        matches!(self.place, Place::FrontMatter | Place::Attribute)
+    }
+}
+
+impl OpenGuard {
+    pub fn takes_body(&self) -> bool {
+        self.text.branch == Branch::Body
+    }
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(lesson: &'a Lesson, words: Words<'a>, is_draft: bool) -> Self {
+        Self {
+            words,
+            scope: Scope::new(words.results),
+            page: Page::default(),
+            diagnostics: Diagnostics::default(),
+            claims_used: HashSet::new(),
+            shown: HashMap::new(),
+            lesson,
+            is_draft,
+            origins: Origins::new(words),
+            ids: Ids::default(),
+            drawings: HashMap::new(),
+            steps: 0,
+        }
+    }
+
+    pub fn evaluator(&self) -> Evaluator<'_> {
+        Evaluator { scope: &self.scope, words: self.words }
+    }
+
+    /// Counts some work, and says whether it may be done.
+    pub fn step(&mut self) -> bool {
+        self.steps += if self.page.size() > MAX_BYTES { MAX_STEPS } else { 1 };
+        if self.steps > MAX_STEPS {
+            let problem = Problem::new("this lesson expands past the limit of 5 million steps or 64 MiB")
+                .hint("look for loops within loops, or partials that each include the next one twice");
+            self.diagnostics.push(problem.at(&self.lesson.source.span(0..3)));
+            return false;
+        }
+        !self.diagnostics.is_full()
+    }
+
+    fn is_translation(&self) -> bool {
+        self.words.edition.translating(self.words.source).is_some()
+    }
+
+    fn warn(&mut self, problem: Problem, span: &Span) {
+        self.diagnostics.push(problem.at(span).with_severity(Severity::Warning));
+    }
+
+    fn id(&mut self, name: &str, position: Position<'_>) -> String {
+        self.ids.next(position.paragraph, name, self.scope.turns())
+    }
+
+    /// A placeholder, or a helper with no body.
+    pub fn inline(&mut self, call: &Call, span: &Span, position: Position<'_>) -> Result<(), Problem> {
+        if call.makes_block() {
+            return self.exhibit(call, span, position);
+        }
+        let id = self.id(&call.printed().unwrap_or_default(), position);
+        let mut printer =
+            Printer { evaluator: self.evaluator(), locale: position.locale, missing_form: None, doubt: None };
+        let pieces = printer.print(call)?;
+        // A translation shows the same digits, so its tags would only say the same again.
+        let doubt = printer.doubt.filter(|_| position.is_taken && !self.is_translation());
+        for problem in doubt.into_iter().chain(printer.missing_form) {
+            self.warn(problem, span);
+        }
+        let tag = (span.source().name().to_owned(), span.range().start);
+        self.shown.entry(tag).or_insert_with(|| pieces.iter().map(Piece::text).collect());
+        if !position.is_taken {
+            return Ok(());
+        }
+        let content = |text: String, kind: Kind| Content {
+            text,
+            kind,
+            is_triple: call.is_triple,
+            grammar: Some((position.locale.clone(), span.clone())),
+        };
+        let mut id = id;
+        for piece in pieces {
+            match piece {
+                Piece::Text(text) if position.place == Place::Cell => self.page.write(&markdown::escape_pipes(&text)),
+                Piece::Text(text) => self.page.write(&text),
+                Piece::Word(word) => {
+                    self.page.slot(content(word, Kind::Markup));
+                }
+                Piece::Value { text, kind, operand } => {
+                    let range = self.page.slot(content(text.clone(), kind));
+                    self.page.document.values.push(PrintedValue {
+                        range,
+                        id: id.clone(),
+                        place: ValuePlace::Prose,
+                        text,
+                        span: span.clone(),
+                        quantity: operand.origin.as_ref().map(|origin| self.origins.quantity(origin)),
+                        row: self.origins.row(operand.origin.as_ref(), operand.row.as_ref()),
+                        value: operand.value,
+                    });
+                    // A `count` may show its number twice.
+                    id.push('x');
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn exhibit(&mut self, call: &Call, span: &Span, position: Position<'_>) -> Result<(), Problem> {
+        usage::check(call)?;
+        let is_in_sentence = position.is_taken && call.name() != "chart" && self.page.line_opening().is_none();
+        if position.place != Place::Paragraph || is_in_sentence {
+            let article = if call.name() == "output" { "an" } else { "a" };
+            return Err(Problem::new(format!("{article} {} cannot stand inside a sentence", call.name()))
+                .hint("put it on a line of its own, between blank lines"));
+        }
+        let exhibit = Exhibit::find(call, self.evaluator(), self.words)?;
+        if !position.is_taken {
+            return Ok(());
+        }
+        let mut exhibitor = Exhibitor {
+            lesson: self.lesson,
+            page: &mut self.page,
+            origins: &mut self.origins,
+            ids: &mut self.ids,
+            drawings: &mut self.drawings,
+            span,
+            in_code: position.in_code,
+        };
+        for doubt in exhibitor.write(exhibit)? {
+            if !self.is_translation() {
+                self.warn(doubt, span);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn open_prose(&mut self, position: Position<'_>) -> OpenProse {
+        let start = if position.is_taken { self.page.start() } else { 0 };
+        OpenProse { id: self.id("#prose", position), start }
+    }
+
+    pub fn close_prose(
+        &mut self,
+        open: OpenProse,
+        prose: &Prose,
+        wording: Wording,
+        entry: Option<Span>,
+        position: Position<'_>,
+    ) {
+        if !position.is_taken || self.page.end() == open.start {
+            return;
+        }
+        let mark = (wording == Wording::Fallback).then(|| {
+            let phrase = markdown::escape_link_text(&self.words.edition.phrase(Phrase::UNTRANSLATED));
+            let mark = if position.is_plain() {
+                format!(" [{}]", position.locale.tag())
+            } else {
+                format!(" *\\[{phrase}\\]*")
+            };
+            self.page.append(&mark)
+        });
+        if !position.in_code {
+            self.page.document.blocks.push(ProseBlock {
+                range: open.start..self.page.end(),
+                id: open.id,
+                context: position.context.into(),
+                source: prose.id.as_str().into(),
+                span: prose.span.clone(),
+                wording,
+                mark,
+                language: position.locale.clone(),
+                entry,
+            });
+        }
+    }
+
+    pub fn open_guard(&mut self, block: &Block, position: Position<'_>) -> Result<OpenGuard, Problem> {
+        let name = self.evaluator().quoted(&block.call.arguments[0])?;
+        let claims = &self.words.results.claims;
+        let claim = claims.get(&name).ok_or_else(|| Problem::unknown("claim", &name, claims.keys()).field(&name))?;
+        self.claims_used.insert(name.clone());
+        let start = if position.is_taken && !block.stands_alone { self.page.start() } else { self.page.end() };
+        let mut guard = OpenGuard {
+            text: GuardedText {
+                range: start..start,
+                id: self.id(&format!("#claim {name}"), position),
+                holds: claim.holds,
+                branch: if claim.holds || block.otherwise.is_none() { Branch::Body } else { Branch::Else },
+                marks: Vec::new(),
+                is_block: block.stands_alone,
+                formula: self.words.results.experiment.claims[&name]
+                    .expression()
+                    .map(|expr| expr.text().trim().to_owned())
+                    .unwrap_or_default(),
+                evidence: self.origins.evidence(&name),
+                span: block.span.clone(),
+                claim: name,
+            },
+            is_struck_out: false,
+        };
+        if claim.holds || block.otherwise.is_some() || !position.is_taken {
+            return Ok(guard);
+        }
+        // A draft's translation would only repeat its source's warning. Any other may have moved the claim out of a
+        // branch that its source doesn't take.
+        let failure = claim.failure(&guard.text.claim, Some(&block.span));
+        if !self.is_draft {
+            self.diagnostics.push(failure);
+        } else if !self.is_translation() {
+            self.diagnostics.push(failure.with_severity(Severity::Warning));
+        }
+        self.mark_as_false(&mut guard, position);
+        Ok(guard)
+    }
+
+    fn mark_as_false(&mut self, guard: &mut OpenGuard, position: Position<'_>) {
+        let words = format!("{}: {}", self.words.edition.phrase(Phrase::FALSE_CLAIM), guard.text.claim);
+        let sign = format!("⚠ **\\[{}\\]**", markdown::escape_link_text(&words));
+        guard.is_struck_out = !position.is_plain() && !guard.text.is_block;
+        let (mark, gap) = match position.place {
+            _ if position.is_plain() => (format!("⚠ [{words}] "), ""),
+            _ if guard.text.is_block => {
+                self.page.write("\n");
+                (sign, "\n\n")
+            }
+            _ => (format!("{sign} <del>"), ""),
+        };
+        self.page.start();
+        guard.text.marks.push(self.page.append(&mark));
+        self.page.write(gap);
+    }
+
+    pub fn close_guard(&mut self, OpenGuard { mut text, is_struck_out }: OpenGuard, position: Position<'_>) {
+        if !position.is_taken {
+            return;
+        }
+        if is_struck_out {
+            text.marks.push(self.page.append("</del>"));
+        }
+        let written = self.page.document.body[text.range.start..].trim_start_matches('\n');
+        text.range = self.page.end() - written.len()..self.page.end();
+        self.page.document.guards.push(text);
+    }
+}
