@@ -9,13 +9,13 @@ use super::Environment;
 use super::layout::{self, NamedFiles};
 use crate::diagnostic::{Diagnostics, Problem};
 use crate::experiment::{Experiment, MAX_FILE_MIB, Names};
-use crate::expr::{Shape, dependency_order, show_cycle};
+use crate::expr::{Shape, Shapes, dependency_order, show_cycle};
 use crate::machine::Folder;
 
 /// An experiment in which no fault was found, nor in any that it uses.
 pub struct Checked {
     pub experiment: Arc<Experiment>,
-    pub names: Names,
+    pub names: Arc<Names>,
     /// 0 if it uses none, else one more than the deepest that it uses.
     pub depth: usize,
 }
@@ -23,22 +23,25 @@ pub struct Checked {
 /// By name, each after those that it uses.
 pub type Experiments = IndexMap<String, Checked>;
 
-/// Gives nothing if the file isn't TOML; otherwise also whether it was free of faults.
-fn read_one(
-    environment: &Environment,
-    name: &str,
-    path: &Path,
-    diagnostics: &mut Diagnostics,
-) -> Option<(Experiment, bool)> {
+/// An experiment whose names are still unchecked.
+struct Unchecked {
+    experiment: Experiment,
+    has_faults: bool,
+}
+
+/// By name. One that isn't TOML has nothing.
+type ReadFiles = IndexMap<String, Option<Unchecked>>;
+
+fn read_one(environment: &Environment, name: &str, path: &Path, diagnostics: &mut Diagnostics) -> Option<Unchecked> {
     let source = diagnostics.keep(layout::read_source(&environment.root, path, MAX_FILE_MIB))?;
     let folder = Folder::new(path.parent()?, Arc::clone(&environment.root.files));
     let mut faults = Diagnostics::default();
     let experiment = Experiment::read(name, &folder, source, &environment.models, &mut faults);
-    let is_sound = faults.is_empty();
+    let has_faults = faults.fails();
     diagnostics.extend(faults);
     let experiment = experiment?;
     diagnostics.extend(experiment.warnings.clone());
-    Some((experiment, is_sound))
+    Some(Unchecked { experiment, has_faults })
 }
 
 /// Loads the `wanted` names among `files`. `adjust` may change each before it is checked.
@@ -49,64 +52,71 @@ pub fn load(
     adjust: impl Fn(&mut Experiment) -> Result<(), Diagnostics>,
     diagnostics: &mut Diagnostics,
 ) -> Experiments {
-    let mut read: IndexMap<String, Option<(Experiment, bool)>> = wanted.map(|name| (name, None)).collect();
+    let mut read: ReadFiles = wanted.map(|name| (name, None)).collect();
     let mut next = 0;
     while let Some(name) = read.get_index(next).map(|(name, _)| name.clone()) {
-        if let Some((mut experiment, mut is_sound)) = read_one(environment, &name, &files[&name], diagnostics) {
-            is_sound &= diagnostics.keep(adjust(&mut experiment)).is_some();
-            for used in experiment.uses.values() {
+        if let Some(mut unchecked) = read_one(environment, &name, &files[&name], diagnostics) {
+            unchecked.has_faults |= diagnostics.keep(adjust(&mut unchecked.experiment)).is_none();
+            for used in unchecked.experiment.uses.values() {
                 if files.contains_key(&used.text) {
                     read.entry(used.text.clone()).or_default();
                 } else {
                     diagnostics.push(Problem::unknown("experiment", &used.text, files.keys()).at(&used.span));
                 }
             }
-            read[next] = Some((experiment, is_sound));
+            read[next] = Some(unchecked);
         }
         next += 1;
     }
-    let mut checked = Experiments::new();
+    let mut experiments = Experiments::new();
     for index in use_order(&mut read, diagnostics) {
-        let Some((experiment, is_sound)) = read[index].take() else { continue };
-        let used: Vec<Option<&Checked>> = experiment.uses.values().map(|used| checked.get(&used.text)).collect();
-        let shape = |used: &Option<&Checked>| used.map_or(Shape::Unknown, |used| Shape::Experiment(used.exports()));
-        let imports = experiment.uses.keys().cloned().zip(used.iter().map(shape)).collect();
-        let mut faults = Diagnostics::default();
-        // With no model every column would be reported as unknown.
-        let names = if experiment.model.is_some() || is_sound {
-            experiment.check_names(imports, &mut faults)
-        } else {
-            continue;
-        };
-        let depth = used.iter().try_fold(0, |depth, used| used.map(|used| depth.max(used.depth + 1)));
-        if let Some(depth) = depth.filter(|_| is_sound && !faults.fails()) {
-            checked.insert(experiment.name.clone(), Checked { experiment: Arc::new(experiment), names, depth });
+        if let Some(checked) = read[index].take().and_then(|unchecked| check(unchecked, &experiments, diagnostics)) {
+            experiments.insert(checked.experiment.name.clone(), checked);
         }
-        diagnostics.extend(faults);
     }
-    checked
+    experiments
+}
+
+/// `earlier` has those that it uses, unless they had faults.
+fn check(
+    Unchecked { experiment, mut has_faults }: Unchecked,
+    earlier: &Experiments,
+    diagnostics: &mut Diagnostics,
+) -> Option<Checked> {
+    let (mut imports, mut depth) = (Shapes::new(), 0);
+    for (alias, used) in &experiment.uses {
+        match earlier.get(&used.text) {
+            Some(used) => {
+                imports.insert(alias.clone(), Shape::Experiment(used.exports()));
+                depth = depth.max(used.depth + 1);
+            }
+            None => {
+                imports.insert(alias.clone(), Shape::Unknown);
+                has_faults = true;
+            }
+        }
+    }
+    let mut faults = Diagnostics::default();
+    let names = experiment.check_names(imports, &mut faults);
+    has_faults |= faults.fails();
+    diagnostics.extend(faults);
+    (!has_faults).then(|| Checked { experiment: Arc::new(experiment), names: Arc::new(names), depth })
 }
 
 impl Checked {
     /// What `use` shows of it: its params and values.
-    fn exports(&self) -> Arc<crate::expr::Shapes> {
+    fn exports(&self) -> Arc<Shapes> {
         let is_exported =
             |name: &String| self.experiment.params.contains_key(name) || self.experiment.values.contains_key(name);
-        Arc::new(
-            self.names
-                .shapes
-                .iter()
-                .filter(|(name, _)| is_exported(name))
-                .map(|(name, shape)| (name.clone(), shape.clone()))
-                .collect(),
-        )
+        let exported = self.names.shapes.iter().filter(|(name, _)| is_exported(name));
+        Arc::new(exported.map(|(name, shape)| (name.clone(), shape.clone())).collect())
     }
 }
 
 /// Reports each cycle of `use`, and drops an experiment from it.
-fn use_order(read: &mut IndexMap<String, Option<(Experiment, bool)>>, diagnostics: &mut Diagnostics) -> Vec<usize> {
+fn use_order(read: &mut ReadFiles, diagnostics: &mut Diagnostics) -> Vec<usize> {
     loop {
-        let uses = |index: usize| read[index].iter().flat_map(|(experiment, _)| experiment.uses.values());
+        let uses = |index: usize| read[index].iter().flat_map(|unchecked| unchecked.experiment.uses.values());
         let cycle = match dependency_order(read.len(), |index| {
             uses(index).filter_map(|used| read.get_index_of(&used.text)).collect()
         }) {

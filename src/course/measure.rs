@@ -4,16 +4,12 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use indexmap::IndexMap;
-
 use super::Environment;
 use super::experiments::{Checked, Experiments};
 use crate::diagnostic::{Diagnostics, Problem};
-use crate::experiment::{Experiment, Job, Plan};
-use crate::expr::Row;
+use crate::experiment::{Experiment, Job, Outcomes, Place, Plan, PlannedRun};
 use crate::machine::in_parallel;
-use crate::results::Results;
-use crate::sim::Metrics;
+use crate::results::{Results, Uses};
 
 /// The results of the experiments that had no fault, by name.
 pub type Measured = HashMap<String, Arc<Results>>;
@@ -21,11 +17,9 @@ pub type Measured = HashMap<String, Arc<Results>>;
 /// An experiment that is ready to run.
 pub struct Planned<'a> {
     checked: &'a Checked,
-    uses: IndexMap<String, Arc<Results>>,
+    uses: Uses,
     pub plan: Plan,
 }
-
-pub type Outcome = Result<Metrics, Problem>;
 
 #[derive(Clone)]
 pub struct Task<'a> {
@@ -36,8 +30,8 @@ pub struct Task<'a> {
 
 /// Runs points for the pipeline. The host's does so in parallel, and stores the results.
 pub trait PointRunner {
-    /// One outcome for each task.
-    fn run(&mut self, tasks: &[Task<'_>]) -> Vec<Outcome>;
+    /// The outcome of each task's job.
+    fn run(&mut self, tasks: &[Task<'_>]) -> Outcomes;
 }
 
 /// Those that use no other run together first, so that the cores stay busy and shared points run once.
@@ -51,25 +45,21 @@ pub fn measure<'a>(
     experiments.sort_by_key(|checked| checked.depth);
     let mut measured = Measured::new();
     for wave in experiments.chunk_by(|a, b| a.depth == b.depth) {
-        let planned: Vec<Planned<'_>> = in_parallel(environment.workers, wave, diagnostics, |checked, diagnostics| {
+        let plans = in_parallel(environment.workers, wave, diagnostics, |checked, diagnostics| {
             plan_reporting(environment, checked, &measured, diagnostics)
-        })
-        .into_iter()
-        .flatten()
-        .collect();
-        let tasks: Vec<Vec<Task<'_>>> = planned.iter().map(|planned| planned.tasks(None)).collect();
-        let mut outcomes = runner.run(&tasks.concat()).into_iter();
-        let shares = tasks.iter().map(|tasks| outcomes.by_ref().take(tasks.len()).collect::<Vec<_>>());
-        let ran: Vec<_> = planned.iter().zip(shares).collect();
-        let results = in_parallel(environment.workers, &ran, diagnostics, |(planned, outcomes), diagnostics| {
+        });
+        let plans: Vec<Planned<'_>> = plans.into_iter().flatten().collect();
+        let tasks: Vec<Task<'_>> = plans.iter().flat_map(|planned| planned.tasks(None)).collect();
+        let outcomes = runner.run(&tasks);
+        let results = in_parallel(environment.workers, &plans, diagnostics, |planned, diagnostics| {
             let mut faults = Diagnostics::default();
-            let results = diagnostics.keep(planned.finish(&mut outcomes.iter().cloned(), &mut faults));
-            let results = results.filter(|_| !faults.fails());
+            let results = diagnostics.keep(planned.finish(&outcomes, &mut faults)).filter(|_| !faults.fails());
             diagnostics.extend(faults);
             results
         });
-        let named = |results: Results| (results.experiment.name.clone(), Arc::new(results));
-        measured.extend(results.into_iter().flatten().map(named));
+        for results in results.into_iter().flatten() {
+            measured.insert(results.experiment.name.clone(), Arc::new(results));
+        }
     }
     measured
 }
@@ -80,9 +70,9 @@ fn plan_reporting<'a>(
     measured: &Measured,
     diagnostics: &mut Diagnostics,
 ) -> Option<Planned<'a>> {
-    diagnostics
-        .keep(plan(environment, checked, measured))
-        .inspect(|planned| diagnostics.extend(planned.plan.warnings.clone()))
+    let planned = diagnostics.keep(plan(environment, checked, measured))?;
+    diagnostics.extend(planned.plan.warnings.clone());
+    Some(planned)
 }
 
 /// Fails with no message if an experiment that it uses failed, since that was reported.
@@ -92,16 +82,16 @@ pub fn plan<'a>(
     measured: &Measured,
 ) -> Result<Planned<'a>, Diagnostics> {
     let experiment = &checked.experiment;
-    let uses = experiment.uses.iter().map(|(alias, used)| Some((alias.clone(), Arc::clone(measured.get(&used.text)?))));
-    let uses: IndexMap<_, _> = uses.collect::<Option<_>>().ok_or_else(Diagnostics::default)?;
-    if let Some(model) = experiment.model.as_ref().filter(|model| model.kind.external && !environment.allow_commands) {
-        let problem = Problem::new("this model starts a program, which needs your permission");
-        return Err(problem
-            .hint("if you trust this project, pass `--allow-commands` or set DENEY_ALLOW_COMMANDS=1")
-            .at(&model.span)
-            .into());
+    let mut uses = Uses::default();
+    for (alias, used) in &experiment.uses {
+        uses.0.insert(alias.clone(), Arc::clone(measured.get(&used.text).ok_or_else(Diagnostics::default)?));
     }
-    let imports = uses.iter().map(|(alias, used)| (alias.clone(), used.import())).collect();
+    if let Some(model) = experiment.needing_permission().filter(|_| !environment.allow_commands) {
+        let problem = Problem::new("this starts a program, which needs your permission")
+            .hint("if you trust this project, pass `--allow-commands` or set DENEY_ALLOW_COMMANDS=1");
+        return Err(problem.at(&model.span).into());
+    }
+    let imports = uses.0.iter().map(|(alias, used)| (alias.clone(), used.import())).collect();
     Ok(Planned { checked, plan: experiment.plan(&checked.names, &imports, environment.max_operations)?, uses })
 }
 
@@ -110,7 +100,7 @@ pub fn no_results(environment: &Environment, name: &str) -> Option<Arc<Results>>
     let experiment = Arc::new(Experiment::empty(name, &environment.root));
     let checked = Checked { experiment, names: Default::default(), depth: 0 };
     let planned = plan(environment, &checked, &Measured::new()).ok()?;
-    planned.finish(&mut std::iter::empty(), &mut Diagnostics::default()).ok().map(Arc::new)
+    planned.finish(&Outcomes::new(), &mut Diagnostics::default()).ok().map(Arc::new)
 }
 
 /// Measures the experiments that `name` uses, and plans `name` itself.
@@ -122,64 +112,41 @@ pub fn plan_last<'a>(
     diagnostics: &mut Diagnostics,
 ) -> Option<Planned<'a>> {
     let checked = experiments.get(name)?;
-    let measured =
-        measure(environment, experiments.values().filter(|used| used.experiment.name != name), runner, diagnostics);
+    let used = experiments.values().filter(|used| used.experiment.name != name);
+    let measured = measure(environment, used, runner, diagnostics);
     plan_reporting(environment, checked, &measured, diagnostics)
 }
 
 impl Planned<'_> {
     /// With `keep_files`, each point gets a folder under it.
     pub fn tasks(&self, keep_files: Option<&Path>) -> Vec<Task<'_>> {
-        let mut tasks = Vec::new();
-        for (name, grid) in &self.plan.grids {
-            for (index, point) in grid.points.iter().enumerate() {
-                for (replicate, job) in point.jobs.iter().enumerate() {
-                    let folder = |top: &Path| {
-                        point_folder(top, name, index, &point.row, (grid.replicates > 1).then_some(replicate))
-                    };
-                    tasks.push(Task { job, keep_files: keep_files.map(folder) });
-                }
-            }
-        }
-        tasks
+        let runs = self.plan.runs();
+        runs.map(|PlannedRun { job, place }| Task {
+            job,
+            keep_files: keep_files.and_then(|top| point_folder(top, place)),
+        })
+        .collect()
     }
 
-    /// Takes this experiment's outcomes, in the order of its tasks; a task that wasn't run has none.
-    pub fn metrics(&self, outcomes: &mut impl Iterator<Item = Option<Outcome>>) -> Result<Vec<Metrics>, Diagnostics> {
-        let (mut metrics, mut failures) = (Vec::new(), Diagnostics::default());
-        for (name, grid) in &self.plan.grids {
-            for (point, replicate) in
-                grid.points.iter().flat_map(|point| (0..grid.replicates).map(move |replicate| (point, replicate)))
-            {
-                let at_point = |problem| {
-                    let replicate =
-                        if grid.replicates > 1 { format!(", replicate {replicate}") } else { String::new() };
-                    let place = format!("in the grid `{name}`, at the point with {}{replicate}", point.row.identity());
-                    self.checked.experiment.blame(problem, &point.row).note(place)
-                };
-                metrics.extend(outcomes.next().flatten().and_then(|outcome| failures.keep(outcome.map_err(at_point))));
-            }
-        }
-        failures.or(metrics)
+    /// The failures and warnings among these outcomes, each at its line.
+    pub fn report(&self, outcomes: &Outcomes) -> Diagnostics {
+        self.plan.report(&self.checked.experiment, outcomes)
     }
 
     /// Faults that leave the rows whole go to `faults`.
-    pub fn finish(
-        &self,
-        outcomes: &mut impl Iterator<Item = Outcome>,
-        faults: &mut Diagnostics,
-    ) -> Result<Results, Diagnostics> {
-        let metrics = self.metrics(&mut outcomes.map(Some))?;
-        Results::new(&self.checked.experiment, &self.checked.names, &self.plan, &metrics, &self.uses, faults)
+    pub fn finish(&self, outcomes: &Outcomes, faults: &mut Diagnostics) -> Result<Results, Diagnostics> {
+        Results::new(&self.checked.experiment, &self.checked.names, &self.plan, outcomes, self.uses.clone(), faults)
     }
 }
 
 /// Such as `layouts/3-crash=process,case=log`. The number keeps apart two names that differ only in what is left out.
-fn point_folder(top: &Path, grid: &str, index: usize, row: &Row, replicate: Option<usize>) -> PathBuf {
+fn point_folder(top: &Path, place: Place<'_>) -> Option<PathBuf> {
+    let Place::Point { grid, index, row, replicate } = place else { return None };
     let safe = |text: &str| -> String {
         text.chars().filter(|c| c.is_alphanumeric() || "=,._-".contains(*c)).take(60).collect()
     };
     let settings = if row.columns().axes.is_empty() { String::new() } else { format!("-{}", safe(&row.identity())) };
-    let folder = top.join(safe(&grid.replace('.', "_"))).join(format!("{}{settings}", index + 1));
-    replicate.map_or(folder.clone(), |replicate| folder.join(format!("replicate={replicate}")))
+    let mut folder = top.join(safe(&grid.replace('.', "_"))).join(format!("{}{settings}", index + 1));
+    folder.extend(replicate.map(|replicate| format!("replicate={replicate}")));
+    Some(folder)
 }

@@ -8,14 +8,15 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Span};
 use crate::expr::{Formula, Scope, Value};
 use crate::sim::{Declaration, Field};
 
-/// Checks a value against a field's declaration, and points at the setting that gave it.
+/// Checks a value against a field's declaration, and points at the setting that gave it. `grouped` is a number like
+/// `200.000` that it rests on.
 pub(super) fn accept(
     field: &Field,
     value: &Value,
     setting: &Setting,
-    suspect: Option<&Span>,
+    grouped: Option<&Span>,
 ) -> Result<Json, Diagnostic> {
-    if let Some(number) = suspect.filter(|_| field.takes_whole_number()) {
+    if let Some(number) = grouped.filter(|_| field.takes_whole_number()) {
         return Err(thousands_point(&field.name, number));
     }
     field.accept(value).map_err(|problem| match value {
@@ -51,13 +52,14 @@ pub(super) fn resolve_fields<'a>(
     bindings: &Bindings<'_>,
     read: &mut Vec<&'a Setting>,
 ) -> Result<Map<String, Json>, Diagnostics> {
-    let (mut fields, mut found) = (Map::new(), Diagnostics::default());
+    let (mut fields, mut diagnostics) = (Map::new(), Diagnostics::default());
     for field in &declaration.fields {
         match setting_of(&field.name) {
             Some(setting) => {
                 read.push(setting);
-                fields
-                    .extend(found.keep(resolve_field(field, setting, bindings)).map(|json| (field.name.clone(), json)));
+                fields.extend(
+                    diagnostics.keep(resolve_field(field, setting, bindings)).map(|json| (field.name.clone(), json)),
+                );
             }
             None if field.required => {
                 let problem = Problem::new(format!(
@@ -66,20 +68,24 @@ pub(super) fn resolve_fields<'a>(
                     field.name,
                     field.allowed()
                 ));
-                found.push(problem.hint(format!("{}: {}", field.name, field.description)).at(owner));
+                diagnostics.push(problem.hint(format!("{}: {}", field.name, field.description)).at(owner));
             }
             None => {}
         }
     }
-    found.or(fields)
+    diagnostics.or(fields)
 }
 
 fn resolve_field(field: &Field, setting: &Setting, bindings: &Bindings<'_>) -> Result<Json, Diagnostic> {
-    let suspect = bindings.suspect(setting);
+    let grouped = bindings.thousands_point(setting);
     let (Some(variables), Some(expr)) = (field.formula_variables(), setting.expression()) else {
-        return accept(field, &bindings.eval(setting)?, setting, suspect.as_ref());
+        let value = bindings.eval(setting)?;
+        if let (Value::Text(_), Err(problem)) = (&value, field.accept(&value)) {
+            return Err(bindings.locate(problem, setting));
+        }
+        return accept(field, &value, setting, grouped.as_ref());
     };
-    if let Some(number) = suspect {
+    if let Some(number) = grouped {
         return Err(thousands_point(&field.name, &number));
     }
     let params = expr

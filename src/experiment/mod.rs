@@ -1,38 +1,57 @@
 //! An experiment file: TOML with spans, read into sections, checked, and expanded into a plan of points.
 
 mod bindings;
+mod columns;
+mod data;
 mod expansion;
+mod explore;
 mod fields;
+mod grids;
+mod inputs;
 mod job;
 mod keys;
 mod layout;
+mod models;
 mod names;
+mod outcomes;
 mod overrides;
 mod plan;
 mod read;
 mod recipes;
 mod schema;
 mod setting;
+mod syntax;
 mod tree;
+mod unused;
 mod views;
 mod vocabulary;
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 
 pub use bindings::{Import, Imports};
-pub use job::Job;
-pub use names::{CI_SUFFIX, Names};
+pub use columns::GridNames;
+pub use data::DataSpec;
+pub use explore::Exploration;
+pub use grids::GridSpec;
+pub use job::{Job, JobId};
+pub use keys::DATA as DATA_KEYS;
+pub use models::{ModelSpec, PROGRAM_KIND};
+pub use names::Names;
+pub use outcomes::{Measurement, Outcome, Outcomes, Place, PlannedRun};
 pub use overrides::Override;
 pub use plan::{GridPlan, Plan, Point};
 pub use schema::json_schema;
-pub use setting::{Setting, Settings};
+pub use setting::{Setting, Settings, locate};
 pub use tree::{Content, Item, Table};
 pub use views::{ChartKind, ChartSpec, Reduce, Selection, TableColumn, TableSpec};
 
-use crate::diagnostic::{Diagnostics, Source, Span};
+use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Source, Span};
+pub use crate::expr::CI_SUFFIX;
+use crate::expr::Shapes;
 use crate::locale::Format;
 use crate::machine::Folder;
 use crate::sim::{Declaration, ModelKind};
@@ -48,22 +67,30 @@ const WORKLOAD: &str = "workload";
 pub struct Experiment {
     /// Its path under `experiments/`, with no extension.
     pub name: String,
-    /// Where its traces and commands are looked for.
+    /// Where its traces, data and commands are looked for.
     pub folder: Folder,
     pub source: Arc<Source>,
     pub tree: Table,
     pub uses: IndexMap<String, Text>,
     pub params: Settings,
     workloads: IndexMap<String, WorkloadSpec>,
-    pub model: Option<ModelSpec>,
+    /// `[model]`, which a grid runs unless it picks one of `models`.
+    pub model: Option<Arc<ModelSpec>>,
+    pub models: IndexMap<String, Arc<ModelSpec>>,
+    pub programs: IndexMap<String, Arc<ModelSpec>>,
     pub columns: IndexMap<String, Column>,
     pub grids: IndexMap<String, GridSpec>,
+    pub data: IndexMap<String, Arc<DataSpec>>,
     pub tables: IndexMap<String, TableSpec>,
     pub charts: IndexMap<String, ChartSpec>,
     pub values: IndexMap<String, NamedValue>,
     pub claims: Settings,
+    /// The choices of each param that a reader can move.
+    pub explore: Settings,
     pub warnings: Diagnostics,
-    /// Whether `--set` has changed it.
+    /// False if a model, grid, program or data file couldn't be read, so that right names would look unknown.
+    is_whole: bool,
+    /// Whether `--set` or `[explore]` has changed it.
     is_overridden: bool,
     /// The names that `--set` has made into axes.
     swept: HashSet<String>,
@@ -93,14 +120,6 @@ struct WorkloadSpec {
 }
 
 #[derive(Debug, Clone)]
-pub struct ModelSpec {
-    pub kind: Arc<ModelKind>,
-    fields: Settings,
-    /// Where `kind` is given.
-    pub span: Span,
-}
-
-#[derive(Debug, Clone)]
 pub struct Column {
     pub key: Span,
     pub label: Option<Label>,
@@ -112,37 +131,73 @@ pub struct Column {
 }
 
 #[derive(Debug, Clone)]
-pub struct GridSpec {
-    pub span: Span,
-    settings: Settings,
-    pub cases: IndexMap<String, Case>,
-    /// How many of `settings` come before `cases` in the file.
-    cases_position: usize,
-    exclude: Vec<(Span, Settings)>,
-    replicates: Option<Setting>,
-}
-
-#[derive(Debug, Clone)]
-pub struct Case {
-    pub label: Option<Label>,
-    settings: Settings,
-}
-
-#[derive(Debug, Clone)]
 pub struct NamedValue {
     pub setting: Setting,
     pub format: Option<Format>,
 }
 
-impl ModelSpec {
-    /// `workload`, where the model takes one, then the model's own fields.
-    fn field_names(&self) -> impl Iterator<Item = &str> {
-        let own = self.kind.declaration.fields.iter().map(|field| field.name.as_str());
-        (!self.kind.external).then_some(WORKLOAD).into_iter().chain(own)
-    }
-}
-
 impl Experiment {
+    /// Reads as much as it can, so that `diagnostics` gets every fault at once. Gives nothing if it isn't TOML.
+    pub fn read(
+        name: &str,
+        folder: &Folder,
+        source: Arc<Source>,
+        kinds: &[ModelKind],
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Self> {
+        let tree = diagnostics.keep(tree::parse(&source))?;
+        let mut experiment = Self { source, ..Self::empty(name, folder) };
+        read::sections(&mut experiment, &tree, kinds, diagnostics);
+        Some(Self { tree, ..experiment })
+    }
+
+    /// What a lesson with no experiment file reads.
+    pub fn empty(name: &str, folder: &Folder) -> Self {
+        Self {
+            name: name.to_owned(),
+            folder: folder.clone(),
+            source: Source::new(name, ""),
+            tree: Table::new(),
+            uses: IndexMap::new(),
+            params: IndexMap::new(),
+            workloads: IndexMap::new(),
+            model: None,
+            models: IndexMap::new(),
+            programs: IndexMap::new(),
+            columns: IndexMap::new(),
+            grids: IndexMap::new(),
+            data: IndexMap::new(),
+            tables: IndexMap::new(),
+            charts: IndexMap::new(),
+            values: IndexMap::new(),
+            claims: IndexMap::new(),
+            explore: IndexMap::new(),
+            warnings: Diagnostics::default(),
+            is_whole: true,
+            is_overridden: false,
+            swept: HashSet::new(),
+        }
+    }
+
+    /// Replaces a param or model field everywhere. A list becomes an axis of every grid.
+    pub fn set(&mut self, change: &Override) -> Result<(), Diagnostic> {
+        change.apply(self)
+    }
+
+    /// `imports` has the shape of each `use` alias.
+    pub fn check_names(&self, imports: Shapes, diagnostics: &mut Diagnostics) -> Names {
+        if self.is_whole { names::check(self, imports, diagnostics) } else { Names::default() }
+    }
+
+    /// Whether it makes sense to ask if a param or a row's column is `word`.
+    pub fn check_word(&self, column: &str, word: &str) -> Result<(), Problem> {
+        vocabulary::check_word(self, column, word)
+    }
+
+    pub fn plan(&self, names: &Names, imports: &Imports, max_operations: u64) -> Result<Plan, Diagnostics> {
+        Plan::new(self, names, imports, max_operations)
+    }
+
     /// Every label, in the order of the file.
     pub fn labels(&self) -> Vec<&Label> {
         let of_columns = self.columns.values().flat_map(|column| column.label.iter().chain(column.labels.values()));
@@ -160,23 +215,36 @@ impl Experiment {
         self.columns.iter().filter_map(|(name, column)| Some((name, column.value.as_ref()?)))
     }
 
-    /// What a grid, a case or `--set` can set: the params, then the model's fields.
-    fn settable(&self) -> impl Iterator<Item = &str> {
-        self.params.keys().map(String::as_str).chain(self.model.iter().flat_map(ModelSpec::field_names))
+    /// The params and values that a setting reads, directly or not.
+    pub fn settings_read_by<'a>(&'a self, setting: &'a Setting) -> impl Iterator<Item = &'a Setting> {
+        let (mut read, mut pending) = (IndexMap::new(), vec![setting]);
+        while let Some(reader) = pending.pop() {
+            for name in reader.names() {
+                let named = self.params.get(name).or(self.values.get(name).map(|value| &value.setting));
+                pending.extend(named.filter(|named| read.insert(name, *named).is_none()));
+            }
+        }
+        read.into_values()
     }
 
-    fn is_settable(&self, name: &str) -> bool {
-        self.params.contains_key(name) || self.model.iter().flat_map(ModelSpec::field_names).any(|field| field == name)
+    /// `[model]`, then each of `[models]`.
+    pub fn all_models(&self) -> impl Iterator<Item = &ModelSpec> {
+        self.model.iter().chain(self.models.values()).map(|model| &**model)
     }
 
-    /// Whether the model or one of the workloads has a field with this name.
-    fn is_field_name(&self, name: &str) -> bool {
-        self.model.iter().flat_map(ModelSpec::field_names).any(|field| field == name)
-            || self.workloads.values().any(|workload| workload.declaration.field(name).is_some())
+    /// The first model or program that runs only with the user's permission.
+    pub fn needing_permission(&self) -> Option<&ModelSpec> {
+        let programs = self.programs.values().map(|program| &**program);
+        self.all_models().chain(programs).find(|model| model.kind.needs_permission)
     }
 
-    /// The declaration of the model field that a grid's key sets, unless a param hides it.
-    fn model_field(&self, name: &str) -> Option<&crate::sim::Field> {
-        self.model.as_ref().filter(|_| !self.params.contains_key(name))?.kind.declaration.field(name)
+    /// The path, from the experiment's folder, of a file that a command, a program or `[data]` names. A program's
+    /// name stands for its script.
+    pub fn input_file(&self, name: &str) -> Option<PathBuf> {
+        inputs::named_file(self, name)
+    }
+
+    pub fn names_input(&self, name: &str) -> bool {
+        self.input_file(name).is_some()
     }
 }

@@ -1,8 +1,9 @@
 //! `--set NAME=VALUE`: a change to an experiment for one run.
 
 use super::bindings::Bindings;
+use super::models::{Settable, not_settable};
 use super::setting::Form;
-use super::{Experiment, Imports, Item, Setting, TableColumn, Text, tree};
+use super::{Experiment, GridSpec, Imports, Item, Setting, TableColumn, Text, tree};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Source};
 use crate::expr::{Scope, Value};
 use crate::sim::Field;
@@ -34,6 +35,45 @@ impl Override {
         let item = parse(value).or_else(|error| parse(&quote_bare_words(value).ok_or(error)?))?;
         Ok(Self { name: name.to_owned(), item })
     }
+
+    pub(super) fn apply(&self, experiment: &mut Experiment) -> Result<(), Diagnostic> {
+        let Self { name, item } = self;
+        let mut known: Vec<&str> = experiment.params.keys().map(String::as_str).collect();
+        known.extend(experiment.all_models().flat_map(|model| model.field_names()));
+        known.extend(
+            experiment.grids.values().flat_map(|grid| grid.own_keys(&experiment.params)).map(|(key, _)| &**key),
+        );
+        if !known.contains(&name.as_str()) {
+            return Err(not_settable(experiment, name, known.into_iter()).at(&item.key));
+        }
+        let field = experiment.all_models().find_map(|model| Settable::new(experiment, Some(model)).field(name));
+        let setting = Setting::read_for(item, field)?;
+        let is_axis = is_list(&setting) && !field.is_some_and(Field::takes_list) && !param_is_list(experiment, name);
+        if is_axis {
+            show_in_tables(experiment, name, item);
+            experiment.swept.insert(name.clone());
+        }
+        experiment.is_overridden = true;
+        let is_param = experiment.params.contains_key(name);
+        for grid in experiment.grids.values_mut().filter(|grid| is_param || has_field(grid, name)) {
+            for case in grid.cases.values_mut() {
+                case.settings.shift_remove(name);
+            }
+            match grid.settings.get_mut(name) {
+                // A one-value axis keeps its column in what `run` prints.
+                Some(old) if !is_list(&setting) && matches!(old.form, Form::List(_)) => {
+                    *old = Setting { form: Form::List(vec![setting.clone()]), ..setting.clone() };
+                }
+                Some(old) => *old = setting.clone(),
+                None if is_axis || !is_param => grid.settings.extend([(name.clone(), setting.clone())]),
+                None => {}
+            }
+        }
+        if is_param && !is_axis {
+            experiment.params[name] = setting;
+        }
+        Ok(())
+    }
 }
 
 fn quoted_key(name: &str) -> String {
@@ -59,59 +99,32 @@ fn quote_bare_words(value: &str) -> Option<String> {
     }
 }
 
-impl Experiment {
-    /// Replaces a param or model field everywhere. A list becomes an axis of every grid.
-    pub fn set(&mut self, change: &Override) -> Result<(), Diagnostic> {
-        let Override { name, item } = change;
-        if !self.is_settable(name) {
-            return Err(self.not_settable(name, &[]).at(&item.key));
-        }
-        let setting = Setting::read_as(item, self.model_field(name).is_some_and(Field::is_literal))?;
-        let is_list = matches!(setting.form, Form::List(_)) || matches!(setting.constant(), Some(Value::List(_)));
-        let is_axis = is_list && !self.holds_list(name);
-        if is_axis {
-            self.show_in_tables(name, item);
-            self.swept.insert(name.clone());
-        }
-        self.is_overridden = true;
-        for grid in self.grids.values_mut() {
-            grid.cases.values_mut().for_each(|case| drop(case.settings.shift_remove(name)));
-            match grid.settings.get_mut(name) {
-                // A one-value axis keeps its column in what `run` prints.
-                Some(old) if !is_list && matches!(old.form, Form::List(_)) => {
-                    *old = Setting { form: Form::List(vec![setting.clone()]), ..setting.clone() }
-                }
-                Some(old) => *old = setting.clone(),
-                None if is_axis || !self.params.contains_key(name) => {
-                    drop(grid.settings.insert(name.clone(), setting.clone()))
-                }
-                None => {}
-            }
-        }
-        if let Some(param) = self.params.get_mut(name).filter(|_| !is_axis) {
-            *param = setting;
-        }
-        Ok(())
-    }
+fn is_list(setting: &Setting) -> bool {
+    matches!(setting.form, Form::List(_)) || matches!(setting.constant(), Some(Value::List(_)))
+}
 
-    /// Whether its own value is a list, so that a new list replaces it whole.
-    fn holds_list(&self, name: &str) -> bool {
-        let declared = Bindings::declared(self, &Imports::new()).ok().and_then(|params| params.get(name).ok());
-        matches!(declared, Some(Value::List(_)))
-            || self.params.get(name).is_some_and(|param| matches!(param.form, Form::List(_)))
-            || self.model_field(name).is_some_and(Field::takes_list)
+/// Whether the name is a field of the grid's model or, if it has none, one of its own keys.
+fn has_field(grid: &GridSpec, name: &str) -> bool {
+    match &grid.model {
+        Some(model) => model.field_names().any(|field| field == name),
+        None => grid.keys().any(|(key, _)| key == name),
     }
+}
 
-    /// A new axis needs a column, or the rows that it adds to a table could not be told apart.
-    fn show_in_tables(&mut self, name: &str, item: &Item) {
-        for table in self.tables.values_mut() {
-            let is_new = self
-                .grids
-                .get(&table.selection.grid.text)
-                .is_some_and(|grid| grid.settings.get(name).is_none_or(|old| matches!(old.form, Form::Literal(_))));
-            if is_new && table.columns.iter().all(|column| column.column.text != name) {
-                table.columns.insert(0, TableColumn::plain(Text { text: name.to_owned(), span: item.key.clone() }));
-            }
+/// Whether a param's own value is a list, so that a new list replaces it whole.
+fn param_is_list(experiment: &Experiment, name: &str) -> bool {
+    let declared = Bindings::declared(experiment, &Imports::new()).ok().and_then(|params| params.get(name).ok());
+    matches!(declared, Some(Value::List(_))) || experiment.params.get(name).is_some_and(is_list)
+}
+
+/// A new axis needs a column, or the rows that it adds to a table could not be told apart.
+fn show_in_tables(experiment: &mut Experiment, name: &str, item: &Item) {
+    for table in experiment.tables.values_mut() {
+        let Some(grid) = experiment.grids.get(&table.selection.grid.text) else { continue };
+        let gets_it = experiment.params.contains_key(name) || has_field(grid, name);
+        let is_new = grid.settings.get(name).is_none_or(|old| matches!(old.form, Form::Literal(_)));
+        if gets_it && is_new && table.columns.iter().all(|column| column.column.text != name) {
+            table.columns.insert(0, TableColumn::plain(Text { text: name.to_owned(), span: item.key.clone() }));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Expands each grid into its points.
+//! Expands each grid into its points, and each program into its one job.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -6,9 +6,12 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::bindings::Bindings;
+use super::expansion::Expansion;
 use super::job::JobMaker;
-use super::{Experiment, Imports, Job, Names};
-use crate::diagnostic::{Diagnostics, Problem, Span};
+use super::layout::Layout;
+use super::models::Settable;
+use super::{Experiment, Exploration, Imports, Job, Names, Outcomes, Place, PlannedRun};
+use crate::diagnostic::{Diagnostics, Problem, Severity, Span};
 use crate::expr::{Columns, MAX_CELLS, Row, Value};
 
 /// In one experiment, with replicates counted, before `exclude`.
@@ -17,8 +20,11 @@ const MAX_POINTS: u128 = 100_000;
 pub struct Plan {
     /// The params as declared, less those that `--set` gave several values.
     pub params: Vec<(String, Value)>,
-    pub suspects: HashMap<String, Span>,
+    /// The params that rest on a number like `200.000`.
+    pub thousands_points: HashMap<String, Span>,
     pub grids: IndexMap<String, GridPlan>,
+    pub programs: IndexMap<String, Job>,
+    pub exploration: Exploration,
     pub warnings: Diagnostics,
 }
 
@@ -31,68 +37,126 @@ pub struct GridPlan {
 pub struct Point {
     /// Its params, model fields and case; the measured cells are still absent.
     pub row: Row,
-    /// One for each replicate.
+    /// One for each replicate; none in a grid with no model.
     pub jobs: Vec<Job>,
 }
 
-impl Experiment {
-    pub fn plan(&self, names: &Names, imports: &Imports, max_operations: u64) -> Result<Plan, Diagnostics> {
-        let declared = Bindings::declared(self, imports)?;
-        let mut found = Diagnostics::default();
-        let mut layouts = Vec::new();
-        let mut total = 0;
-        if self.grids.len() * self.params.len() > MAX_CELLS {
-            return Err(Problem::new("these grids and params make more than the limit of 10 million cells")
-                .hint("split the experiment")
-                .at(&self.grids[0].span)
+impl Plan {
+    pub(super) fn new(
+        experiment: &Experiment,
+        names: &Names,
+        imports: &Imports,
+        max_operations: u64,
+    ) -> Result<Self, Diagnostics> {
+        let declared = Bindings::declared(experiment, imports)?;
+        let mut diagnostics = Diagnostics::default();
+        let layouts = layouts(experiment, &declared, &mut diagnostics)?;
+        let mut maker = JobMaker::new(experiment, max_operations);
+
+        let (mut grids, mut cells) = (IndexMap::new(), 0);
+        for (name, layout) in &layouts {
+            let mut axes: Vec<String> = layout.axes.iter().map(|axis| axis.name().to_owned()).collect();
+            axes.extend(layout.spec.rows.iter().map(|rows| rows.table.axis().to_owned()));
+            let columns = Arc::new(names.grids[*name].columns(experiment, name, axes));
+            let points = Expansion::new(experiment, layout, &columns).points(
+                &declared,
+                &mut maker,
+                &mut cells,
+                &mut diagnostics,
+            );
+            if cells > MAX_CELLS || diagnostics.is_full() {
+                return Err(diagnostics);
+            }
+            grids.insert(name.to_string(), GridPlan { columns, replicates: layout.replicates as usize, points });
+        }
+        let mut programs = IndexMap::new();
+        for (name, spec) in &experiment.programs {
+            let jobs = diagnostics.keep(maker.resolve(spec, None, &declared, 1)).map(|resolved| resolved.jobs);
+            programs.extend(jobs.into_iter().flatten().map(|job| (name.clone(), job)));
+        }
+        diagnostics.extend(maker.recipes.warnings);
+        let exploration = diagnostics.keep(Exploration::new(experiment, &declared)).unwrap_or_default();
+        if diagnostics.fails() {
+            return Err(diagnostics);
+        }
+        let params = settled_params(experiment, &declared);
+        Ok(Self {
+            params,
+            thousands_points: declared.thousands_points(),
+            grids,
+            programs,
+            exploration,
+            warnings: diagnostics,
+        })
+    }
+
+    /// Every job, in the order of the file. Several can have the same id.
+    pub fn runs(&self) -> impl Iterator<Item = PlannedRun<'_>> {
+        let of_grids = self.grids.iter().flat_map(|(name, grid)| grid.runs(name));
+        of_grids.chain(self.programs.iter().map(|(name, job)| PlannedRun { job, place: Place::Program(name) }))
+    }
+
+    /// The failures and warnings of those of its jobs that were run.
+    pub fn report(&self, experiment: &Experiment, outcomes: &Outcomes) -> Diagnostics {
+        let mut diagnostics = Diagnostics::default();
+        for PlannedRun { job, place } in self.runs() {
+            match outcomes.get(&job.id) {
+                Some(Ok(measurement)) => {
+                    for warning in &measurement.warnings {
+                        diagnostics.push(place.blame(experiment, warning.clone()).with_severity(Severity::Warning));
+                    }
+                }
+                Some(Err(problem)) => diagnostics.push(place.blame(experiment, problem.clone())),
+                None => {}
+            }
+        }
+        diagnostics
+    }
+}
+
+impl GridPlan {
+    fn runs<'a>(&'a self, grid: &'a str) -> impl Iterator<Item = PlannedRun<'a>> {
+        self.points.iter().enumerate().flat_map(move |(index, Point { row, jobs })| {
+            jobs.iter().enumerate().map(move |(replicate, job)| {
+                let replicate = (self.replicates > 1).then_some(replicate);
+                PlannedRun { job, place: Place::Point { grid, index, row, replicate } }
+            })
+        })
+    }
+}
+
+/// Fails at once past a limit. A grid with another fault is reported and left out.
+fn layouts<'a>(
+    experiment: &'a Experiment,
+    declared: &'a Bindings<'a>,
+    diagnostics: &mut Diagnostics,
+) -> Result<Vec<(&'a str, Layout<'a>)>, Diagnostics> {
+    if experiment.grids.len() * experiment.params.len() > MAX_CELLS {
+        let problem = Problem::new("these grids and params make more than the limit of 10 million cells");
+        return Err(problem.hint("split the experiment").at(&experiment.grids[0].span).into());
+    }
+    let (mut layouts, mut total) = (Vec::new(), 0);
+    for (name, spec) in &experiment.grids {
+        let settable = Settable::new(experiment, spec.model.as_deref());
+        let Some(layout) = diagnostics.keep(Layout::new(spec, settable, declared)) else { continue };
+        total = layout.size().saturating_mul(layout.replicates.into()).saturating_add(total);
+        if total > MAX_POINTS {
+            let problem =
+                Problem::new(format!("with this grid the experiment has {total} points, past the limit of 100,000"));
+            return Err(problem
+                .hint("shorten an axis, lower `replicates`, or split the experiment")
+                .at(&spec.span)
                 .into());
         }
-        for (name, spec) in &self.grids {
-            let Some(layout) = found.keep(self.layout(spec, &declared)) else { continue };
-            total = layout.size().saturating_mul(layout.replicates.into()).saturating_add(total);
-            if total > MAX_POINTS {
-                let problem = Problem::new(format!(
-                    "with this grid the experiment has {total} points, past the limit of 100,000"
-                ));
-                return Err(problem
-                    .hint("shorten an axis, lower `replicates`, or split the experiment")
-                    .at(&spec.span)
-                    .into());
-            }
-            layouts.push((name, layout));
-        }
-        let mut grids = IndexMap::new();
-        if let Some(model) = &self.model {
-            let mut cells = 0;
-            let mut maker = JobMaker::new(self, model, max_operations);
-            for (name, layout) in &layouts {
-                let template = &names.grids[*name];
-                let axes = layout.axes.iter().map(|axis| axis.name().to_owned()).collect();
-                let columns = Arc::new(Columns {
-                    experiment: self.name.clone(),
-                    grid: template.grid.clone(),
-                    names: template.names.clone(),
-                    axes,
-                });
-                let points = self.expand(layout, &columns, &declared, &mut maker, &mut cells, &mut found);
-                if cells > MAX_CELLS || found.is_full() {
-                    return Err(found);
-                }
-                grids.insert((*name).clone(), GridPlan { columns, replicates: layout.replicates as usize, points });
-            }
-            found.extend(maker.recipes.warnings);
-        }
-        if found.fails() {
-            return Err(found);
-        }
-        let is_settled = |name: &str| {
-            self.swept.is_empty() || !declared.reach([name].into_iter()).iter().any(|read| self.swept.contains(*read))
-        };
-        let params = declared
-            .params()
-            .filter(|(name, _)| is_settled(name))
-            .map(|(name, value)| (name.clone(), value.clone()))
-            .collect();
-        Ok(Plan { params, suspects: declared.suspects(), grids, warnings: found })
+        layouts.push((name.as_str(), layout));
     }
+    Ok(layouts)
+}
+
+fn settled_params<'a>(experiment: &Experiment, declared: &Bindings<'a>) -> Vec<(String, Value)> {
+    let is_swept = |name: &'a str| {
+        !experiment.swept.is_empty()
+            && declared.reach([name].into_iter()).iter().any(|read| experiment.swept.contains(*read))
+    };
+    declared.params().filter(|(name, _)| !is_swept(name)).map(|(name, value)| (name.clone(), value.clone())).collect()
 }

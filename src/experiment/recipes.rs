@@ -11,7 +11,7 @@ use super::fields::{blame, resolve_fields};
 use super::{Experiment, Setting};
 use crate::diagnostic::{Diagnostics, Problem, Severity, Span};
 use crate::sim::Field;
-use crate::sim::workload::{Recipe, Surroundings};
+use crate::sim::workload::{Environment, Recipe};
 
 const MAX_WORKLOAD_DEPTH: usize = 64;
 
@@ -19,7 +19,7 @@ const MAX_WORKLOAD_DEPTH: usize = 64;
 pub(super) struct Recipes<'a> {
     experiment: &'a Experiment,
     max_operations: u64,
-    made: HashMap<String, Arc<Recipe>>,
+    built: HashMap<String, Arc<Recipe>>,
     pub warnings: Diagnostics,
 }
 
@@ -34,7 +34,7 @@ pub(super) struct Nesting<'a, 'b> {
 
 impl<'a> Recipes<'a> {
     pub fn new(experiment: &'a Experiment, max_operations: u64) -> Self {
-        Self { experiment, max_operations, made: HashMap::new(), warnings: Diagnostics::default() }
+        Self { experiment, max_operations, built: HashMap::new(), warnings: Diagnostics::default() }
     }
 
     pub fn recipe<'b>(
@@ -102,19 +102,19 @@ impl<'a> Recipes<'a> {
             nesting.replicate,
             serde_json::to_string(&fields).unwrap_or_default()
         );
-        let recipe = match self.made.get(&key) {
+        let recipe = match self.built.get(&key) {
             Some(recipe) => Arc::clone(recipe),
             None => {
-                let surroundings = Surroundings {
+                let environment = Environment {
                     folder: &self.experiment.folder,
                     replicate: nesting.replicate,
                     max_operations: self.max_operations,
                 };
-                let recipe = Recipe::new(spec.declaration.kind, &fields, parts, &surroundings);
+                let recipe = Recipe::new(spec.declaration.kind, &fields, parts, &environment);
                 Arc::new(recipe.map_err(|problem| blame(problem, |name| spec.fields.get(name), &spec.span))?)
             }
         };
-        self.made.insert(key, Arc::clone(&recipe));
+        self.built.insert(key, Arc::clone(&recipe));
         nesting.met.insert(name, Some(Arc::clone(&recipe)));
         Ok(recipe)
     }

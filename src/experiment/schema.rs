@@ -2,13 +2,15 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::WORKLOAD;
-use super::keys::{Holds, Key, MAX_DECIMALS, SECTIONS};
+use super::keys::{Holds, Key, SECTIONS};
+use super::{PROGRAM_KIND, WORKLOAD};
 use crate::sim::{Declaration, Field, ModelKind, workload};
 
 pub fn json_schema(models: &[ModelKind]) -> Json {
     let mut schema = json!({ "$schema": "http://json-schema.org/draft-07/schema#", "title": "A deney experiment" });
-    let sections = Writer { models }.holds(&Holds::Keys(SECTIONS));
+    let (programs, models): (Vec<_>, Vec<_>) = models.iter().partition(|model| model.declaration.kind == PROGRAM_KIND);
+    let writer = Writer { models, program: programs.first().map(|program| &program.declaration) };
+    let sections = writer.holds(&Holds::Keys(SECTIONS));
     for (name, value) in sections.as_object().into_iter().flatten() {
         schema[name] = value.clone();
     }
@@ -16,7 +18,8 @@ pub fn json_schema(models: &[ModelKind]) -> Json {
 }
 
 struct Writer<'a> {
-    models: &'a [ModelKind],
+    models: Vec<&'a ModelKind>,
+    program: Option<&'a Declaration>,
 }
 
 impl Writer<'_> {
@@ -25,7 +28,7 @@ impl Writer<'_> {
             Holds::Text => json!({ "type": "string" }),
             Holds::TextOrList => json!({ "type": ["string", "array"], "items": { "type": "string" } }),
             Holds::Flag => json!({ "type": "boolean" }),
-            Holds::Decimals => json!({ "type": "integer", "minimum": 0, "maximum": MAX_DECIMALS }),
+            Holds::Whole(least, most) => json!({ "type": "integer", "minimum": least, "maximum": most }),
             Holds::Words(words) => json!({ "enum": words }),
             Holds::Setting => json!({ "type": ["string", "number", "boolean", "array"] }),
             Holds::Keys(keys) => {
@@ -35,7 +38,11 @@ impl Writer<'_> {
             Holds::List(each) => json!({ "type": "array", "items": self.holds(each) }),
             Holds::Either(one, other) => json!({ "anyOf": [self.holds(one), self.holds(other)] }),
             Holds::Workload => by_kind(workload::declarations().iter().map(|declaration| (declaration, false))),
-            Holds::Model => by_kind(self.models.iter().map(|model| (&model.declaration, !model.external))),
+            Holds::Model => by_kind(self.models.iter().map(|model| (&model.declaration, model.takes_workload))),
+            Holds::Program => {
+                let properties = self.program.map(field_schemas).unwrap_or_default();
+                json!({ "type": "object", "properties": properties, "additionalProperties": false })
+            }
             Holds::Grid(keys) => {
                 let mut properties = self.properties(keys);
                 // A param can take a field's name, so here a field is explained but its type is not enforced.
@@ -64,8 +71,7 @@ impl Writer<'_> {
 fn by_kind<'a>(kinds: impl Iterator<Item = (&'a Declaration, bool)>) -> Json {
     let (mut choices, mut branches) = (Vec::new(), Vec::new());
     for (declaration, takes_workload) in kinds {
-        let mut properties: Map<String, Json> =
-            declaration.fields.iter().map(|field| (field.name.clone(), field_schema(field))).collect();
+        let mut properties = field_schemas(declaration);
         properties.insert("kind".to_owned(), json!({ "description": declaration.description }));
         if takes_workload {
             properties.insert(
@@ -80,6 +86,10 @@ fn by_kind<'a>(kinds: impl Iterator<Item = (&'a Declaration, bool)>) -> Json {
         }));
     }
     json!({ "type": "object", "required": ["kind"], "properties": { "kind": { "oneOf": choices } }, "allOf": branches })
+}
+
+fn field_schemas(declaration: &Declaration) -> Map<String, Json> {
+    declaration.fields.iter().map(|field| (field.name.clone(), field_schema(field))).collect()
 }
 
 fn field_schema(field: &Field) -> Json {

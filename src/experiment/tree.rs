@@ -7,9 +7,9 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::keys::Key;
-use super::{Label, Text};
+use super::{Label, Text, syntax};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Source, Span};
-use crate::expr::Value;
+use crate::expr::{Number, Value};
 
 pub type Table = IndexMap<String, Item>;
 
@@ -30,71 +30,27 @@ pub enum Content {
 
 pub fn parse(source: &Arc<Source>) -> Result<Table, Diagnostics> {
     let (root, errors) = DeTable::parse_recoverable(source.text());
-    let mut found = Diagnostics::default();
-    let mut lines = std::collections::HashSet::new();
-    for error in errors {
-        let span = source.span(error.span().unwrap_or_default());
-        // After its first fault, the rest of a line only confuses the parser.
-        if lines.insert(span.line()) {
-            found.push(syntax_problem(&error, &span).at(&span));
-        }
+    if !errors.is_empty() {
+        return Err(syntax::report(source, errors));
     }
-    if !found.is_empty() {
-        return Err(found);
-    }
-    let table = convert_table(source, root.get_ref(), &mut found);
-    found.or(table)
+    let mut diagnostics = Diagnostics::default();
+    let table = convert_table(source, root.get_ref(), &mut diagnostics);
+    diagnostics.or(table)
 }
 
-fn syntax_problem(error: &toml::de::Error, span: &Span) -> Problem {
-    let source = span.source();
-    let line = &source.text()[source.line_range(span.line())];
-    let (key, value) = line.split_once('=').map_or((line.trim(), ""), |(key, value)| (key.trim(), value.trim()));
-    let number = value.split(['#', '}']).next().unwrap_or_default().trim();
-    let is_number_with =
-        |mark: char| number.contains(mark) && number.chars().all(|c| c.is_ascii_digit() || "-.,% ".contains(c));
-    let has_decimal_comma =
-        value.as_bytes().windows(3).any(|w| w[0].is_ascii_digit() && w[1] == b',' && w[2].is_ascii_digit());
-    let hint = if error.message().contains("duplicate") {
-        "each name can be declared once; remove or rename one".to_owned()
-    } else if line.contains('\u{a0}') {
-        "this line holds a no-break space; type a plain space".to_owned()
-    } else if line.contains(['“', '”', '‘', '’']) && !line.contains('"') {
-        "use straight quotes: \"text\"".to_owned()
-    } else if !key.is_ascii() && !key.contains(['"', '\'']) {
-        format!(
-            "put a key with such letters in quotes: \"{}\"",
-            key.trim_matches(['[', ']']).rsplit('.').next().unwrap_or(key)
-        )
-    } else if is_number_with('%') {
-        "write a share as a fraction: 0.25".to_owned()
-    } else if is_number_with(',') || (has_decimal_comma && !value.contains('"')) {
-        "use a decimal point, as in 0.25; thousands are written 200_000".to_owned()
-    } else if is_number_with('.') || is_number_with(' ') {
-        "write thousands with underscores, as in 1_000_000, and a fraction as 0.5".to_owned()
-    } else if value.starts_with('"') && value.contains('\\') {
-        "write paths with `/`, or put text with backslashes in 'single quotes'".to_owned()
-    } else if value.starts_with(|c: char| c.is_alphabetic() || c == '=') {
-        "put text and expressions in quotes, as in \"lru\" or \"= a * 2\"; `true` and `false` are lower case".to_owned()
-    } else {
-        "each line is `key = value` or `[section]`; close every quote and bracket".to_owned()
-    };
-    Problem::new(format!("this is not valid TOML: {}", error.message().trim())).hint(hint)
-}
-
-fn convert_table(source: &Arc<Source>, table: &DeTable<'_>, found: &mut Diagnostics) -> Table {
+fn convert_table(source: &Arc<Source>, table: &DeTable<'_>, diagnostics: &mut Diagnostics) -> Table {
     let mut entries: Vec<_> = table.iter().collect();
     entries.sort_by_key(|(key, _)| key.span().start);
     entries
         .into_iter()
-        .map(|(key, value)| (key.get_ref().to_string(), convert(&source.span(key.span()), value, found)))
+        .map(|(key, value)| (key.get_ref().to_string(), convert(&source.span(key.span()), value, diagnostics)))
         .collect()
 }
 
-fn convert(key: &Span, value: &Spanned<DeValue<'_>>, found: &mut Diagnostics) -> Item {
+fn convert(key: &Span, value: &Spanned<DeValue<'_>>, diagnostics: &mut Diagnostics) -> Item {
     let span = key.source().span(value.span());
     let mut scalar = |value: Result<Value, Problem>| {
-        Content::Scalar(found.keep(value.map_err(|problem| problem.at(&span))).unwrap_or(Value::int(0)))
+        Content::Scalar(diagnostics.keep(value.map_err(|problem| problem.at(&span))).unwrap_or(Value::int(0)))
     };
     let content = match value.get_ref() {
         DeValue::String(text) => Content::Scalar(Value::text(text)),
@@ -109,8 +65,8 @@ fn convert(key: &Span, value: &Spanned<DeValue<'_>>, found: &mut Diagnostics) ->
         DeValue::Datetime(_) => {
             scalar(Err(Problem::new("a date cannot be used here").hint("put it in quotes to make it text")))
         }
-        DeValue::Array(items) => Content::Array(items.iter().map(|item| convert(key, item, found)).collect()),
-        DeValue::Table(table) => Content::Table(convert_table(key.source(), table, found)),
+        DeValue::Array(items) => Content::Array(items.iter().map(|item| convert(key, item, diagnostics)).collect()),
+        DeValue::Table(table) => Content::Table(convert_table(key.source(), table, diagnostics)),
     };
     Item { key: key.clone(), span, content }
 }
@@ -129,9 +85,9 @@ impl Item {
     }
 
     /// A table whose keys are among `keys`; others are reported.
-    pub(super) fn table_of(&self, keys: &[Key], found: &mut Diagnostics) -> Option<&Table> {
-        let table = found.keep(self.table())?;
-        check_keys(table, keys, found);
+    pub(super) fn table_of(&self, keys: &[Key], diagnostics: &mut Diagnostics) -> Option<&Table> {
+        let table = diagnostics.keep(self.table())?;
+        check_keys(table, keys, diagnostics);
         Some(table)
     }
 
@@ -159,11 +115,15 @@ impl Item {
         }
     }
 
+    pub(super) fn whole(&self) -> Option<i64> {
+        if let Content::Scalar(Value::Number(Number::Int(int))) = self.content { Some(int) } else { None }
+    }
+
     /// The meaning of one of a few words.
     pub(super) fn word<T: Copy>(&self, words: &[(&str, T)]) -> Result<T, Diagnostic> {
         let Text { text, span } = self.text()?;
-        let found = words.iter().find(|(word, _)| *word == text).map(|(_, meaning)| *meaning);
-        found.ok_or_else(|| Problem::unknown(self.key.text(), &text, words.iter().map(|(word, _)| word)).at(&span))
+        let meaning = words.iter().find(|(word, _)| *word == text).map(|(_, meaning)| *meaning);
+        meaning.ok_or_else(|| Problem::unknown(self.key.text(), &text, words.iter().map(|(word, _)| word)).at(&span))
     }
 
     pub(super) fn lacks(&self, key: &str, example: &str) -> Diagnostic {
@@ -176,9 +136,9 @@ impl Item {
     }
 }
 
-pub(super) fn check_keys(table: &Table, keys: &[Key], found: &mut Diagnostics) {
+pub(super) fn check_keys(table: &Table, keys: &[Key], diagnostics: &mut Diagnostics) {
     for (name, item) in table.iter().filter(|(name, _)| keys.iter().all(|key| key.name != *name)) {
-        found.push(Problem::unknown("key", name, keys.iter().map(|key| key.name)).at(&item.key));
+        diagnostics.push(Problem::unknown("key", name, keys.iter().map(|key| key.name)).at(&item.key));
     }
 }
 
@@ -186,8 +146,8 @@ pub(super) fn check_keys(table: &Table, keys: &[Key], found: &mut Diagnostics) {
 pub(super) fn optional<T>(
     table: &Table,
     key: &str,
-    found: &mut Diagnostics,
+    diagnostics: &mut Diagnostics,
     read: impl FnOnce(&Item) -> Result<T, Diagnostic>,
 ) -> Option<T> {
-    found.keep(read(table.get(key)?))
+    diagnostics.keep(read(table.get(key)?))
 }

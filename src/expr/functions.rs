@@ -18,40 +18,90 @@ type Outcome = Result<Value, Problem>;
 
 struct Function {
     usage: &'static str,
+    meaning: &'static str,
     /// How many it takes. Only the last can be given by name.
     arguments: RangeInclusive<usize>,
     body: fn(&[Value]) -> Outcome,
 }
 
-const fn built_in(usage: &'static str, arguments: RangeInclusive<usize>, body: fn(&[Value]) -> Outcome) -> Function {
-    Function { usage, arguments, body }
+const fn built_in(
+    usage: &'static str,
+    meaning: &'static str,
+    arguments: RangeInclusive<usize>,
+    body: fn(&[Value]) -> Outcome,
+) -> Function {
+    Function { usage, meaning, arguments, body }
 }
 
 const FUNCTIONS: &[Function] = &[
-    built_in("round(x, decimals=0)", 1..=2, round),
-    built_in("floor(x)", 1..=1, |args| each(&args[0], &|x| to_whole(x, f64::floor))),
-    built_in("ceil(x)", 1..=1, |args| each(&args[0], &|x| to_whole(x, f64::ceil))),
-    built_in("abs(x)", 1..=1, |args| each(&args[0], &abs)),
-    built_in("sqrt(x)", 1..=1, |args| each(&args[0], &sqrt)),
-    built_in("exp(x)", 1..=1, |args| each(&args[0], &|x| Value::float(libm::exp(x.to_f64())))),
-    built_in("ln(x)", 1..=1, |args| each(&args[0], &|x| logarithm(x, libm::log))),
-    built_in("log2(x)", 1..=1, |args| each(&args[0], &|x| logarithm(x, libm::log2))),
-    built_in("log10(x)", 1..=1, |args| each(&args[0], &|x| logarithm(x, libm::log10))),
-    built_in("min(list)", ANY, |args| extreme(items(args), Ordering::Less)),
-    built_in("max(list)", ANY, |args| extreme(items(args), Ordering::Greater)),
-    built_in("sum(list)", ANY, |args| sum(items(args))),
-    built_in("mean(list)", ANY, mean),
-    built_in("median(list)", ANY, |args| statistics::median(items(args))),
-    built_in("stdev(list)", ANY, |args| statistics::stdev(items(args))),
-    built_in("percentile(list, percent)", 2..=2, |args| statistics::percentile(&args[0], &args[1])),
-    built_in("len(list)", 1..=1, len),
-    built_in("range(first, end, step=1)", 1..=3, range),
-    built_in("logspace(first, last, n)", 3..=3, logspace),
-    built_in("pad(x, width)", 2..=2, pad),
-    built_in("increasing(list)", ANY, |args| ordered(items(args), Ordering::Less)),
-    built_in("decreasing(list)", ANY, |args| ordered(items(args), Ordering::Greater)),
-    built_in("about(x, target, within=0.1)", 2..=3, about),
+    built_in(
+        "round(x, decimals=0)",
+        "Halves go away from zero. Like the next eight, it also maps over a list.",
+        1..=2,
+        round,
+    ),
+    built_in("floor(x)", "The whole number at or below.", 1..=1, |args| each(&args[0], &|x| to_whole(x, f64::floor))),
+    built_in("ceil(x)", "The whole number at or above.", 1..=1, |args| each(&args[0], &|x| to_whole(x, f64::ceil))),
+    built_in("abs(x)", "Without its sign.", 1..=1, |args| each(&args[0], &abs)),
+    built_in("sqrt(x)", "The square root.", 1..=1, |args| each(&args[0], &sqrt)),
+    built_in("exp(x)", "e to this power.", 1..=1, |args| each(&args[0], &|x| Value::float(libm::exp(x.to_f64())))),
+    built_in("ln(x)", "The natural logarithm.", 1..=1, |args| each(&args[0], &|x| logarithm(x, libm::log))),
+    built_in("log2(x)", "The logarithm to base 2.", 1..=1, |args| each(&args[0], &|x| logarithm(x, libm::log2))),
+    built_in("log10(x)", "The logarithm to base 10.", 1..=1, |args| each(&args[0], &|x| logarithm(x, libm::log10))),
+    built_in(
+        "min(list)",
+        "The least. Like the next five, it also takes several arguments in place of a list.",
+        ANY,
+        |args| extreme(items(args), Ordering::Less),
+    ),
+    built_in("max(list)", "The greatest.", ANY, |args| extreme(items(args), Ordering::Greater)),
+    built_in("sum(list)", "The total.", ANY, |args| sum(items(args))),
+    built_in("mean(list)", "The arithmetic mean.", ANY, mean),
+    built_in("median(list)", "The middle one, or the mean of the middle two.", ANY, |args| {
+        statistics::median(items(args))
+    }),
+    built_in("stdev(list)", "The standard deviation of a sample, which divides by n − 1.", ANY, |args| {
+        statistics::stdev(items(args))
+    }),
+    built_in(
+        "percentile(list, percent)",
+        "By nearest rank, so always one of the items. The percent is from 0 to 100.",
+        2..=2,
+        |args| statistics::percentile(&args[0], &args[1]),
+    ),
+    built_in("len(list)", "How many items a list has, or rows a grid.", 1..=1, len),
+    built_in("range(first, end, step=1)", "Leaves out the end, and takes exact decimal steps.", 1..=3, range),
+    built_in(
+        "logspace(first, last, n)",
+        "n values with a constant ratio: logspace(10, 1000, 3) is [10, 100, 1000].",
+        3..=3,
+        logspace,
+    ),
+    built_in("pad(x, width)", "As text, with zeros in front.", 2..=2, pad),
+    built_in("increasing(list)", "Whether each of two values or more is above the one before.", ANY, |args| {
+        ordered(items(args), Ordering::Less)
+    }),
+    built_in("decreasing(list)", "Whether each of two values or more is below the one before.", ANY, |args| {
+        ordered(items(args), Ordering::Greater)
+    }),
+    built_in("about(x, target, within=0.1)", "Whether x is within that share of the target.", 2..=3, about),
 ];
+
+/// What [`check_call`] and the evaluator handle by name, with the meaning of each.
+const SPECIAL_FORMS: [(&str, &str); 7] = [
+    ("apart(a.column, b.column)", "Whether the 95% intervals of two means of replicates don't overlap."),
+    ("row_with(axis=value)", "In a derived column, the row that differs from this one in those axes alone."),
+    ("GRID.where(axis=value)", "The matching rows. A list means any of its values, and no match is an error."),
+    ("GRID.at(axis=value)", "The one matching row."),
+    ("GRID.min_by('column')", "The row with the least; the first, in a tie."),
+    ("GRID.max_by('column')", "The row with the greatest; the first, in a tie."),
+    ("PROGRAM.number('first words', place)", "A number that the program printed, by its line and its place there."),
+];
+
+/// How each function and method is written, and what it gives.
+pub fn function_usages() -> impl Iterator<Item = (&'static str, &'static str)> {
+    FUNCTIONS.iter().map(|function| (function.usage, function.meaning)).chain(SPECIAL_FORMS)
+}
 
 impl Function {
     fn name(&self) -> &'static str {

@@ -21,7 +21,7 @@ mod value;
 pub use eval::Scope;
 pub use evidence::{ReadFrom, Reading};
 pub use formula::Formula;
-pub use functions::function;
+pub use functions::{function, function_usages};
 pub use grid::Grid;
 pub use notation::{Notation, Thousands};
 pub use operators::equal;

@@ -89,6 +89,12 @@ impl Expr {
             .collect()
     }
 
+    /// The names that it reads after a dot.
+    pub fn fields(&self) -> Vec<&str> {
+        let nodes = self.nodes().into_iter();
+        nodes.filter_map(|node| if let Node::Field(_, name) = node { Some(name.as_str()) } else { None }).collect()
+    }
+
     /// The columns that it reads from rows and grids, and the axes that it picks rows by.
     pub fn columns(&self) -> Vec<&str> {
         let mut columns = Vec::new();

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::sync::Arc;
 
+use serde::de::{self, Deserialize, Deserializer};
 use serde::ser::{Serialize, Serializer};
 use serde_json::Value as Json;
 
@@ -248,5 +249,11 @@ impl Serialize for Value {
             Self::Row(row) => row.serialize(serializer),
             Self::Grid(grid) => serializer.collect_seq(grid.rows()),
         }
+    }
+}
+
+impl<'de> Deserialize<'de> for Value {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::from_json(&Json::deserialize(deserializer)?).ok_or_else(|| de::Error::custom("null is no value"))
     }
 }

@@ -7,6 +7,7 @@ mod disk;
 pub mod generated;
 pub mod private;
 mod process;
+mod program;
 #[cfg(unix)]
 mod redis;
 pub mod runner;
@@ -18,9 +19,10 @@ pub use disk::Disk;
 
 use crate::sim::ModelKind;
 
-/// Every built-in model: the simulations, and the one that starts a program.
+/// Every built-in model: the simulations, and the two that start a program.
 pub fn models() -> Vec<ModelKind> {
     let mut models = crate::sim::models();
     models.push(ModelKind::of::<command::Command>());
+    models.push(ModelKind::of::<program::Program>());
     models
 }

@@ -36,27 +36,28 @@ impl Project {
     /// Runs an experiment, given by its name or by the path of any `.toml` file.
     pub fn run(&self, experiment: &str, options: &RunOptions) -> Result<Measurements, Diagnostics> {
         self.install(|| {
-            let (mut found, mut runner) = (Diagnostics::default(), self.runner());
-            let (name, experiments) = self.load_one(experiment, &options.set, &mut found)?;
-            let Some(planned) = measure::plan_last(&self.environment(), &experiments, &name, &mut runner, &mut found)
+            let (mut diagnostics, mut runner) = (Diagnostics::default(), self.runner());
+            let (name, experiments) = self.load_one(experiment, &options.set, &mut diagnostics)?;
+            let Some(planned) =
+                measure::plan_last(&self.environment(), &experiments, &name, &mut runner, &mut diagnostics)
             else {
-                return Err(found);
+                return Err(diagnostics);
             };
             let outcomes = runner.run(&planned.tasks(options.keep_files.as_deref()));
             let mut faults = Diagnostics::default();
-            let results = found.keep(planned.finish(&mut outcomes.into_iter(), &mut faults));
+            let results = diagnostics.keep(planned.finish(&outcomes, &mut faults));
             // New settings may well leave a value or a table without its row.
-            found.extend(if options.set.is_empty() {
+            diagnostics.extend(if options.set.is_empty() {
                 faults
             } else {
                 faults.map(|fault| fault.with_severity(Severity::Warning))
             });
-            runner.warn_if_not_stored(&mut found);
-            let Some(results) = results.filter(|_| !found.fails()) else { return Err(found) };
+            runner.warn_if_not_stored(&mut diagnostics);
+            let Some(results) = results.filter(|_| !diagnostics.fails()) else { return Err(diagnostics) };
             for (name, claim) in results.claims.iter().filter(|(_, claim)| !claim.holds) {
-                found.push(claim.failure(name, None).with_severity(Severity::Warning));
+                diagnostics.push(claim.failure(name, None).with_severity(Severity::Warning));
             }
-            Ok(Measurements { results, warnings: found, tally: runner.tally() })
+            Ok(Measurements { results, warnings: diagnostics, tally: runner.tally() })
         })
     }
 
@@ -68,17 +69,18 @@ impl Project {
         shard: Shard,
     ) -> Result<(Tally, Diagnostics), Diagnostics> {
         self.install(|| {
-            let (mut found, mut runner) = (Diagnostics::default(), self.runner());
-            let (name, experiments) = self.load_one(experiment, set, &mut found)?;
-            let Some(planned) = measure::plan_last(&self.environment(), &experiments, &name, &mut runner, &mut found)
+            let (mut diagnostics, mut runner) = (Diagnostics::default(), self.runner());
+            let (name, experiments) = self.load_one(experiment, set, &mut diagnostics)?;
+            let Some(planned) =
+                measure::plan_last(&self.environment(), &experiments, &name, &mut runner, &mut diagnostics)
             else {
-                return Err(found);
+                return Err(diagnostics);
             };
             let tasks = planned.tasks(None);
             let outcomes = runner.run_share(&tasks, shard);
-            found.extend(planned.metrics(&mut outcomes.into_iter()).err().unwrap_or_default());
-            runner.store_problem().into_iter().for_each(|problem| found.push(problem));
-            Ok((runner.tally(), found))
+            diagnostics.extend(planned.report(&outcomes));
+            runner.store_problem().into_iter().for_each(|problem| diagnostics.push(problem));
+            Ok((runner.tally(), diagnostics))
         })
     }
 
@@ -87,7 +89,7 @@ impl Project {
         &self,
         experiment: &str,
         set: &[String],
-        found: &mut Diagnostics,
+        diagnostics: &mut Diagnostics,
     ) -> Result<(String, Experiments), Diagnostics> {
         let overrides = set.iter().map(|text| Override::parse(text)).collect::<Result<Vec<_>, _>>()?;
         let mut files = layout::find(&self.environment().root, EXPERIMENTS, "toml")?;
@@ -105,7 +107,8 @@ impl Project {
             }
             faults.or(())
         };
-        let experiments = experiments::load(&self.environment(), &files, [name.clone()].into_iter(), adjust, found);
+        let experiments =
+            experiments::load(&self.environment(), &files, [name.clone()].into_iter(), adjust, diagnostics);
         Ok((name, experiments))
     }
 

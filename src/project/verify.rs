@@ -7,11 +7,10 @@ use std::sync::Arc;
 use super::Project;
 use crate::course::measure::{self, Planned, PointRunner, Task};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
-use crate::experiment::{Experiment, Job};
+use crate::experiment::{Experiment, Job, Outcomes, Place, PlannedRun};
 use crate::expr::Value;
 use crate::host::counterpart::{self, Counterpart};
 use crate::host::runner::Runner;
-use crate::sim::Metrics;
 
 pub(crate) struct Verification {
     /// The real system's name and version; none if every point was skipped.
@@ -89,9 +88,9 @@ impl Project {
             false => format!("`deney verify` replays experiments whose model is {}", kinds.join(" or ")),
         };
         let nothing = |why: &str| Problem::new(format!("there is nothing to verify: {why}")).hint(&hint);
-        let model = experiment.model.as_ref().ok_or_else(|| nothing("the experiment has no model"))?;
-        counterpart::of(&model.kind).ok_or_else(|| {
-            nothing(&format!("the `{}` model has no real counterpart", model.kind.declaration.kind)).at(&model.span)
+        let first = experiment.all_models().next().ok_or_else(|| nothing("the experiment has no model"))?;
+        experiment.all_models().find_map(|model| counterpart::of(&model.kind)).ok_or_else(|| {
+            nothing(&format!("the `{}` model has no real counterpart", first.kind.declaration.kind)).at(&first.span)
         })
     }
 
@@ -102,51 +101,53 @@ impl Project {
         program: Option<&Path>,
         mut runner: Runner,
     ) -> Result<Verification, Diagnostics> {
-        let tasks = planned.tasks(None);
+        let runs: Vec<PlannedRun<'_>> =
+            planned.plan.runs().filter(|run| counterpart::of(&run.job.kind).is_some()).collect();
         let obstacles: Vec<Option<String>> =
-            tasks.iter().map(|task| counterpart.obstacle(&task.job.fields)).collect::<Result<_, _>>()?;
+            runs.iter().map(|run| counterpart.obstacle(&run.job.fields)).collect::<Result<_, _>>()?;
         let rig = obstacles.contains(&None).then(|| counterpart.open(program)).transpose()?;
-        let modelled = planned.metrics(&mut runner.run(&tasks).into_iter().map(Some))?;
+        let modelled = run_all(planned, runs.iter().map(|run| run.job), &mut runner)?;
 
         let mut mirrors = Vec::new();
-        for (Task { job, .. }, obstacle) in tasks.iter().zip(&obstacles) {
+        for (PlannedRun { job, .. }, obstacle) in runs.iter().zip(&obstacles) {
             if let (Some(rig), None) = (&rig, obstacle) {
                 mirrors.push(Job { model: Arc::clone(rig).mirror(&job.fields)?, ..Job::clone(job) });
             }
         }
-        // A mirror has its job's identity, so the runner that has seen the model would answer from memory.
-        let mirrors: Vec<Task<'_>> = mirrors.iter().map(|job| Task { job, keep_files: None }).collect();
-        let mut outcomes = Runner::new(None, self.settings.show_progress).run(&mirrors).into_iter();
-        let mut outcomes = obstacles.iter().map(|obstacle| if obstacle.is_none() { outcomes.next() } else { None });
-        let mut replayed = planned.metrics(&mut outcomes)?.into_iter();
+        // A mirror has its job's id, so the runner that has seen the model would answer from memory.
+        let replayed = run_all(planned, mirrors.iter(), &mut Runner::new(None, self.settings.show_progress))?;
 
         let metrics = counterpart.metrics();
-        let figures = |measured: Metrics| -> Vec<Value> {
-            let named = |name: &&str| measured.iter().find(|(metric, _)| **metric == **name);
+        let figures = |outcomes: &Outcomes, job: &Job| -> Vec<Value> {
+            let measured = outcomes[&job.id].iter().flat_map(|measurement| measurement.metrics.iter());
+            let named = |name: &&str| measured.clone().find(|(metric, _)| **metric == **name);
             metrics.iter().filter_map(named).map(|(_, value)| value.clone()).collect()
         };
-        let mut seen = HashSet::new();
-        let points = places(planned).zip(&tasks).zip(modelled.into_iter().zip(obstacles));
-        let points = points.map(|(((grid, settings), task), (modelled, obstacle))| Compared {
-            grid,
-            settings,
-            is_repeat: !seen.insert(task.job.identity),
-            model: figures(modelled),
-            real: obstacle.map_or_else(|| Ok(replayed.next().map(figures).unwrap_or_default()), Err),
-        });
-        Ok(Verification { system: rig.as_ref().map(|rig| rig.name().to_owned()), metrics, points: points.collect() })
+        let (mut points, mut seen) = (Vec::new(), HashSet::new());
+        for (PlannedRun { job, place }, obstacle) in runs.into_iter().zip(obstacles) {
+            let Place::Point { grid, row, replicate, .. } = place else { continue };
+            let axes = (!row.columns().axes.is_empty()).then(|| row.identity());
+            let replicate = replicate.map(|replicate| format!("replicate {replicate}"));
+            points.push(Compared {
+                grid: grid.to_owned(),
+                settings: axes.into_iter().chain(replicate).collect::<Vec<_>>().join(", "),
+                is_repeat: !seen.insert(job.id),
+                model: figures(&modelled, job),
+                real: obstacle.map_or_else(|| Ok(figures(&replayed, job)), Err),
+            });
+        }
+        Ok(Verification { system: rig.as_ref().map(|rig| rig.name().to_owned()), metrics, points })
     }
 }
 
-/// The grid and the settings of each task.
-fn places(planned: &Planned<'_>) -> impl Iterator<Item = (String, String)> {
-    planned.plan.grids.iter().flat_map(|(name, grid)| {
-        grid.points.iter().flat_map(move |point| {
-            (0..grid.replicates).map(move |replicate| {
-                let axes = (!grid.columns.axes.is_empty()).then(|| point.row.identity());
-                let replicate = (grid.replicates > 1).then(|| format!("replicate {replicate}"));
-                (name.clone(), axes.into_iter().chain(replicate).collect::<Vec<_>>().join(", "))
-            })
-        })
-    })
+/// Fails if any of the jobs does.
+fn run_all<'a>(
+    planned: &Planned<'_>,
+    jobs: impl Iterator<Item = &'a Job>,
+    runner: &mut Runner,
+) -> Result<Outcomes, Diagnostics> {
+    let tasks: Vec<Task<'_>> = jobs.map(|job| Task { job, keep_files: None }).collect();
+    let outcomes = runner.run(&tasks);
+    let report = planned.report(&outcomes);
+    if report.fails() { Err(report) } else { Ok(outcomes) }
 }

@@ -35,7 +35,7 @@ impl Chart {
             |row: &Row, column: &Text| row.require(&column.text).cloned().map_err(|problem| problem.at(&column.span));
         let over = spec.selection.over.as_ref();
         // A measured x differs along the folded axis, so there a point is a setting of the other axes.
-        let folds_x = over.is_some() && results.is_measured(&spec.x.text);
+        let folds_x = over.is_some() && results.is_measured_in(&grid, &spec.x.text);
         let other_axes = grid.columns().axes.iter().filter(|axis| over.is_none_or(|over| over.text != **axis));
         let point_key: Vec<&String> = if folds_x { other_axes.collect() } else { vec![&spec.x.text] };
 

@@ -12,6 +12,8 @@ struct Document<'a> {
     grids: IndexMap<&'a str, &'a [Row]>,
     values: IndexMap<&'a String, &'a Value>,
     claims: IndexMap<&'a str, bool>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    programs: IndexMap<&'a str, &'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     table: Option<Vec<IndexMap<String, Value>>>,
 }
@@ -23,6 +25,12 @@ impl Results {
             grids: self.grids.iter().map(|(name, grid)| (name.as_str(), grid.rows())).collect(),
             values: self.values().collect(),
             claims: self.claims.iter().map(|(name, claim)| (name.as_str(), claim.holds)).collect(),
+            programs: self
+                .experiment
+                .programs
+                .keys()
+                .filter_map(|name| Some((name.as_str(), self.output(name)?)))
+                .collect(),
             table: table.map(Table::records),
         };
         serde_json::to_string_pretty(&document).unwrap_or_default() + "\n"

@@ -93,9 +93,10 @@ pub(super) fn cell(rows: &[&Row], column: &Text, over: Option<&Text>, reduce: Re
         return Ok(Cell {
             value: values.into_iter().next(),
             ci: rows[0].get(&format!("{name}{CI_SUFFIX}")).and_then(|ci| ci.number().ok()),
+            row: Some(rows[0].clone()),
         });
     }
-    Ok(Cell { value: Some(fold(values, reduce).map_err(|problem| problem.at(&column.span))?), ci: None })
+    Ok(Cell { value: Some(fold(values, reduce).map_err(|problem| problem.at(&column.span))?), ci: None, row: None })
 }
 
 fn fold(mut values: Vec<Value>, reduce: Reduce) -> Result<Value, Problem> {

@@ -1,5 +1,6 @@
 //! The mean of replicates, and its 95% confidence interval by Student's t.
 
+use std::collections::HashMap;
 use std::f64::consts::FRAC_PI_2;
 
 use crate::expr::statistics::{mean, variance};
@@ -9,15 +10,21 @@ pub struct Summary {
     pub half_width: f64,
 }
 
-impl Summary {
-    /// Of two samples or more; `t` is for one degree of freedom fewer than there are samples.
-    pub fn new(samples: &[f64], t: f64) -> Self {
-        Self { mean: mean(samples), half_width: t * (variance(samples) / samples.len() as f64).sqrt() }
+/// Remembers Student's t for each number of samples, which takes long to work out.
+#[derive(Default)]
+pub struct Summarizer(HashMap<usize, f64>);
+
+impl Summarizer {
+    /// Of two samples or more.
+    pub fn summary(&mut self, samples: &[f64]) -> Summary {
+        let count = samples.len();
+        let t = *self.0.entry(count).or_insert_with(|| student_t_975(count - 1));
+        Summary { mean: mean(samples), half_width: t * (variance(samples) / count as f64).sqrt() }
     }
 }
 
 /// The 0.975 quantile, by bisection on the angle θ = atan(t / √degrees).
-pub fn student_t_975(degrees: usize) -> f64 {
+fn student_t_975(degrees: usize) -> f64 {
     let (mut low, mut high) = (0.0, FRAC_PI_2);
     for _ in 0..64 {
         let middle = (low + high) / 2.0;
@@ -54,7 +61,7 @@ mod tests {
     #[test]
     fn the_interval_matches_a_worked_example() {
         // The mean is 5 and the variance 32/7, so the half-width is 2.3646 × √(32/7/8).
-        let summary = Summary::new(&[2.0, 4.0, 4.0, 4.0, 5.0, 5.0, 7.0, 9.0], student_t_975(7));
+        let summary = Summarizer::default().summary(&[2.0, 4.0, 4.0, 4.0, 5.0, 5.0, 7.0, 9.0]);
         assert_eq!(summary.mean, 5.0);
         assert!((summary.half_width - 1.7875).abs() < 5e-5, "{}", summary.half_width);
     }

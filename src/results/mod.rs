@@ -4,180 +4,181 @@ mod chart;
 mod export;
 mod fold;
 mod interval;
+mod provenance;
 mod rows;
+mod samples;
 mod style;
 mod table;
+mod uses;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 
 pub use chart::Chart;
+pub use provenance::{Claim, Evidence, Provenance};
 pub use style::Origin;
 pub use table::{Cell, Heading, Table};
+pub use uses::Uses;
 
-use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Span};
-use crate::experiment::{CI_SUFFIX, Experiment, Import, Names, Plan, Setting};
+use crate::diagnostic::{Diagnostics, Problem, Span};
+use crate::experiment::{CI_SUFFIX, Experiment, Exploration, Import, Names, Outcomes, Plan, Setting, locate};
 use crate::expr::{Grid, MAX_CELLS, Row, Scope, Value};
-use crate::sim::Metrics;
+use provenance::SourceCell;
 
 #[derive(Debug)]
 pub struct Results {
     pub experiment: Arc<Experiment>,
+    /// Each grid, then each data file.
     pub grids: IndexMap<String, Grid>,
     pub claims: IndexMap<String, Claim>,
     pub tables: IndexMap<String, Table>,
     pub charts: IndexMap<String, Chart>,
-    /// Every experiment that this one uses, directly or not, by name.
-    pub used: IndexMap<String, Arc<Results>>,
-    /// Its `use` aliases, params, grids and values.
+    pub uses: Uses,
+    /// Its `use` aliases, programs' output, params, grids and values.
     pub named: IndexMap<String, Value>,
-    /// For a value that is just one cell, that cell's column.
-    origins: HashMap<String, Origin>,
-    measured: HashSet<String>,
-    suspects: HashMap<String, Span>,
-}
-
-#[derive(Debug)]
-pub struct Claim {
-    pub holds: bool,
-    /// Where it is false, the numbers in it.
-    evidence: Vec<String>,
-    span: Span,
-}
-
-impl Claim {
-    /// The claim, the numbers in it and, if given, a sentence that stands on it.
-    pub fn failure(&self, name: &str, sentence: Option<&Span>) -> Diagnostic {
-        let problem = Problem::new(format!("the claim `{name}` is false"));
-        let diagnostic = match sentence {
-            Some(sentence) => problem
-                .hint("reword the sentence and its claim, add an `{{else}}` branch, or see the lesson with `--draft`")
-                .at(sentence)
-                .related(&self.span, "the claim"),
-            None => problem.hint("change the claim to what was measured, or remove it").at(&self.span),
-        };
-        self.evidence.iter().fold(diagnostic, Diagnostic::note).with_severity(Severity::Failure)
-    }
+    pub exploration: Exploration,
+    names: Arc<Names>,
+    /// For each value that is just one cell.
+    source_cells: HashMap<String, SourceCell>,
+    thousands_points: HashMap<String, Span>,
 }
 
 impl Results {
-    /// `metrics` follows the plan's jobs in order, and `uses` the experiment's aliases.
-    ///
-    /// A fault in the rows leaves nothing to show. One in a value, claim, table or chart goes to `found`, and that
-    /// thing is left out.
+    /// A fault in the runs or the rows leaves nothing to show. One in a value, claim, table or chart goes to
+    /// `diagnostics`, and that thing is left out.
     pub fn new(
         experiment: &Arc<Experiment>,
-        names: &Names,
+        names: &Arc<Names>,
         plan: &Plan,
-        metrics: &[Metrics],
-        uses: &IndexMap<String, Arc<Self>>,
-        found: &mut Diagnostics,
+        outcomes: &Outcomes,
+        uses: Uses,
+        diagnostics: &mut Diagnostics,
     ) -> Result<Self, Diagnostics> {
+        let of_runs = plan.report(experiment, outcomes);
+        if of_runs.fails() {
+            return Err(of_runs);
+        }
+        diagnostics.extend(of_runs);
+
         let mut named: IndexMap<String, Value> =
-            uses.iter().map(|(alias, used)| (alias.clone(), Value::Row(used.import().row))).collect();
-        let grids = rows::grids(experiment, names, plan, metrics, &named, found)?;
+            uses.0.iter().map(|(alias, used)| (alias.clone(), Value::Row(used.import().row))).collect();
+        for (name, job) in &plan.programs {
+            let metrics =
+                outcomes.get(&job.id).into_iter().flatten().flat_map(|measurement| measurement.metrics.first());
+            named.extend(metrics.map(|(_, output)| (name.clone(), output.clone())));
+        }
+        let grids = rows::grids(experiment, names, plan, outcomes, &named, diagnostics)?;
         named.extend(plan.params.iter().cloned());
         named.extend(grids.iter().map(|(name, grid)| (name.clone(), Value::Grid(grid.clone()))));
-        let used = uses
-            .values()
-            .flat_map(|used| used.used.values().chain([used]))
-            .map(|used| (used.experiment.name.clone(), Arc::clone(used)));
         let mut results = Self {
             experiment: Arc::clone(experiment),
             grids,
             claims: IndexMap::new(),
             tables: IndexMap::new(),
             charts: IndexMap::new(),
-            used: used.collect(),
+            uses,
             named,
-            origins: HashMap::new(),
-            measured: names.measured.clone(),
-            suspects: plan.suspects.clone(),
+            exploration: plan.exploration.clone(),
+            names: Arc::clone(names),
+            source_cells: HashMap::new(),
+            thousands_points: plan.thousands_points.clone(),
         };
+        results.add_values(experiment, &names.values, diagnostics)?;
+        results.add_claims(experiment, diagnostics);
+        results.add_views(experiment, diagnostics);
+        Ok(results)
+    }
+
+    fn add_values(
+        &mut self,
+        experiment: &Experiment,
+        order: &[String],
+        diagnostics: &mut Diagnostics,
+    ) -> Result<(), Diagnostics> {
         let mut cells = 0;
-        for name in &names.values {
+        for name in order {
             let setting = &experiment.values[name].setting;
-            results.add_value(name, setting, found);
-            cells += results.named.get(name).map_or(0, Value::cells);
+            let Some(value) = self.eval(setting, diagnostics) else { continue };
+            cells += value.cells();
             if cells > MAX_CELLS {
                 let problem = Problem::new("with this one, the values hold more than the limit of 10 million cells");
                 return Err(problem.hint("name single numbers and rows, not whole grids").at(&setting.span).into());
             }
+            if let Some((row, column)) = setting.expression().and_then(|expr| expr.cell(self)) {
+                let column = Origin::new(row.columns(), column);
+                self.source_cells.insert(name.clone(), SourceCell { row, column });
+            }
+            self.named.insert(name.clone(), value);
         }
-        results.claims = experiment
-            .claims
-            .iter()
-            .filter_map(|(name, claim)| Some((name.clone(), results.claim(claim, found)?)))
-            .collect();
-        results.tables = experiment
-            .tables
-            .iter()
-            .filter_map(|(name, spec)| Some((name.clone(), found.keep(Table::new(spec, &results))?)))
-            .collect();
-        results.charts = experiment
-            .charts
-            .iter()
-            .filter_map(|(name, spec)| Some((name.clone(), found.keep(Chart::new(spec, &results))?)))
-            .collect();
-        let selections = experiment
-            .tables
-            .values()
-            .map(|table| &table.selection)
-            .chain(experiment.charts.values().map(|chart| &chart.selection));
-        selections.filter_map(|selection| results.uneven_fold(selection)).for_each(|warning| found.push(warning));
-        Ok(results)
+        Ok(())
+    }
+
+    fn add_claims(&mut self, experiment: &Experiment, diagnostics: &mut Diagnostics) {
+        for (name, setting) in &experiment.claims {
+            match self.eval(setting, diagnostics) {
+                Some(Value::Bool(holds)) => {
+                    self.claims.insert(name.clone(), Claim::new(holds, setting, self));
+                }
+                Some(other) => {
+                    let problem = other.is_not("true or false").hint("a claim compares, as in `= a > b`");
+                    diagnostics.push(problem.at(&setting.span));
+                }
+                None => {}
+            }
+        }
+    }
+
+    fn add_views(&mut self, experiment: &Experiment, diagnostics: &mut Diagnostics) {
+        for (name, spec) in &experiment.tables {
+            let table = diagnostics.keep(Table::new(spec, self));
+            self.tables.extend(table.map(|table| (name.clone(), table)));
+        }
+        for (name, spec) in &experiment.charts {
+            let chart = diagnostics.keep(Chart::new(spec, self));
+            self.charts.extend(chart.map(|chart| (name.clone(), chart)));
+        }
+        let of_tables = experiment.tables.values().map(|table| &table.selection);
+        for selection in of_tables.chain(experiment.charts.values().map(|chart| &chart.selection)) {
+            if let Some(warning) = self.uneven_fold(selection) {
+                diagnostics.push(warning);
+            }
+        }
     }
 
     /// Stays quiet about a setting that reads a value whose own fault was already reported.
-    fn eval(&self, setting: &Setting, found: &mut Diagnostics) -> Option<Value> {
+    fn eval(&self, setting: &Setting, diagnostics: &mut Diagnostics) -> Option<Value> {
         match setting.names().find(|name| !self.named.contains_key(*name)) {
-            None => found.keep(setting.eval(self).map_err(|problem| problem.at(&setting.span))),
+            None => {
+                let located = |problem| locate(problem, setting, self.experiment.settings_read_by(setting));
+                diagnostics.keep(setting.eval(self).map_err(located))
+            }
             Some(param) if self.experiment.params.contains_key(param) => {
-                found.push(
-                    Problem::new(format!("`{param}` now differs from row to row, so this has no value"))
-                        .at(&setting.span),
-                );
+                let problem = Problem::new(format!("`{param}` now differs from row to row, so this has no value"));
+                diagnostics.push(problem.at(&setting.span));
                 None
             }
             Some(_) => None,
         }
     }
 
-    fn add_value(&mut self, name: &str, setting: &Setting, found: &mut Diagnostics) {
-        let Some(value) = self.eval(setting, found) else { return };
-        if let Some((row, column)) = setting.expression().and_then(|expr| expr.cell(self)) {
-            self.origins.insert(name.to_owned(), Origin::new(row.columns(), column));
-        }
-        self.named.insert(name.to_owned(), value);
-    }
-
-    fn claim(&self, claim: &Setting, found: &mut Diagnostics) -> Option<Claim> {
-        match self.eval(claim, found)? {
-            Value::Bool(holds) => {
-                let evidence = claim
-                    .expression()
-                    .filter(|_| !holds)
-                    .map(|expr| {
-                        expr.readings(self)
-                            .iter()
-                            .map(|read| format!("{} = {:.400}", read.spelling, read.value.brief()))
-                            .collect()
-                    })
-                    .unwrap_or_default();
-                Some(Claim { holds, evidence, span: claim.span.clone() })
-            }
-            other => {
-                found.push(other.is_not("true or false").hint("a claim compares, as in `= a > b`").at(&claim.span));
-                None
-            }
-        }
-    }
-
-    /// Its experiment, then those that this uses.
+    /// Its experiment, then those that this uses, directly or not.
     pub fn experiments(&self) -> impl Iterator<Item = &Experiment> {
-        [self].into_iter().chain(self.used.values().map(|used| &**used)).map(|results| &*results.experiment)
+        [self].into_iter().chain(self.uses.all()).map(|results| &*results.experiment)
+    }
+
+    /// The results of the experiment with this alias in `use`.
+    pub fn used_as(&self, alias: &str) -> Option<&Self> {
+        self.uses.0.get(alias).map(|used| &**used)
+    }
+
+    /// The results of the experiment with this name: a used one's, or else these.
+    pub fn owner(&self, experiment: &str) -> &Self {
+        if self.experiment.name == experiment {
+            return self;
+        }
+        self.uses.all().find(|used| used.experiment.name == experiment).unwrap_or(self)
     }
 
     /// The values, in the order of the file.
@@ -185,22 +186,44 @@ impl Results {
         self.experiment.values.keys().filter_map(|name| self.named.get_key_value(name))
     }
 
+    /// What one of `[programs]` printed.
+    pub fn output(&self, program: &str) -> Option<&str> {
+        match self.named.get(program) {
+            Some(Value::Text(output)) if self.experiment.programs.contains_key(program) => Some(output),
+            _ => None,
+        }
+    }
+
     /// What another experiment sees through `use`.
     pub fn import(&self) -> Import {
         let params = self.experiment.params.keys().filter_map(|name| self.named.get_key_value(name));
         let pairs = params.chain(self.values()).map(|(name, value)| (name.clone(), value.clone()));
-        Import { row: Row::from_pairs(&self.experiment.name, pairs), suspects: self.suspects.clone() }
+        Import { row: Row::from_pairs(&self.experiment.name, pairs), thousands_points: self.thousands_points.clone() }
     }
 
-    /// Whether a column's numbers come from the simulation, and not from the settings.
+    /// Whether, in some grid, a column's numbers come from a run or a file, and not from the settings.
     pub fn is_measured(&self, column: &str) -> bool {
-        self.measured.contains(column)
-            || column.strip_suffix(CI_SUFFIX).is_some_and(|mean| self.measured.contains(mean))
+        with_mean(column).any(|name| self.names.measured.contains(name))
     }
+
+    /// Like [`Self::is_measured`], in this grid. A column can be an axis of one grid and measured in another.
+    pub fn is_measured_in(&self, grid: &Grid, column: &str) -> bool {
+        let names = grid.columns().grid.as_ref().and_then(|grid| self.names.grids.get(grid));
+        names.is_some_and(|names| with_mean(column).any(|name| names.measured.contains(name)))
+    }
+}
+
+/// A column's name and, if it is an interval's, that of its mean.
+fn with_mean(column: &str) -> impl Iterator<Item = &str> {
+    [column].into_iter().chain(column.strip_suffix(CI_SUFFIX))
 }
 
 impl Scope for Results {
     fn get(&self, name: &str) -> Result<Value, Problem> {
         self.named.get(name).cloned().ok_or_else(|| Problem::new(format!("`{name}` has no value")))
+    }
+
+    fn cell_of(&self, name: &str) -> Option<(Row, String)> {
+        self.grid_cell(&self.origin_of(name)).map(|cell| (cell.row.clone(), cell.column.name.clone()))
     }
 }

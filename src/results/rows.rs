@@ -1,177 +1,178 @@
-//! From planned points and their metrics to whole rows: derived columns, then the mean of the replicates.
+//! From planned points and what they measured, or from a data file, to whole rows.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::interval::{Summary, student_t_975};
-use crate::diagnostic::{Diagnostic, Diagnostics, Problem};
-use crate::experiment::{CI_SUFFIX, Experiment, GridPlan, Names, Plan};
-use crate::expr::{Grid, Key, Row, Scope, Value};
-use crate::sim::Metrics;
+use super::samples::{Samples, Unmatched};
+use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Span};
+use crate::experiment::{DataSpec, Experiment, GridNames, GridPlan, Measurement, Names, Outcomes, Plan, Point};
+use crate::expr::{Grid, Key, MAX_CELLS, Row, Value};
+use crate::sim::RowTable;
+use crate::sim::rows::Cells;
 
+/// Counts the cells of all of an experiment's rows, each replicate's too.
+#[derive(Default)]
+pub(super) struct CellCount(usize);
+
+impl CellCount {
+    pub fn add(&mut self, cells: usize, place: &Span) -> Result<(), Diagnostic> {
+        self.0 += cells;
+        if self.0 <= MAX_CELLS {
+            return Ok(());
+        }
+        let problem = Problem::new("with this one, the rows hold more than the limit of 10 million cells");
+        Err(problem.hint("make fewer rows, or shorter lists; each item of a list is a cell").at(place))
+    }
+}
+
+/// Each grid, then each data file. `outside` is what a derived column sees beside its row.
 pub(super) fn grids(
     experiment: &Experiment,
     names: &Names,
     plan: &Plan,
-    mut metrics: &[Metrics],
-    imports: &IndexMap<String, Value>,
-    found: &mut Diagnostics,
+    outcomes: &Outcomes,
+    outside: &IndexMap<String, Value>,
+    diagnostics: &mut Diagnostics,
 ) -> Result<IndexMap<String, Grid>, Diagnostics> {
     let (mut grids, mut faults) = (IndexMap::new(), Diagnostics::default());
-    let mut absences = IndexMap::new();
-    for (name, grid) in &plan.grids {
-        let (own, rest) = metrics.split_at(grid.points.len() * grid.replicates);
-        metrics = rest;
-        let positions =
-            grid.points.iter().enumerate().map(|(index, point)| (point.row.key(&grid.columns.axes), index)).collect();
-        let maker = RowMaker { experiment, names, grid, imports, positions };
-        let replicates = (0..grid.replicates)
-            .map(|replicate| maker.replicate(own.iter().skip(replicate).step_by(grid.replicates), &mut absences));
-        let rows = replicates.collect::<Result<_, _>>().and_then(|replicates| maker.average(replicates));
-        grids.extend(faults.keep(rows).map(|rows| (name.clone(), Grid::new(Arc::clone(&grid.columns), rows))));
+    let (mut cells, mut absences) = (CellCount::default(), IndexMap::new());
+    for (name, grid_names) in &names.grids {
+        let mut maker = SampleMaker { experiment, name, names: grid_names, cells: &mut cells };
+        let samples = match plan.grids.get(name) {
+            Some(grid) => maker.of_points(grid, outcomes, diagnostics),
+            None => maker.of_data(&experiment.data[name], &plan.params),
+        };
+        let grid = samples.and_then(|mut samples| {
+            samples.derive(experiment, grid_names, outside, &mut cells, &mut absences)?;
+            samples.average(experiment, grid_names)
+        });
+        grids.extend(faults.keep(grid).map(|grid| (name.clone(), grid)));
+        if cells.0 > MAX_CELLS {
+            break;
+        }
     }
     for (name, absence) in absences {
-        if faults.is_empty() && grids.values().flat_map(Grid::rows).all(|row| row.get(name).is_none()) {
-            found.push(absence.note(format!("so `{name}` is absent from every row of every grid")));
+        if faults.is_empty() && grids.values().flat_map(Grid::rows).all(|row| row.get(&name).is_none()) {
+            diagnostics.push(absence.note(format!("so `{name}` is absent from every row of every grid")));
         }
     }
     faults.or(grids)
 }
 
-struct RowMaker<'a> {
+struct SampleMaker<'a> {
     experiment: &'a Experiment,
-    names: &'a Names,
-    grid: &'a GridPlan,
-    imports: &'a IndexMap<String, Value>,
-    /// Each point's place, by its axes' values.
-    positions: HashMap<Vec<Option<Key>>, usize>,
+    name: &'a str,
+    names: &'a GridNames,
+    cells: &'a mut CellCount,
 }
 
-impl<'a> RowMaker<'a> {
-    /// The rows of one seed. `absences` gets the first reason for which each derived column lacked a value.
-    fn replicate<'m>(
-        &self,
-        metrics: impl Iterator<Item = &'m Metrics>,
-        absences: &mut IndexMap<&'a str, Diagnostic>,
-    ) -> Result<Vec<Row>, Diagnostic> {
-        let visible: HashSet<&str> = self.names.metrics.iter().map(String::as_str).collect();
-        let mut rows: Vec<Row> = self.grid.points.iter().map(|point| point.row.clone()).collect();
-        for (row, metrics) in rows.iter_mut().zip(metrics) {
-            metrics
-                .iter()
-                .filter(|(name, _)| visible.contains(&**name))
-                .for_each(|(name, value)| row.put(name, Some(value.clone())));
-        }
-        for name in &self.names.derived {
-            let Some(setting) = &self.experiment.columns[name].value else { continue };
-            let mut cells = Vec::with_capacity(rows.len());
-            for row in &rows {
-                let cell = setting.eval(&InRow { maker: self, rows: &rows, row }).and_then(|value| match value {
-                    Value::Row(_) | Value::Grid(_) => {
-                        Err(value.is_not("one value").hint("pick a column, as in `row_with(…).misses`"))
-                    }
-                    _ => Ok(value),
-                });
-                match cell {
-                    Ok(value) => cells.push(Some(value)),
-                    Err(problem) if problem.is_absence => {
-                        absences.entry(name).or_insert_with(|| problem.at(&setting.span));
-                        cells.push(None);
-                    }
-                    Err(problem) => return Err(problem.at(&setting.span).note(self.place(row))),
+impl SampleMaker<'_> {
+    fn of_points(
+        &mut self,
+        grid: &GridPlan,
+        outcomes: &Outcomes,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Samples, Diagnostic> {
+        let spec = &self.experiment.grids[self.name];
+        let mut groups = Vec::new();
+        for point in &grid.points {
+            let measurements = measurements(point, outcomes).map_err(|problem| problem.at(&spec.span))?;
+            let Some(rows) = &spec.rows else {
+                let mut samples: Vec<Row> =
+                    measurements.iter().map(|measured| self.with_metrics(point, measured)).collect();
+                samples.extend(point.jobs.is_empty().then(|| point.row.clone()));
+                self.cells.add(samples.iter().map(Row::cells).sum(), &spec.span)?;
+                groups.push(samples);
+                continue;
+            };
+            let mut by_axis = self.rows_by_axis(point, &measurements, &rows.table, &rows.span)?;
+            // A mean of only some seeds would pass for one of all of them.
+            let (count, axis) = (by_axis.len(), rows.table.axis());
+            by_axis.retain(|samples| samples.len() == grid.replicates);
+            if by_axis.len() < count {
+                let problem = Problem::new(format!("the replicates differ in their values of `{axis}`, and only the rows that all of them have are kept"))
+                    .hint(format!("give every seed the same values of `{axis}`, or remove `replicates`"));
+                let note = format!("{} of {count} are kept at the point with {}", by_axis.len(), point.row.identity());
+                let diagnostic = problem.at(&rows.span).note(note);
+                if by_axis.is_empty() {
+                    return Err(diagnostic);
                 }
+                diagnostics.push(diagnostic.with_severity(Severity::Warning));
             }
-            rows.iter_mut().zip(cells).for_each(|(row, cell)| row.put(name, cell));
+            groups.extend(by_axis);
         }
-        Ok(rows)
+        if let Some(rows) = spec.rows.as_ref().filter(|_| groups.is_empty() && !grid.points.is_empty()) {
+            let problem = Problem::new(format!("no point of this grid has any `{}`", rows.table.name));
+            return Err(problem.hint("check the model's settings, or remove `rows`").at(&rows.span));
+        }
+        Ok(Samples::new(Arc::clone(&grid.columns), groups, Unmatched::Refused))
     }
 
-    fn place(&self, row: &Row) -> String {
-        format!(
-            "in the grid `{}`, in the row with {}",
-            self.grid.columns.grid.as_deref().unwrap_or_default(),
-            row.identity()
-        )
+    fn with_metrics(&self, point: &Point, measurement: &Measurement) -> Row {
+        let mut row = point.row.clone();
+        for (name, value) in measurement.metrics.iter().filter(|(name, _)| self.names.metrics.contains(&**name)) {
+            row.put(name, Some(value.clone()));
+        }
+        row
     }
 
-    fn average(&self, mut replicates: Vec<Vec<Row>>) -> Result<Vec<Row>, Diagnostic> {
-        if replicates.len() == 1 {
-            return Ok(replicates.swap_remove(0));
+    /// For each value of the table's axis, the row that each replicate has for it.
+    fn rows_by_axis(
+        &mut self,
+        point: &Point,
+        measurements: &[&Measurement],
+        table: &RowTable,
+        place: &Span,
+    ) -> Result<Vec<Vec<Row>>, Diagnostic> {
+        let is_shown = |name: &str| name == table.axis() || self.names.metrics.contains(name);
+        let shown: Vec<(usize, &str)> = table
+            .columns
+            .iter()
+            .map(|column| column.name.as_str())
+            .enumerate()
+            .filter(|(_, name)| is_shown(name))
+            .collect();
+        let mut by_axis: IndexMap<Option<Key>, Vec<Row>> = IndexMap::new();
+        for cells in measurements.iter().flat_map(|measurement| &measurement.rows) {
+            let row = with_cells(&point.row, &shown, cells);
+            self.cells.add(row.cells(), place)?;
+            by_axis.entry(row.get(table.axis()).map(Value::key)).or_default().push(row);
         }
-        let t = student_t_975(replicates.len() - 1);
-        let mut rows = replicates[0].clone();
-        for name in self.names.metrics.iter().chain(&self.names.derived) {
-            let interval = format!("{name}{CI_SUFFIX}");
-            let is_hidden = self.experiment.params.contains_key(&interval)
-                || self.names.metrics.contains(&interval)
-                || self.names.derived.contains(&interval);
-            for (index, row) in rows.iter_mut().enumerate() {
-                let cells: Vec<Option<&Value>> = replicates.iter().map(|rows| rows[index].get(name)).collect();
-                let numbers: Option<Vec<f64>> =
-                    cells.iter().map(|cell| Some((*cell)?.number().ok()?.to_f64())).collect();
-                let at_column = |problem: Problem, row: &Row| {
-                    let place = self
-                        .experiment
-                        .columns
-                        .get(name)
-                        .map_or_else(|| self.experiment.source.span(0..0), |column| column.key.clone());
-                    problem.at(&place).note(self.place(row))
-                };
-                if let Some(numbers) = numbers {
-                    let Summary { mean, half_width } = Summary::new(&numbers, t);
-                    let finite = |number: f64| Value::float(number).map_err(|problem| at_column(problem, row));
-                    let (mean, half_width) = (finite(mean)?, finite(half_width)?);
-                    row.put(name, Some(mean));
-                    if !is_hidden {
-                        row.put(&interval, Some(half_width));
-                    }
-                } else if cells.iter().any(|cell| *cell != cells[0]) {
-                    let problem = Problem::new(format!(
-                        "`{name}` differs between replicates and is not a number, so it has no mean"
-                    ));
-                    return Err(at_column(problem.hint("make it a number, as in `1 if … else 0`"), row));
-                }
-            }
+        Ok(by_axis.into_values().collect())
+    }
+
+    fn of_data(&mut self, data: &DataSpec, params: &[(String, Value)]) -> Result<Samples, Diagnostic> {
+        let columns = Arc::new(self.names.columns(self.experiment, self.name, data.keys.clone()));
+        let mut base = Row::new(Arc::clone(&columns), vec![None; columns.names.len()]);
+        for (name, value) in params {
+            base.put(name, Some(value.clone()));
         }
-        Ok(rows)
+        let shown: Vec<(usize, &str)> = data.columns.iter().map(String::as_str).enumerate().collect();
+        let mut by_keys: IndexMap<_, Vec<Row>> = IndexMap::new();
+        for cells in &data.rows {
+            let row = with_cells(&base, &shown, cells);
+            self.cells.add(row.cells(), &data.span)?;
+            by_keys.entry(row.key(&data.keys)).or_default().push(row);
+        }
+        Ok(Samples::new(columns, by_keys.into_values().collect(), Unmatched::Skipped))
     }
 }
 
-/// What a derived column's expression sees.
-struct InRow<'a> {
-    maker: &'a RowMaker<'a>,
-    rows: &'a [Row],
-    row: &'a Row,
+/// `shown` has the name of each wanted cell, after its place in `cells`.
+fn with_cells(base: &Row, shown: &[(usize, &str)], cells: &Cells) -> Row {
+    let mut row = base.clone();
+    for (index, name) in shown {
+        row.put(name, cells.get(*index).cloned().flatten());
+    }
+    row
 }
 
-impl Scope for InRow<'_> {
-    fn get(&self, name: &str) -> Result<Value, Problem> {
-        let value = self.maker.imports.get(name).or_else(|| self.row.get(name));
-        value.cloned().ok_or_else(|| Problem::absence(format!("`{name}` has no value in this row")))
-    }
-
-    fn row_with(&self, changes: &[(String, Value)]) -> Result<Row, Problem> {
-        let changed = |axis: &String| {
-            changes
-                .iter()
-                .find(|(name, _)| name == axis)
-                .map(|(_, value)| value)
-                .or_else(|| self.row.get(axis))
-                .map(Value::key)
-        };
-        let key: Vec<Option<Key>> = self.row.columns().axes.iter().map(changed).collect();
-        let other = self
-            .maker
-            .positions
-            .get(&key)
-            .map(|index| &self.rows[*index])
-            .filter(|other| changes.iter().all(|(name, value)| other.has(name, value)));
-        other.cloned().ok_or_else(|| {
-            let wanted = Row::describe(changes.iter().map(|(name, value)| (name.as_str(), value)));
-            Problem::absence(format!("no row differs from this one in {wanted} alone"))
-                .hint("`row_with` takes axes of the grid, with values that they have")
-        })
-    }
+/// One for each replicate.
+fn measurements<'a>(point: &Point, outcomes: &'a Outcomes) -> Result<Vec<&'a Measurement>, Problem> {
+    let of_job = |job: &crate::experiment::Job| match outcomes.get(&job.id) {
+        Some(outcome) => outcome.as_deref().map_err(Problem::clone),
+        None => Err(Problem::new(format!("the point with {} was not run", point.row.identity()))),
+    };
+    point.jobs.iter().map(of_job).collect()
 }

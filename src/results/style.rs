@@ -2,16 +2,16 @@
 
 use super::Results;
 use crate::diagnostic::Problem;
-use crate::experiment::{CASE, CI_SUFFIX, Column, Experiment, GridSpec, Label};
+use crate::experiment::{CASE, CI_SUFFIX, Column, Experiment, GridSpec, Label, Setting};
 use crate::expr::{Columns, Value};
 use crate::locale::Format;
 
 /// Where a value comes from.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Origin {
-    experiment: String,
+    pub experiment: String,
     /// None for a param or a value.
-    grid: Option<String>,
+    pub grid: Option<String>,
     pub name: String,
 }
 
@@ -28,6 +28,10 @@ pub struct Style<'a> {
     pub label: Option<&'a Label>,
     /// For an interval with no label of its own, the column that it belongs to.
     pub interval_of: Option<Origin>,
+    /// Whether its values are a model's own words, such as `hit` and `miss`, which have translations.
+    pub is_tool_word: bool,
+    /// The formula of a derived column.
+    pub(super) derived_by: Option<&'a Setting>,
     column: Option<&'a Column>,
     cases: Option<&'a GridSpec>,
 }
@@ -46,16 +50,11 @@ impl Results {
         Origin { experiment: self.experiment.name.clone(), grid: None, name: name.to_owned() }
     }
 
-    /// The results of the experiment that an origin names: a used one's, or else these.
-    pub(crate) fn owner(&self, experiment: &str) -> &Self {
-        self.used.get(experiment).map_or(self, |used| used)
-    }
-
     /// Whether it makes sense to ask if a value from there is `word`.
     pub fn check_word(&self, origin: &Origin, word: &str) -> Result<(), Problem> {
         let owner = self.owner(&origin.experiment);
         if origin.grid.is_none() && owner.experiment.values.contains_key(&origin.name) {
-            return owner.origins.get(&origin.name).map_or(Ok(()), |cell| self.check_word(cell, word));
+            return owner.source_cells.get(&origin.name).map_or(Ok(()), |cell| owner.check_word(&cell.column, word));
         }
         owner.experiment.check_word(&origin.name, word)
     }
@@ -64,8 +63,8 @@ impl Results {
         let owner = self.owner(&origin.experiment);
         let experiment = &*owner.experiment;
         let own_format = origin.grid.is_none().then(|| experiment.values.get(&origin.name)?.format).flatten();
-        if let Some(cell) = owner.origins.get(&origin.name).filter(|_| origin.grid.is_none()) {
-            let inherited = self.style(cell);
+        if let Some(cell) = owner.source_cells.get(&origin.name).filter(|_| origin.grid.is_none()) {
+            let inherited = owner.style(&cell.column);
             return Style { format: own_format.unwrap_or(inherited.format), ..inherited };
         }
         let column = experiment.columns.get(&origin.name);
@@ -75,15 +74,22 @@ impl Results {
             .filter(|mean| owner.is_measured(mean) || experiment.columns.contains_key(*mean));
         let format_of = |name: &str| experiment.columns.get(name)?.format;
         let label = column.and_then(|column| column.label.as_ref());
+        let grid = origin.grid.as_ref().and_then(|grid| experiment.grids.get(grid));
+        let names = origin.grid.as_ref().and_then(|grid| owner.names.grids.get(grid));
+        let is_derived = names.is_some_and(|names| names.derived.contains(&origin.name));
+        let is_metric = names.is_some_and(|names| names.metrics.contains(&origin.name));
+        let mut of_rows = grid.iter().flat_map(|grid| &grid.rows).flat_map(|rows| &rows.table.columns);
         Style {
             experiment,
+            is_tool_word: is_metric && of_rows.any(|field| field.name == origin.name && !field.words().is_empty()),
+            derived_by: column.and_then(|column| column.value.as_ref()).filter(|_| is_derived),
             format: own_format.or_else(|| format_of(&origin.name)).or_else(|| format_of(mean?)).unwrap_or_default(),
             label,
             interval_of: mean
                 .filter(|_| label.is_none())
                 .map(|mean| Origin { name: mean.to_owned(), ..origin.clone() }),
             column,
-            cases: origin.grid.as_ref().filter(|_| origin.name == CASE).and_then(|grid| experiment.grids.get(grid)),
+            cases: grid.filter(|_| origin.name == CASE),
         }
     }
 }

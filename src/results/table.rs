@@ -37,6 +37,8 @@ pub struct Cell {
     pub value: Option<Value>,
     /// The half-width of its 95% interval.
     pub ci: Option<Number>,
+    /// The row that it is from; none where an axis is folded.
+    pub row: Option<Row>,
 }
 
 impl Heading {
@@ -81,8 +83,8 @@ impl Table {
                 }
                 let own = group(&rows, &open_axes);
                 for (key, cells) in lines.keys().zip(&mut table.rows) {
-                    let found = cell(own.get(key).map_or(&[], Vec::as_slice), &column.column, over, column.reduce)?;
-                    cells.push(Cell { ci: found.ci.filter(|_| column.ci), ..found });
+                    let whole = cell(own.get(key).map_or(&[], Vec::as_slice), &column.column, over, column.reduce)?;
+                    cells.push(Cell { ci: whole.ci.filter(|_| column.ci), ..whole });
                 }
                 table.headings.push(heading);
             }
@@ -98,16 +100,18 @@ impl Table {
             }
         }
         let first_rows: Vec<&Row> = lines.values().map(|rows| rows[0]).collect();
-        table.require_distinct_rows(&first_rows, results).map_err(|problem| problem.at(&spec.selection.span))?;
+        table.require_distinct_rows(&first_rows, &grid, results).map_err(|problem| problem.at(&spec.selection.span))?;
         Ok(table)
     }
 
     /// A reader must be able to tell from the settings shown which row is which.
-    fn require_distinct_rows(&self, first_rows: &[&Row], results: &Results) -> Result<(), Problem> {
+    fn require_distinct_rows(&self, first_rows: &[&Row], grid: &Grid, results: &Results) -> Result<(), Problem> {
         let mut seen = HashMap::new();
         for (cells, row) in self.rows.iter().zip(first_rows) {
-            let settings =
-                cells.iter().zip(&self.headings).filter(|(_, heading)| !results.is_measured(&heading.origin.name));
+            let settings = cells
+                .iter()
+                .zip(&self.headings)
+                .filter(|(_, heading)| !results.is_measured_in(grid, &heading.origin.name));
             if let Some(twin) =
                 seen.insert(settings.map(|(cell, _)| cell.value.as_ref().map(Value::key)).collect::<Vec<_>>(), *row)
             {
@@ -126,7 +130,8 @@ impl Results {
     /// A grid's axes and everything that it measured, row for row.
     pub fn overview(&self, grid: &Grid) -> Table {
         let is_computed = |name: &&String| {
-            self.is_measured(name) || self.experiment.columns.get(*name).is_some_and(|column| column.value.is_some())
+            self.is_measured_in(grid, name)
+                || self.experiment.columns.get(*name).is_some_and(|column| column.value.is_some())
         };
         let names = grid.columns().axes.iter().chain(grid.columns().names.iter().filter(is_computed));
         let names: Vec<&String> = names.filter(|name| grid.rows().iter().any(|row| row.get(name).is_some())).collect();
@@ -135,7 +140,12 @@ impl Results {
             rows: grid
                 .rows()
                 .iter()
-                .map(|row| names.iter().map(|name| Cell { value: row.get(name).cloned(), ci: None }).collect())
+                .map(|row| {
+                    names
+                        .iter()
+                        .map(|name| Cell { value: row.get(name).cloned(), ci: None, row: Some(row.clone()) })
+                        .collect()
+                })
                 .collect(),
         }
     }

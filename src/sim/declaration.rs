@@ -206,6 +206,10 @@ impl Field {
         forms(&self.schema).iter().any(|form| matches!(form, Form::Named(_)))
     }
 
+    pub fn takes_number(&self) -> bool {
+        forms(&self.schema).iter().any(|form| matches!(form, Form::Number { .. }))
+    }
+
     pub fn takes_whole_number(&self) -> bool {
         self.formula_variables().is_some()
             || forms(&self.schema).iter().any(|form| matches!(form, Form::Number { whole: true, .. }))

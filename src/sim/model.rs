@@ -214,7 +214,6 @@ pub struct ModelKind {
     pub takes_workload: bool,
     pub reads_params: bool,
     pub needs_permission: bool,
-    pub external: bool,
     /// Makes the model from fields that each passed [`super::Field::accept`].
     pub configure: Configure,
     settings_type: TypeId,
@@ -237,7 +236,6 @@ impl ModelKind {
             takes_workload: M::TAKES_WORKLOAD,
             reads_params: M::READS_PARAMS,
             needs_permission: M::NEEDS_PERMISSION,
-            external: M::NEEDS_PERMISSION,
             configure,
             settings_type: TypeId::of::<M>(),
         }

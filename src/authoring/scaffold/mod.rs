@@ -94,7 +94,7 @@ impl Project {
         let files = lesson_files(&name, kind, &locale)?;
         create_all(self.root(), &files)?;
         let needs_commands =
-            self.environment().models.iter().any(|model| model.declaration.kind == kind && model.external);
+            self.environment().models.iter().any(|model| model.declaration.kind == kind && model.needs_permission);
         Ok(Scaffold { name, files: files.into_keys().collect(), needs_commands })
     }
 }

@@ -21,7 +21,8 @@ const ANY_NUMBER: char = '#';
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Pick<'a> {
     pub start: &'a str,
-    /// Among the line's numbers that `start` doesn't spell out: from 1, or from -1 at the end.
+    /// Among the line's numbers that `start` doesn't spell out: from 1, or from -1 at the end. 0 is
+    /// the last number that `start` does spell out, such as a row's key.
     pub place: Option<i64>,
     /// The start of a heading. Only the lines under it are searched.
     pub under: Option<&'a str>,
@@ -43,6 +44,8 @@ struct Match<'a> {
     line: Line<'a>,
     /// Those that a `#` stood for, and those after the words.
     numbers: Vec<Range<usize>>,
+    /// The last number among the words themselves.
+    spelled: Option<Range<usize>>,
     /// Whether a further word follows the wanted ones before any number does.
     goes_on: bool,
 }
@@ -69,8 +72,11 @@ impl<'a> Pick<'a> {
     /// The number, and where it stands in `output`.
     pub fn find(&self, output: &str) -> Result<(Range<usize>, Number), Problem> {
         let lines = lines_of(output);
-        let Match { line, numbers, .. } = self.only_match(self.searched(&lines)?, self.start, self.under)?;
-        let range = self.at_place(&numbers, line)?;
+        let Match { line, numbers, spelled, .. } = self.only_match(self.searched(&lines)?, self.start, self.under)?;
+        let range = match spelled {
+            Some(spelled) if self.place == Some(0) => spelled,
+            _ => self.at_place(&numbers, line)?,
+        };
         let spelling = &line.text[range.clone()];
         let number = self.notation.parse(spelling).ok_or_else(|| unreadable(spelling, line))?;
         Ok((line.offset + range.start..line.offset + range.end, number))
@@ -176,11 +182,12 @@ fn match_start<'a>(line: Line<'a>, start: &str, notation: Notation) -> Option<Ma
     if cuts_word || cuts_number {
         return None;
     }
+    let spelled = all_numbers.iter().rfind(|number| number.end <= at && !numbers.contains(number)).cloned();
     let after: Vec<Range<usize>> = all_numbers.into_iter().filter(|number| number.start >= at).collect();
     let next_number = after.first().map_or(text.len(), |number| number.start);
     let goes_on = at == 0 || text[at..next_number].contains(char::is_alphanumeric);
     numbers.extend(after);
-    Some(Match { line, numbers, goes_on })
+    Some(Match { line, numbers, spelled, goes_on })
 }
 
 fn is_word(letter: char) -> bool {

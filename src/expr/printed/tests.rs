@@ -37,6 +37,7 @@ fn a_number_is_found_by_its_line_and_place() {
         ("'lru', 1, under='çöküş'", "120"),
         ("'lru', 1, under='warm', until='after'", "190"),
         ("'lru', 1, under='after a flush'", "7"),
+        ("'5000', 0", "5000"),
         ("'5000', 2", "2"),
         ("'# keys restored', 1", "18763"),
         ("'# keys', 2, thousands=','", "1234"),

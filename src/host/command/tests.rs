@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde_json::{Map, Value as Json, json};
 
 use crate::diagnostic::Problem;
+use crate::host::process::Invocation;
 use crate::sim::Run;
 use crate::sim::testing::{configure, with};
 use crate::sim::workload::{Extent, Workload};
@@ -73,7 +74,7 @@ fn each_failure_is_named_with_the_end_of_stderr() {
         ("echo '[1]'", "did not print one JSON object"),
         (r#"echo '{"hits": 1e999}'"#, "did not print one JSON object"),
         (r#"echo '{"hit": 1}'"#, "printed no metric `hits`"),
-        (r#"echo '{"hits": "1"}'"#, "must be a number"),
+        (r#"echo '{"hits": [1]}'"#, "must be a number"),
         (r#"echo '{"hits": null}'"#, "must be a number"),
         ("yes", "more than the limit of 1 MiB"),
     ] {
@@ -90,6 +91,9 @@ fn bad_settings_name_their_field() {
         (json!({"run": ["node model.mjs"]}), "run"),
         (json!({"metrics": []}), "metrics"),
         (json!({"metrics": ["a", "a"]}), "metrics"),
+        (json!({"tables": {"queue": []}}), "tables"),
+        (json!({"tables": {"queue": ["t", "t"]}}), "tables"),
+        (json!({"tables": {"hits": ["t"]}}), "tables"),
         (json!({"timeout_s": 0}), "timeout_s"),
     ] {
         assert_eq!(run("true", fields).unwrap_err().field.as_deref(), Some(field));
@@ -107,9 +111,17 @@ fn nothing_outlives_a_success() {
 #[test]
 fn nothing_outlives_a_timeout() {
     assert!(leaves_nothing_running(|folder| {
-        let problem = run_in(folder, &format!("{GRANDCHILD}; wait"), json!({"timeout_s": 0.5}), json!({})).unwrap_err();
+        let words = ["sh".to_owned(), "-c".to_owned(), format!("{GRANDCHILD}; wait")];
+        let invocation = Invocation { words: &words, folder, timeout_s: Some(0.5), max_output_mib: 1 };
+        let problem = invocation.run_until(&|| folder.join("started").exists(), b"", |_| Ok(())).unwrap_err();
         assert!(problem.message.contains("timed out after 0.5 s"), "{problem}");
     }));
+}
+
+#[test]
+fn a_program_that_never_ends_times_out() {
+    let problem = run("while :; do sleep 100; done", json!({"timeout_s": 0.001})).unwrap_err();
+    assert_eq!(problem.field.as_deref(), Some("timeout_s"), "{problem}");
 }
 
 /// Runs itself in a second process, which starts the model and is then killed.
@@ -117,7 +129,7 @@ fn nothing_outlives_a_timeout() {
 fn nothing_outlives_its_owner() {
     const FOLDER: &str = "DENEY_TEST_OWNER_FOLDER";
     if let Some(folder) = std::env::var_os(FOLDER) {
-        run_in(Path::new(&folder), &format!("sleep 0.1; {GRANDCHILD}; wait"), json!({}), json!({})).unwrap();
+        run_in(Path::new(&folder), &format!("{GRANDCHILD}; wait"), json!({}), json!({})).unwrap();
         return;
     }
     for signal in ["TERM", "KILL"] {

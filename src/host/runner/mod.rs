@@ -1,29 +1,28 @@
-//! Runs each distinct job once, in parallel, and hands the metrics back in the order asked for.
+//! Runs each distinct job once, in parallel, unless its result is stored.
 
+mod compute;
+mod entry;
 mod kept;
 mod progress;
 mod shard;
 mod store;
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
-use serde_json::{Map, Value as Json};
 
+pub use kept::KeptFiles;
 pub use shard::Shard;
 pub use store::Store;
 
-use crate::course::measure::{Outcome, PointRunner, Task};
+use crate::course::measure::{PointRunner, Task};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
-use crate::expr::Value;
-use crate::sim::workload::Workload;
-use crate::sim::{Keeper, Run};
-pub use kept::KeptFiles;
-use store::{FileDigests, Receipt};
+use crate::experiment::{JobId, Outcome, Outcomes};
+use compute::{Computer, Pending};
+use store::{FileDigests, Slot};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Tally {
@@ -35,26 +34,12 @@ pub struct Tally {
 pub struct Runner {
     store: Option<Store>,
     show_progress: bool,
-    /// What earlier batches gave, for an experiment that repeats a point of one that it uses.
-    finished: HashMap<Identity, Outcome>,
+    /// What earlier calls gave, for an experiment that repeats a point of one that it uses.
+    finished: Outcomes,
     digests: FileDigests,
     tally: Tally,
     /// Once this is set, a point that isn't stored fails without running.
     pub halted: Arc<AtomicBool>,
-}
-
-/// The same path means another file in another folder.
-type Identity = (blake3::Hash, Vec<PathBuf>, Option<PathBuf>);
-
-impl Task<'_> {
-    fn identity(&self) -> Identity {
-        (self.job.identity, self.job.files.clone(), self.keep_files.clone())
-    }
-}
-
-struct Pending<'a> {
-    task: &'a Task<'a>,
-    receipt: Option<Receipt>,
 }
 
 impl Runner {
@@ -78,92 +63,65 @@ impl Runner {
         }
     }
 
-    fn check_halt(&self) -> Result<(), Problem> {
-        if self.halted.load(Ordering::Relaxed) { Err(Problem::new("this point was not run")) } else { Ok(()) }
+    /// Those that have no outcome yet, each once. A task that leaves files runs once for each of its folders.
+    fn unfinished<'t, 'j>(&self, tasks: &'t [Task<'j>]) -> Vec<&'t Task<'j>> {
+        let mut distinct: IndexMap<(JobId, &Option<PathBuf>), &Task<'_>> = IndexMap::new();
+        for task in tasks.iter().filter(|task| task.keep_files.is_some() || !self.finished.contains_key(&task.job.id)) {
+            distinct.entry((task.job.id, &task.keep_files)).or_insert(task);
+        }
+        distinct.into_values().collect()
     }
+
+    fn look_up(&self, task: &Task<'_>) -> Lookup {
+        let Some(store) = self.store.as_ref().filter(|_| task.keep_files.is_none()) else {
+            return Lookup::Missing(None);
+        };
+        let Some(slot) = store.slot(task.job.identity, &task.job.files, &self.digests) else {
+            return Lookup::Missing(None);
+        };
+        if let Err(past_limit) = entry::check_room(task.job) {
+            return Lookup::Stored(Err(past_limit));
+        }
+        match store.load(&slot) {
+            Some(entry) => Lookup::Stored(entry.outcome(task.job)),
+            None => Lookup::Missing(Some(slot)),
+        }
+    }
+}
+
+enum Lookup {
+    Stored(Outcome),
+    /// With the place to store it, if it can be stored.
+    Missing(Option<Slot>),
 }
 
 impl PointRunner for Runner {
-    fn run(&mut self, tasks: &[Task<'_>]) -> Vec<Outcome> {
-        let identities: Vec<Identity> = tasks.iter().map(Task::identity).collect();
-        let new: IndexMap<&Identity, &Task<'_>> =
-            identities.iter().zip(tasks).filter(|(identity, _)| !self.finished.contains_key(identity)).collect();
+    fn run(&mut self, tasks: &[Task<'_>]) -> Outcomes {
+        let unfinished = self.unfinished(tasks);
         if self.store.is_some() {
-            self.digests.read(new.keys().flat_map(|(_, files, _)| files));
+            self.digests.read(unfinished.iter().flat_map(|task| &task.job.files));
         }
-        let look_up = |(identity, task): (&Identity, &Task<'_>)| {
-            let store = self.store.as_ref().filter(|_| task.keep_files.is_none())?;
-            let receipt = store.receipt(identity.0, &identity.1, &self.digests)?;
-            Some((store.load(&receipt).and_then(|stored| metrics(stored).ok()), receipt))
-        };
-        let new: Vec<(&Identity, &Task<'_>)> = new.into_iter().collect();
-        let stored: Vec<_> = new.par_iter().map(|entry| look_up(*entry)).collect();
-
-        let mut by_workload: IndexMap<_, Vec<Pending<'_>>> = IndexMap::new();
-        for ((identity, task), stored) in new.into_iter().zip(stored) {
-            if let Some((Some(metrics), _)) = stored {
-                self.finished.insert(identity.clone(), Ok(metrics));
-                self.tally.stored += 1;
-            } else {
-                let workload = task.job.workload.as_ref().map(|recipe| (recipe.identity(), recipe.files()));
-                by_workload
-                    .entry(workload)
-                    .or_default()
-                    .push(Pending { task, receipt: stored.map(|(_, receipt)| receipt) });
+        let lookups: Vec<Lookup> = unfinished.par_iter().map(|task| self.look_up(task)).collect();
+        let mut pending = Vec::new();
+        for (task, lookup) in unfinished.into_iter().zip(lookups) {
+            match lookup {
+                Lookup::Stored(outcome) => {
+                    self.finished.insert(task.job.id, outcome);
+                    self.tally.stored += 1;
+                }
+                Lookup::Missing(slot) => pending.push(Pending { task, slot }),
             }
         }
-        let computed = self.compute(&by_workload.into_values().collect::<Vec<_>>());
-        self.tally.computed += computed.len();
-        self.finished.extend(computed);
-        identities.iter().map(|identity| self.finished[identity].clone()).collect()
-    }
-}
-
-impl Runner {
-    /// Each group's workload is built once, shared by its points, and dropped when they are done.
-    fn compute(&self, groups: &[Vec<Pending<'_>>]) -> Vec<(Identity, Outcome)> {
-        progress::show(self.show_progress, groups.iter().map(Vec::len).sum(), |tick| {
-            let run_group = |group: &Vec<Pending<'_>>| {
-                let workload = group[0].task.job.workload.as_ref().map_or_else(
-                    || Ok(Workload::default()),
-                    |recipe| self.check_halt().and_then(|()| recipe.build_on(&super::threads::Pool)),
-                );
-                let run = |pending: &Pending<'_>| {
-                    let outcome =
-                        workload.as_ref().map_err(Problem::clone).and_then(|workload| self.run_one(pending, workload));
-                    tick();
-                    (pending.task.identity(), outcome)
-                };
-                group.par_iter().with_max_len(1).map(run).collect::<Vec<_>>()
-            };
-            groups.par_iter().with_max_len(1).flat_map_iter(run_group).collect()
-        })
-    }
-
-    fn run_one(&self, Pending { task, receipt }: &Pending<'_>, workload: &Workload) -> Outcome {
-        self.check_halt()?;
-        let job = task.job;
-        let kept = task.keep_files.clone().map(KeptFiles);
-        let run = Run {
-            workload,
-            seed: job.seed,
-            params: &job.params,
-            folder: &job.folder,
-            keeper: kept.as_ref().map(|kept| kept as &dyn Keeper),
-            rows: None,
-        };
-        let measured = job.model.run(&run)?;
-        if let (Some(store), Some(receipt)) = (&self.store, receipt) {
-            store.save(receipt, &measured);
+        self.tally.computed += pending.len();
+        let computed = progress::show(self.show_progress, pending.len(), |tick| {
+            Computer { store: self.store.as_ref(), halted: &self.halted, tick }.run(&pending)
+        });
+        for (id, outcome) in computed {
+            // Where one job left its files in several folders, a failure in any of them counts.
+            if self.finished.get(&id).is_none_or(Result::is_ok) {
+                self.finished.insert(id, outcome);
+            }
         }
-        metrics(measured)
+        tasks.iter().map(|task| (task.job.id, self.finished[&task.job.id].clone())).collect()
     }
-}
-
-fn metrics(measured: Map<String, Json>) -> Outcome {
-    let metric = |(name, json): (String, Json)| match Value::from_json(&json) {
-        Some(value @ Value::Number(_)) => Ok((name.into(), value)),
-        _ => Err(Problem::new(format!("the metric `{name}` is not a finite number"))),
-    };
-    measured.into_iter().map(metric).collect()
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::str::FromStr;
 
-use super::{Outcome, PointRunner, Runner, Task};
+use super::{Outcomes, PointRunner, Runner, Task};
 
 /// Share `K` of `N`, with `K` from 1.
 #[derive(Debug, Clone, Copy)]
@@ -13,19 +13,13 @@ pub struct Shard {
 }
 
 impl Runner {
-    /// An outcome for each task in the shard. The distinct tasks are dealt out in turn, so that the slow end of an
-    /// axis doesn't all go to one machine.
-    pub fn run_share(&mut self, tasks: &[Task<'_>], shard: Shard) -> Vec<Option<Outcome>> {
+    /// Runs the tasks in the shard. The distinct ones are dealt out in turn, so that the slow end of an axis doesn't
+    /// all go to one machine.
+    pub fn run_share(&mut self, tasks: &[Task<'_>], shard: Shard) -> Outcomes {
         let mut seen = HashSet::new();
-        let distinct = (0..tasks.len()).filter(|index| seen.insert(tasks[*index].identity()));
-        let chosen: Vec<usize> = distinct.skip(shard.index - 1).step_by(shard.count).collect();
-        let mut outcomes = vec![None; tasks.len()];
-        for (index, outcome) in
-            chosen.iter().zip(self.run(&chosen.iter().map(|index| tasks[*index].clone()).collect::<Vec<_>>()))
-        {
-            outcomes[*index] = Some(outcome);
-        }
-        outcomes
+        let distinct = tasks.iter().filter(|task| seen.insert(task.job.id));
+        let share: Vec<Task<'_>> = distinct.skip(shard.index - 1).step_by(shard.count).cloned().collect();
+        self.run(&share)
     }
 }
 

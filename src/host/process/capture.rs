@@ -6,9 +6,8 @@ use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use crate::host::process::Guarded;
+use super::Guarded;
 
-pub(super) const MAX_STDOUT_BYTES: usize = 1 << 20;
 const STDERR_TAIL_BYTES: usize = 4096;
 
 /// How long to wait for a pipe to close. Only a process that left the group can hold it open.
@@ -61,22 +60,27 @@ impl Tail {
     }
 }
 
-pub(super) fn capture(command: &mut Command, input: &[u8], timeout: Option<Duration>) -> io::Result<Captured> {
+pub(super) fn capture(
+    command: &mut Command,
+    input: &[u8],
+    max_stdout_bytes: usize,
+    is_overdue: &dyn Fn() -> bool,
+) -> io::Result<Captured> {
     // A file, unlike a pipe, cannot block us when the program ignores it.
     let mut stdin = tempfile::tempfile()?;
     stdin.write_all(input)?;
     stdin.rewind()?;
     let mut process = Guarded::spawn(command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped()))?;
-    let stdout = Tail::follow(process.child.stdout.take(), MAX_STDOUT_BYTES + 1)?;
+    let stdout = Tail::follow(process.child.stdout.take(), max_stdout_bytes + 1)?;
     let stderr = Tail::follow(process.child.stderr.take(), STDERR_TAIL_BYTES)?;
 
     let start = Instant::now();
     let ending = loop {
         if let Some(status) = process.child.try_wait()? {
             break Ending::Exited(status);
-        } else if lock(&stdout.bytes).len() > MAX_STDOUT_BYTES {
+        } else if lock(&stdout.bytes).len() > max_stdout_bytes {
             break Ending::PrintedTooMuch;
-        } else if timeout.is_some_and(|timeout| start.elapsed() >= timeout) {
+        } else if is_overdue() {
             break Ending::TimedOut;
         }
         std::thread::sleep((start.elapsed() / 20).clamp(Duration::from_micros(200), Duration::from_millis(20)));
@@ -85,6 +89,6 @@ pub(super) fn capture(command: &mut Command, input: &[u8], timeout: Option<Durat
     drop(process);
     let deadline = Instant::now() + PIPE_PATIENCE;
     let (stdout, stderr_tail) = (stdout.finish(deadline), stderr.finish(deadline));
-    let ending = if stdout.len() > MAX_STDOUT_BYTES { Ending::PrintedTooMuch } else { ending };
+    let ending = if stdout.len() > max_stdout_bytes { Ending::PrintedTooMuch } else { ending };
     Ok(Captured { ending, stdout, stderr_tail })
 }

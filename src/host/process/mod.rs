@@ -1,7 +1,12 @@
 //! A child process that cannot outlive its owner.
 
+mod capture;
+mod invocation;
+
 use std::io;
 use std::process::{Child, Command};
+
+pub use invocation::{Invocation, check_words};
 
 /// A running program in a process group of its own. The whole group is killed when this is dropped, and when
 /// `deney` dies, however it dies. Off Unix, only the program itself is killed, and only on drop.

@@ -1,0 +1,212 @@
+//! `[data.NAME]`: a grid whose rows are those of a file, as a spreadsheet or a benchmark saved it.
+
+mod delimited;
+mod json;
+mod sheet;
+#[cfg(test)]
+mod tests;
+mod values;
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use indexmap::{IndexMap, IndexSet};
+
+use self::sheet::Sheet;
+use self::values::ColumnReader;
+use super::tree::optional;
+use super::{Experiment, Item, Table, Text, keys};
+use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Source, Span};
+use crate::expr::{Key, Notation, Value};
+use crate::sim::rows::Cells;
+
+const MAX_FILE_MIB: u64 = 32;
+
+#[derive(Debug)]
+pub struct DataSpec {
+    /// Its name in the experiment.
+    pub span: Span,
+    /// From the experiment's folder.
+    pub path: String,
+    pub keys: Vec<String>,
+    pub columns: IndexSet<String>,
+    pub rows: Vec<Cells>,
+    /// Whether any two rows have equal keys.
+    pub has_replicates: bool,
+}
+
+impl DataSpec {
+    /// The texts in a column.
+    pub(super) fn words_of(&self, column: &str) -> impl Iterator<Item = &str> {
+        let cells = self
+            .columns
+            .get_index_of(column)
+            .into_iter()
+            .flat_map(|index| self.rows.iter().map(move |row| &row[index]));
+        cells.filter_map(|cell| if let Some(Value::Text(text)) = cell { Some(&**text) } else { None })
+    }
+}
+
+/// The keys of one `[data.NAME]`.
+struct Options {
+    /// Its name in the experiment.
+    span: Span,
+    path: Text,
+    keys: Option<Vec<Text>>,
+    delimiter: Option<char>,
+    notation: Notation,
+    /// Whether the author has said which mark is the decimal one.
+    states_decimal: bool,
+    header_line: Option<usize>,
+    missing: Vec<Text>,
+    text: Vec<Text>,
+    /// By the heading in the file.
+    rename: IndexMap<String, Text>,
+}
+
+impl Options {
+    fn read(item: &Item, diagnostics: &mut Diagnostics) -> Option<Self> {
+        let table = item.table_of(keys::DATA, diagnostics)?;
+        let path = table.get("path").ok_or_else(|| item.lacks("path", "\"results.csv\"")).and_then(Item::text);
+        let texts = |list: &Item| list.items().iter().map(Item::text).collect();
+        let new_names = |names: &Item| names.table()?.iter().map(|(old, new)| Ok((old.clone(), new.text()?))).collect();
+        let line = |line: &Item| {
+            let number = line.whole().and_then(|number| usize::try_from(number).ok()).filter(|number| *number > 0);
+            number.ok_or_else(|| line.must_be("a line's number, from 1", "header_line = 3"))
+        };
+        Some(Self {
+            span: item.key.clone(),
+            keys: optional(table, "keys", diagnostics, texts),
+            delimiter: optional(table, "delimiter", diagnostics, read_delimiter),
+            notation: diagnostics.keep(read_notation(table)).unwrap_or_default(),
+            states_decimal: table.contains_key("decimal") || table.contains_key("thousands"),
+            header_line: optional(table, "header_line", diagnostics, line),
+            missing: optional(table, "missing", diagnostics, texts).unwrap_or_default(),
+            text: optional(table, "text", diagnostics, texts).unwrap_or_default(),
+            rename: optional(table, "rename", diagnostics, new_names).unwrap_or_default(),
+            path: diagnostics.keep(path)?,
+        })
+    }
+
+    /// What the experiment calls the column with this heading.
+    fn name_of<'a>(&'a self, heading: &'a str) -> &'a str {
+        self.rename.get(heading).map_or(heading, |name| &name.text)
+    }
+
+    /// A problem in the file, which one of these keys can mend.
+    fn at(&self, problem: Problem, place: &Span) -> Diagnostic {
+        problem.at(place).related(&self.span, "the settings for this file")
+    }
+}
+
+fn read_delimiter(item: &Item) -> Result<char, Diagnostic> {
+    let delimiter =
+        item.text()?.text.parse::<char>().ok().filter(|mark| !mark.is_alphanumeric() && !"\"\n\r".contains(*mark));
+    delimiter.ok_or_else(|| item.must_be("one character", "\";\" or \"\\t\""))
+}
+
+fn read_notation(table: &Table) -> Result<Notation, Diagnostic> {
+    let mark = |key: &str| table.get(key).map(|item| item.text().map(|mark| mark.text)).transpose();
+    Notation::new(mark("decimal")?.as_deref(), mark("thousands")?.as_deref())
+        .map_err(|(key, allowed)| table[key].must_be(allowed, "decimal = \",\" with thousands = \".\""))
+}
+
+pub(super) fn read(
+    experiment: &Experiment,
+    item: &Item,
+    diagnostics: &mut Diagnostics,
+    warnings: &mut Diagnostics,
+) -> Option<Arc<DataSpec>> {
+    let mut faults = Diagnostics::default();
+    let options = Options::read(item, &mut faults).filter(|_| faults.is_empty());
+    diagnostics.extend(faults);
+    diagnostics.keep(load(experiment, &options?, warnings)).map(Arc::new)
+}
+
+fn load(experiment: &Experiment, options: &Options, warnings: &mut Diagnostics) -> Result<DataSpec, Diagnostics> {
+    let path = &options.path;
+    let extension = Path::new(&path.text).extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let is_delimited = ["csv", "tsv"].contains(&&*extension) || (extension == "txt" && options.delimiter.is_some());
+    if !is_delimited && !["json", "jsonl", "ndjson"].contains(&&*extension) {
+        let problem = Problem::new(format!("`{}` is not a .csv, .tsv, .json or .jsonl file", path.text));
+        return Err(problem.hint("save the sheet as CSV, in UTF-8").at(&path.span).into());
+    }
+    let name = Path::new(experiment.source.name()).with_file_name(&path.text).to_string_lossy().replace('\\', "/");
+    let bytes =
+        experiment.folder.read_bytes(&path.text, &name, MAX_FILE_MIB).map_err(|problem| match problem.hint {
+            Some(_) => problem.at(&path.span),
+            None => problem.hint("give the file's path from the experiment's folder").at(&path.span),
+        })?;
+    let source = Source::decode(&name, &bytes)?;
+    sheet::refuse_leftovers_of_git(&source)?;
+    let sheet = match &*extension {
+        "json" => json::list(&source)?,
+        "jsonl" | "ndjson" => json::lines(&source)?,
+        "tsv" => delimited::read(&source, options.delimiter.unwrap_or('\t'), options)?,
+        _ => delimited::read(&source, options.delimiter.unwrap_or(','), options)?,
+    };
+    from_sheet(&sheet, options, warnings)
+}
+
+fn from_sheet(sheet: &Sheet<'_>, options: &Options, warnings: &mut Diagnostics) -> Result<DataSpec, Diagnostics> {
+    let columns = column_names(sheet, options)?;
+    let keys: IndexSet<String> = match &options.keys {
+        Some(keys) => keys.iter().map(|key| key.text.clone()).collect(),
+        None => columns.iter().take(1).cloned().collect(),
+    };
+    let mut rows: Vec<Cells> = vec![vec![None; columns.len()].into(); sheet.row_count];
+    let mut faults = Diagnostics::default();
+    for (index, (name, cells)) in columns.iter().zip(sheet.columns.values()).enumerate() {
+        let reader = ColumnReader { name, is_key: keys.contains(name), options, source: sheet.source };
+        for (row, value) in rows.iter_mut().zip(faults.keep(reader.values(cells, warnings)).unwrap_or_default()) {
+            row[index] = value;
+        }
+    }
+    let rows = faults.or(rows)?;
+
+    let key_places: Vec<usize> = keys.iter().filter_map(|key| columns.get_index_of(key)).collect();
+    let key_of = |row: &Cells| key_places.iter().flat_map(|place| &row[*place]).map(Value::key).collect::<Vec<Key>>();
+    let mut seen = HashSet::new();
+    let has_replicates = !rows.iter().all(|row| seen.insert(key_of(row)));
+    if has_replicates && options.keys.is_none() {
+        let problem = Problem::new("`keys` is missing here, and the file's first column doesn't tell its rows apart");
+        let hint = format!(
+            "name the columns that are settings, as in `keys = [\"{}\"]`; rows with equal keys are averaged",
+            columns[0]
+        );
+        return Err(problem.hint(hint).at(&options.span).into());
+    }
+    let (span, path) = (options.span.clone(), options.path.text.clone());
+    Ok(DataSpec { span, path, keys: keys.into_iter().collect(), columns, rows, has_replicates })
+}
+
+/// After `rename`. Every column that the options name must be there.
+fn column_names(sheet: &Sheet<'_>, options: &Options) -> Result<IndexSet<String>, Diagnostics> {
+    let (mut names, mut faults) = (IndexSet::new(), Diagnostics::default());
+    if sheet.row_count == 0 || sheet.columns.is_empty() {
+        let problem = Problem::new(format!("{} has no rows", sheet.source.name()));
+        return Err(problem
+            .hint("it needs the columns' names, and a row of values or more")
+            .at(&options.path.span)
+            .into());
+    }
+    for (heading, name) in options.rename.iter().filter(|(heading, _)| !sheet.columns.contains_key(*heading)) {
+        faults.push(Problem::unknown("heading", heading, sheet.columns.keys()).at(&name.span));
+    }
+    for name in sheet.columns.keys().map(|heading| options.name_of(heading)) {
+        if !names.insert(name.to_owned()) {
+            faults.push(
+                Problem::new(format!("`rename` gives two columns the name `{name}`"))
+                    .hint("pick another")
+                    .at(&options.span),
+            );
+        }
+    }
+    for Text { text, span } in
+        options.keys.iter().flatten().chain(&options.text).filter(|name| !names.contains(&name.text))
+    {
+        faults.push(Problem::unknown("column", text, &names).at(span).note(format!("in {}", sheet.source.name())));
+    }
+    faults.or(names)
+}

@@ -1,0 +1,137 @@
+//! Runs jobs on the pool. Each workload is built once, shared by its points, and dropped when they are done.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+use serde_json::{Map, Value as Json};
+
+use super::KeptFiles;
+use super::entry::{self, Entry};
+use super::store::{Slot, Store};
+use crate::course::measure::Task;
+use crate::diagnostic::Problem;
+use crate::experiment::{Job, JobId, Outcome};
+use crate::host::threads::Pool;
+use crate::sim::rows::{Cells, RowCollector};
+use crate::sim::workload::Workload;
+use crate::sim::{AnyModel, Keeper, Run};
+
+pub(super) struct Pending<'a> {
+    pub task: &'a Task<'a>,
+    pub slot: Option<Slot>,
+}
+
+pub(super) struct Computer<'a> {
+    pub store: Option<&'a Store>,
+    pub halted: &'a AtomicBool,
+    /// Called after each job.
+    pub tick: &'a (dyn Fn() + Sync),
+}
+
+/// Jobs of one workload that are equal in this are handed to their model at once.
+#[derive(PartialEq, Eq, Hash)]
+enum Batch {
+    /// By its place among the workload's jobs.
+    Alone(usize),
+    Together {
+        kind: &'static str,
+        seed: u64,
+        key: String,
+    },
+}
+
+impl Computer<'_> {
+    pub fn run(&self, pending: &[Pending<'_>]) -> Vec<(JobId, Outcome)> {
+        let mut by_workload: IndexMap<_, Vec<&Pending<'_>>> = IndexMap::new();
+        for one in pending {
+            let workload = one.task.job.workload.as_ref().map(|recipe| (recipe.identity(), recipe.files()));
+            by_workload.entry(workload).or_default().push(one);
+        }
+        let groups: Vec<_> = by_workload.into_values().collect();
+        groups.par_iter().with_max_len(1).flat_map_iter(|group| self.run_on_one_workload(group)).collect()
+    }
+
+    fn run_on_one_workload(&self, group: &[&Pending<'_>]) -> Vec<(JobId, Outcome)> {
+        let workload = match &group[0].task.job.workload {
+            Some(recipe) => self.check_halt().and_then(|()| recipe.build_on(&Pool)),
+            None => Ok(Workload::default()),
+        };
+        let workload = match workload {
+            Ok(workload) => workload,
+            Err(problem) => return group.iter().map(|one| self.finish(one, Err(problem.clone()))).collect(),
+        };
+        let batches = batches(group, &workload);
+        batches.par_iter().with_max_len(1).flat_map_iter(|batch| self.run_batch(batch, &workload)).collect()
+    }
+
+    fn run_batch(&self, batch: &[&Pending<'_>], workload: &Workload) -> Vec<(JobId, Outcome)> {
+        let entry = |metrics, rows| Entry::new(metrics, rows, workload.warnings());
+        // If a batch fails, its points are run one by one, so that the failure is blamed on the right one.
+        if batch.len() > 1 && self.check_halt().is_ok() {
+            let first = batch[0].task.job;
+            let models: Vec<&dyn AnyModel> = batch.iter().map(|one| &*one.task.job.model).collect();
+            if let Ok(measured) = first.model.run_batch(&models, &plain_run(first, workload)) {
+                return batch
+                    .iter()
+                    .zip(measured)
+                    .map(|(one, metrics)| self.finish(one, Ok(entry(metrics, Vec::new()))))
+                    .collect();
+            }
+        }
+        let run_alone = |one: &&Pending<'_>| {
+            let measured = self.check_halt().and_then(|()| run_one(one.task, workload));
+            self.finish(one, measured.map(|(metrics, rows)| entry(metrics, rows)))
+        };
+        batch.iter().map(run_alone).collect()
+    }
+
+    fn finish(&self, Pending { task, slot }: &Pending<'_>, entry: Result<Entry, Problem>) -> (JobId, Outcome) {
+        let outcome = entry.and_then(|entry| {
+            let measurement = entry.outcome(task.job)?;
+            if let (Some(store), Some(slot)) = (self.store, slot) {
+                store.save(slot, &entry);
+            }
+            Ok(measurement)
+        });
+        (self.tick)();
+        (task.job.id, outcome)
+    }
+
+    fn check_halt(&self) -> Result<(), Problem> {
+        if self.halted.load(Ordering::Relaxed) { Err(Problem::new("this point was not run")) } else { Ok(()) }
+    }
+}
+
+fn batches<'p, 'a>(group: &[&'p Pending<'a>], workload: &Workload) -> Vec<Vec<&'p Pending<'a>>> {
+    let mut batches: IndexMap<Batch, Vec<&Pending<'_>>> = IndexMap::new();
+    for (place, one) in group.iter().enumerate() {
+        let Task { job, keep_files } = one.task;
+        // The points of a batch share one `Run`.
+        let needs_own_run =
+            job.rows.is_some() || keep_files.is_some() || job.kind.reads_params || job.kind.needs_permission;
+        let batch = match job.model.batch_key(workload) {
+            Some(key) if !needs_own_run => Batch::Together { kind: job.kind.declaration.kind, seed: job.seed, key },
+            _ => Batch::Alone(place),
+        };
+        batches.entry(batch).or_default().push(one);
+    }
+    batches.into_values().collect()
+}
+
+fn plain_run<'a>(job: &'a Job, workload: &'a Workload) -> Run<'a> {
+    Run { workload, seed: job.seed, params: &job.params, folder: &job.folder, keeper: None, rows: None }
+}
+
+fn run_one(
+    Task { job, keep_files }: &Task<'_>,
+    workload: &Workload,
+) -> Result<(Map<String, Json>, Vec<Cells>), Problem> {
+    entry::check_room(job)?;
+    let kept = keep_files.clone().map(KeptFiles);
+    let rows = job.rows.as_ref().map(|request| RowCollector::new((*request.table).clone()));
+    let run =
+        Run { keeper: kept.as_ref().map(|kept| kept as &dyn Keeper), rows: rows.as_ref(), ..plain_run(job, workload) };
+    let metrics = job.model.run(&run)?;
+    Ok((metrics, rows.map_or(Ok(Vec::new()), RowCollector::finish)?))
+}
