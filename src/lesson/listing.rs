@@ -23,11 +23,11 @@ pub(super) fn listing(parts: &[(&str, Words<'_>)]) -> Result<Listing, Problem> {
     if let [(file, words)] = parts
         && let experiment = &words.results.experiment
         && !experiment.tree.contains_key(*file)
-        && experiment.names_input(file)
+        && let Some(path) = experiment.input_file(file)
     {
         let source =
-            experiment.folder.read_text(file, file, MAX_FILE_MIB).map_err(|fault| Problem::new(fault.message()))?;
-        return Ok(Listing { language: language_of(file).to_owned(), text: source.text().to_owned() });
+            experiment.folder.read_text(&path, file, MAX_FILE_MIB).map_err(|fault| Problem::new(fault.message()))?;
+        return Ok(Listing { language: language_of(&path).to_owned(), text: source.text().to_owned() });
     }
     let mut shown = Vec::new();
     for (part, words) in parts {
@@ -37,8 +37,8 @@ pub(super) fn listing(parts: &[(&str, Words<'_>)]) -> Result<Listing, Problem> {
 }
 
 /// Highlighters know most languages by their files' extensions.
-fn language_of(file: &str) -> &str {
-    match Path::new(file).extension().and_then(|extension| extension.to_str()) {
+fn language_of(file: &Path) -> &str {
+    match file.extension().and_then(|extension| extension.to_str()) {
         Some("mjs" | "cjs") => "js",
         Some(extension) if extension.chars().all(|c| c.is_ascii_alphanumeric()) => extension,
         _ => "",

@@ -113,7 +113,18 @@ impl Words<'_> {
 
     pub fn value_label(&self, value: &Value, origin: &Origin) -> Option<String> {
         let style = self.results.style(origin);
-        style.label_of(value).map(|label| self.label(style.experiment, label))
+        match (style.label_of(value), value) {
+            (Some(label), _) => Some(self.label(style.experiment, label)),
+            (None, Value::Text(word)) if style.is_tool_word => Some(self.edition.phrase(Phrase::of_word(word)?)),
+            (None, _) => None,
+        }
+    }
+
+    /// Whether it is a column that a run or a data file filled in.
+    pub fn is_measured(&self, origin: &Origin) -> bool {
+        let owner = self.results.owner(&origin.experiment);
+        let grid = origin.grid.as_ref().and_then(|grid| owner.grids.get(grid));
+        grid.is_some_and(|grid| owner.is_measured_in(grid, &origin.name))
     }
 
     pub fn number(&self, number: Number, origin: &Origin) -> String {
@@ -153,10 +164,8 @@ impl Words<'_> {
 
     pub fn headings(&self, table: &Table) -> Vec<String> {
         // Where one spread column is all that was measured, its values alone are heading enough.
-        let measures = table
-            .headings
-            .iter()
-            .filter(|heading| heading.spread.is_some() || self.results.is_measured(&heading.origin.name));
+        let measures =
+            table.headings.iter().filter(|heading| heading.spread.is_some() || self.is_measured(&heading.origin));
         let spreads_one = measures
             .map(|heading| (&heading.origin.name, heading.reduce, heading.pins.len()))
             .collect::<std::collections::HashSet<_>>()

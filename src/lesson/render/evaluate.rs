@@ -23,10 +23,9 @@ pub fn owner_of<'a, 'n>(
 ) -> (&'a Results, &'n str) {
     while !has(results, name)
         && let Some((alias, rest)) = name.split_once('.')
-        && results.experiment.uses.contains_key(alias)
-        && let Some(Value::Row(used)) = results.named.get(alias)
+        && let Some(used) = results.used_as(alias)
     {
-        (results, name) = (results.owner(&used.columns().experiment), rest);
+        (results, name) = (used, rest);
     }
     (results, name)
 }

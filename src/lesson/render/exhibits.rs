@@ -50,6 +50,11 @@ impl<'a> Exhibit<'a> {
                 }
                 return Ok(Self::Chart { own_name: own.to_owned(), name, words: Words { results, ..words } });
             }
+            "output" => {
+                let (results, own) = owner_of(words.results, &name, |results, name| results.output(name).is_some());
+                let unknown = || Problem::unknown("program", own, results.experiment.programs.keys()).field(own);
+                Listing { language: String::new(), text: results.output(own).ok_or_else(unknown)?.to_owned() }
+            }
             _ => {
                 let mut parts = Vec::new();
                 for name in &names {
@@ -143,12 +148,12 @@ impl Exhibitor<'_, '_> {
                     value,
                     span: self.span.clone(),
                     quantity: Some(self.origins.quantity(origin)),
-                    row: self.origins.row(None, None),
+                    row: self.origins.row(None, cell.row.as_ref()),
                 }));
             }
             rows.push(printed);
         }
-        let settings = table.headings.iter().take_while(|heading| !words.results.is_measured(&heading.origin.name));
+        let settings = table.headings.iter().take_while(|heading| !words.is_measured(&heading.origin));
         self.page.document.tables.push(ShownTable {
             range: start..self.page.end(),
             name,

@@ -29,21 +29,29 @@ impl<'a> Origins<'a> {
     }
 
     pub fn quantity(&mut self, origin: &Origin) -> Arc<Quantity> {
-        Arc::new(Quantity {
-            experiment: self.words.results.style(origin).experiment.name.clone(),
+        if let Some(known) = self.quantities.get(origin) {
+            return Arc::clone(known);
+        }
+        let results = self.words.results;
+        let provenance = results.provenance(origin);
+        let column = provenance.column.unwrap_or(origin);
+        let quantity = Arc::new(Quantity {
+            experiment: origin.experiment.clone(),
             name: origin.name.clone(),
             label: self.words.own_label(origin),
-            formula: None,
-            grid: None,
-            is_measured: self.words.results.is_measured(&origin.name),
-        })
+            formula: provenance.formula.map(|formula| formula.trim().to_owned()),
+            grid: column.grid.clone(),
+            is_measured: self.words.is_measured(column),
+        });
+        self.quantities.insert(origin.clone(), Arc::clone(&quantity));
+        quantity
     }
 
     /// The settings of the row that a value was read from, or that its formula reads it from.
     pub fn row(&mut self, origin: Option<&Origin>, read_from: Option<&Row>) -> Arc<[RowSetting]> {
         let words = self.words;
         let in_grid = read_from.filter(|row| row.columns().grid.is_some());
-        let Some(row) = in_grid else { return Arc::default() };
+        let Some(row) = in_grid.or_else(|| words.results.provenance(origin?).row) else { return Arc::default() };
         let columns = row.columns();
         let identity = RowIdentity {
             experiment: columns.experiment.clone(),
@@ -62,7 +70,23 @@ impl<'a> Origins<'a> {
     }
 
     pub fn evidence(&mut self, claim: &str) -> Arc<[Evidence]> {
-        Arc::default()
+        if let Some(known) = self.evidence.get(claim) {
+            return Arc::clone(known);
+        }
+        let words = self.words;
+        let mut evidence = Vec::new();
+        for read in words.results.evidence(claim) {
+            let origin = read.origin.clone().unwrap_or_else(|| words.results.origin_of(&read.spelling));
+            evidence.push(Evidence {
+                label: words.own_label(&origin).unwrap_or_else(|| read.spelling.clone()),
+                row: self.row(Some(&origin), read.row.as_ref()),
+                text: words.brief(&read.value, &origin),
+                spelling: read.spelling,
+            });
+        }
+        let evidence: Arc<[Evidence]> = evidence.into();
+        self.evidence.insert(claim.to_owned(), Arc::clone(&evidence));
+        evidence
     }
 }
 

@@ -268,10 +268,7 @@ impl<'a> Writer<'a> {
                 branch: if claim.holds || block.otherwise.is_none() { Branch::Body } else { Branch::Else },
                 marks: Vec::new(),
                 is_block: block.stands_alone,
-                formula: self.words.results.experiment.claims[&name]
-                    .expression()
-                    .map(|expr| expr.text().trim().to_owned())
-                    .unwrap_or_default(),
+                formula: claim.formula.trim().to_owned(),
                 evidence: self.origins.evidence(&name),
                 span: block.span.clone(),
                 claim: name,
