@@ -4,6 +4,7 @@ mod arguments;
 mod audit;
 mod build;
 mod console;
+mod explore;
 mod global;
 mod models;
 mod run;

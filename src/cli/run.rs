@@ -5,8 +5,10 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::console::{Console, Outcome, work_done};
+use super::explore;
+use crate::diagnostic::Problem;
 use crate::host::runner::Shard;
-use crate::project::{Project, RunOptions};
+use crate::project::{self, Project, RunOptions};
 
 #[derive(Args)]
 pub(super) struct Run {
@@ -27,6 +29,9 @@ pub(super) struct Run {
     /// Compute share K of N into the stored results and print nothing; a plain run then gathers them
     #[arg(long, value_name = "K/N", conflicts_with_all = ["no_cache", "keep_files"])]
     pub shard: Option<Shard>,
+    /// Measure every setting of [explore], and list those at which each claim is false
+    #[arg(long, conflicts_with_all = ["table", "keep_files", "shard"])]
+    pub explore: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -41,6 +46,17 @@ pub(super) fn run(project: &Project, arguments: &Run, console: Console) -> Outco
         let (tally, found) = project.run_shard(&arguments.experiment, &arguments.set, shard)?;
         console.status(&work_done(tally));
         return Ok(found);
+    }
+    if arguments.explore {
+        let describe = match arguments.format {
+            Format::Table => explore::text,
+            Format::Json => explore::json,
+            Format::Csv => return Err(Problem::new("`--explore` prints no CSV").hint("use `--format json`").into()),
+        };
+        let explored = project::explore::explore(project, &arguments.experiment, &arguments.set)?;
+        console.print(&describe(&explored))?;
+        console.status(&work_done(explored.tally));
+        return Ok(explored.warnings);
     }
     let measured = project.run(
         &arguments.experiment,

@@ -32,25 +32,30 @@ pub struct Built {
 impl Built {
     /// Its links are still as they were typed.
     pub(super) fn new(course: &Course, name: &str) -> Self {
+        let results = match course.sources.experiment_files.contains_key(name) {
+            true => course.measured.get(name).cloned(),
+            false => measure::no_results(&course.environment, name),
+        };
+        Self::with_results(course, name, results, course.request.is_draft)
+    }
+
+    pub(super) fn with_results(course: &Course, name: &str, results: Option<Arc<Results>>, is_draft: bool) -> Self {
         let sources = &course.sources;
         let no_results = || measure::no_results(&course.environment, name);
-        let mut built = Self { name: name.to_owned(), lesson: sources.lessons.get(name).cloned(), ..Self::default() };
-        built.results = match sources.experiment_files.contains_key(name) {
-            true => course.measured.get(name).cloned(),
-            false => no_results(),
-        };
+        let lesson = sources.lessons.get(name).cloned();
+        let mut built = Self { name: name.to_owned(), lesson, results, ..Self::default() };
 
         // With no results, a lesson's title and headings can still be known.
         let Some(results) = built.results.clone().or_else(no_results) else { return built };
         let lacks_template = sources.lesson_files.contains_key(name) && built.lesson.is_none();
-        let mut diagnostics = built.render_original(course, &results);
+        let mut diagnostics = built.render_original(course, &results, is_draft);
         if built.results.is_none() || lacks_template {
             // What went wrong has been reported, and the rest would only echo it.
             diagnostics = Diagnostics::default();
         } else {
             built.is_sound = !diagnostics.fails();
         }
-        let of_translations = built.render_translations(course, &results);
+        let of_translations = built.render_translations(course, &results, is_draft);
         if built.is_sound {
             diagnostics.extend(of_translations);
         }
@@ -70,8 +75,7 @@ impl Built {
         self.documents.get(tag).filter(|_| self.is_sound && !self.failed_languages.contains(tag))
     }
 
-    fn render_original(&mut self, course: &Course, results: &Results) -> Diagnostics {
-        let is_draft = course.request.is_draft;
+    fn render_original(&mut self, course: &Course, results: &Results, is_draft: bool) -> Diagnostics {
         let mut diagnostics = Diagnostics::default();
         let mut claims_used = HashSet::new();
         if let Some(lesson) = &self.lesson {
@@ -90,15 +94,14 @@ impl Built {
         diagnostics
     }
 
-    fn render_translations(&mut self, course: &Course, results: &Results) -> Diagnostics {
+    fn render_translations(&mut self, course: &Course, results: &Results, is_draft: bool) -> Diagnostics {
         let mut diagnostics = Diagnostics::default();
         let Some(lesson) = &self.lesson else { return diagnostics };
         for (tag, language) in &course.languages.readable {
             if tag == lesson.locale.tag() {
                 continue;
             }
-            let rendered =
-                lesson.render(&course.sources.partials, results, language.edition(), course.request.is_draft);
+            let rendered = lesson.render(&course.sources.partials, results, language.edition(), is_draft);
             if rendered.diagnostics.fails() {
                 self.failed_languages.insert(tag.clone());
             }

@@ -87,12 +87,15 @@ pub fn plan<'a>(
         uses.0.insert(alias.clone(), Arc::clone(measured.get(&used.text).ok_or_else(Diagnostics::default)?));
     }
     if let Some(model) = experiment.needing_permission().filter(|_| !environment.allow_commands) {
-        let problem = Problem::new("this starts a program, which needs your permission")
-            .hint("if you trust this project, pass `--allow-commands` or set DENEY_ALLOW_COMMANDS=1");
-        return Err(problem.at(&model.span).into());
+        return Err(needs_permission().at(&model.span).into());
     }
     let imports = uses.0.iter().map(|(alias, used)| (alias.clone(), used.import())).collect();
     Ok(Planned { checked, plan: experiment.plan(&checked.names, &imports, environment.max_operations)?, uses })
+}
+
+pub fn needs_permission() -> Problem {
+    Problem::new("this starts a program, which needs your permission")
+        .hint("if you trust this project, pass `--allow-commands` or set DENEY_ALLOW_COMMANDS=1")
 }
 
 /// The results of a lesson that has no experiment.

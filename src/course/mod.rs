@@ -4,6 +4,7 @@ mod built;
 pub mod changes;
 mod contents;
 pub mod experiments;
+pub mod explore;
 pub mod languages;
 pub mod layout;
 mod links;

@@ -21,4 +21,4 @@ pub use phrase::Phrase;
 pub use plain::{plain_csv, plain_report};
 pub use render::Rendered;
 pub use units::Unit;
-pub use words::{CatalogEntry, Edition, Translator};
+pub use words::{CatalogEntry, Edition, Translator, setting_texts};

@@ -67,6 +67,18 @@ pub(super) struct Words<'a> {
     pub groups_digits: bool,
 }
 
+/// A param's label, and some values for it, as the reader of a lesson written in `source` sees them.
+pub fn setting_texts(
+    results: &Results,
+    edition: Edition<'_>,
+    source: &Locale,
+    param: &str,
+    values: &[Value],
+) -> (String, Vec<String>) {
+    let (words, origin) = (Words { results, edition, source, groups_digits: true }, results.origin_of(param));
+    (words.column(&origin), values.iter().map(|value| words.value(value, &origin)).collect())
+}
+
 impl Words<'_> {
     pub fn label(&self, experiment: &Experiment, label: &Label) -> String {
         let Some(translator) = self.edition.translating(self.source).filter(|_| !label.text.trim().is_empty()) else {

@@ -1,6 +1,7 @@
 //! A project folder: finds its files, drives the pipeline, and writes `output/`.
 
 mod build;
+pub(crate) mod explore;
 pub(crate) mod output;
 pub(crate) mod run;
 pub(crate) mod translate;
@@ -105,7 +106,10 @@ impl Project {
     }
 
     pub(crate) fn runner(&self) -> Runner {
-        Runner::new(self.settings.use_store.then(|| Store::new(self.root.join(STORE))), self.settings.show_progress)
+        let store = self.settings.use_store.then(|| Store::new(self.root.join(STORE)));
+        let mut runner = Runner::new(store, self.settings.show_progress);
+        runner.forbids_programs = !self.settings.allow_commands;
+        runner
     }
 
     /// Keeps other processes from writing generated files and catalogs until it is dropped.

@@ -7,6 +7,7 @@ mod command_model;
 mod damage;
 mod docs;
 mod experiments;
+mod explore;
 mod library;
 mod links;
 mod markdown;

@@ -153,3 +153,15 @@ fn a_newer_save_drops_the_build_that_is_running() {
     save_by_rename(&project, "experiments/size.toml", "[params]\nn = 1\n[values]\nm = \"= n\"\n");
     watcher.until("wrote output/data/size.json");
 }
+
+#[cfg(unix)]
+#[test]
+fn it_starts_no_program_unasked_but_shows_one_that_another_build_has_run() {
+    let experiment = "[model]\nkind = \"command\"\nrun = [\"sh\", \"-c\", \"echo >>../runs; echo '{\\\"n\\\": 1}'\"]\nmetrics = [\"n\"]\n";
+    let project = Project::with(experiment, "Bir.\n");
+    let watcher = Running::start(&project, &["build", "--watch"]);
+    assert!(!project.has("runs") && !project.has("output/tr/size.md"));
+    project.deney(&["build", "--allow-commands"]).succeeds();
+    watcher.until("1 from stored results");
+    assert_eq!(project.read("runs"), "\n");
+}

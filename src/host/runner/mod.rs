@@ -18,7 +18,7 @@ pub use kept::KeptFiles;
 pub use shard::Shard;
 pub use store::Store;
 
-use crate::course::measure::{PointRunner, Task};
+use crate::course::measure::{self, PointRunner, Task};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
 use crate::experiment::{JobId, Outcome, Outcomes};
 use compute::{Computer, Pending};
@@ -40,6 +40,8 @@ pub struct Runner {
     tally: Tally,
     /// Once this is set, a point that isn't stored fails without running.
     pub halted: Arc<AtomicBool>,
+    /// Likewise for a point that would start a program.
+    pub forbids_programs: bool,
 }
 
 impl Runner {
@@ -108,6 +110,9 @@ impl PointRunner for Runner {
                 Lookup::Stored(outcome) => {
                     self.finished.insert(task.job.id, outcome);
                     self.tally.stored += 1;
+                }
+                Lookup::Missing(_) if self.forbids_programs && task.job.kind.needs_permission => {
+                    self.finished.insert(task.job.id, Err(measure::needs_permission()));
                 }
                 Lookup::Missing(slot) => pending.push(Pending { task, slot }),
             }
