@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::console::{Console, Outcome, counted};
+use crate::expr::Value;
 use crate::lesson::markdown;
 use crate::project::Project;
-use crate::project::verify::{Compared, Verification};
+use crate::project::verify::{Compared, Comparison, Verdict, VerifyOptions, fault};
 
 #[derive(Args)]
 pub(super) struct Verify {
@@ -19,42 +20,60 @@ pub(super) struct Verify {
     /// Replace a param or model field everywhere; a list makes it an axis
     #[arg(long, value_name = "NAME=VALUE")]
     set: Vec<String>,
+    /// Spread each replay of `redis-lru` over this time [default: from its evictions, 10 to 600]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=86_400))]
+    seconds: Option<u64>,
 }
 
 pub(super) fn verify(project: &Project, arguments: &Verify, console: Console) -> Outcome {
-    let (verification, mut found) =
-        project.verify(&arguments.experiment, &arguments.set, arguments.server.as_deref())?;
-    if !verification.points.is_empty() {
-        console.print(&table(&verification))?;
+    let Verify { experiment, server, set, seconds } = arguments;
+    let options = VerifyOptions { set, program: server.as_deref(), seconds: *seconds };
+    let (comparisons, mut diagnostics) = project.verify(experiment, options)?;
+    for (index, comparison) in comparisons.iter().enumerate() {
+        console.print(&format!("{}{}\n", if index == 0 { "" } else { "\n" }, table(comparison)))?;
+        if let Some(system) = &comparison.system {
+            let [agreeing, differing, skipped] = comparison.counts();
+            let (replayed, agree) = (counted(agreeing + differing, "distinct point"), agreement(comparison));
+            let tolerance =
+                comparison.tolerance.map(|tolerance| format!(", with a tolerance of {}", tolerance.in_words));
+            console.status(&format!(
+                "{replayed} replayed on {system}{}: {agreeing} {agree}, {differing} different; {skipped} skipped",
+                tolerance.unwrap_or_default()
+            ));
+        }
     }
-    if let Some(system) = &verification.system {
-        let [same, different, skipped] = [Some(true), Some(false), None].map(|agrees| verification.count(agrees));
-        let replayed = counted(same + different, "distinct point");
-        console
-            .status(&format!("{replayed} replayed on {system}: {same} same, {different} different; {skipped} skipped"));
+    if let Some(fault) = fault(&comparisons) {
+        diagnostics.push(fault);
     }
-    verification.fault().into_iter().for_each(|fault| found.push(fault));
-    Ok(found)
+    Ok(diagnostics)
 }
 
-fn table(Verification { metrics, points, .. }: &Verification) -> String {
+fn agreement(comparison: &Comparison) -> String {
+    comparison.tolerance.map_or_else(|| "same".to_owned(), |tolerance| format!("within {}", tolerance.most))
+}
+
+fn table(comparison: &Comparison) -> String {
     let mut headings = vec!["grid".to_owned(), "point".to_owned()];
-    headings.extend(metrics.iter().flat_map(|metric| [(*metric).to_owned(), "server".to_owned()]));
+    headings.extend(comparison.metrics.iter().flat_map(|metric| [(*metric).to_owned(), "server".to_owned()]));
     headings.push("result".to_owned());
     let is_number: Vec<bool> = (0..headings.len()).map(|column| (2..headings.len() - 1).contains(&column)).collect();
-    markdown::table(&headings, &points.iter().map(row).collect::<Vec<_>>(), &is_number) + "\n"
+    let rows: Vec<_> = comparison.points.iter().map(|point| row(point, comparison)).collect();
+    markdown::table(&headings, &rows, &is_number)
 }
 
-fn row(point: &Compared) -> Vec<String> {
+fn row(point: &Compared, comparison: &Comparison) -> Vec<String> {
+    let figure = |value: &Value| match value.number() {
+        Ok(number) if comparison.tolerance.is_some() => format!("{:.4}", number.to_f64()),
+        _ => value.to_string(),
+    };
     let mut cells = [&point.grid, &point.settings].map(|text| text.replace(char::is_control, " ")).to_vec();
     for (index, model) in point.model.iter().enumerate() {
-        let real = point.real.as_ref().ok().and_then(|real| real.get(index));
-        cells.extend([model.to_string(), real.map(ToString::to_string).unwrap_or_default()]);
+        cells.extend([figure(model), point.real.get(index).map(figure).unwrap_or_default()]);
     }
-    cells.push(match &point.real {
-        Err(reason) => format!("skipped: {reason}"),
-        Ok(_) if point.agrees() == Some(true) => "same".to_owned(),
-        Ok(_) => "DIFFERENT".to_owned(),
+    cells.push(match &point.verdict {
+        Verdict::Agrees => agreement(comparison),
+        Verdict::Differs => "DIFFERENT".to_owned(),
+        Verdict::Skipped(reason) => format!("skipped: {reason}"),
     });
     cells
 }

@@ -15,6 +15,7 @@ mod tests;
 pub mod workload;
 mod zeroed;
 
+pub use cache::Cache;
 pub use declaration::{Declaration, Field};
 pub use model::{AnyModel, Keeper, Metrics, Model, ModelKind, Run};
 pub use rows::RowTable;

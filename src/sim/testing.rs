@@ -38,8 +38,6 @@ pub fn environment(folder: &Folder) -> Environment<'_> {
     Environment { folder, replicate: 0, max_operations: MAX_OPERATIONS }
 }
 
-pub use environment as surroundings;
-
 pub fn recipe_in(
     environment: &Environment<'_>,
     kind: &str,

@@ -26,3 +26,4 @@ mod translation;
 mod tutorial;
 mod verify;
 mod watch;
+mod workloads;

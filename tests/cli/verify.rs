@@ -191,6 +191,77 @@ value = '''= ['', '\n', '\\', '007', '7', '-ERR\r\n'][i % 6]'''"#;
 
 #[test]
 #[ignore = "needs redis-server"]
+fn deletes_are_replayed_and_can_be_torn() {
+    // The server logs no delete of `x`, which it lacks, and the model does.
+    let requests = "set(a) set(b) set(c) delete(a) set(d) set(e) set(f) delete(b) set(g) set(a) delete(c) set(h) \
+                    delete(x) delete(d) set(b)";
+    let list = format!("kind = 'list'\nrequests = '{requests}'");
+    let project = project(&CRASHES.replace("kind = \"scan\"\nwrites = 3000\nkeys = 10", &list));
+    assert_eq!(rows(&run(&project, &[]).succeeds()), ["4 4 6 6 same", "4 4 6 6 same", "6 6 0 0 same", "6 6 2 2 same"]);
+    let torn = ["--set", "log=true", "--set", "crash=power", "--set", "torn_bytes=[1, 4, 7, 8, 9]"];
+    run(&project, &torn).succeeds().says(&["5 same"]);
+}
+
+#[test]
+#[ignore = "needs redis-server"]
+fn a_snapshot_that_is_running_at_the_crash_is_not_saved() {
+    let project = project(&format!(
+        "{CRASHES}snapshot_mode = ['pause', 'fork']\nscan_per_write = [0.5, 2]\ncrash_after = [16, 17, 24]\n"
+    ));
+    run(&project, &[]).succeeds().says(&["48 same"]);
+}
+
+const EVICTION: &str = r#"[workloads.popular]
+kind = "zipf"
+keys = 10_000
+skew = 0.9
+reads = 20_000
+writes_per_read = 0.1
+
+[model]
+kind = "cache"
+workload = "popular"
+capacity = 2000
+eviction = "redis-lru"
+
+[grids.policies]
+"#;
+
+#[test]
+fn a_cache_that_the_server_cannot_match_is_skipped_with_the_reason() {
+    let skips = |experiment: &str, set: &str, reason: &str| {
+        Outcome::of(verify(&project(experiment), &["--set", set]).env("PATH", "")).exits(2).prints(&[reason]);
+    };
+    skips(EVICTION, "ttl=5", "no lifetimes");
+    skips(&EVICTION.replace("skew", "ttl = 5\nskew"), "samples=3", "no lifetimes");
+    skips(&EVICTION.replace("capacity", "capacity_bytes"), "samples=3", "`capacity` in entries");
+    skips(EVICTION, "capacity=5", "allow it with `--seconds");
+    skips(&format!("{EVICTION}eviction = ['lru', 'redis-lru']"), "capacity=0", "only `eviction = \"redis-lru\"`");
+}
+
+#[test]
+#[ignore = "needs redis-server"]
+fn sampled_lru_is_within_the_stated_tolerance() {
+    let other = "[grids.other]\nsamples = 10\nwarm_up = 3000\n\
+                 flush_at = 15_000\nwrite_policy = 'invalidate'\n";
+    let outcome = run(&project(&format!("{EVICTION}{other}")), &["--jobs", "2"]).succeeds();
+    let outcome = outcome.says(&["tolerance of 1 percentage point: 2 within 0.01, 0 different"]);
+    for row in rows(&outcome) {
+        let ratios: Vec<f64> = row.split(' ').take(2).map(|cell| cell.parse().unwrap()).collect();
+        assert!((0.4..0.7).contains(&ratios[1]) && (ratios[0] - ratios[1]).abs() <= 0.01, "{row}");
+    }
+}
+
+#[test]
+#[ignore = "needs redis-server"]
+fn a_replay_too_fast_for_the_servers_clock_fails_the_check() {
+    // LRU never hits on a loop that is longer than the cache, but a server that can't tell ages does.
+    let scan = EVICTION.replace("\"zipf\"", "\"scan\"").replace("keys = 10_000\nskew = 0.9", "keys = 2500");
+    run(&project(&scan), &["--seconds", "1"]).exits(1).prints(&["DIFFERENT"]).says(&["more than 1 percentage point"]);
+}
+
+#[test]
+#[ignore = "needs redis-server"]
 fn a_server_that_loses_its_files_fails_the_check() {
     let project = project(CRASHES);
     write_server(&project, &format!("rm -rf dump.rdb\n{REAL_SERVER}"));

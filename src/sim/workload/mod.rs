@@ -30,7 +30,7 @@ use std::sync::LazyLock;
 pub use built::{Extent, Operation, Workload};
 pub(crate) use keys::Texts;
 use recipe::Registered;
-pub use recipe::{Environment, Environment as Surroundings, MAX_OPERATIONS, Recipe};
+pub use recipe::{Environment, MAX_OPERATIONS, Recipe};
 pub(crate) use values::Values;
 
 use super::Declaration;

@@ -116,6 +116,8 @@ pub struct Recipe {
     files: IndexSet<PathBuf>,
     /// The fields given to it, or to every one of its parts.
     given: Vec<String>,
+    /// The fields given to it, or to any of its parts.
+    given_anywhere: IndexSet<String>,
     extent: Extent,
 }
 
@@ -150,7 +152,9 @@ impl Recipe {
         let of_parts = parts.iter().take(1).flat_map(|first| &first.given);
         let shared = of_parts.filter(|field| !fields.contains_key(*field) && parts.iter().all(|part| part.sets(field)));
         let given = fields.keys().chain(shared).cloned().collect();
-        Ok(Self { kind, context, parts, identity: digest.finalize().to_string(), files, given, extent })
+        let given_anywhere = fields.keys().chain(parts.iter().flat_map(|part| &part.given_anywhere)).cloned().collect();
+        let identity = digest.finalize().to_string();
+        Ok(Self { kind, context, parts, identity, files, given, given_anywhere, extent })
     }
 
     /// A digest that is equal for equal operations, given equal contents of [`Recipe::files`].
@@ -166,6 +170,11 @@ impl Recipe {
     /// Whether the author gave this field a value for all of its operations.
     pub fn sets(&self, field: &str) -> bool {
         self.given.iter().any(|given| given == field)
+    }
+
+    /// Whether the author gave this field a value for any of its operations.
+    pub fn sets_anywhere(&self, field: &str) -> bool {
+        self.given_anywhere.contains(field)
     }
 
     /// Its seed, with the replicate's number added.

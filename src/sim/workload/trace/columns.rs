@@ -54,6 +54,10 @@ pub(super) struct Columns {
     /// In a CSV trace, whether the first line names the columns.
     #[serde(default = "yes")]
     pub header: bool,
+    /// How many columns a CSV trace has, if its keys can hold the delimiter without quotes. A row's extra cells are
+    /// then part of its key, and `key_column` must be a number.
+    #[schemars(range(min = 1))]
+    pub column_count: Option<usize>,
 }
 
 fn comma() -> String {
@@ -87,6 +91,12 @@ impl Columns {
         lists.into_iter().find(|(_, words)| words.is_some()).map(|(field, _)| field)
     }
 
+    /// With `column_count`: the key's column from 0, and that count.
+    pub fn key_among_columns(&self) -> Option<(usize, usize)> {
+        let (Some(ColumnId::Number(key)), Some(count)) = (&self.key_column, self.column_count) else { return None };
+        Some((key.get() as usize - 1, count)).filter(|(key, _)| *key < count)
+    }
+
     pub fn separator(&self) -> Separator {
         match self.delimiter.as_bytes()[0] {
             b' ' => Separator::Blanks,
@@ -100,6 +110,7 @@ impl Columns {
             ("time_unit", self.time_unit.is_some()),
             ("delimiter", self.delimiter != comma()),
             ("header", !self.header),
+            ("column_count", self.column_count.is_some()),
         ];
         let others = others.into_iter().filter(|(_, is_set)| *is_set).map(|(field, _)| field);
         match self.given().map(|(field, _)| field).chain(self.first_list_of_words()).chain(others).next() {
@@ -120,6 +131,10 @@ impl Columns {
         {
             let message = format!("with `header = false`, `{field}` must be a number");
             return refuse(field, message, "count the columns from 1, and write the number without quotes");
+        }
+        if self.column_count.is_some() && self.key_among_columns().is_none() {
+            let message = "with `column_count`, `key_column` must be the number of one of those columns";
+            return refuse("key_column", message, "count the columns from 1, and write the number without quotes");
         }
         match (&self.op_column, self.first_list_of_words()) {
             (Some(_), None) => {

@@ -31,7 +31,16 @@ impl<'a> Csv<'a> {
 
 impl Parser for Csv<'_> {
     fn parse(&mut self, chunk: &Chunk, batch: &mut Batch, mut times: Option<&mut Vec<u64>>) -> Result<(), Problem> {
+        let key_among_columns = self.columns.key_among_columns();
         self.splitter.split(chunk, |row| {
+            let (bytes, cells);
+            let row = match key_among_columns {
+                Some((key, count)) if row.cells.len() > count => {
+                    (bytes, cells) = row.joined(key..key + 1 + row.cells.len() - count, &self.columns.delimiter);
+                    &Row { bytes: &bytes, cells: &cells, ..*row }
+                }
+                _ => row,
+            };
             let table = match &mut self.table {
                 Some(table) => table,
                 None => self.table.insert(Table::new(row, self.columns)?),

@@ -37,6 +37,21 @@ impl Row<'_> {
         (0..self.cells.len()).rfind(|column| !self.cell(*column).is_empty()).map_or(0, |last| last + 1)
     }
 
+    /// The bytes and cells of this row, with those in `columns` as one.
+    pub fn joined(&self, columns: Range<usize>, delimiter: &str) -> (Vec<u8>, Vec<Range<usize>>) {
+        let (mut bytes, mut cells, mut start) = (Vec::new(), Vec::new(), 0);
+        for (column, cell) in self.cells.iter().enumerate() {
+            bytes.extend_from_slice(&self.bytes[cell.clone()]);
+            if columns.contains(&column) && columns.contains(&(column + 1)) {
+                bytes.extend_from_slice(delimiter.as_bytes());
+            } else {
+                cells.push(start..bytes.len());
+                start = bytes.len();
+            }
+        }
+        (bytes, cells)
+    }
+
     pub fn problem(&self, message: impl std::fmt::Display) -> Problem {
         at_line(self.path, self.line, message)
     }

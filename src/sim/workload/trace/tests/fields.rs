@@ -25,6 +25,14 @@ fn columns_can_be_numbered_with_or_without_a_header() {
 }
 
 #[test]
+fn with_a_count_of_columns_a_key_can_hold_the_delimiter() {
+    let fields = numbered(json!({"column_count": 3, "key_column": 2, "size_column": 3}));
+    let workload = trace("t", "0,a,,b,1\n0,ab,2\n0,a\",b,3\n", fields.clone()).unwrap();
+    assert_eq!((spelled(&workload).as_str(), sizes(&workload)), ("a,,b ab a\",b", vec![1, 2, 3]));
+    assert_has(&refusal("t", "0,a,1\n", with(fields, json!({"key_column": 4}))), &["one of those columns"]);
+}
+
+#[test]
 fn a_space_as_delimiter_stands_for_any_run_of_blanks() {
     let text = "1 a 10\n  2   b\t20 \r\n\n3\t \"c  d\"\t30\n4 5\" 40";
     let workload = trace("t", text, numbered(json!({"delimiter": " ", "key_column": 2, "size_column": 3}))).unwrap();

@@ -1,0 +1,43 @@
+//! Large workloads under a cap on memory.
+
+use std::process::Command;
+
+use super::{RUN, columns, project};
+use crate::support::{Outcome, Project};
+
+fn capped(project: &Project, kilobytes: u32) -> Outcome {
+    let mut command = Command::new("sh");
+    command.args(["-c", &format!("ulimit -v {kilobytes} && exec \"$0\" \"$@\""), env!("CARGO_BIN_EXE_deney")]);
+    Outcome::of(command.args(RUN).args(["--jobs", "1"]).current_dir(&project.root))
+}
+
+const LARGE_VALUES: &str = "kind = 'uniform'\nkeys = 100\nreads = 1000\nwrites_per_read = 100\nvalue = '= filler ~ i'";
+
+fn with_large_values(model: &str) -> Project {
+    let project = project(LARGE_VALUES, model);
+    project.edit("experiments/size.toml", "[model]", &format!("[params]\nfiller = '{}'\n[model]", "x".repeat(4096)));
+    project
+}
+
+#[test]
+fn a_cache_keeps_the_sizes_of_values_and_not_the_values() {
+    let outcome = capped(&with_large_values("kind = 'cache'\ncapacity = 100"), 400_000).succeeds();
+    let [writes, peak_bytes] = columns(&outcome.stdout, ["writes", "peak_bytes"]);
+    assert!(writes == 100_000 && (409_600..411_000).contains(&peak_bytes), "{writes} {peak_bytes}");
+}
+
+#[test]
+fn what_does_not_fit_is_an_error_about_memory() {
+    let cache = "kind = 'cache'\ncapacity = 100";
+    let blocks = "kind = 'trace'\npath = 't'\nformat = 'csv'\nheader = false\nkey_column = 1\nblocks_column = 2";
+    let blocks = project(blocks, cache);
+    blocks.write("experiments/t", "0,400000000\n");
+    for project in [
+        project("kind = 'scan'\nkeys = 20_000_000\nreads = 20_000_000", cache),
+        project("kind = 'scan'\nkeys = 1\nreads = 400_000_000", cache),
+        with_large_values("kind = 'persistence'\ncrash_after = 1"),
+        blocks,
+    ] {
+        capped(&project, 400_000).exits(2).says(&["not enough memory", "size.toml"]);
+    }
+}
