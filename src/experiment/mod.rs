@@ -21,6 +21,10 @@ mod recipes;
 mod schema;
 mod setting;
 mod syntax;
+#[cfg(test)]
+pub mod testing;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod unused;
 mod views;

@@ -153,6 +153,7 @@ impl<'a> Usage<'a> {
 pub(super) fn check(experiment: &Experiment, diagnostics: &mut Diagnostics) {
     check_params_named_as_fields(experiment, diagnostics);
     check_own_keys(experiment, diagnostics);
+    check_thousands_points(experiment, diagnostics);
     for (name, model) in &experiment.models {
         if !experiment.grids.values().flat_map(|grid| &grid.model).any(|picked| Arc::ptr_eq(picked, model)) {
             let problem = Problem::new(format!("no grid runs the model `{name}`"));
@@ -215,11 +216,16 @@ fn check_own_keys(experiment: &Experiment, diagnostics: &mut Diagnostics) {
                 Severity::Error
             }));
         }
-        if let Some(number) = &setting.thousands_point {
-            let (typed, grouped) = (number.text(), number.text().replace('.', "_"));
-            let problem = Problem::new(format!("`{typed}` is a decimal number, and not thousands"));
-            let problem = problem.hint(format!("write {grouped} for thousands, or drop the last zeros"));
-            diagnostics.push(problem.at(number).with_severity(Severity::Warning));
-        }
+    }
+}
+
+/// With no model, no field says that `1.000` is a count.
+fn check_thousands_points(experiment: &Experiment, diagnostics: &mut Diagnostics) {
+    let keys = experiment.grids.values().filter(|grid| grid.model.is_none()).flat_map(GridSpec::keys);
+    for number in keys.flat_map(|(_, setting)| &setting.thousands_point) {
+        let (typed, grouped) = (number.text(), number.text().replace('.', "_"));
+        let problem = Problem::new(format!("`{typed}` is a decimal number, and not thousands"));
+        let problem = problem.hint(format!("write {grouped} for thousands, or drop the last zeros"));
+        diagnostics.push(problem.at(number).with_severity(Severity::Warning));
     }
 }

@@ -1,5 +1,10 @@
 //! What an experiment file means, and what is said of a bad one.
 
+mod data;
+#[cfg(unix)]
+mod programs;
+mod size;
+
 use serde_json::json;
 
 use crate::support::{BODY, EXPERIMENT, Project, replaced};

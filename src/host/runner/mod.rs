@@ -6,6 +6,8 @@ mod kept;
 mod progress;
 mod shard;
 mod store;
+#[cfg(test)]
+mod tests;
 
 use std::path::PathBuf;
 use std::sync::Arc;
