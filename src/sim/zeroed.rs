@@ -20,10 +20,6 @@ pub struct Zeroed<T> {
 }
 
 impl<T: Pod> Zeroed<T> {
-    pub fn new(length: usize) -> Self {
-        Self::try_new(length).expect("there is memory for the array")
-    }
-
     pub fn try_new(length: usize) -> Result<Self, Problem> {
         let bytes = length.max(1).checked_mul(size_of::<T>()).ok_or_else(memory::out_of_memory)?;
         // Only a whole number of huge pages is sure to be placed on them.

@@ -3,6 +3,7 @@
 mod audit;
 #[cfg(unix)]
 mod browser;
+mod cache;
 mod command_model;
 mod damage;
 mod docs;

@@ -5,6 +5,7 @@ pub(super) mod eviction;
 mod losses;
 pub(super) mod metrics;
 mod replay;
+mod shortcuts;
 mod simulation;
 mod steps;
 #[cfg(test)]
@@ -17,7 +18,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::eviction::{Eviction, Setup, Tuning};
-use self::metrics::Metrics;
+use self::metrics::{Metrics, Tally};
 use self::replay::Replay;
 use super::period::Period;
 use super::workload::{Extent, Workload};
@@ -110,6 +111,21 @@ impl Cache {
         }
     }
 
+    fn flush_at(&self) -> Option<u64> {
+        self.flush_at.and_then(Period::get)
+    }
+
+    /// How many operations the warm-up takes.
+    fn warm_up_end(&self, workload: &Workload) -> Result<usize, Problem> {
+        let (warm_up, reads) = (self.warm_up.unwrap_or(0), workload.reads());
+        match replay::after_reads(workload.as_slice(), warm_up) {
+            Some(end) if warm_up == 0 || warm_up < reads => Ok(end),
+            _ => Err(Problem::new(format!("`warm_up = {warm_up}` leaves no read to count: the workload has {reads}"))
+                .hint("shorten the warm-up, or give the workload more reads")
+                .field("warm_up")),
+        }
+    }
+
     fn window(&self) -> Result<NonZeroU64, Problem> {
         self.window.ok_or_else(|| {
             Problem::new("`rows = \"windows\"` needs `window`, the number of reads in each")
@@ -153,15 +169,25 @@ impl Model for Cache {
     }
 
     fn run(&self, run: &Run<'_>) -> Result<Metrics, Problem> {
-        let mut replay = Replay::new(self, run)?;
+        let stores_writes = self.write_policy != WritePolicy::Invalidate;
         let tally = match run.rows_wanted() {
-            Some(WINDOWS) => windows::add_rows(replay, self.window()?, run)?,
-            Some(STEPS) => steps::add_rows(replay, self.write_policy != WritePolicy::Invalidate, run)?,
-            _ => {
-                replay.warm_up()?;
-                replay.run_to(run.workload.as_slice().len())?
-            }
+            Some(WINDOWS) => windows::add_rows(Replay::new(self, run)?, self.window()?, run)?,
+            Some(STEPS) => steps::add_rows(Replay::new(self, run)?, stores_writes, run)?,
+            _ if shortcuts::suits_fifo(self, run.workload) => shortcuts::measure_fifo(self, run.workload)?,
+            _ => Replay::new(self, run)?.run_all()?,
         };
         Ok(tally.metrics())
+    }
+
+    fn batch_key(&self, workload: &Workload) -> Option<String> {
+        shortcuts::suits_lru(self, workload).then(|| format!("{:?} {}", self.warm_up, self.entry_overhead))
+    }
+
+    fn run_batch(points: &[&Self], run: &Run<'_>) -> Result<Vec<Metrics>, Problem> {
+        match shortcuts::measure_lru(points, run.workload) {
+            Ok(tallies) => Ok(tallies.iter().map(Tally::metrics).collect()),
+            // One point at a time may need less memory.
+            Err(_) => points.iter().map(|point| point.run(run)).collect(),
+        }
     }
 }

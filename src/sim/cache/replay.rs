@@ -19,13 +19,12 @@ pub(super) struct Replay<'a> {
 impl<'a> Replay<'a> {
     pub fn new(cache: &'a Cache, run: &Run<'a>) -> Result<Self, Problem> {
         let operations = run.workload.as_slice();
-        let flush_at = cache.flush_at.and_then(|read| read.get());
         Ok(Self {
             simulator: simulation::start(cache, cache.setup(run))?,
             operations,
             position: 0,
-            warm_up_end: warm_up_end(operations, cache.warm_up.unwrap_or(0))?,
-            flush_position: flush_at.and_then(|reads| after_reads(operations, reads)),
+            warm_up_end: cache.warm_up_end(run.workload)?,
+            flush_position: cache.flush_at().and_then(|reads| after_reads(operations, reads)),
         })
     }
 
@@ -50,10 +49,18 @@ impl<'a> Replay<'a> {
         if self.is_warming_up() { Ok(self.run_to(self.warm_up_end)?.reads) } else { Ok(0) }
     }
 
+    pub fn run_all(mut self) -> Result<Tally, Problem> {
+        self.warm_up()?;
+        self.run_to(self.operations.len())
+    }
+
     /// Runs this many reads, and goes on to the end if no read is left after them.
     pub fn run_reads(&mut self, reads: u64) -> Result<Tally, Problem> {
         let rest = &self.operations[self.position..];
-        let length = after_reads(rest, reads).filter(|length| has_read(&rest[*length..])).unwrap_or(rest.len());
+        let length = match after_reads(rest, reads) {
+            Some(length) if rest[length..].iter().any(|operation| operation.is_read()) => length,
+            _ => rest.len(),
+        };
         self.run_to(self.position + length)
     }
 
@@ -77,26 +84,10 @@ impl<'a> Replay<'a> {
 }
 
 /// The position just after this many reads, if there are that many.
-fn after_reads(operations: &[Operation], reads: u64) -> Option<usize> {
+pub(super) fn after_reads(operations: &[Operation], reads: u64) -> Option<usize> {
     let mut position = 0;
     for _ in 0..reads {
         position += operations[position..].iter().position(|operation| operation.is_read())? + 1;
     }
     Some(position)
-}
-
-fn has_read(operations: &[Operation]) -> bool {
-    operations.iter().any(|operation| operation.is_read())
-}
-
-fn warm_up_end(operations: &[Operation], warm_up: u64) -> Result<usize, Problem> {
-    match after_reads(operations, warm_up) {
-        Some(end) if warm_up == 0 || has_read(&operations[end..]) => Ok(end),
-        _ => {
-            let reads = operations.iter().filter(|operation| operation.is_read()).count();
-            Err(Problem::new(format!("`warm_up = {warm_up}` leaves no read to count: the workload has {reads}"))
-                .hint("shorten the warm-up, or give the workload more reads")
-                .field("warm_up"))
-        }
-    }
 }

@@ -2,6 +2,7 @@ mod naive;
 mod properties;
 mod public_traces;
 mod rows;
+mod shortcuts;
 
 use serde_json::json;
 
@@ -111,7 +112,7 @@ fn settings_with_no_meaning_are_refused() {
         (json!({"capacity_bytes": 1, "eviction": "belady"}), "eviction", "\"belady\"` has no meaning"),
         (json!({"capacity": 1, "refresh_threshold": 25}), "refresh_threshold", "from 0 to 1"),
         (json!({"capacity_bytes": 1, "eviction": "lirs"}), "eviction", "\"lirs\"` has no meaning"),
-        (json!({"capacity": 1, "samples": 0}), "samples", "at least 1"),
+        (json!({"capacity": 1, "samples": 0}), "samples", "from 1 to"),
         (json!({"capacity": 1, "flush_at": 0}), "flush_at", "at least 1 or \"never\""),
         (json!({"capacity": 1, "window": 0}), "window", "at least 1"),
         (json!({"capacity": 1, "ttl": 0}), "ttl", "at least 1 or \"never\""),

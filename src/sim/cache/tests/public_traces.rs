@@ -64,7 +64,6 @@ fn the_tunable_policies_follow_libcachesim_on_further_traces() {
             100.0 * (misses as f64 - count(&row, eviction) as f64) / count(&row, "requests") as f64
         };
         let gaps = ["2q", "lirs", "w-tinylfu"].map(&mut points_worse);
-        println!("{gaps:.2?} {} {}", row["trace"], row["capacity"]);
-        assert!(gaps[0] == 0.0 && gaps[1].abs() <= 0.1 && gaps[2] <= 20.0, "{gaps:?}: {row:?}");
+        assert!(gaps[0] == 0.0 && gaps[1].abs() <= 0.1 && gaps[2] <= 2.0, "{gaps:?}: {row:?}");
     }
 }

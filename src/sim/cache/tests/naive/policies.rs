@@ -167,7 +167,8 @@ impl Naive<'_> {
             }
             "random" | "redis-lru" => {
                 let chosen = &self.chance_victims[self.now];
-                self.entries.iter().position(|entry| chosen.contains(&entry.key)).expect("a victim is needed")
+                // Smallest first, since in another order fewer of them might be enough.
+                self.lowest(|entry| (!chosen.contains(&entry.key), entry.size))
             }
             other => panic!("no naive {other}"),
         }
