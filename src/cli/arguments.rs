@@ -8,6 +8,7 @@ use super::global::Global;
 use super::run::Run;
 use super::scaffold::{Init, New};
 use super::serve::Serve;
+use super::site::Site;
 use super::translate::Translate;
 use super::verify::Verify;
 
@@ -31,6 +32,8 @@ pub(super) enum Command {
     Build(Build),
     /// Build on every save, and show the lessons as web pages on this machine
     Serve(Serve),
+    /// Write the course as a static site
+    Site(Site),
     /// Run one experiment and print it, leaving output/ alone
     Run(Run),
     /// Change nothing; fail on bad input, a false claim, a broken translation or a stale output/

@@ -10,6 +10,7 @@ mod models;
 mod run;
 mod scaffold;
 mod serve;
+mod site;
 mod translate;
 mod verify;
 
@@ -36,6 +37,7 @@ fn dispatch(command: Command, global: &Global, console: Console) -> Outcome {
         Command::Init(arguments) => scaffold::init(global.directory.as_deref(), &arguments, console),
         Command::New(arguments) => scaffold::new(&global.project()?, global.directory.as_deref(), &arguments, console),
         Command::Serve(arguments) => serve::serve(&global.project()?, arguments, console),
+        Command::Site(arguments) => site::site(&global.project()?, arguments, console),
         Command::Audit(arguments) => audit::audit(&global.project_for(&arguments.experiment)?, &arguments, console),
         Command::Build(arguments) => build::build(&global.project()?, arguments, console),
         Command::Run(arguments) => run::run(&global.project_for(&arguments.experiment)?, &arguments, console),

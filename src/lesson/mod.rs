@@ -10,7 +10,7 @@ mod listing;
 pub mod markdown;
 mod parsed;
 mod phrase;
-mod plain;
+pub mod plain;
 mod render;
 mod units;
 mod words;

@@ -55,6 +55,10 @@ pub fn plain_csv(results: &Results, only: Option<&Table>) -> Result<String, Prob
         Some(table) => with_words(results, |words| table_records(table, words))?,
         None => grid_records(results),
     };
+    csv_text(&records)
+}
+
+pub fn csv_text(records: &[Vec<String>]) -> Result<String, Problem> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     records
         .iter()
@@ -64,7 +68,7 @@ pub fn plain_csv(results: &Results, only: Option<&Table>) -> Result<String, Prob
 }
 
 /// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
-fn inert(text: &str) -> String {
+pub fn inert(text: &str) -> String {
     if text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r']) {
         format!("'{text}")
     } else {
@@ -72,7 +76,7 @@ fn inert(text: &str) -> String {
     }
 }
 
-fn field(value: Option<&Value>) -> String {
+pub fn field(value: Option<&Value>) -> String {
     match value {
         Some(Value::Text(text)) => inert(text),
         _ => value.map(Value::to_string).unwrap_or_default(),

@@ -4,6 +4,7 @@ mod build;
 pub(crate) mod explore;
 pub(crate) mod output;
 pub(crate) mod run;
+mod site;
 pub(crate) mod translate;
 pub(crate) mod verify;
 

@@ -3,6 +3,7 @@
 mod contents;
 pub mod markdown;
 pub mod marker;
+pub mod site;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;

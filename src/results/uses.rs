@@ -13,7 +13,7 @@ pub struct Uses(pub IndexMap<String, Arc<Results>>);
 
 impl Uses {
     /// Those used directly or not, each once, the nearest first.
-    pub(super) fn all(&self) -> impl Iterator<Item = &Results> {
+    pub fn all(&self) -> impl Iterator<Item = &Results> {
         let mut pending: VecDeque<&Results> = self.0.values().map(|used| &**used).collect();
         let mut seen = HashSet::new();
         std::iter::from_fn(move || {

@@ -1,69 +1,39 @@
-//! One tab of a headless Chromium, driven by its DevTools protocol over a pipe.
+//! The site and the preview in a browser. The tests themselves are in `tests/browser/`.
 
-use std::io::{BufRead, BufReader, Write};
-use std::os::unix::fs::MetadataExt;
-use std::process::{Child, ChildStdout, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::Command;
 
-use serde_json::{Value, json};
+use crate::serve::Preview;
+use crate::support::{Outcome, Project, files_under, repository};
 
-use crate::watch::PATIENCE;
-
-pub struct Browser {
-    child: Child,
-    replies: BufReader<ChildStdout>,
-    session: Option<Value>,
-    _profile: tempfile::TempDir,
+fn course() -> Project {
+    let project = Project::empty();
+    for (file, bytes) in files_under(&repository().join("tests/browser/course")) {
+        project.write(&file, bytes);
+    }
+    project.deney(&["translate", "de"]).succeeds();
+    project
 }
 
-impl Browser {
-    pub fn open(url: &str) -> Self {
-        let profile = tempfile::tempdir().unwrap();
-        let is_root = profile.path().metadata().unwrap().uid() == 0;
-        // Chromium reads commands from descriptor 3, and answers on 4.
-        let mut child = Command::new("sh")
-            .args(["-c", "exec chromium \"$@\" 3<&0 4>&1 </dev/null >/dev/null 2>&1", "sh"])
-            .args(["--headless", "--disable-background-networking", "--remote-debugging-pipe"])
-            .args(is_root.then_some("--no-sandbox"))
-            .arg(format!("--user-data-dir={}", profile.path().display()))
-            .arg("about:blank")
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
-        let replies = BufReader::new(child.stdout.take().unwrap());
-        let mut browser = Self { child, replies, session: None, _profile: profile };
-        let tab = browser.call("Target.createTarget", json!({ "url": url }))["targetId"].take();
-        let mut attached = browser.call("Target.attachToTarget", json!({ "targetId": tab, "flatten": true }));
-        browser.session = Some(attached["sessionId"].take());
-        browser
-    }
-
-    fn call(&mut self, method: &str, params: Value) -> Value {
-        let mut request = json!({ "id": 1, "method": method, "params": params });
-        if let Some(session) = &self.session {
-            request["sessionId"] = session.clone();
-        }
-        self.child.stdin.as_mut().unwrap().write_all(format!("{request}\0").as_bytes()).unwrap();
-        let mut messages =
-            (&mut self.replies).split(0).map(|bytes| serde_json::from_slice::<Value>(&bytes.unwrap()).unwrap());
-        messages.find(|message| message["id"] == 1).expect("chromium is on PATH, and answers")["result"].take()
-    }
-
-    /// Waits until this JavaScript is true in the page.
-    #[track_caller]
-    pub fn until(&mut self, condition: &str) {
-        let start = Instant::now();
-        while self.call("Runtime.evaluate", json!({ "expression": condition }))["result"]["value"] != true {
-            assert!(start.elapsed() < PATIENCE, "never true: {condition}");
-            std::thread::sleep(Duration::from_millis(50));
-        }
-    }
+fn node(tests: &str) -> Command {
+    let mut node = Command::new("node");
+    node.arg(repository().join("tests/browser").join(tests));
+    node.env("NODE_PATH", repository().join("target/tools/browser/node_modules"));
+    node
 }
 
-impl Drop for Browser {
-    fn drop(&mut self) {
-        // Waiting closes the pipe first, and that ends Chromium with all its processes.
-        self.child.wait().unwrap();
-    }
+#[test]
+#[ignore = "needs chromium, Node and the packages in tests/browser/package.json"]
+fn the_site_serves_its_readers() {
+    let project = course();
+    project.deney(&["site"]).succeeds();
+    Outcome::of(node("site.test.cjs").env("DENEY_SITE", project.root.join("site"))).succeeds();
+}
+
+#[test]
+#[ignore = "needs chromium, Node and the packages in tests/browser/package.json"]
+fn the_preview_serves_its_author() {
+    let project = course();
+    let preview = Preview::start(&project, &[]);
+    let url = format!("http://{}/", preview.address);
+    Outcome::of(node("preview.test.cjs").env("DENEY_URL", url).env("DENEY_PROJECT", &project.root)).succeeds();
 }

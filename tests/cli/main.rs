@@ -1,7 +1,6 @@
 //! Tests through the real binary, on small projects in temporary folders.
 
 mod audit;
-#[cfg(unix)]
 mod browser;
 mod cache;
 mod command_model;
@@ -21,6 +20,7 @@ mod safety;
 mod scaffold;
 mod serve;
 mod shipped;
+mod site;
 mod support;
 mod templates;
 mod translation;

@@ -1,19 +1,19 @@
-//! `serve`, over HTTP and in a browser.
+//! `serve`, over HTTP.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 
-use crate::support::{BODY, EXPERIMENT, FRONT_MATTER, Project, assert_contains, replaced};
+use crate::support::{BODY, EXPERIMENT, Project, assert_contains};
 use crate::watch::{PATIENCE, Running};
 
-struct Preview {
+pub struct Preview {
     running: Running,
     /// Such as `127.0.0.1:41234`.
-    address: String,
+    pub address: String,
 }
 
 impl Preview {
-    fn start(project: &Project, flags: &[&str]) -> Self {
+    pub fn start(project: &Project, flags: &[&str]) -> Self {
         let mut running = Running::start(project, &[&["serve", "--port", "0"], flags].concat());
         let mut url = String::new();
         BufReader::new(running.child.stdout.as_mut().unwrap()).read_line(&mut url).unwrap();
@@ -35,8 +35,12 @@ impl Preview {
         self.ask(&format!("GET {path}"), &self.address)
     }
 
+    fn body(&self, path: &str) -> String {
+        self.get(path).split_once("\r\n\r\n").unwrap().1.to_owned()
+    }
+
     fn version(&self) -> String {
-        self.get("/_deney/version").split_once("\r\n\r\n").unwrap().1.to_owned()
+        self.body("/_deney/version")
     }
 }
 
@@ -50,21 +54,24 @@ fn pages_have_charts_contents_neighbours_and_languages() {
     project.deney(&["translate", "ar", "de"]).succeeds();
     let preview = Preview::start(&project, &[]);
     let note = "/tr/ek/%C3%B6l%C3%A7%C3%BC%20notu.md";
-    assert_contains(&preview.get("/"), &["200 OK", ">İçindekiler</h1>", "href=\"/tr/size.md\"", note]);
-    let lesson = ["<html lang=\"tr\" dir=\"ltr\">", "<table>", "src=\"/tr/size.size.svg\"", "rel=\"prev\">A &lt; B<"];
+    for contents in ["/", "/tr", "/tr/", "/tr/README.md", "/tr/index.html"] {
+        assert_contains(&preview.get(contents), &["200 OK", ">İçindekiler</h1>", "href=\"/tr/size.html\""]);
+    }
+    assert_eq!(preview.body("/tr/size.md"), preview.body("/tr/size.html"));
+    let lesson = ["<html lang=\"tr\" dir=\"ltr\">", "<table", "class=\"chart\"", "Önceki</small>A &lt; B<"];
     assert_contains(&preview.get("/tr/size.md"), &[&lesson[..], &[">Türkçe<", ">Deutsch<", ">العربية<"]].concat());
     assert_contains(&preview.get("/tr/size.size.svg"), &["image/svg+xml", "<svg"]);
-    assert_contains(
-        &preview.get(note),
-        &["<h1>A &lt; B</h1>", "id=\"alt-başlık\"", "/tr/ek/../size.md#yer", "rel=\"next\">Yer<"],
-    );
+    assert_contains(&preview.get(note), &["<h1>A &lt; B</h1>", "id=\"alt-başlık\"", "\"/tr/size.html#yer\""]);
     assert_contains(&preview.get("/ar/size.md"), &["<html lang=\"ar\" dir=\"rtl\">"]);
+    assert_contains(&preview.get("/deney/search/tr.js"), &["text/javascript", "2.000'den 10'a iner"]);
 
     let both = preview.get("/de/size.md?compare");
-    let rows: Vec<&str> = both.split("<article>").skip(1).collect();
+    let rows: Vec<&str> = both.split("class=\"pair\"").skip(1).collect();
     assert_eq!(rows.len(), 4);
-    assert_contains(rows[2], &["/tr/size.size.svg", "/de/size.size.svg"]);
-    assert_contains(rows[3], &["lang=\"tr\"", "%99,5", "lang=\"de\"", "not translated"]);
+    assert_contains(rows[3], &["lang=\"tr\"", "%99,5", "lang=\"de\"", "data-entry=\"templates/locales/de.po:"]);
+    assert_contains(&both, &["2 texts are untranslated", "notu.html?compare=tr#deney-gap"]);
+    let other_pair = preview.get(&format!("{}?compare=ar", note.replace("/tr/", "/de/")));
+    assert_eq!(other_pair.matches("href=\"/de/size.html?compare=ar#yer\"").count(), 2);
 }
 
 #[test]
@@ -78,21 +85,70 @@ fn a_fault_shows_over_the_last_good_page_until_it_is_mended() {
     preview.running.until("wrote output/tr/size.md");
     let good = preview.version();
 
-    project.edit("experiments/size.toml", "decreasing", "increasing");
-    preview.running.until("is false");
-    assert_contains(&preview.get("/tr/size.md"), &["the claim `room_helps` is false", "Iska 2.000'den 10'a iner."]);
+    project.edit("experiments/size.toml", "keys = 10", "keys = nope");
+    preview.running.until("error");
+    assert_contains(&preview.get("/tr/size.md"), &["experiments/size.toml:2", "last version", ">10</span>'a iner."]);
     assert_ne!(preview.version(), good);
 
-    project.edit("experiments/size.toml", "increasing", "decreasing");
+    project.edit("experiments/size.toml", "keys = nope", "keys = 10");
     preview.running.until("0 files changed");
     assert!(!preview.get("/tr/size.md").contains("id=\"messages\""));
     assert_eq!(preview.version(), good);
 }
 
 #[test]
-fn a_draft_shows_its_false_sentence_struck_out() {
-    let project = Project::with(&replaced(EXPERIMENT, "decreasing", "increasing"), BODY);
-    assert_contains(&Preview::start(&project, &["--draft"]).get("/tr/size.md"), &["<del>", "Built with warnings"]);
+fn a_false_sentence_is_shown_in_the_new_lesson_and_never_reaches_output() {
+    let project = Project::small();
+    project.write("templates/other.md.hbs", "---\nlanguage: tr\n---\n[a](gone.md)\n");
+    let preview = Preview::start(&project, &["--draft"]);
+    let published = project.output();
+    project.edit("experiments/size.toml", "keys = 10", "keys = 30");
+    preview.running.until("is false");
+    let page = preview.get("/tr/size.md");
+    let reason = "ıska</bdi>: <b>2.000";
+    assert_contains(
+        &page,
+        &["1 sentence is false · 1 warning<", reason, "<del", "data-was=\"10\">2.000<", "numbers changed"],
+    );
+    assert_contains(&preview.get("/tr/other.md"), &["1 sentence is false in <a href=\"/tr/size.html\""]);
+    assert!(project.output() == published);
+}
+
+#[test]
+fn errors_come_before_warnings_and_this_lesson_s_first() {
+    let project = Project::with(EXPERIMENT, "{{size_typo}}\n");
+    project.write("templates/a.md.hbs", "---\nlanguage: tr\n---\n[a](gone.md)\n");
+    project.write("templates/b.md.hbs", "---\nlanguage: tr\n---\n{{b_typo}}\n");
+    let preview = Preview::start(&project, &[]);
+    for (path, order) in
+        [("/tr/size.md", ["size_typo", "b_typo", "gone.md"]), ("/tr/b.md", ["b_typo", "size_typo", "gone.md"])]
+    {
+        let page = preview.get(path);
+        assert!(order.map(|word| page.find(word).unwrap()).is_sorted(), "{page}");
+    }
+}
+
+#[test]
+fn a_build_in_another_terminal_shows() {
+    let project = Project::small();
+    project.write("output/tr/size.md", "mine");
+    let preview = Preview::start(&project, &[]);
+    assert_contains(&preview.get("/tr/size.md"), &["was not written by deney"]);
+    project.deney(&["build", "--force"]).succeeds();
+    preview.running.until("0 files changed");
+    assert!(!preview.get("/tr/size.md").contains("id=\"messages\""));
+}
+
+#[test]
+fn a_renamed_lesson_s_page_leads_on() {
+    let project = Project::small();
+    let preview = Preview::start(&project, &[]);
+    let rename = |from: &str, to: &str| std::fs::rename(project.root.join(from), project.root.join(to)).unwrap();
+    rename("templates/size.md.hbs", "templates/room.md.hbs");
+    preview.running.until("error");
+    rename("experiments/size.toml", "experiments/room.toml");
+    preview.running.until("wrote output/tr/room.md");
+    assert_contains(&preview.get("/tr/size.md?compare"), &["302 Found", "location: /tr/room.html?compare"]);
 }
 
 #[test]
@@ -127,7 +183,7 @@ fn only_generated_lessons_and_charts_are_served() {
     assert!(preview.ask("POST /tr/size.md", "localhost").starts_with("HTTP/1.1 405"));
     assert_contains(
         &preview.get("/tr/size.md"),
-        &["default-src 'none'; script-src 'self';", "&lt;meta", "&lt;SCRIPT>"],
+        &["default-src 'none'; script-src 'self';", "&lt;meta", "&lt;SCRIPT&gt;"],
     );
 }
 
@@ -165,24 +221,4 @@ fn a_busy_port_is_an_error() {
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = taken.local_addr().unwrap().port().to_string();
     Project::small().deney(&["serve", "--port", &port]).exits(2).says(&[&format!("on port {port}"), "--port 0"]);
-}
-
-#[cfg(unix)]
-#[test]
-#[ignore = "needs chromium"]
-fn a_browser_reloads_after_a_save_and_keeps_its_place() {
-    let raw_html = "<img src=missing onerror=\"window.ran = true\">";
-    let body = format!("{BODY}\n{raw_html}\n\n{}", "Uzun bir ders.\n\n".repeat(100));
-    let project = Project::with(EXPERIMENT, &body);
-    let preview = Preview::start(&project, &[]);
-    let mut browser = crate::browser::Browser::open(&format!("http://{}/tr/size.md", preview.address));
-    browser.until("document.readyState == 'complete' && document.images[0].naturalWidth > 0");
-    browser.until("scrollTo(0, 1500), window.isFirstLoad = true, scrollY == 1500 && !window.ran");
-
-    project.write("templates/size.md.hbs", format!("{FRONT_MATTER}{body}Yeni son.\n"));
-    browser.until("!window.isFirstLoad && document.body.innerText.includes('Yeni son.') && scrollY == 1500");
-    project.edit("experiments/size.toml", "decreasing", "increasing");
-    browser.until("messages.innerText.includes('is false') && document.body.innerText.includes('Yeni son.')");
-    project.edit("experiments/size.toml", "increasing", "decreasing");
-    browser.until("!document.getElementById('messages') && scrollY == 1500");
 }

@@ -1,0 +1,134 @@
+//! What the preview knows after a build, with what it keeps from earlier ones.
+
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use crate::course::{Built, Course};
+use crate::diagnostic::Diagnostics;
+use crate::publish::site::{PHRASES, is_readable};
+
+#[derive(Default)]
+pub struct Snapshot {
+    /// Its lessons are those of `shown`. None until a build has got that far.
+    pub course: Option<Course>,
+    pub shown: BTreeMap<String, Shown>,
+    /// The names of lessons that are gone.
+    former: BTreeMap<String, Former>,
+    /// None during the first build.
+    pub diagnostics: Option<Diagnostics>,
+    /// Changes with anything that a page shows, which is how an open page knows to reload.
+    pub version: String,
+}
+
+/// The last version of a lesson that could be read.
+#[derive(Clone)]
+pub struct Shown {
+    pub built: Arc<Built>,
+    /// The version before it, against which changed numbers are marked.
+    pub before: Option<Arc<Built>>,
+    /// Whether the last build failed to make a newer one.
+    pub is_outdated: bool,
+    digest: u64,
+}
+
+#[derive(Clone)]
+struct Former {
+    title: Option<String>,
+    /// Its new name, if it seems to have been renamed.
+    successor: Option<String>,
+}
+
+impl Snapshot {
+    /// Its cost is that of the lessons that were built anew, and a few words for each of the others.
+    pub fn after(&self, course: Option<&Course>, diagnostics: &Diagnostics) -> Self {
+        let mut next = Self { former: self.former.clone(), diagnostics: Some(diagnostics.clone()), ..Self::default() };
+        match course {
+            Some(course) => next.take_lessons(self, course),
+            None => {
+                next.course = self.course.clone();
+                next.shown = self.shown.clone();
+                next.shown.values_mut().for_each(|shown| shown.is_outdated = true);
+            }
+        }
+        next.follow_renames(self);
+        next.version = format!("{:016x}", next.digest());
+        next
+    }
+
+    fn take_lessons(&mut self, earlier: &Self, course: &Course) {
+        for (name, built) in course.built.iter().filter(|(name, _)| course.sources.lesson_files.contains_key(*name)) {
+            let shown = match earlier.shown.get(name) {
+                Some(old) if Arc::ptr_eq(&old.built, built) => Shown { is_outdated: false, ..old.clone() },
+                old if is_readable(built) => Shown {
+                    built: Arc::clone(built),
+                    before: old.map(|old| Arc::clone(&old.built)),
+                    is_outdated: false,
+                    digest: digest_of(built),
+                },
+                Some(old) => Shown { is_outdated: true, ..old.clone() },
+                None => continue,
+            };
+            self.shown.insert(name.clone(), shown);
+        }
+        let mut course = course.clone();
+        course.built = self.shown.iter().map(|(name, shown)| (name.clone(), Arc::clone(&shown.built))).collect();
+        self.course = Some(course);
+    }
+
+    /// A template and its experiment are renamed one after the other, so the new lesson may come some builds later.
+    fn follow_renames(&mut self, earlier: &Self) {
+        for (name, shown) in earlier.shown.iter().filter(|(name, _)| !self.shown.contains_key(*name)) {
+            self.former.insert(name.clone(), Former { title: title_of(&shown.built), successor: None });
+        }
+        self.former.retain(|name, _| !self.shown.contains_key(name));
+        let new: Vec<_> = self.shown.iter().filter(|(name, _)| !earlier.shown.contains_key(*name)).collect();
+        let just_gone = self.former.keys().filter(|name| earlier.shown.contains_key(*name)).count();
+        for (name, former) in self.former.iter_mut().filter(|(_, former)| former.successor.is_none()) {
+            let same_title = new.iter().find(|(_, new)| former.title.is_some() && title_of(&new.built) == former.title);
+            let is_only_exchange = new.len() == 1 && just_gone == 1 && earlier.shown.contains_key(name);
+            let successor = same_title.or(new.first().filter(|_| is_only_exchange));
+            former.successor = successor.map(|(name, _)| (*name).clone());
+        }
+    }
+
+    /// Today's name of a lesson that has been renamed, perhaps several times.
+    pub fn new_name(&self, old: &str) -> Option<&str> {
+        let step = |name: &str| self.former.get(name)?.successor.as_deref();
+        let mut names = std::iter::successors(step(old), |name| step(name)).take(self.former.len());
+        names.find(|name| self.shown.contains_key(*name))
+    }
+
+    fn digest(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        for (name, shown) in &self.shown {
+            (name, shown.digest, shown.is_outdated).hash(&mut hasher);
+        }
+        for language in self.course.iter().flat_map(|course| course.languages.readable.values()) {
+            PHRASES.iter().for_each(|phrase| language.edition().phrase(*phrase).hash(&mut hasher));
+        }
+        for diagnostic in self.diagnostics.iter().flat_map(Diagnostics::iter) {
+            let place = diagnostic.span().map(|span| (span.source().name(), span.line(), span.text()));
+            (diagnostic.message(), place, diagnostic.notes()).hash(&mut hasher);
+        }
+        hasher.finish()
+    }
+}
+
+fn title_of(built: &Built) -> Option<String> {
+    built.original()?.summary.title.clone()
+}
+
+fn digest_of(built: &Built) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    built.results.as_ref().map(|results| results.experiment.source.text()).hash(&mut hasher);
+    for (tag, document) in &built.documents {
+        (tag, &document.front_matter, &document.body).hash(&mut hasher);
+        document.charts.iter().for_each(|chart| chart.drawing.svg.hash(&mut hasher));
+        document.blocks.iter().for_each(|block| block.entry.as_ref().map(|entry| entry.line()).hash(&mut hasher));
+    }
+    for attachment in built.attachments.values() {
+        attachment.source.metadata().and_then(|metadata| metadata.modified()).ok().hash(&mut hasher);
+    }
+    hasher.finish()
+}

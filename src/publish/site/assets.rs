@@ -1,0 +1,45 @@
+//! The files that every page shares.
+
+use std::sync::LazyLock;
+
+use super::links::Links;
+
+const STYLES: &str = "deney/site.css";
+const THEME: &str = "deney/theme.js";
+const SCRIPT: &str = "deney/site.js";
+const ICON: &str = "deney/icon.svg";
+
+/// Paths and texts. The style sheets and the scripts are joined, so that a page asks for few files.
+pub static FILES: LazyLock<[(&str, String); 4]> = LazyLock::new(|| {
+    let styles = [
+        include_str!("assets/frame.css"),
+        include_str!("assets/text.css"),
+        include_str!("assets/measured.css"),
+        crate::chart::PAGE_CSS,
+        include_str!("assets/print.css"),
+    ];
+    let scripts = [
+        include_str!("assets/shared.js"),
+        include_str!("assets/reading.js"),
+        include_str!("assets/origins.js"),
+        include_str!("assets/explore.js"),
+        include_str!("assets/search.js"),
+    ];
+    [
+        (STYLES, styles.concat()),
+        (THEME, include_str!("assets/theme.js").to_owned()),
+        (SCRIPT, scripts.concat()),
+        (ICON, include_str!("assets/icon.svg").to_owned()),
+    ]
+});
+
+/// For a page's head.
+pub fn tags(links: &Links<'_>) -> String {
+    let [icon, styles, theme, script] = [ICON, STYLES, THEME, SCRIPT].map(|path| links.file(path));
+    format!(
+        r#"<link rel="icon" href="{icon}">
+<link rel="stylesheet" href="{styles}">
+<script src="{theme}"></script>
+<script src="{script}" defer></script>"#
+    )
+}

@@ -1,0 +1,190 @@
+//! The controls on a page, and the lesson at each of their settings, as data for `assets/explore.js`.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::files::warning;
+use super::html::{attribute, data_element, data_script, escape};
+use super::links::Links;
+use super::origins::Origins;
+use super::outline::Outline;
+use super::text::{Text, is_false};
+use super::{Site, words};
+use crate::course::Built;
+use crate::course::explore::{self, Control};
+use crate::course::layout::template_of;
+use crate::course::measure::PointRunner;
+use crate::diagnostic::{Diagnostics, Problem, Severity};
+use crate::machine::in_parallel;
+use crate::publish::{File, FileSet};
+
+const FOLDER: &str = "deney/settings/";
+/// Enough to keep the cores busy, and few enough that their documents fit in memory.
+const MEASURED_AT_ONCE: usize = 32;
+
+fn folder(tag: &str, name: &str) -> String {
+    format!("{FOLDER}{tag}/{name}/")
+}
+
+/// The language, the lesson and the setting's number.
+pub fn parse_path(path: &str) -> Option<(&str, &str, usize)> {
+    let (tag, rest) = path.strip_prefix(FOLDER)?.split_once('/')?;
+    let (name, number) = rest.strip_suffix(".js")?.rsplit_once('/')?;
+    Some((tag, name, number.parse().ok()?))
+}
+
+fn controls(site: &Site<'_>, built: &Built, outline: &Outline<'_>) -> Vec<Control> {
+    explore::controls(built, site.course.languages.edition(outline.locale))
+}
+
+fn count_settings(controls: &[Control]) -> usize {
+    controls.iter().map(|control| control.choices.len()).product()
+}
+
+/// Settings are numbered with the last control's choice changing fastest.
+fn choices_of(controls: &[Control], mut number: usize) -> Vec<usize> {
+    let mut choices = vec![0; controls.len()];
+    for (choice, control) in choices.iter_mut().zip(controls).rev() {
+        *choice = number % control.choices.len();
+        number /= control.choices.len();
+    }
+    choices
+}
+
+/// `NAME=VALUE` for each control that isn't as declared.
+fn moved(controls: &[Control], number: usize) -> Vec<String> {
+    let chosen = controls.iter().zip(choices_of(controls, number));
+    let moved = chosen.filter(|(control, choice)| *choice != control.declared);
+    moved.map(|(control, choice)| format!("{}={}", control.name, control.choices[choice].setting)).collect()
+}
+
+/// Nothing, if the lesson has no controls.
+pub fn panel(site: &Site<'_>, built: &Built, outline: &Outline<'_>, links: &Links<'_>) -> String {
+    let controls = controls(site, built, outline);
+    if count_settings(&controls) < 2 {
+        return String::new();
+    }
+    let label = attribute("aria-label", outline.words.get(words::CONTROLS));
+    let mut html = format!("<div class=\"controls needs-script\" role=\"group\" data-part=\"controls\"{label}>");
+    let mut described = Vec::new();
+    for (index, Control { name, label, declared, choices }) in controls.iter().enumerate() {
+        let (label, last) = (escape(label), choices.len() - 1);
+        let letters = choices.iter().map(|choice| choice.text.chars().count()).max().unwrap_or(0);
+        html += &format!(
+            "<div class=\"control\"><label for=\"deney-control-{index}\">{label}</label>\
+             <input id=\"deney-control-{index}\" type=\"range\" max=\"{last}\" value=\"{declared}\" autocomplete=\"off\">\
+             <output aria-hidden=\"true\" style=\"--letters:{letters}\"></output></div>"
+        );
+        let choices: Vec<_> = choices.iter().map(|choice| [&choice.setting, &choice.text]).collect();
+        described.push(serde_json::json!({ "name": name, "declared": declared, "choices": choices }));
+    }
+    html += &format!(
+        "<div><span role=\"status\" data-part=\"status\"></span>\
+         <button class=\"reset\" data-part=\"reset\">{}</button></div></div>",
+        outline.words.html(words::RESET)
+    );
+    let folder = links.file(&folder(outline.locale.tag(), &built.name));
+    html + &data_element("explore", &serde_json::json!({ "folder": folder, "controls": described }))
+}
+
+/// A lesson's page in one language, which its settings are compared with.
+struct Declared<'a> {
+    built: &'a Built,
+    outline: &'a Outline<'a>,
+    links: Links<'a>,
+    /// The places of its blocks, by their HTML.
+    blocks: HashMap<String, usize>,
+}
+
+impl<'a> Declared<'a> {
+    fn new(built: &'a Built, outline: &'a Outline<'a>, links: Links<'a>) -> Option<Self> {
+        let blocks = Text::new(built, outline, &links)?.write(&mut Origins::default()).markup.blocks;
+        Some(Self { built, outline, links, blocks: blocks.into_iter().zip(0..).collect() })
+    }
+
+    /// The file of one setting. It has no blocks if the setting failed.
+    fn file(&self, variant: Option<&Built>, settings: Vec<String>) -> String {
+        let Some(mut text) = variant.and_then(|variant| Text::new(variant, self.outline, &self.links)) else {
+            return data_script(&serde_json::json!({}));
+        };
+        text.before = self.built.documents.get(self.outline.locale.tag());
+        text.rerun.settings = settings;
+        let mut origins = Origins::default();
+        let written = text.write(&mut origins);
+        let mut is_used = vec![false; self.blocks.values().max().map_or(0, |last| last + 1)];
+        let mut blocks: Vec<serde_json::Value> = Vec::new();
+        for html in written.markup.blocks {
+            // The page has one element for each block, which can't stand in two places.
+            let place = self.blocks.get(&html).filter(|place| !std::mem::replace(&mut is_used[**place], true));
+            blocks.push(place.map_or_else(|| html.into(), |place| (*place).into()));
+        }
+        data_script(&serde_json::json!({
+            "blocks": blocks,
+            "origins": origins.to_json(),
+            "changed": written.changed_numbers,
+            "falseSentences": text.document.guards.iter().filter(|guard| is_false(guard)).count(),
+        }))
+    }
+}
+
+/// Measures one setting, and gives its file.
+pub fn one_file(
+    site: &Site<'_>,
+    built: &Built,
+    outline: &Outline<'_>,
+    links: &Links<'_>,
+    number: usize,
+    runner: &mut dyn PointRunner,
+) -> Option<String> {
+    let controls = Some(controls(site, built, outline)).filter(|controls| number < count_settings(controls))?;
+    let variant = explore::variants(site.course, &built.name, &[choices_of(&controls, number)], runner).pop()?;
+    let declared = Declared::new(built, outline, links.clone())?;
+    Some(declared.file(variant.ok().as_ref(), moved(&controls, number)))
+}
+
+/// Measures every setting of a lesson, and adds a file for each in each language.
+pub(super) fn add_files(
+    site: &Site<'_>,
+    built: &Built,
+    outlines: &BTreeMap<&str, Outline<'_>>,
+    runner: &mut dyn PointRunner,
+    files: &mut FileSet,
+    warnings: &mut Diagnostics,
+) {
+    let Some(outline) = built.lesson.as_ref().and_then(|lesson| outlines.get(lesson.locale.tag())) else { return };
+    let controls = controls(site, built, outline);
+    let numbers: Vec<usize> = (0..count_settings(&controls)).filter(|n| !moved(&controls, *n).is_empty()).collect();
+    if numbers.is_empty() {
+        return;
+    }
+    let page = |(tag, outline)| Declared::new(built, outline, site.links(&format!("{tag}/{}.html", built.name)));
+    let pages: Vec<Declared<'_>> = outlines.iter().filter_map(page).collect();
+    let source = template_of(&built.name);
+    for numbers in numbers.chunks(MEASURED_AT_ONCE) {
+        let choices: Vec<Vec<usize>> = numbers.iter().map(|number| choices_of(&controls, *number)).collect();
+        let variants = explore::variants(site.course, &built.name, &choices, runner);
+        let variants: Vec<_> = numbers.iter().copied().zip(variants).collect();
+        let made = in_parallel(site.course.environment.workers, &variants, warnings, |(number, variant), warnings| {
+            let settings = moved(&controls, *number);
+            if let Err(errors) = variant {
+                report_failure(&built.name, &settings, errors, warnings);
+            }
+            let file = |page: &Declared<'_>| {
+                let path = format!("{}{number}.js", folder(page.outline.locale.tag(), &built.name));
+                (path, File::text(&source, page.file(variant.as_ref().ok(), settings.clone())))
+            };
+            pages.iter().map(file).collect::<Vec<_>>()
+        });
+        files.extend(made.into_iter().flatten());
+    }
+}
+
+fn report_failure(name: &str, settings: &[String], errors: &Diagnostics, warnings: &mut Diagnostics) {
+    let error = errors.iter().find(|error| error.severity() > Severity::Warning);
+    let reason = error.map(|error| format!(": {}", error.message())).unwrap_or_default();
+    let problem = Problem::new(format!("`{name}` fails at {}{reason}", settings.join(", ")))
+        .hint("readers are told that this setting has no result; mend it, or take the choice out of `[explore]`");
+    warnings.push(match error.and_then(|error| error.span()) {
+        Some(span) => problem.at(span).with_severity(Severity::Warning),
+        None => warning(problem),
+    });
+}

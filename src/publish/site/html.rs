@@ -1,0 +1,50 @@
+//! Writing HTML in which users' text stays text.
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+use crate::locale::Locale;
+
+const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
+/// For text, and for an attribute's value in double quotes.
+pub fn escape(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '&' => escaped.push_str("&amp;"),
+            '<' => escaped.push_str("&lt;"),
+            '>' => escaped.push_str("&gt;"),
+            '"' => escaped.push_str("&quot;"),
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}
+
+/// With the space that goes before it.
+pub fn attribute(name: &str, value: &str) -> String {
+    format!(" {name}=\"{}\"", escape(value))
+}
+
+/// The `lang` and `dir` attributes.
+pub fn language_attributes(locale: &Locale) -> String {
+    attribute("lang", locale.tag()) + &attribute("dir", if locale.is_right_to_left() { "rtl" } else { "ltr" })
+}
+
+/// A file's path as part of an address.
+pub fn encode_path(path: &str) -> String {
+    utf8_percent_encode(path, IN_PATH).to_string()
+}
+
+/// Data for the page's script, which finds it by this name.
+pub fn data_element(name: &str, data: &serde_json::Value) -> String {
+    // `<` occurs only inside JSON's strings, where this spelling can't end the element.
+    let json = data.to_string().replace('<', "\\u003c");
+    format!("<script type=\"application/json\" data-part=\"{name}\">{json}</script>")
+}
+
+/// Data that a page loads when it needs it. It is a script, since a page opened from disk may not fetch files.
+pub fn data_script(data: &serde_json::Value) -> String {
+    let json = serde_json::Value::from(data.to_string());
+    format!("document.currentScript.dispatchEvent(new CustomEvent(\"data\",{{detail:JSON.parse({json})}}));\n")
+}

@@ -1,0 +1,80 @@
+//! TeX as MathML, which browsers draw with no script or font of ours.
+
+use html5gum::{Token, Tokenizer};
+use pulldown_latex::config::DisplayMode;
+use pulldown_latex::{Parser, RenderConfig, Storage};
+
+use super::html::{attribute, escape};
+
+const LONGEST: usize = 10_000;
+const MOST_COMMANDS_AND_GROUPS: usize = 1_000;
+/// The converter would expand a macro that calls itself for ever.
+const DEFINITIONS: [&str; 9] =
+    ["def", "edef", "gdef", "xdef", "let", "futurelet", "newcommand", "renewcommand", "providecommand"];
+const ELEMENTS: &str = "math mrow mi mn mo mtext mspace mfrac msqrt mroot msub msup msubsup munder mover munderover \
+    mtable mtr mtd mstyle mpadded mphantom menclose mmultiscripts mprescripts";
+const ATTRIBUTES: &str = "accent accentunder class depth display displaystyle form height largeop linethickness \
+    lspace mathvariant maxsize minsize movablelimits rspace scriptlevel stretchy style symmetric width";
+
+/// A `<math>` element, or why there is none.
+pub fn mathml(tex: &str, is_display: bool) -> Result<String, String> {
+    if tex.len() > LONGEST || tex.matches(['\\', '{']).count() > MOST_COMMANDS_AND_GROUPS {
+        return Err("it is too long".to_owned());
+    }
+    for after_backslash in tex.split('\\').skip(1) {
+        let command = after_backslash.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
+        if DEFINITIONS.contains(&command) {
+            return Err(format!("`\\{command}` is not supported"));
+        }
+    }
+    // The converter panics on some malformed TeX.
+    let converted = std::panic::catch_unwind(|| convert(tex, is_display));
+    converted.unwrap_or_else(|_| Err("it is not valid TeX".to_owned())).map(|markup| only_mathml(&markup))
+}
+
+fn convert(tex: &str, is_display: bool) -> Result<String, String> {
+    let storage = Storage::new();
+    let events: Vec<_> = Parser::new(tex, &storage).take(10 * LONGEST).collect();
+    if let Some(error) = events.iter().find_map(|event| event.as_ref().err()) {
+        let message = error.to_string();
+        return Err(message.lines().next().unwrap_or_default().trim_start_matches("parsing error: ").to_owned());
+    }
+    let display_mode = if is_display { DisplayMode::Block } else { DisplayMode::Inline };
+    let mut markup = String::new();
+    pulldown_latex::push_mathml(&mut markup, events.into_iter(), RenderConfig { display_mode, ..Default::default() })
+        .map_err(|error| error.to_string())?;
+    Ok(markup)
+}
+
+/// The converter doesn't escape all of the formula's text, so its markup is read and written again.
+fn only_mathml(markup: &str) -> String {
+    let is_listed = |list: &str, name: &str| list.split(' ').any(|listed| listed == name);
+    let mut safe = String::with_capacity(markup.len());
+    for token in Tokenizer::new(markup).flatten() {
+        match token {
+            Token::StartTag(tag) => {
+                let name = String::from_utf8_lossy(&tag.name);
+                if !is_listed(ELEMENTS, &name) {
+                    safe += &escape(&format!("<{name}>"));
+                    continue;
+                }
+                safe += &format!("<{name}");
+                for (key, value) in &tag.attributes {
+                    let key = String::from_utf8_lossy(key);
+                    if is_listed(ATTRIBUTES, &key) {
+                        safe += &attribute(&key, &String::from_utf8_lossy(value));
+                    }
+                }
+                safe += if tag.self_closing { "/>" } else { ">" };
+            }
+            Token::EndTag(tag) => {
+                let name = String::from_utf8_lossy(&tag.name);
+                let end = format!("</{name}>");
+                safe += &if is_listed(ELEMENTS, &name) { end } else { escape(&end) };
+            }
+            Token::String(text) => safe += &escape(&String::from_utf8_lossy(&text)),
+            _ => {}
+        }
+    }
+    safe
+}

@@ -1,0 +1,58 @@
+// `deney serve`, running at DENEY_URL in the project DENEY_PROJECT.
+"use strict";
+const assert = require("node:assert/strict");
+const fs = require("node:fs");
+const path = require("node:path");
+const { after, before, test } = require("node:test");
+const { assertAccessible, launch } = require("./support.cjs");
+
+const base = process.env.DENEY_URL;
+const inProject = (file) => path.join(process.env.DENEY_PROJECT, file);
+const edit = (file, from, to) => fs.writeFileSync(inProject(file), fs.readFileSync(inProject(file), "utf8").replace(from, to));
+let browser, page;
+
+before(async () => {
+  browser = await launch();
+  page = await browser.newPage({ viewport: { width: 1280, height: 600 } });
+});
+after(() => browser.close());
+
+test("side by side walks through the gaps, into the next lesson, with the same pair", async () => {
+  await page.goto(`${base}de/light.md?compare`);
+  await page.getByText("2 texts are untranslated").waitFor();
+  await assertAccessible(page);
+  for (let gap = 0; gap < 2; gap += 1) await page.getByText("Next gap").click();
+  assert.match(await page.locator(".sought").getAttribute("data-entry"), /^templates\/locales\/de\.po:\d+$/);
+  await page.locator(".pair > [lang=en]").getByText("the first lesson").click();
+  await page.waitForURL("**/de/room.html?compare=en#chance");
+});
+
+test("a save reloads the page in place, with what changed and what is false", async () => {
+  await page.goto(`${base}en/room.md`);
+  await page.evaluate(() => scrollTo(0, 900));
+  edit("templates/room.md.hbs", "Read on", "Go on");
+  await page.getByText("Go on in").waitFor();
+  await page.waitForFunction(() => scrollY === 900);
+
+  edit("experiments/room.toml", "keys = 10\n", "keys = 30\n");
+  await page.getByText("1 sentence is false").waitFor();
+  assert.match(await page.locator("#messages li").first().innerText(), /^More room saves 0 misses\.[^]*misses.*2,000/);
+  assert.equal(await page.locator("del strong [data-was], strong [data-was]").getAttribute("data-was"), "1,990");
+  await assertAccessible(page);
+
+  await page.locator("#messages summary").click();
+  edit("templates/room.md.hbs", "Go on", "Walk on");
+  await page.getByText("Walk on in").waitFor();
+  await page.waitForFunction(() => document.readyState === "complete" && !document.querySelector("#messages").open);
+
+  edit("experiments/room.toml", "keys = 30\n", "keys = 10\n");
+  await page.locator("#messages.failed").waitFor({ state: "detached" });
+  await page.getByLabel("keys in the loop").press("ArrowRight");
+  await page.getByText("Even the large cache is too small.").waitFor();
+});
+
+test("a renamed lesson's page leads on", async () => {
+  await page.goto(`${base}en/light.html`);
+  fs.renameSync(inProject("templates/light.md.hbs"), inProject("templates/lamp.md.hbs"));
+  await page.waitForURL("**/en/lamp.html");
+});
