@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
 use super::links::Attachment;
-use super::{Course, measure};
+use super::{Course, languages, measure};
 use crate::diagnostic::{Diagnostics, Severity};
 use crate::lesson::Lesson;
 use crate::lesson::document::Document;
 use crate::lesson::links::Outline;
 use crate::results::Results;
+use crate::translation;
 
 #[derive(Clone, Default)]
 pub struct Built {
@@ -98,7 +99,7 @@ impl Built {
         let mut diagnostics = Diagnostics::default();
         let Some(lesson) = &self.lesson else { return diagnostics };
         for (tag, language) in &course.languages.readable {
-            if tag == lesson.locale.tag() {
+            if !languages::translates(language, lesson) {
                 continue;
             }
             let rendered = lesson.render(&course.sources.partials, results, language.edition(), is_draft);
@@ -106,6 +107,7 @@ impl Built {
                 self.failed_languages.insert(tag.clone());
             }
             diagnostics.extend(rendered.diagnostics);
+            translation::check_document(&rendered.document, &language.locale, &mut diagnostics);
             self.documents.insert(tag.clone(), rendered.document);
         }
         diagnostics

@@ -61,8 +61,14 @@ impl Sources {
 
     /// What a translator gets of a lesson. A used experiment's labels go with its own lesson, if it has one.
     pub fn units<'a>(&'a self, lesson: &'a Lesson) -> Vec<Unit<'a>> {
-        let has_own_lesson =
-            |name: &str| self.lessons.get(name).is_some_and(|other| other.locale.tag() == lesson.locale.tag());
+        self.units_among(lesson, |_| true)
+    }
+
+    /// The same for a language that has only some of the lessons.
+    pub fn units_among<'a>(&'a self, lesson: &'a Lesson, is_taken_on: impl Fn(&str) -> bool) -> Vec<Unit<'a>> {
+        let has_own_lesson = |name: &str| {
+            is_taken_on(name) && self.lessons.get(name).is_some_and(|other| other.locale.tag() == lesson.locale.tag())
+        };
         let experiments = with_used(&self.experiments, &lesson.name).into_iter();
         lesson.units(&self.partials, experiments.filter(|used| used.name == lesson.name || !has_own_lesson(&used.name)))
     }

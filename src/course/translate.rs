@@ -1,12 +1,36 @@
 //! What each catalog should hold.
 
-use super::measure::{self, PointRunner};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::sync::Arc;
+
+use super::languages::{CatalogFile, CatalogFiles, Languages, Loaded, translates};
+use super::measure::{self, Measured, PointRunner};
+use super::sources::known_name;
 use super::{Environment, Sources};
-use crate::diagnostic::{Diagnostics, Problem, Severity};
-use crate::lesson::{Edition, Lesson, Phrase, Rendered, Unit};
+use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Source};
+use crate::lesson::{Edition, Lesson, Phrase, Unit};
 use crate::locale::Locale;
 use crate::machine::in_parallel;
-use crate::translation::{Catalog, Extractor, Language, Progress};
+use crate::translation::{Catalog, Choices, Comments, Extractor, Language, Progress, SourceTags, Translations};
+
+/// What stands for a lesson's name in the row of the tool's own phrases.
+const OWN_PHRASES: &str = "(deney)";
+
+/// What a translator asks for. A catalog keeps its earlier choices where this makes none.
+#[derive(Default)]
+pub struct Request {
+    pub via: Option<Locale>,
+    pub lessons: LessonChoice,
+}
+
+#[derive(Default)]
+pub enum LessonChoice {
+    #[default]
+    AsBefore,
+    /// These too, or these alone if the catalog had them all.
+    Add(Vec<String>),
+    All,
+}
 
 /// How complete one language's translation of one lesson is.
 pub struct Completeness {
@@ -15,26 +39,27 @@ pub struct Completeness {
     pub progress: Progress,
 }
 
-/// What stands for a lesson's name in the row of the tool's own phrases.
-const OWN_PHRASES: &str = "(deney)";
-
-/// Every lesson, in the language that it is written in.
-pub struct Originals {
-    sources: Sources,
-    /// In the order of the lessons; none for one whose experiment could not be run.
-    rendered: Vec<Option<Rendered>>,
+/// A catalog with today's texts.
+pub struct Update {
+    pub file: CatalogFile,
+    /// What the file held, if it was there.
+    pub old_text: Option<Arc<Source>>,
+    pub catalog: Catalog,
+    pub rows: Vec<Completeness>,
 }
 
-/// What a translator gets of one lesson.
-pub struct LessonUnits<'a> {
-    lesson: &'a Lesson,
-    units: Vec<Unit<'a>>,
-    rendered: Option<&'a Rendered>,
+/// Every lesson with its measurements, and the words of the tool's own.
+pub struct Originals {
+    environment: Environment,
+    sources: Sources,
+    measured: Measured,
+    phrases: Vec<Phrase>,
 }
 
 impl Originals {
     pub fn build(
         environment: &Environment,
+        phrases: Vec<Phrase>,
         runner: &mut dyn PointRunner,
         diagnostics: &mut Diagnostics,
     ) -> Result<Self, Diagnostics> {
@@ -49,46 +74,199 @@ impl Originals {
         diagnostics.extend(faults.map(|fault| {
             fault.note("its entries get no comments with present values").with_severity(Severity::Warning)
         }));
-        let lessons: Vec<_> = sources.lessons.values().collect();
-        let rendered = in_parallel(environment.workers, &lessons, diagnostics, |lesson, _| {
-            let edition = Edition { locale: &lesson.locale, translator: None };
-            measured.get(&lesson.name).map(|results| lesson.render(&sources.partials, results, edition, true))
+        Ok(Self { environment: environment.clone(), sources, measured, phrases })
+    }
+
+    /// Refuses a language or a lesson that isn't there, and spells lessons by their names.
+    pub fn check(&self, request: &mut Request, chosen: &[CatalogFile], all: &CatalogFiles) -> Result<(), Problem> {
+        if let Some(via) = request.via.as_ref().map(Locale::tag) {
+            if chosen.iter().any(|file| file.locale.tag() == via) {
+                return Err(Problem::new(format!("`{via}` can't fall back on itself"))
+                    .hint("name another language after --via"));
+            }
+            if !all.contains_key(via) && !self.sources.lessons.values().any(|lesson| lesson.locale.tag() == via) {
+                let known: Vec<&str> = all.keys().map(String::as_str).collect();
+                let hint = match known.is_empty() {
+                    true => format!("`deney translate {via}` starts one"),
+                    false => format!("there are catalogs for: {}", known.join(", ")),
+                };
+                return Err(Problem::new(format!("there is no catalog for `{via}`")).hint(hint));
+            }
+        }
+        if let LessonChoice::Add(names) = &mut request.lessons {
+            let lessons: BTreeSet<String> = self.sources.lessons.keys().cloned().collect();
+            for name in names {
+                *name = known_name(name, &lessons)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The `chosen` catalogs, of which those that aren't among `all` are new. One that can't be read is left out.
+    pub fn update(
+        &self,
+        chosen: &[CatalogFile],
+        all: &CatalogFiles,
+        request: &Request,
+        diagnostics: &mut Diagnostics,
+    ) -> Vec<Update> {
+        let Environment { root, workers, .. } = &self.environment;
+        let mut old_texts = BTreeMap::new();
+        let mut loaded = Loaded::new();
+        let read = in_parallel(*workers, chosen, diagnostics, |file, diagnostics| {
+            self.read(file, all.contains_key(file.locale.tag()), request, diagnostics)
         });
-        Ok(Self { sources, rendered })
+        let mut files = all.clone();
+        for (file, old) in chosen.iter().zip(read) {
+            let tag = file.locale.tag();
+            let (text, translations) = old.unzip();
+            old_texts.insert(tag, text.flatten());
+            loaded.insert(tag.to_owned(), translations.map(Arc::new));
+            files.insert(tag.to_owned(), file.clone());
+        }
+        // Which lessons a catalog has depends on its parent, and its comments on the updated texts of its fallbacks.
+        let languages = Languages::link(root, &files, loaded, diagnostics);
+        let merged = self.merged(languages, chosen);
+        let languages = Languages::link(root, &files, merged, diagnostics);
+
+        let mut described = Vec::new();
+        for file in chosen {
+            let Some(language) = languages.readable.get(file.locale.tag()) else { continue };
+            languages.report_stale_choices(language, &self.sources, diagnostics);
+            described.push((file, Arc::clone(&language.own), self.describe(language)));
+        }
+        drop(languages);
+        let mut updates = Vec::new();
+        for (file, translations, (comments, rows)) in described {
+            let Translations { mut catalog, choices, .. } = Arc::unwrap_or_clone(translations);
+            choices.write(&mut catalog);
+            comments.write(&mut catalog);
+            let old_text = old_texts.remove(file.locale.tag()).flatten();
+            updates.push(Update { file: file.clone(), old_text, catalog, rows });
+        }
+        updates
     }
 
-    pub fn units(&self) -> Vec<LessonUnits<'_>> {
-        let lessons = self.sources.lessons.values().zip(&self.rendered);
-        lessons
-            .map(|(lesson, rendered)| LessonUnits {
-                lesson,
-                units: self.sources.units(lesson),
-                rendered: rendered.as_ref(),
-            })
-            .collect()
+    /// A catalog's text, if it exists, and its translations with the choices that now hold.
+    fn read(
+        &self,
+        file: &CatalogFile,
+        exists: bool,
+        request: &Request,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<(Option<Arc<Source>>, Translations)> {
+        let text = if exists { Some(diagnostics.keep(file.text(&self.environment.root))?) } else { None };
+        let mut translations = match &text {
+            Some(text) => Translations::parse(file.locale.clone(), text, diagnostics)?,
+            None => Translations::new(file.locale.clone(), Choices::default(), Catalog::default()),
+        };
+        if translations.catalog.header.is_none() {
+            translations.catalog.header = Catalog::new(file.locale.tag(), "lessons").header;
+        }
+        let mut lessons = self.with_renames_followed(&translations);
+        match &request.lessons {
+            LessonChoice::AsBefore => {}
+            LessonChoice::All => lessons = None,
+            LessonChoice::Add(names) => {
+                if lessons.is_none() {
+                    self.report_left_out(&translations, names, diagnostics);
+                }
+                lessons.get_or_insert_default().extend(names.iter().cloned());
+            }
+        }
+        translations.choices = Choices { via: request.via.clone().or(translations.choices.via.take()), lessons };
+        Some((text, translations))
     }
-}
 
-/// The catalog with today's texts, and how complete it then is.
-pub fn update(locale: &Locale, old: Catalog, lessons: &[LessonUnits<'_>]) -> (Language, Vec<Completeness>) {
-    let foreign: Vec<_> = lessons.iter().filter(|own| own.lesson.locale.tag() != locale.tag()).collect();
-    let mut extractor = Extractor::default();
-    for LessonUnits { units, rendered, .. } in &foreign {
-        units.iter().for_each(|unit| extractor.add(unit, *rendered));
+    /// The lessons that a catalog has taken on. One that is gone gives way to a new one with most of its texts.
+    fn with_renames_followed(&self, translations: &Translations) -> Option<BTreeSet<String>> {
+        let successor = |name: &String| {
+            if self.sources.lessons.contains_key(name) {
+                return None;
+            }
+            let old: HashSet<&str> = translations.sources_in(name).collect();
+            let shared = |lesson: &Lesson| {
+                let units = lesson.units(&self.sources.partials, std::iter::empty());
+                units.iter().filter(|unit| unit.context == lesson.name && old.contains(unit.source)).count()
+            };
+            let new =
+                self.sources.lessons.values().filter(|lesson| translations.sources_in(&lesson.name).next().is_none());
+            let (count, name) = new.map(|lesson| (shared(lesson), &lesson.name)).max()?;
+            (count * 2 > old.len()).then_some(name)
+        };
+        Some(
+            translations.choices.lessons.as_ref()?.iter().map(|name| successor(name).unwrap_or(name).clone()).collect(),
+        )
     }
-    let header = old.header.clone().or_else(|| Catalog::new(locale.tag(), "lessons").header);
-    let language = Language::new(locale.clone(), Catalog { header, ..old }.merge(extractor.finish()));
 
-    let row = |lesson: &str, progress| Completeness {
-        language: locale.tag().to_owned(),
-        lesson: lesson.to_owned(),
-        progress,
-    };
-    let mut rows = Vec::new();
-    for LessonUnits { lesson, units, .. } in foreign {
-        rows.push(row(&lesson.name, language.progress(units.iter().map(|unit| (unit.context.as_str(), unit.source)))));
+    fn report_left_out(&self, translations: &Translations, taken_on: &[String], diagnostics: &mut Diagnostics) {
+        let is_left_out =
+            |name: &&str| !taken_on.iter().any(|own| own == name) && translations.has_translation_in(name);
+        let names: Vec<&str> = self.sources.lessons.keys().map(String::as_str).filter(is_left_out).collect();
+        if !names.is_empty() {
+            let tag = translations.locale.tag();
+            let problem = Problem::new(format!("{tag} no longer has these translated lessons: {}", names.join(", ")))
+                .hint("their translations stay in the catalog; take them on again with --lesson or --all-lessons");
+            diagnostics.push(Diagnostic::from(problem).with_severity(Severity::Warning));
+        }
     }
-    let phrases = Phrase::ALL.iter().map(|phrase| (phrase.context(), phrase.english()));
-    rows.push(row(OWN_PHRASES, language.progress(phrases)));
-    (language, rows)
+
+    /// Every catalog, with today's texts in the chosen ones.
+    fn merged(&self, languages: Languages, chosen: &[CatalogFile]) -> Loaded {
+        let mut loaded: Loaded = languages.unreadable.into_iter().map(|tag| (tag, None)).collect();
+        let scopes: Vec<_> = (languages.readable.into_iter())
+            .map(|(tag, language)| (tag, language.lessons().cloned(), language.inherits(), language.own))
+            .collect();
+        for (tag, lessons, inherits, own) in scopes {
+            let is_chosen = chosen.iter().any(|file| file.locale.tag() == tag);
+            let own = if is_chosen {
+                Arc::new(self.merge(Arc::unwrap_or_clone(own), lessons.as_ref(), inherits))
+            } else {
+                own
+            };
+            loaded.insert(tag, Some(own));
+        }
+        loaded
+    }
+
+    fn merge(&self, old: Translations, taken_on: Option<&BTreeSet<String>>, inherits: bool) -> Translations {
+        let is_taken_on = |name: &str| taken_on.is_none_or(|names| names.contains(name));
+        let foreign = self.sources.lessons.values().filter(|lesson| lesson.locale.tag() != old.locale.tag());
+        let units: Vec<(&str, Vec<Unit<'_>>)> =
+            foreign.map(|lesson| (lesson.name.as_str(), self.sources.units_among(lesson, is_taken_on))).collect();
+        let mut extractor = Extractor::default();
+        for (name, units) in &units {
+            units.iter().for_each(|unit| extractor.add(unit, is_taken_on(name)));
+        }
+        for phrase in &self.phrases {
+            extractor.add_phrase(*phrase, phrase.shipped(&old.locale).filter(|_| !inherits));
+        }
+        Translations::new(old.locale, old.choices, old.catalog.merge(extractor.finish()))
+    }
+
+    /// What a language's entries tell the translator, and how far each lesson is.
+    fn describe(&self, language: &Language) -> (Comments, Vec<Completeness>) {
+        let row = |lesson: &str, progress| Completeness {
+            language: language.locale.tag().to_owned(),
+            lesson: lesson.to_owned(),
+            progress,
+        };
+        let lessons: Vec<_> = self.sources.lessons.values().filter(|lesson| translates(language, lesson)).collect();
+        let described = in_parallel(self.environment.workers, &lessons, &mut Diagnostics::default(), |lesson, _| {
+            let units = self.sources.units_among(lesson, |name| language.has_lesson(name));
+            let edition = Edition { locale: &language.locale, translator: Some(&SourceTags(language)) };
+            let results = self.measured.get(&lesson.name);
+            let rendered = results.map(|results| lesson.render(&self.sources.partials, results, edition, true));
+            let progress = Progress::of_lesson(language, &units, &lesson.locale);
+            (Comments::of_lesson(language, &units, rendered.as_ref()), row(&lesson.name, progress))
+        });
+        let mut comments = Comments::of_phrases(language, &self.phrases);
+        let mut rows = Vec::new();
+        for (of_lesson, row) in described {
+            comments.extend(of_lesson);
+            rows.push(row);
+        }
+        rows.push(row(OWN_PHRASES, Progress::of_phrases(language, &self.phrases)));
+        (comments, rows)
+    }
 }

@@ -1,5 +1,6 @@
 //! Errors and warnings, with the place in the user's file that they are about.
 
+mod grouping;
 mod render;
 mod source;
 

@@ -4,10 +4,11 @@ use std::fmt;
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 
+use super::grouping::{self, Like};
 use super::{Diagnostic, Diagnostics, Severity, Span};
 
-/// Past this many, messages are mostly echoes of the first ones.
-const MOST_SHOWN: usize = 50;
+/// Of the messages that are only counted.
+const MOST_PLACES: usize = 50;
 
 fn snippet<'a>(span: &'a Span, kind: AnnotationKind, label: Option<&'a str>) -> Snippet<'a, Annotation<'a>> {
     let source = span.source();
@@ -40,16 +41,31 @@ fn without_controls(text: &str) -> String {
     text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")
 }
 
+/// Such as `, at de.po:12, 40; fr.po:7`.
+fn places(diagnostics: &[&Diagnostic]) -> String {
+    let spans: Vec<&Span> = diagnostics.iter().filter_map(|diagnostic| diagnostic.span.as_ref()).collect();
+    let mut text = String::new();
+    for in_file in spans[..spans.len().min(MOST_PLACES)].chunk_by(|a, b| a.source().name() == b.source().name()) {
+        let lines: Vec<String> = in_file.iter().map(|span| span.line().to_string()).collect();
+        let joint = if text.is_empty() { ", at" } else { ";" };
+        text += &format!("{joint} {}:{}", without_controls(in_file[0].source().name()), lines.join(", "));
+    }
+    if spans.len() > MOST_PLACES { text + ", …" } else { text }
+}
+
 impl Diagnostics {
     fn render(&self, renderer: &Renderer) -> String {
-        let mut shown: Vec<&Diagnostic> = self.list.iter().collect();
-        if shown.len() > MOST_SHOWN {
-            shown.sort_by_key(|diagnostic| std::cmp::Reverse(diagnostic.severity));
-            shown.truncate(MOST_SHOWN);
+        let mut text = String::new();
+        let mut left = self.list.len();
+        for Like { shown, others } in grouping::to_show(&self.list) {
+            text.extend(shown.iter().map(|diagnostic| diagnostic.render(renderer) + "\n\n"));
+            if !others.is_empty() {
+                text += &format!("… and {} more like it{}\n\n", others.len(), places(&others));
+            }
+            left -= shown.len() + others.len();
         }
-        let mut text: String = shown.iter().map(|diagnostic| diagnostic.render(renderer) + "\n\n").collect();
-        if self.list.len() > MOST_SHOWN {
-            text += &format!("… and {} more\n", self.list.len() - MOST_SHOWN);
+        if left > 0 {
+            text += &format!("… and {left} more\n");
         }
         text
     }

@@ -2,6 +2,7 @@
 
 mod case;
 mod dates;
+mod family;
 mod format;
 mod grammar;
 mod number;
@@ -19,7 +20,7 @@ use writeable::TryWriteable;
 
 pub use case::fold;
 pub use format::{Format, Unit};
-pub use grammar::{Adjustment, Printed, turkish};
+pub use grammar::{Adjustment, Printed};
 pub use typed::TypedNumber;
 
 use crate::diagnostic::Problem;
@@ -40,13 +41,13 @@ pub struct Locale {
 }
 
 impl Locale {
-    /// Reads a language tag in any letter case, with `-` or `_`.
+    /// Reads a language tag in any letter case, with `-` or `_`, or gettext's name for it.
     pub fn new(tag: &str) -> Result<Self, Problem> {
         let unknown = || {
             Problem::new(format!("unknown language `{}`", tag.chars().take(60).collect::<String>()))
                 .hint("use the code of a language whose number formats are known, such as `tr`, `en`, `de` or `pt-BR`")
         };
-        let mut icu: icu_locale::Locale = tag.trim().replace('_', "-").parse().map_err(|_| unknown())?;
+        let mut icu: icu_locale::Locale = family::tag_of(tag).parse().map_err(|_| unknown())?;
         LocaleCanonicalizer::new_common().canonicalize(&mut icu);
         let (mut numbers, mut plurals) = match twins::find(&icu.id) {
             Some(twin) => twin.numbers.zip(twin.plurals).ok_or_else(unknown)?,

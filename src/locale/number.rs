@@ -46,6 +46,17 @@ impl Locale {
         self.plural_rules().categories().map(category_name).collect()
     }
 
+    /// Those that everyday numbers take. French, for one, has a further one for whole millions.
+    pub fn common_plural_categories(&self) -> Vec<&'static str> {
+        let rules = self.plural_rules();
+        let fraction = Format::default().shown(Number::Float(1.5)).digits;
+        let is_common = |category: &PluralCategory| {
+            (0..=111_u32).any(|number| rules.category_for(number) == *category)
+                || rules.category_for(&fraction) == *category
+        };
+        rules.categories().filter(is_common).map(category_name).collect()
+    }
+
     /// The CLDR ordinal category of the number as it is displayed: in English 22 is "two", for "22nd".
     pub fn ordinal(&self, number: Number, format: Format) -> &'static str {
         category_name(self.ordinal_rules().category_for(&format.shown(number).digits))

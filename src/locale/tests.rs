@@ -38,6 +38,27 @@ fn tags_are_made_canonical_and_unknown_ones_refused() {
 }
 
 #[test]
+fn gettext_s_names_are_read_as_tags() {
+    let tags = ["sr@latin", "sr_RS@Latin", "ca@valencia", "uz@cyrillic", "de_DE@euro"].map(locale);
+    assert_eq!(tags.each_ref().map(Locale::tag), ["sr-Latn", "sr-Latn-RS", "ca-valencia", "uz-Cyrl", "de-DE"]);
+}
+
+#[test]
+fn a_parent_has_the_same_language_and_script() {
+    for (tag, expected) in [
+        ("de-AT", "de de-Latn"),
+        ("es-MX", "es-419 es es-Latn"),
+        ("zh-TW", "zh-Hant"),
+        ("zh-CN", "zh zh-Hans"),
+        ("sr-Latn", ""),
+        ("ca-valencia", "ca ca-Latn"),
+        ("ar-u-nu-latn", "ar ar-Arab"),
+    ] {
+        assert_eq!(locale(tag).parents().iter().map(Locale::tag).collect::<Vec<_>>().join(" "), expected);
+    }
+}
+
+#[test]
 fn a_locale_knows_its_name_and_direction() {
     fn crosses_threads(_: impl Send + Sync) {}
     crosses_threads(locale("tr"));

@@ -74,6 +74,13 @@ impl TypedNumber {
 }
 
 impl Locale {
+    /// Whether a number that stood between these texts would be a percent.
+    pub fn is_percent_between(&self, before: &str, after: &str) -> bool {
+        // In "5% 6%" the first sign is the first number's.
+        before_percent(before).is_some_and(|earlier| !earlier.trim_end_matches(SPACES).ends_with(char::is_numeric))
+            || after_percent(after).is_some()
+    }
+
     /// The quantities in `text`, which holds no code or Markdown. Names, dates, times and versions are left out.
     pub fn numbers_in(&self, text: &str) -> Vec<TypedNumber> {
         let spelling = self.spelling.get_or_init(|| Spelling::of(self));

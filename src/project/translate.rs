@@ -1,75 +1,131 @@
 //! `translate`: writes the catalogs that the pipeline has updated.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
 
 use super::Project;
-use crate::course::languages::CatalogFile;
+use crate::course::languages::{CatalogFile, CatalogFiles};
 use crate::course::layout::{self, LOCALES};
-use crate::course::translate::{Completeness, Originals};
+use crate::course::translate::{Completeness, Originals, Request, Update};
 use crate::diagnostic::{Diagnostics, Problem, Source};
 use crate::host::atomic;
+use crate::lesson::Phrase;
 use crate::locale::Locale;
-use crate::machine::{Folder, in_parallel};
-use crate::translation::{Catalog, MAX_CATALOG_MIB};
+use crate::machine::Folder;
+use crate::translation::MAX_CATALOG_MIB;
 
-/// Creates or updates catalogs. With no `tags`, every one that exists.
+/// How often a catalog is merged anew because someone saved it in the meantime.
+const MOST_ATTEMPTS: usize = 5;
+
+enum Saved {
+    Done,
+    /// The file is no longer the one that was merged, and is left as it is.
+    Overtaken,
+}
+
+/// Creates or updates catalogs. With no `locales`, every one that exists.
 pub fn translate(
     project: &Project,
-    tags: &[String],
+    locales: &[Locale],
+    mut request: Request,
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<Completeness>, Diagnostics> {
     project.install(|| {
-        let asked = tags.iter().map(|tag| Locale::new(tag)).collect::<Result<Vec<_>, _>>()?;
         let _lock = project.lock()?;
         let environment = project.environment();
         let root = &environment.root;
-        let originals = Originals::build(&environment, &mut project.runner(), diagnostics)?;
-        let files = chosen(root, asked, diagnostics)?;
+        let phrases = [&Phrase::ALL[..], Phrase::STEPS].concat();
+        let originals = Originals::build(&environment, phrases, &mut project.runner(), diagnostics)?;
+        let mut all = CatalogFile::all(root, diagnostics)?;
+        let mut waiting = chosen(root, &all, locales);
+        if waiting.is_empty() && !diagnostics.fails() {
+            let problem = Problem::new("there is no catalog yet");
+            return Err(problem.hint("name a language, as in `deney translate de`").into());
+        }
+        originals.check(&mut request, &waiting, &all)?;
         atomic::remove_unfinished(&root.join(LOCALES));
-        let units = originals.units();
-        let rows = in_parallel(environment.workers, &files, diagnostics, |file, diagnostics| {
-            let exists = file.path.symlink_metadata().is_ok();
-            let old = if exists { file.read(root, diagnostics)?.catalog } else { Catalog::default() };
-            let (language, rows) = crate::course::translate::update(&file.locale, old, &units);
-            diagnostics.keep(save(root, &file.path, &language.catalog.to_string()))?;
-            Some(rows)
-        });
-        Ok(rows.into_iter().flatten().flatten().collect())
+
+        let mut rows = Vec::new();
+        for _ in 0..MOST_ATTEMPTS {
+            let updates = originals.update(&std::mem::take(&mut waiting), &all, &request, diagnostics);
+            for update in updates {
+                match diagnostics.keep(save(root, &update)) {
+                    Some(Saved::Done) => rows.extend(update.rows),
+                    Some(Saved::Overtaken) => waiting.push(update.file),
+                    None => {}
+                }
+            }
+            if waiting.is_empty() {
+                break;
+            }
+            all = CatalogFile::all(root, diagnostics)?;
+        }
+        for file in waiting {
+            let problem = Problem::new(format!("{} keeps changing", layout::display_name(root, &file.path)));
+            diagnostics.push(problem.hint("it is as it was last saved; try again when nothing else writes to it"));
+        }
+        Ok(rows)
     })
 }
 
-fn chosen(root: &Folder, asked: Vec<Locale>, diagnostics: &mut Diagnostics) -> Result<Vec<CatalogFile>, Diagnostics> {
-    let mut files = CatalogFile::all(root, diagnostics)?;
-    if !asked.is_empty() {
-        files.retain(|tag, _| asked.iter().any(|locale| locale.tag() == tag));
+fn chosen(root: &Folder, all: &CatalogFiles, locales: &[Locale]) -> Vec<CatalogFile> {
+    let mut files = all.clone();
+    if !locales.is_empty() {
+        files.retain(|tag, _| locales.iter().any(|locale| locale.tag() == tag));
     }
-    for locale in asked {
+    for locale in locales {
         let path = root.join(LOCALES).join(format!("{}.po", locale.tag()));
-        files.entry(locale.tag().to_owned()).or_insert(CatalogFile { locale, path });
+        files.entry(locale.tag().to_owned()).or_insert(CatalogFile { locale: locale.clone(), path });
     }
-    if files.is_empty() && !diagnostics.fails() {
-        return Err(Problem::new("there is no catalog yet").hint("name a language, as in `deney translate de`").into());
-    }
-    Ok(files.into_values().collect())
+    files.into_values().collect()
 }
 
-fn save(root: &Folder, path: &Path, text: &str) -> Result<(), Problem> {
-    if std::fs::read_to_string(path).is_ok_and(|old| Source::normalize(&old) == text) {
-        return Ok(());
+fn save(root: &Folder, update: &Update) -> Result<Saved, Problem> {
+    let path = &update.file.path;
+    let name = layout::display_name(root, path);
+    let old_text = update.old_text.as_deref().map(Source::text);
+    let mut text = update.catalog.to_string();
+    if old_text == Some(&text) {
+        return Ok(Saved::Done);
+    }
+    if std::fs::read(path)
+        .is_ok_and(|old| old.split(|byte| *byte == b'\n').next().is_some_and(|line| line.ends_with(b"\r")))
+    {
+        text = text.replace('\n', "\r\n");
     }
     if text.len() as u64 > MAX_CATALOG_MIB << 20 {
-        let problem = Problem::new(format!(
-            "{} would grow past the limit of {MAX_CATALOG_MIB} MiB",
-            layout::display_name(root, path)
-        ));
+        let problem = Problem::new(format!("{name} would grow past the limit of {MAX_CATALOG_MIB} MiB"));
         return Err(problem.hint("it is as it was; remove its obsolete entries, or split the course"));
     }
     // A shared catalog is updated where it really is.
     let target = if path.is_symlink() { layout::resolve_source(root, path)? } else { path.to_owned() };
-    // Unlike output, a catalog can't be made again, so it is on the disk before it takes the old one's place.
-    atomic::replace(&target, |file| file.write_all(text.as_bytes()).and_then(|()| file.sync_all())).map_err(|error| {
-        Problem::new(format!("cannot update {}: {error}", layout::display_name(root, path)))
-            .hint("it is as it was; make room or allow writing, and try again")
-    })
+    let mut saved = Saved::Done;
+    let written = atomic::replace(&target, |file| {
+        // Unlike output, a catalog can't be made again, so it is on the disk before it takes the old one's place.
+        file.write_all(text.as_bytes())?;
+        file.sync_all()?;
+        // Editors take no lock, so this is asked at the last moment.
+        if !still_holds(&target, old_text)? {
+            saved = Saved::Overtaken;
+            return Err(io::ErrorKind::Interrupted.into());
+        }
+        Ok(())
+    });
+    match (saved, written) {
+        (Saved::Done, Err(error)) => Err(Problem::new(format!("cannot update {name}: {error}"))
+            .hint("it is as it was; make room or allow writing, and try again")),
+        (saved, _) => Ok(saved),
+    }
+}
+
+/// Whether a file has this text, or for none, is still missing.
+fn still_holds(path: &Path, text: Option<&str>) -> io::Result<bool> {
+    let stamp = || path.metadata().and_then(|metadata| Ok((metadata.len(), metadata.modified()?))).ok();
+    let before = stamp();
+    match std::fs::read(path) {
+        // A large file takes a while to compare, and may be saved meanwhile.
+        Ok(bytes) => Ok(text == Some(&Source::normalize(&String::from_utf8_lossy(&bytes))) && stamp() == before),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(text.is_none()),
+        Err(error) => Err(error),
+    }
 }

@@ -11,7 +11,7 @@ mod tree;
 
 use std::ops::Range;
 
-pub use blocks::{Container, MARKDOWN, Place, outline, unwrap_lines};
+pub use blocks::{Container, Former, MARKDOWN, Place, outline, unwrap_lines};
 pub use call::{Argument, Call, Path};
 pub use node::{Block, Node, Prose, walk};
 pub use tag::BlockKind;

@@ -2,63 +2,55 @@
 
 use indexmap::IndexMap;
 
+use super::context;
+use super::merge::Wanted;
 use super::po::Entry;
-use crate::lesson::{Phrase, Rendered, Unit};
-use crate::template::{Node, Place, walk};
+use crate::lesson::{Phrase, Unit};
+
+/// A few places are enough to find a text by, however often it repeats.
+const MOST_REFERENCES: usize = 10;
 
 /// Gathers entries in the order met; a text that stands in several places is one entry.
 #[derive(Default)]
-pub struct Extractor {
-    entries: IndexMap<(String, String), Entry>,
+pub struct Extractor<'a> {
+    entries: IndexMap<(&'a str, &'a str), Wanted<'a>>,
 }
 
-impl Extractor {
-    /// `rendered` is the lesson in its own language, if its experiment could be run.
-    pub fn add(&mut self, unit: &Unit<'_>, rendered: Option<&Rendered>) {
-        let entry = self.entry(&unit.context, unit.source, || comments(unit, rendered));
-        let reference = format!("{}:{}", unit.span.source().name(), unit.span.line());
-        // A few places are enough to find a text by, however often it repeats.
-        if entry.references.len() < 10 && !entry.references.contains(&reference) {
-            entry.references.push(reference);
-        }
-    }
-
-    fn entry(&mut self, context: &str, source: &str, comments: impl FnOnce() -> Vec<String>) -> &mut Entry {
-        let new = || Entry {
-            context: Some(context.to_owned()),
-            source: source.to_owned(),
-            extracted_comments: comments(),
-            ..Entry::default()
+impl<'a> Extractor<'a> {
+    /// A text of a lesson that isn't taken on only keeps the work that was done on it.
+    pub fn add(&mut self, unit: &'a Unit<'a>, is_taken_on: bool) {
+        let wanted = self.entry(context::shared(&unit.context), unit.source);
+        wanted.is_optional &= !is_taken_on;
+        wanted.former = unit.prose.and_then(|prose| prose.container.former.as_ref());
+        // No line number, or a new paragraph would change every entry after it. The key keeps a title apart from a
+        // heading with the same words, in tools that know entries by their references.
+        let file = unit.span.source().name();
+        let reference = match unit.context.split_once(':') {
+            Some((_, key)) => format!("{file}:{key}"),
+            None => file.to_owned(),
         };
-        self.entries.entry((context.to_owned(), source.to_owned())).or_insert_with(new)
+        let references = &mut wanted.entry.references;
+        if references.len() < MOST_REFERENCES && !references.contains(&reference) {
+            references.push(reference);
+        }
     }
 
-    /// The lessons' entries, then the tool's own.
-    pub fn finish(mut self) -> Vec<Entry> {
-        for phrase in Phrase::ALL {
-            self.entry(phrase.context(), phrase.english(), || vec![phrase.purpose.to_owned()]);
-        }
+    /// `shipped` fills the entry, if a translator hasn't.
+    pub fn add_phrase(&mut self, phrase: Phrase, shipped: Option<&str>) {
+        let wanted = self.entry(phrase.context, phrase.english);
+        wanted.is_optional = false;
+        wanted.entry.translation = shipped.unwrap_or_default().to_owned();
+        wanted.entry.references = vec![phrase.context.to_owned()];
+    }
+
+    fn entry(&mut self, context: &'a str, source: &'a str) -> &mut Wanted<'a> {
+        self.entries.entry((context, source)).or_insert_with(|| {
+            let entry = Entry { context: Some(context.to_owned()), source: source.to_owned(), ..Entry::default() };
+            Wanted { entry, is_optional: true, former: None }
+        })
+    }
+
+    pub fn finish(self) -> Vec<Wanted<'a>> {
         self.entries.into_values().collect()
     }
-}
-
-/// What kind of text it is, and what each placeholder in it says today.
-fn comments(unit: &Unit<'_>, rendered: Option<&Rendered>) -> Vec<String> {
-    let Some(prose) = unit.prose else { return vec!["A label in a table or chart.".to_owned()] };
-    let mut comments = indexmap::IndexSet::new();
-    match prose.place {
-        Place::Heading => comments.extend(["A heading.".to_owned()]),
-        Place::Cell => comments.extend(["A table cell.".to_owned()]),
-        Place::Title => comments.extend(["The title of a callout or a tab.".to_owned()]),
-        Place::Attribute => comments.extend(["Plain text, such as a picture's description.".to_owned()]),
-        Place::Paragraph | Place::FrontMatter => {}
-    }
-    walk(&prose.nodes, &mut |node| {
-        if let Node::Inline { span, call, .. } = node {
-            let shown = rendered
-                .and_then(|rendered| rendered.shown.get(&(span.source().name().to_owned(), span.range().start)));
-            comments.extend(shown.map(|shown| format!("{{{{{call}}}}} = {shown}").replace(char::is_control, " ")));
-        }
-    });
-    comments.into_iter().collect()
 }

@@ -2,14 +2,18 @@
 //!
 //! Read and written here because `rspolib` and `polib` both drop parts of a file and can panic on a damaged one.
 
+mod flags;
 mod read;
 #[cfg(test)]
 pub(super) mod tests;
 mod write;
 
-use crate::diagnostic::Span;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
-pub(super) const FUZZY: &str = "fuzzy";
+use flags::Flags;
+
+use crate::diagnostic::{Diagnostic, Problem, Span};
+
 /// What gettext puts around a reference that has spaces in it.
 const ISOLATE: (char, char) = ('\u{2068}', '\u{2069}');
 /// The letter after a backslash, and what the two stand for.
@@ -42,7 +46,7 @@ pub struct Entry {
     pub translator_comments: Vec<String>,
     pub extracted_comments: Vec<String>,
     pub references: Vec<String>,
-    pub flags: Vec<String>,
+    pub flags: Flags,
     pub previous_context: Option<String>,
     pub previous_source: Option<String>,
     pub previous_plural_source: Option<String>,
@@ -53,12 +57,32 @@ pub struct Entry {
     pub obsolete: bool,
     /// From the `msgstr` keyword through its last string.
     pub span: Option<Span>,
+    pub(super) layout: Option<Layout>,
+}
+
+/// An entry's texts as its file has them. Each editor wraps lines in its own way, and we leave that alone.
+#[derive(Debug, Clone)]
+pub(super) struct Layout {
+    span: Span,
+    /// Of the texts when they were read, to tell whether they have changed since.
+    digest: u64,
 }
 
 impl Entry {
     /// Whether its translation waits for a translator's review.
     pub fn is_fuzzy(&self) -> bool {
-        self.flags.iter().any(|flag| flag == FUZZY)
+        self.flags.is_fuzzy()
+    }
+
+    pub fn is_filled(&self) -> bool {
+        !self.translation.trim().is_empty()
+    }
+
+    fn digest(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        (self.key(), &self.translation, &self.plural_source, &self.plural_translations, self.obsolete)
+            .hash(&mut hasher);
+        hasher.finish()
     }
 
     /// What identifies it in a catalog.
@@ -89,5 +113,26 @@ impl Catalog {
     pub fn header_field(&self, name: &str) -> Option<&str> {
         let mut fields = self.header.as_ref()?.translation.lines().filter_map(|line| line.split_once(':'));
         fields.find(|(field, _)| field.trim().eq_ignore_ascii_case(name)).map(|(_, value)| value.trim())
+    }
+
+    /// A message about a header field, at its line if the catalog was read from a file.
+    pub fn at_header_field(&self, name: &str, problem: Problem) -> Diagnostic {
+        match self.header.as_ref().and_then(|header| header.span.as_ref()) {
+            Some(span) => problem.at(&span.narrow(&format!("{name}:"))),
+            None => problem.into(),
+        }
+    }
+
+    /// Gives a header field a value, or removes it.
+    pub fn set_header_field(&mut self, name: &str, value: Option<&str>) {
+        if self.header_field(name) == value {
+            return;
+        }
+        let header = &mut self.header.get_or_insert_default().translation;
+        let is_other =
+            |line: &&str| line.split_once(':').is_none_or(|(field, _)| !field.trim().eq_ignore_ascii_case(name));
+        let mut fields: String = header.lines().filter(is_other).flat_map(|line| [line, "\n"]).collect();
+        fields.extend(value.map(|value| format!("{name}: {value}\n")));
+        *header = fields;
     }
 }

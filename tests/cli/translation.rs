@@ -1,5 +1,10 @@
 //! A translator's work, from `deney translate` to the built lesson.
 
+mod catalogs;
+mod fallbacks;
+mod grammar;
+mod slips;
+
 use std::process::Command;
 
 use crate::support::{EXPERIMENT, Outcome, Project, assert_contains};
@@ -24,6 +29,26 @@ fn fill(project: &Project, language: &str, source: &str, translation: &str) {
         }
     };
     project.write(&file, catalog.trim_end().split("\n\n").map(filled).collect::<Vec<_>>().join("\n\n") + "\n");
+}
+
+/// A lesson with this body, whose one paragraph is translated so. `translation` is as a PO editor shows it.
+fn with_paragraph(body: &str, language: &str, translation: &str) -> Project {
+    let project = Project::with(EXPERIMENT, body);
+    project.deney(&["translate", language]).succeeds();
+    translate_paragraph(&project, language, translation);
+    project
+}
+
+/// Types `translation` into the first entry of the lesson's body, and gives its line.
+fn translate_paragraph(project: &Project, language: &str, translation: &str) -> usize {
+    let file = format!("templates/locales/{language}.po");
+    let catalog = project.read(&file);
+    let entry = catalog.find("msgctxt \"size\"").unwrap();
+    let start = entry + catalog[entry..].find("msgstr").unwrap();
+    let end = start + catalog[start..].find("\n\n").unwrap();
+    let escaped = translation.replace('\\', "\\\\").replace('"', "\\\"");
+    project.write(&file, format!("{}msgstr \"{escaped}\"{}", &catalog[..start], &catalog[end..]));
+    catalog[..start].lines().count() + 1
 }
 
 fn translated() -> Project {
@@ -73,11 +98,7 @@ fn an_entry_is_one_markdown_block_with_its_place_and_present_values() {
     );
     assert_contains(
         &catalog,
-        &[
-            "#. {{keys}} = 10\n#: templates/size.md.hbs:15\nmsgctxt \"size\"\n",
-            "msgctxt \"end\"",
-            "msgctxt \"size:title\"",
-        ],
+        &["#. {{keys}} = 10\n#: templates/size.md.hbs\n#, placeholders:", "msgctxt \"end\"", "msgctxt \"size:title\""],
     );
 }
 

@@ -9,7 +9,7 @@ mod harmony;
 mod korean;
 #[cfg(test)]
 mod tests;
-pub mod turkish;
+mod turkish;
 
 use super::{Format, Locale, Unit};
 use crate::diagnostic::{Problem, Severity};
@@ -125,6 +125,10 @@ impl Locale {
             "tr" => &turkish::Turkish,
             _ => return None,
         })
+    }
+
+    pub fn spells_numbers(&self) -> bool {
+        self.grammar().is_some_and(|grammar| grammar.numerals().is_some())
     }
 
     /// The number as it is shown, in words, with no percent sign or unit. None unless it is whole and we can spell it.

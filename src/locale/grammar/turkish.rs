@@ -4,7 +4,7 @@ use super::harmony::Stem::*;
 use super::harmony::{
     self, BARE, Harmony, Morpheme, NOMINAL, NumberNames, OWNABLE, PLAIN, PREDICATE, PRONOMINAL, morpheme,
 };
-use super::{Adjustment, Digits, Ending, Grammar, Numerals, thousands, valued};
+use super::{Adjustment, Ending, Grammar, Numerals, thousands, valued};
 use crate::diagnostic::{Problem, Severity};
 use crate::locale::{Unit, fold};
 
@@ -119,12 +119,6 @@ fn respell_after(word: &str, suffix: &str) -> Result<String, Problem> {
         Problem::new(format!("unknown Turkish suffix `'{suffix:.41}`"))
             .hint("check its spelling, or write `\\'` for the apostrophe to leave the suffix as typed")
     })
-}
-
-/// Spells `suffix`, typed in any of its spellings, as it is written after the number `shown`.
-pub fn respell(shown: &str, suffix: &str) -> Result<String, Problem> {
-    let whole = shown.rsplit(',').next().unwrap_or_default().chars().filter(char::is_ascii_digit).collect();
-    respell_after(NAMES.last_word(&Digits { whole, fraction: String::new() }), suffix)
 }
 
 /// The last word of a spelled number, in lower case.

@@ -14,7 +14,7 @@ fn fresh(context: &str, source: &str) -> Entry {
     Entry {
         context: Some(context.to_owned()),
         source: source.to_owned(),
-        references: vec!["a.md.hbs:1".to_owned()],
+        references: vec![format!("templates/{context}")],
         ..Entry::default()
     }
 }
@@ -26,7 +26,12 @@ fn translated(entries: &[(&str, &str, &str)]) -> Catalog {
 
 /// Merges, saves and reads again, as a run of the program does.
 fn update(catalog: &Catalog, wanted: &[(&str, &str)]) -> Catalog {
-    parse(&catalog.merge(wanted.iter().map(|(context, source)| fresh(context, source)).collect()).to_string())
+    parse(
+        &catalog
+            .clone()
+            .merge(wanted.iter().map(|(context, source)| fresh(context, source).into()).collect())
+            .to_string(),
+    )
 }
 
 /// Each translation, after `~` if it is obsolete and `?` if it is fuzzy.
@@ -56,9 +61,9 @@ fn a_wholly_reworded_label_turns_fuzzy() {
 }
 
 #[test]
-fn the_same_source_in_another_context_is_offered() {
+fn a_moved_source_keeps_its_approval_and_a_repeated_one_is_offered() {
     let catalog = translated(&[("a:x", "ıska", "misses"), ("a:y", "ıska", "missed")]);
-    assert_eq!(states(&update(&catalog, &[("b:y", "ıska"), ("b:x", "ıska")])), ["?missed", "?misses"]);
+    assert_eq!(states(&update(&catalog, &[("b:y", "ıska"), ("b:x", "ıska")])), ["missed", "misses"]);
     assert_eq!(states(&update(&catalog, &[("a:x", "ıska"), ("a:y", "ıska"), ("b:x", "ıska")]))[2], "?misses");
 }
 
@@ -71,8 +76,27 @@ fn a_source_changed_back_is_approved_again_only_if_its_translation_is_untouched(
     assert_eq!(states(&update(&reworded, &[("a", WAITS)])), ["?far fewer wait"]);
 
     let mut doubted = catalog;
-    doubted.entries[0].flags.push("fuzzy".to_owned());
+    doubted.entries[0].flags.set_fuzzy();
     assert_eq!(states(&update(&update(&doubted, &[("a", WAITS_REWORDED)]), &[("a", WAITS)])), ["?waits"]);
+}
+
+#[test]
+fn entries_that_lost_their_contexts_keep_their_own_states() {
+    let mut catalog =
+        translated(&[("a", DISK, ""), ("b", DISK, "doubted"), ("c", DISK, "disk"), ("c", WAITS, "waits")]);
+    catalog.entries[1].flags.set_fuzzy();
+    catalog.entries.iter_mut().for_each(|entry| entry.context = entry.references.first().cloned());
+    catalog.entries[3].context = None;
+    let merged = update(&catalog, &[("c", DISK), ("b", DISK), ("a", DISK), ("c", WAITS), ("d", WAITS)]);
+    assert_eq!(states(&merged), ["disk", "?doubted", "", "waits", "waits"]);
+}
+
+#[test]
+fn a_course_s_name_becomes_one_entry() {
+    let names = [("a:course", "Ders", ""), ("b:course", "Ders", "Course"), ("c:course", "Ders", "Class")];
+    let merged = update(&translated(&names), &[("course", "Ders")]);
+    assert_eq!(states(&merged), ["Course"]);
+    assert_eq!(merged.entries[0].translator_comments, ["another translation: Class"]);
 }
 
 #[test]
@@ -90,7 +114,7 @@ fn ten_thousand_reworded_entries_each_find_their_own_translation() {
         |n: usize, verb| format!("Bu paragraf {} anahtarını {verb}.", &blake3::hash(&n.to_le_bytes()).to_hex()[..12]);
     let entries = (0..10_000).map(|n| Entry { translation: n.to_string(), ..fresh("a", &source(n, "anlatır")) });
     let catalog = Catalog { header: None, entries: entries.collect() };
-    let merged = catalog.merge((0..10_000).map(|n| fresh("a", &source(n, "açıklar"))).collect());
+    let merged = catalog.merge((0..10_000).map(|n| fresh("a", &source(n, "açıklar")).into()).collect());
     assert!(states(&merged).into_iter().eq((0..10_000).map(|n| format!("?{n}"))));
 }
 
@@ -116,16 +140,20 @@ proptest! {
                 prop_assert!(old.translation.is_empty() || new().any(|new| new.translation == old.translation));
                 prop_assert!(old.translator_comments.iter().all(|c| new().any(|new| new.translator_comments.contains(c))));
             }
-            let pair = |entry: &Entry| (entry.context.clone(), entry.source.clone(), entry.translation.clone());
+            let pair = |entry: &Entry| (entry.source.clone(), entry.translation.clone());
             let mut counted = merged.entries.iter().filter(|entry| !entry.is_fuzzy() && !entry.translation.is_empty());
             prop_assert!(counted.all(|entry| approved.contains(&pair(entry))));
             for (at, (entry, action)) in merged.entries.iter_mut().zip(actions).enumerate() {
                 match action {
                     0..=2 => {
-                        (entry.translation, entry.flags) = (format!("text {round} {at}"), Vec::new());
+                        entry.translation = format!("text {round} {at}");
+                        entry.flags.clear_fuzzy();
                         approved.insert(pair(entry));
                     }
-                    3 => (entry.translation, entry.flags) = (format!("draft {round} {at}"), vec!["fuzzy".to_owned()]),
+                    3 => {
+                        entry.translation = format!("draft {round} {at}");
+                        entry.flags.set_fuzzy();
+                    }
                     4 => entry.translator_comments.push(format!("note {round} {at}")),
                     _ => {}
                 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Catalog, ESCAPES, Entry, ISOLATE};
+use super::{Catalog, ESCAPES, Entry, ISOLATE, Layout, flags};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Source, Span};
 
 /// A file with more faults than this is not a catalog, and the rest of it is not read.
@@ -94,6 +94,10 @@ struct Reader<'a> {
     comments: Vec<&'a str>,
     /// An error was reported in `entry`, so what else is wrong with it is likely an echo.
     damaged: bool,
+    /// Where the last comment starts.
+    last_comment: usize,
+    /// From the first keyword of `entry` through its last string so far, unless a comment stands in between.
+    texts: Option<Range<usize>>,
 }
 
 impl<'a> Reader<'a> {
@@ -107,6 +111,8 @@ impl<'a> Reader<'a> {
             awaits_string: false,
             comments: Vec::new(),
             damaged: false,
+            last_comment: 0,
+            texts: None,
         }
     }
 
@@ -128,6 +134,7 @@ impl<'a> Reader<'a> {
             let at = range.end - rest.len();
             if let Some(comment) = rest.strip_prefix('#') {
                 self.comments.push(comment.trim_end());
+                self.last_comment = at;
                 if after_string {
                     self.attach_comments();
                 }
@@ -171,6 +178,7 @@ impl<'a> Reader<'a> {
         }
         if last < Some(Field::Context) {
             self.entry.obsolete = obsolete;
+            self.texts = Some(range.clone()).filter(|_| !obsolete);
         }
         self.attach_comments();
         field.text(&mut self.entry);
@@ -201,6 +209,8 @@ impl<'a> Reader<'a> {
         if let Some(span) = &mut self.entry.span {
             *span = self.source.span(span.range().start..range.end);
         }
+        self.texts =
+            self.texts.take().filter(|texts| self.last_comment <= texts.start).map(|texts| texts.start..range.end);
         Ok(length)
     }
 
@@ -229,7 +239,8 @@ impl<'a> Reader<'a> {
         if self.entry.span.is_none() {
             self.complain_of_keyword("this entry has no `msgstr`", "end it with `msgstr \"\"`, or delete it");
         }
-        let entry = std::mem::take(&mut self.entry);
+        let mut entry = std::mem::take(&mut self.entry);
+        entry.layout = self.texts.take().map(|texts| Layout { span: self.source.span(texts), digest: entry.digest() });
         if !std::mem::take(&mut self.damaged) && entry.span.is_some() {
             self.entries.push(entry);
         }
@@ -259,8 +270,8 @@ fn add_comment(entry: &mut Entry, comment: &str) {
     let text = |text: &str| text.strip_prefix(' ').unwrap_or(text).to_owned();
     if let Some(extracted) = comment.strip_prefix('.') {
         entry.extracted_comments.push(text(extracted));
-    } else if let Some(flags) = comment.strip_prefix(',') {
-        entry.flags.extend(flags.split(',').map(str::trim).filter(|flag| !flag.is_empty()).map(str::to_owned));
+    } else if comment.starts_with(flags::MARKS) {
+        entry.flags.lines.push(comment.to_owned());
     } else if let Some(references) = comment.strip_prefix(':') {
         let mut isolated = false;
         let references = references.split(|c: char| {

@@ -5,7 +5,7 @@ use proptest::option;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Catalog, Entry};
+use super::{Catalog, Entry, Flags};
 use crate::diagnostic::Source;
 
 const EVERY_PART: &str = r#"# About this file.
@@ -51,7 +51,7 @@ pub fn seeded() -> ProptestConfig {
 
 /// Everything in the entries but their places.
 fn contents(entries: &[Entry]) -> Vec<String> {
-    entries.iter().map(|entry| format!("{:?}", Entry { span: None, ..entry.clone() })).collect()
+    entries.iter().map(|entry| format!("{:?}", Entry { span: None, layout: None, ..entry.clone() })).collect()
 }
 
 #[test]
@@ -74,7 +74,34 @@ fn a_catalog_as_people_save_it_reads_the_same() {
         EVERY_PART.replace('\n', "  \n\t").replace("msgid \"", "msgid\""),
         EVERY_PART.replace("\"Datei\"", "\"D\" \"\\141\"\n\"\\x74ei\"").replace("\"a\"\nmsgid", "\"a\" msgid"),
     ] {
-        assert_eq!(parse(&variant).to_string(), EVERY_PART);
+        assert_eq!(contents(&parse(&variant).entries), contents(&parse(EVERY_PART).entries));
+    }
+}
+
+#[test]
+fn lines_stay_wrapped_as_they_were_until_their_text_changes() {
+    let text = "msgid \"\"\n\"a \"\n\"b\"\nmsgstr   \"c\"\n";
+    let mut catalog = parse(text);
+    assert_eq!(catalog.to_string(), text);
+    catalog.entries[0].translation.push('d');
+    assert_eq!(catalog.to_string(), "msgid \"a b\"\nmsgstr \"cd\"\n");
+}
+
+#[test]
+fn fuzzy_counts_in_every_spelling_that_gettext_reads() {
+    for (flags, without) in [
+        ("#= fuzzy\n", ""),
+        ("#! fuzzy\n", ""),
+        ("#,fuzzy\n#= review\n", "#= review\n"),
+        ("#, fuzzy no-wrap\n", "#, no-wrap\n"),
+        ("#, max-length:9,\tfuzzy\n", "#, max-length:9\n"),
+    ] {
+        let entry = "msgid \"a\"\nmsgstr \"b\"\n";
+        let mut catalog = parse(&format!("{flags}{entry}"));
+        assert!(catalog.entries[0].is_fuzzy(), "{flags}");
+        assert_eq!(catalog.to_string(), format!("{flags}{entry}"));
+        catalog.entries[0].flags.clear_fuzzy();
+        assert_eq!(catalog.to_string(), format!("{without}{entry}"));
     }
 }
 
@@ -116,7 +143,7 @@ fn any_entry() -> impl Strategy<Value = Entry> {
     let text = || "[a-cğ命 \"\\\\\n\r\t#~|\u{1}\u{2028}0]{0,120}";
     let comments = || vec("([ ]?[a-c#~|.,:\"\\\\]){0,6}", 0..3);
     let texts = (option::of(text()), text(), text(), option::of(text()));
-    let notes = (comments(), comments(), vec("[a-c]( ?[a-cÖ]){0,3}:[0-9]", 0..3), vec("[a-z]{1,5}", 0..3));
+    let notes = (comments(), comments(), vec("[a-c]( ?[a-cÖ]){0,3}:[0-9]", 0..3), vec("[,=!] [a-z]{1,5}", 0..3));
     (texts, notes, any::<bool>()).prop_map(|(texts, notes, obsolete)| Entry {
         context: texts.0,
         source: texts.1 + "x",
@@ -125,7 +152,7 @@ fn any_entry() -> impl Strategy<Value = Entry> {
         translator_comments: notes.0,
         extracted_comments: notes.1,
         references: notes.2,
-        flags: notes.3,
+        flags: Flags { lines: notes.3 },
         obsolete,
         ..Entry::default()
     })
@@ -176,7 +203,7 @@ fn gettext_takes_our_catalogs_and_we_take_its() {
         ..Entry::default()
     };
     let old = Catalog { entries: parse(EVERY_PART).entries, ..Catalog::new("pt-BR", "course") };
-    let catalog = old.merge(vec![fresh("\"Yeni\"\t\\' bir"), fresh(&"命中率 ve ".repeat(30))]);
+    let catalog = old.merge(["\"Yeni\"\t\\' bir", &"命中率 ve ".repeat(30)].map(|source| fresh(source).into()).into());
     let text = catalog.to_string();
     gettext("msgfmt --check de.po", &text);
     for command in

@@ -33,7 +33,7 @@ fn write_comments(f: &mut Formatter<'_>, entry: &Entry) -> fmt::Result {
             write_comment(f, "#:", reference)?;
         }
     }
-    if entry.flags.is_empty() { Ok(()) } else { write_comment(f, "#,", &entry.flags.join(", ")) }
+    entry.flags.lines.iter().try_for_each(|line| writeln!(f, "#{line}{}", if line.ends_with('\\') { " " } else { "" }))
 }
 
 fn write_comment(f: &mut Formatter<'_>, mark: &str, text: &str) -> fmt::Result {
@@ -47,21 +47,29 @@ fn write_comment(f: &mut Formatter<'_>, mark: &str, text: &str) -> fmt::Result {
 
 fn write_texts(f: &mut Formatter<'_>, entry: &Entry) -> fmt::Result {
     let (previous, prefix) = if entry.obsolete { ("#~| ", "#~ ") } else { ("#| ", "") };
-    for (prefix, keyword, text) in [
-        (previous, "msgctxt", entry.previous_context.as_ref()),
-        (previous, "msgid", entry.previous_source.as_ref()),
-        (previous, "msgid_plural", entry.previous_plural_source.as_ref()),
-        (prefix, "msgctxt", entry.context.as_ref()),
-        (prefix, "msgid", Some(&entry.source)),
-        (prefix, "msgid_plural", entry.plural_source.as_ref()),
-    ] {
-        text.map_or(Ok(()), |text| write_text(f, prefix, keyword, text))?;
+    write_given(
+        f,
+        previous,
+        [&entry.previous_context, &entry.previous_source, &entry.previous_plural_source].map(Option::as_ref),
+    )?;
+    if let Some(layout) = entry.layout.as_ref().filter(|layout| layout.digest == entry.digest()) {
+        return writeln!(f, "{}", layout.span.text());
     }
+    write_given(f, prefix, [entry.context.as_ref(), Some(&entry.source), entry.plural_source.as_ref()])?;
     if entry.plural_source.is_none() {
         return write_text(f, prefix, "msgstr", &entry.translation);
     }
     let forms = std::iter::once(&entry.translation).chain(&entry.plural_translations);
     forms.enumerate().try_for_each(|(form, text)| write_text(f, prefix, &format!("msgstr[{form}]"), text))
+}
+
+fn write_given(f: &mut Formatter<'_>, prefix: &str, texts: [Option<&String>; 3]) -> fmt::Result {
+    for (keyword, text) in ["msgctxt", "msgid", "msgid_plural"].into_iter().zip(texts) {
+        if let Some(text) = text {
+            write_text(f, prefix, keyword, text)?;
+        }
+    }
+    Ok(())
 }
 
 fn write_text(f: &mut Formatter<'_>, prefix: &str, keyword: &str, text: &str) -> fmt::Result {

@@ -1,0 +1,189 @@
+//! A language to publish in: its own catalog, then those that it falls back on.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::sync::Arc;
+
+use super::Translations;
+use super::translations::Typed;
+use super::validate::Check;
+use crate::diagnostic::Diagnostics;
+use crate::lesson::{CatalogEntry, Edition, Phrase, Translator, Unit};
+use crate::locale::Locale;
+use crate::template::{Former, Node, Prose};
+
+pub struct Language {
+    pub locale: Locale,
+    pub own: Arc<Translations>,
+    /// Where a text is looked for, in order: its own catalog, others of the same language, then other languages.
+    chain: Vec<Link>,
+}
+
+struct Link {
+    locale: Locale,
+    /// None if it has no catalog. Lessons may still be written in it.
+    translations: Option<Arc<Translations>>,
+    /// For another language, the locale that its words are shown in. They are marked as not translated.
+    foreign: Option<Locale>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum State {
+    Translated,
+    Fuzzy,
+    Missing,
+}
+
+/// Where a text comes from.
+enum Found<'a> {
+    Catalog(&'a Link, Typed<'a>),
+    /// The lesson is written in this language's parent, so its own words serve.
+    Source,
+    Nowhere,
+}
+
+impl Language {
+    /// `catalog_of` gives a language's catalog, if it has one.
+    pub fn new(own: Arc<Translations>, mut catalog_of: impl FnMut(&Locale) -> Option<Arc<Translations>>) -> Self {
+        let mut chain: Vec<Link> = Vec::new();
+        let mut waiting = VecDeque::from([own.locale.clone()]);
+        while let Some(locale) = waiting.pop_front() {
+            if chain.iter().any(|link| link.locale.tag() == locale.tag()) {
+                continue;
+            }
+            let translations = if chain.is_empty() { Some(Arc::clone(&own)) } else { catalog_of(&locale) };
+            let via = translations.as_ref().and_then(|translations| translations.choices.via.clone());
+            // A language's own kinds all come before the next language.
+            locale.parents().into_iter().rev().for_each(|parent| waiting.push_front(parent));
+            match via {
+                Some(via) if via.is_same_language(&locale) => waiting.push_front(via),
+                via => waiting.extend(via),
+            }
+            let foreign = match chain.last() {
+                Some(last) if last.locale.is_same_language(&locale) => last.foreign.clone(),
+                Some(_) if !own.locale.is_same_language(&locale) => Some(locale.clone()),
+                _ => None,
+            };
+            chain.push(Link { locale, translations, foreign });
+        }
+        Self { locale: own.locale.clone(), own, chain }
+    }
+
+    pub fn edition(&self) -> Edition<'_> {
+        Edition { locale: &self.locale, translator: Some(self) }
+    }
+
+    /// The languages that stand in for this one, nearest first. Not all of them need have a catalog.
+    pub fn fallbacks(&self) -> impl Iterator<Item = &Locale> {
+        self.chain[1..].iter().map(|link| &link.locale)
+    }
+
+    /// The lessons that it has, unless that is all of them. A regional catalog that names none has its parent's.
+    pub fn lessons(&self) -> Option<&BTreeSet<String>> {
+        self.same_language().find_map(|translations| translations.choices.lessons.as_ref())
+    }
+
+    pub fn has_lesson(&self, name: &str) -> bool {
+        self.lessons().is_none_or(|names| names.contains(name))
+    }
+
+    /// Whether another catalog of the same language gives what this one leaves out.
+    pub fn inherits(&self) -> bool {
+        self.same_language().nth(1).is_some()
+    }
+
+    fn same_language(&self) -> impl Iterator<Item = &Translations> {
+        self.chain.iter().filter(|link| link.foreign.is_none()).filter_map(|link| link.translations.as_deref())
+    }
+
+    /// How far a text of a lesson written in `written_in` is. One that is inherited counts as translated.
+    pub fn state(&self, unit: &Unit<'_>, written_in: &Locale) -> State {
+        let former = unit.prose.and_then(|prose| prose.container.former.as_ref());
+        let is_fuzzy = |catalog: &Translations| {
+            catalog.typed(&unit.context, unit.source, former).is_some_and(|typed| typed.entry.is_fuzzy())
+        };
+        match find(&self.chain, &unit.context, unit.source, former, written_in) {
+            _ if is_fuzzy(&self.own) => State::Fuzzy,
+            Found::Source | Found::Catalog(Link { foreign: None, .. }, _) => State::Translated,
+            _ if self.same_language().any(is_fuzzy) => State::Fuzzy,
+            _ => State::Missing,
+        }
+    }
+
+    /// One that the tool ships in this language counts as translated.
+    pub fn phrase_state(&self, phrase: Phrase) -> State {
+        match self.own.typed(phrase.context, phrase.english, None) {
+            Some(typed) if typed.entry.is_fuzzy() => State::Fuzzy,
+            _ if phrase.shipped(&self.locale).is_some() || self.phrase(phrase.context, phrase.english).is_some() => {
+                State::Translated
+            }
+            _ => State::Missing,
+        }
+    }
+
+    fn phrase(&self, context: &str, english: &str) -> Option<Typed<'_>> {
+        self.same_language().find_map(|translations| translations.approved(context, english, None))
+    }
+
+    /// What the languages that it falls back on have for a text, each after its tag: the nearest of this language,
+    /// and the nearest of another.
+    pub(super) fn others(&self, context: &str, text: &str) -> Vec<(&str, Typed<'_>)> {
+        let nearest = |is_foreign: bool| {
+            let mut links = self.chain[1..].iter().filter(|link| link.foreign.is_some() == is_foreign);
+            links.find_map(|link| Some((link.locale.tag(), link.translations.as_ref()?.approved(context, text, None)?)))
+        };
+        nearest(false).into_iter().chain(nearest(true)).collect()
+    }
+}
+
+fn find<'a>(chain: &'a [Link], context: &str, text: &str, former: Option<&Former>, written_in: &Locale) -> Found<'a> {
+    for link in chain {
+        if link.locale.tag() == written_in.tag() {
+            return if link.foreign.is_none() { Found::Source } else { Found::Nowhere };
+        }
+        // `Translator::entry` has to give the same answer about another language, and knows of no former passage.
+        let former = former.filter(|_| link.foreign.is_none());
+        if let Some(typed) = link.translations.as_ref().and_then(|catalog| catalog.approved(context, text, former)) {
+            return Found::Catalog(link, typed);
+        }
+    }
+    Found::Nowhere
+}
+
+impl Translator for Language {
+    fn prose(&self, context: &str, prose: &Prose, source: &Locale, found: &mut Diagnostics) -> Option<Vec<Node>> {
+        match find(&self.chain, context, &prose.id, prose.container.former.as_ref(), source) {
+            Found::Catalog(link, typed) => {
+                // Another language's faults are its own, and leave this one with the source.
+                let found = if link.foreign.is_none() { found } else { &mut Diagnostics::default() };
+                Check::new(typed.entry, source, &link.locale)?.prose(prose, &typed.text, found)
+            }
+            Found::Source => Some(prose.nodes.clone()),
+            Found::Nowhere => None,
+        }
+    }
+
+    fn label(&self, context: &str, text: &str, source: &Locale, found: &mut Diagnostics) -> Option<String> {
+        let plain = |typed: Typed<'_>| typed.text.trim().replace('\n', " ");
+        if context.starts_with(Phrase::CONTEXT_PREFIX) {
+            return self.phrase(context, text).map(plain);
+        }
+        match find(&self.chain, context, text, None, source) {
+            Found::Catalog(link, typed) => {
+                if let Some(check) = Check::new(typed.entry, source, &link.locale).filter(|_| link.foreign.is_none()) {
+                    check.label(text, &typed.text, found);
+                }
+                Some(plain(typed))
+            }
+            Found::Source => Some(text.to_owned()),
+            Found::Nowhere => None,
+        }
+    }
+
+    fn entry(&self, context: &str, text: &str, written_in: &Locale) -> CatalogEntry<'_> {
+        let span = self.own.entry(context, text).and_then(|entry| entry.span.clone());
+        match find(&self.chain, context, text, None, written_in) {
+            Found::Catalog(link, _) => CatalogEntry { span, fallback: link.foreign.as_ref() },
+            Found::Source | Found::Nowhere => CatalogEntry { span, fallback: None },
+        }
+    }
+}

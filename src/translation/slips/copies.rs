@@ -1,0 +1,60 @@
+//! A sentence of the source that stands untranslated in its translation.
+
+use std::collections::HashSet;
+
+use pulldown_cmark::{Event, Parser};
+
+use super::Slip;
+use crate::diagnostic::Problem;
+use crate::template::MARKDOWN;
+use crate::translation::progress::is_written_without_spaces;
+use crate::translation::tags::TAG;
+
+const SENTENCE_ENDS: [char; 8] = ['.', '!', '?', ':', '。', '！', '？', '؟'];
+/// The flag that Weblate has for the same check.
+const WAIVER: &str = "ignore-same";
+
+/// Names and terms are often the same in two languages, so it takes ordinary words: few if the whole text is a
+/// copy, and more if one sentence is.
+pub(super) fn copied_sentence(source: &str, translation: &str) -> Option<Slip> {
+    let (source, translation) = (plain(source), plain(translation));
+    let least_in_whole = if source.ends_with(SENTENCE_ENDS) { 1 } else { 3 };
+    let message = if source == translation && source.contains([' ', '。']) && ordinary_words(&source) >= least_in_whole
+    {
+        "the translation is a copy of its source".to_owned()
+    } else {
+        let translated: HashSet<&str> = sentences(&translation).collect();
+        let copy =
+            sentences(&source).find(|sentence| translated.contains(sentence) && ordinary_words(sentence) >= 3)?;
+        format!("the translation has a sentence of its source: \"{:.60}\"", copy.replace(TAG, "…"))
+    };
+    Some(Slip::new(Problem::new(message).hint("translate it, or leave the entry empty until you do")).unless(WAIVER))
+}
+
+/// Without code, math, addresses and HTML, which are the same in any language.
+fn plain(markdown: &str) -> String {
+    let mut text = String::new();
+    for event in Parser::new_ext(markdown, MARKDOWN) {
+        match event {
+            Event::Text(words) => text += &words,
+            Event::Code(_) | Event::InlineMath(_) | Event::DisplayMath(_) => text.push(TAG),
+            Event::SoftBreak | Event::HardBreak => text.push(' '),
+            _ => {}
+        }
+    }
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn sentences(text: &str) -> impl Iterator<Item = &str> {
+    text.split_inclusive(SENTENCE_ENDS).map(str::trim)
+}
+
+/// Those with no capital, digit or sign in them.
+fn ordinary_words(text: &str) -> usize {
+    let words = text.split(' ').map(|word| word.trim_matches(|c: char| !c.is_alphanumeric() && c != TAG));
+    let is_ordinary = |word: &&str| {
+        word.chars().count() > 1
+            && word.chars().all(|c| !c.is_uppercase() && !c.is_numeric() && !c.is_ascii_punctuation() && c != TAG)
+    };
+    words.filter(is_ordinary).count() + text.chars().filter(|c| is_written_without_spaces(*c)).count() / 4
+}

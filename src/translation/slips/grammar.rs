@@ -1,0 +1,60 @@
+//! Grammar that can't follow its number: the source language's, or too little of the translation's own.
+
+use super::{Pair, Slip};
+use crate::diagnostic::Problem;
+use crate::expr::Number;
+use crate::locale::{Format, Printed};
+use crate::template::{Node, walk};
+use crate::translation::tags::{self, TAG};
+
+/// A suffix that the source's language would respell, left after a tag.
+pub(super) fn source_suffixes(pair: &Pair<'_>) -> Vec<Slip> {
+    let suffixes = |nodes| -> Vec<String> {
+        let markdown = tags::markdown(nodes);
+        let suffix = |after: &str| {
+            let after = after.trim_start_matches(['*', '_', '`', '~', '$']);
+            let change = pair.written_in.adjust(Printed::Digits(Number::Int(1), Format::default()), after)?;
+            Some(after[..change.length].to_owned())
+                .filter(|typed| change.fault.is_none() && typed.contains(char::is_alphabetic))
+        };
+        markdown.split(TAG).skip(1).filter_map(suffix).collect()
+    };
+    let mut left = suffixes(pair.translation);
+    // Other languages join endings of their own with a hyphen or an apostrophe, so it takes a source that has one.
+    if !left.is_empty() && suffixes(pair.source).is_empty() {
+        left.clear();
+    }
+    let slip = |suffix: String| {
+        let problem = Problem::new(format!("the source's suffix `{suffix}` is left after a tag"))
+            .hint(format!("it belongs to the grammar of `{}`; remove it", pair.written_in.tag()));
+        Slip::new(problem).at(&suffix).unless("ignore-suffix")
+    };
+    left.into_iter().map(slip).collect()
+}
+
+/// Today's number may do without a form, but the next measurement's may not.
+pub(super) fn missing_forms(pair: &Pair<'_>) -> Vec<Slip> {
+    let mut slips = Vec::new();
+    walk(pair.translation, &mut |node| {
+        let Node::Inline { call, span, .. } = node else { return };
+        if !call.has_forms() {
+            return;
+        }
+        let mut needed = match call.name() {
+            "ordinal" => pair.target.ordinal_categories(),
+            _ => pair.target.common_plural_categories(),
+        };
+        // A missing `other` is an error of its own. In these languages a noun is the same after any number.
+        needed.retain(|category| *category != "other" && call.option(category).is_none());
+        if !needed.is_empty() && !matches!(pair.target.language(), "tr" | "az" | "hu") {
+            let (name, tag) = (call.name(), pair.target.tag());
+            let missing: Vec<String> = needed.iter().map(|category| format!("`{category}`")).collect();
+            let added: Vec<String> = needed.iter().map(|category| format!("{category}=\"…\"")).collect();
+            let problem =
+                Problem::new(format!("this `{name}` has no form for {}, which {tag} has", missing.join(" or ")))
+                    .hint(format!("add {}; the number may need it after the next measurement", added.join(" ")));
+            slips.push(Slip::new(problem).at(span.text()));
+        }
+    });
+    slips
+}

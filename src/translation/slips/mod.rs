@@ -1,0 +1,62 @@
+//! Slips that leave a translation a sound template, and a wrong lesson. Each is a warning.
+
+mod copies;
+mod grammar;
+mod markup;
+mod numbers;
+mod swaps;
+
+pub use numbers::check_document;
+pub(super) use numbers::typed_numbers;
+
+use super::tags;
+use crate::diagnostic::Problem;
+use crate::locale::Locale;
+use crate::template::{Node, Place};
+
+/// A text and its translation.
+pub(super) struct Pair<'a> {
+    pub source: &'a [Node],
+    pub translation: &'a [Node],
+    pub written_in: &'a Locale,
+    pub target: &'a Locale,
+}
+
+pub(super) struct Slip {
+    pub problem: Problem,
+    /// The text to point at. Empty for the whole translation.
+    pub typed: String,
+    /// For what may be meant so, the flag that silences the warning.
+    pub waiver: Option<&'static str>,
+}
+
+impl Slip {
+    pub fn new(problem: Problem) -> Self {
+        Self { problem, typed: String::new(), waiver: None }
+    }
+
+    fn at(self, typed: &str) -> Self {
+        Self { typed: typed.to_owned(), ..self }
+    }
+
+    fn unless(self, waiver: &'static str) -> Self {
+        Self { waiver: Some(waiver), ..self }
+    }
+}
+
+pub(super) fn in_prose(pair: &Pair<'_>, place: Place) -> Vec<Slip> {
+    let (source, translation) = (tags::markdown(pair.source), tags::markdown(pair.translation));
+    let mut slips = swaps::swapped(pair);
+    if !matches!(place, Place::FrontMatter | Place::Attribute) {
+        slips.extend(markup::changed_links(&source, &translation));
+        slips.extend(markup::unclosed_marks(&source, &translation));
+    }
+    if pair.written_in.language() != pair.target.language() {
+        slips.extend(copies::copied_sentence(&source, &translation));
+        slips.extend(grammar::source_suffixes(pair));
+    }
+    slips.extend(grammar::missing_forms(pair));
+    let (source, translation) = (numbers::words(pair.source), numbers::words(pair.translation));
+    slips.extend(typed_numbers((&source, pair.written_in), (&translation, pair.target)));
+    slips
+}
