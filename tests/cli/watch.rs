@@ -124,8 +124,10 @@ metrics = ["n"]
     project.write("answer.json", r#"{"n": 1}"#);
     project.write("next.json", r#"{"n": 2}"#);
     let watcher = Running::start(&project, &["build", "--watch", "--allow-commands"]);
-    watcher.until("wrote output/tr/size.md");
-    assert_contains(&project.read("output/tr/size.md"), &["Yanıt: 2."]);
+    // The first build is dropped if the save is seen before it ends.
+    while !project.read("output/tr/size.md").contains("Yanıt: 2.") {
+        watcher.next_build();
+    }
 }
 
 #[test]
