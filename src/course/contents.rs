@@ -28,18 +28,31 @@ impl Course {
     pub fn contents(&self, tag: &str) -> Contents<'_> {
         let mut lessons = Vec::new();
         for built in self.built.values() {
-            if let Some((language, document)) = built.documents.get_key_value(tag) {
+            // A language that took on only some lessons leads to the others in one that has them.
+            let mut tags = vec![tag];
+            if self.languages.is_partial(tag) {
+                tags.extend(self.languages.fallbacks(tag));
+                tags.extend(built.lesson.as_ref().map(|lesson| lesson.locale.tag()));
+            }
+            if let Some((language, document)) = tags.into_iter().find_map(|tag| built.documents.get_key_value(tag)) {
                 lessons.push(Listed { built, language, document });
             }
         }
         let place = |listed: &Listed<'_>| listed.document.summary.order.unwrap_or(f64::INFINITY);
         lessons.sort_by(|a, b| place(a).total_cmp(&place(b)));
 
-        let mut contents = Contents::from([(None, Vec::new())]);
+        // By the name in the source, since a course may be named in translation in only some of its lessons.
+        let mut courses: IndexMap<Option<&str>, Vec<Listed<'_>>> = IndexMap::from([(None, Vec::new())]);
         for listed in lessons {
-            contents.entry(listed.document.summary.course.as_deref()).or_default().push(listed);
+            let original = listed.built.original().unwrap_or(listed.document);
+            courses.entry(original.summary.course.as_deref()).or_default().push(listed);
         }
-        contents.retain(|_, lessons| !lessons.is_empty());
+        let mut contents = Contents::new();
+        for lessons in courses.into_values() {
+            if let Some(naming) = lessons.iter().find(|listed| listed.language == tag).or(lessons.first()) {
+                contents.entry(naming.document.summary.course.as_deref()).or_default().extend(lessons);
+            }
+        }
         contents
     }
 }

@@ -149,7 +149,11 @@ impl Course {
 
     /// The language in which a reader of `tag` gets a lesson.
     fn language_for<'a>(&'a self, lesson: &'a Targets, tag: &'a str) -> &'a str {
-        if lesson.has_language(tag) || self.languages.unreadable.contains(tag) { tag } else { &lesson.source_language }
+        if lesson.has_language(tag) || self.languages.unreadable.contains(tag) {
+            return tag;
+        }
+        let fallback = self.languages.fallbacks(tag).into_iter().find(|fallback| lesson.has_language(fallback));
+        fallback.unwrap_or(&lesson.source_language)
     }
 
     /// Whether each of these is the template of a lesson that was read.

@@ -54,6 +54,9 @@ fn page(course: &Course, tag: &str, is_listed: impl Fn(&Listed<'_>) -> bool) -> 
             let folder = if listed.language == tag { String::new() } else { format!("../{}/", listed.language) };
             let (title, file) = (escape_link_text(listed.title()), link_destination(&listed.built.name));
             text += &format!("{number}. [{title}]({folder}{file}.md)");
+            if listed.language != tag {
+                text += &format!(" \\[{}\\]", listed.language);
+            }
             if let Some(description) = &listed.document.summary.description {
                 text += &format!(" — {}", escape(description));
             }

@@ -119,12 +119,16 @@ impl Search<'_> {
         [file.to_owned(), file.nfd().collect()].into_iter().find(|file| root.has_file(file)).map(|file| root.join(file))
     }
 
-    /// Refuses what must not be published. A file may also be in the folder `allowed`.
-    fn checked(&self, source: PathBuf, name: &str, allowed: Option<PathBuf>) -> Result<PathBuf, Problem> {
+    /// Refuses what must not be published. The file must really be `within` that folder, or else in the project.
+    fn checked(&self, source: PathBuf, name: &str, within: Option<PathBuf>) -> Result<PathBuf, Problem> {
         let root = &self.environment.root;
         let resolved =
             root.files.resolve(&source).map_err(|error| Problem::new(format!("cannot read {name}: {error}")))?;
-        if !layout::is_public(root, &resolved) && !allowed.is_some_and(|folder| resolved.starts_with(folder)) {
+        let is_allowed = match within {
+            Some(folder) => resolved.starts_with(folder),
+            None => layout::is_public(root, &resolved),
+        };
+        if !is_allowed {
             return Err(outside(name));
         }
         if root.size(&source).is_ok_and(|size| size > MAX_MIB << 20) {
