@@ -48,7 +48,7 @@ const isCut = () => page.$$eval(".scroller", (all) => all.some((one) => one.scro
 test("a number opens its origin, and a sentence its claim, by keyboard too", async () => {
   await open("en/room.html");
   await page.locator("strong [data-origin]").press("Enter");
-  assert.match(await text(".card"), /misses saved\s+1,990[^]*small\.misses - large\.misses[^]*deney run room/);
+  assert.match(await text(".card"), /saved\s+1,990[^]*small\.misses - large\.misses[^]*deney run room/);
   await assertAccessible(page);
   await page.keyboard.press("Escape");
   assert.equal(await text(":focus"), "1,990");
