@@ -15,9 +15,12 @@ const MOST_LISTED: usize = 50;
 const LONGEST_QUOTE: usize = 200;
 
 /// The lesson whose page the panel is on.
+#[derive(Clone, Copy)]
 pub struct Here<'a> {
     pub name: &'a str,
     pub document: Option<&'a Document>,
+    /// Those found in making its page.
+    pub warnings: &'a [Diagnostic],
 }
 
 pub fn counted(count: usize, one: &str, several: &str) -> String {
@@ -57,6 +60,7 @@ pub fn panel(snapshot: &Snapshot, here: Option<Here<'_>>, links: &Links<'_>) -> 
         message.severity() == Severity::Failure && message.span().is_some_and(|span| told.contains(&start_of(span)))
     };
     let mut messages: Vec<&Diagnostic> = diagnostics.iter().filter(|message| !is_told(message)).collect();
+    messages.extend(here.iter().flat_map(|here| here.warnings));
 
     let own_files: Vec<String> = name.iter().flat_map(|name| [template_of(name), experiment_of(name)]).collect();
     let own_messages = shown.iter().flat_map(|shown| shown.built.diagnostics.iter());

@@ -4,7 +4,7 @@ use super::compare;
 use super::messages::{self, Here, counted};
 use super::snapshot::Snapshot;
 use crate::locale::Locale;
-use crate::publish::site::html::{attribute, escape};
+use crate::publish::site::html::attribute;
 use crate::publish::site::links::{Links, Pair};
 use crate::publish::site::origins::Origins;
 use crate::publish::site::outline::Outline;
@@ -29,7 +29,7 @@ pub struct Pages<'a> {
 /// asked for may be about to appear.
 pub fn notice(snapshot: &Snapshot, title: &str, lesson: Option<&str>) -> String {
     let links = Links { root: "/".to_owned(), folder: String::new(), contents: INDEX, attachments: vec![], pair: None };
-    let panel = messages::panel(snapshot, lesson.map(|name| Here { name, document: None }), &links);
+    let panel = messages::panel(snapshot, lesson.map(|name| Here { name, document: None, warnings: &[] }), &links);
     let onward = if snapshot.shown.is_empty() { "" } else { "<p><a href=\"/\">Go to the contents</a></p>" };
     bare_page(title, onward, &links, &extras(snapshot, "", &panel))
 }
@@ -101,15 +101,12 @@ impl<'a> Pages<'a> {
             tools += &compare::progress(&self.site, &outline, place, &links);
         }
 
-        let remarks = std::mem::take(&mut written.markup.remarks);
-        tools.extend(
-            remarks.iter().take(3).map(|remark| format!("<span class=\"pill warned\">{}</span>", escape(remark))),
-        );
+        let here = Here { name, document: Some(text.document), warnings: &written.warnings };
+        let panel = messages::panel(self.snapshot, Some(here), &links);
         let mut page = self.site.lesson_page(&outline, &links, place, written, &origins);
         if source.is_none() {
             page.below += &explore::panel(&self.site, &shown.built, &outline, &links);
         }
-        let panel = messages::panel(self.snapshot, Some(Here { name, document: Some(text.document) }), &links);
         page.extras = extras(self.snapshot, &tools, &panel);
         page.extras.in_header = self.view_switch(&outline, name, written_in, source.is_some());
         Some(page.html())

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::files::warning;
+use indexmap::IndexMap;
+
 use super::html::{attribute, data_element, data_script, escape};
 use super::links::Links;
 use super::origins::Origins;
@@ -13,7 +14,7 @@ use crate::course::Built;
 use crate::course::explore::{self, Control};
 use crate::course::layout::template_of;
 use crate::course::measure::PointRunner;
-use crate::diagnostic::{Diagnostics, Problem, Severity};
+use crate::diagnostic::{Diagnostics, Problem, Severity, Span};
 use crate::machine::in_parallel;
 use crate::publish::{File, FileSet};
 
@@ -159,32 +160,57 @@ pub(super) fn add_files(
     let page = |(tag, outline)| Declared::new(built, outline, site.links(&format!("{tag}/{}.html", built.name)));
     let pages: Vec<Declared<'_>> = outlines.iter().filter_map(page).collect();
     let source = template_of(&built.name);
+    let mut failures = Failures::default();
     for numbers in numbers.chunks(MEASURED_AT_ONCE) {
         let choices: Vec<Vec<usize>> = numbers.iter().map(|number| choices_of(&controls, *number)).collect();
         let variants = explore::variants(site.course, &built.name, &choices, runner);
         let variants: Vec<_> = numbers.iter().copied().zip(variants).collect();
-        let made = in_parallel(site.course.environment.workers, &variants, warnings, |(number, variant), warnings| {
-            let settings = moved(&controls, *number);
+        for (number, variant) in &variants {
             if let Err(errors) = variant {
-                report_failure(&built.name, &settings, errors, warnings);
+                failures.add(moved(&controls, *number).join(", "), errors);
             }
+        }
+        let made = in_parallel(site.course.environment.workers, &variants, warnings, |(number, variant), _| {
             let file = |page: &Declared<'_>| {
                 let path = format!("{}{number}.js", folder(page.outline.locale.tag(), &built.name));
-                (path, File::text(&source, page.file(variant.as_ref().ok(), settings.clone())))
+                (path, File::text(&source, page.file(variant.as_ref().ok(), moved(&controls, *number))))
             };
             pages.iter().map(file).collect::<Vec<_>>()
         });
         files.extend(made.into_iter().flatten());
     }
+    failures.report(&built.name, warnings);
 }
 
-fn report_failure(name: &str, settings: &[String], errors: &Diagnostics, warnings: &mut Diagnostics) {
-    let error = errors.iter().find(|error| error.severity() > Severity::Warning);
-    let reason = error.map(|error| format!(": {}", error.message())).unwrap_or_default();
-    let problem = Problem::new(format!("`{name}` fails at {}{reason}", settings.join(", ")))
-        .hint("readers are told that this setting has no result; mend it, or take the choice out of `[explore]`");
-    warnings.push(match error.and_then(|error| error.span()) {
-        Some(span) => problem.at(span).with_severity(Severity::Warning),
-        None => warning(problem),
-    });
+/// The settings that failed, under their errors' messages, since one bad choice spoils many combinations.
+#[derive(Default)]
+struct Failures(IndexMap<String, Failure>);
+
+struct Failure {
+    span: Option<Span>,
+    settings: Vec<String>,
+}
+
+impl Failures {
+    fn add(&mut self, setting: String, errors: &Diagnostics) {
+        let error = errors.iter().find(|error| error.severity() > Severity::Warning);
+        let reason = error.map_or("it could not be measured", |error| error.message()).to_owned();
+        let first = || Failure { span: error.and_then(|error| error.span()).cloned(), settings: Vec::new() };
+        self.0.entry(reason).or_insert_with(first).settings.push(setting);
+    }
+
+    fn report(self, name: &str, warnings: &mut Diagnostics) {
+        for (reason, Failure { span, settings }) in self.0 {
+            let problem = Problem::new(format!("`{name}` fails at {}: {reason}", settings[0]))
+                .hint("readers are told that it has no result; mend it, or take the choice out of `[explore]`");
+            let mut warning = match span {
+                Some(span) => problem.at(&span),
+                None => problem.into(),
+            };
+            if settings.len() > 1 {
+                warning = warning.note(format!("and at {} more, such as {}", settings.len() - 1, settings[1]));
+            }
+            warnings.push(warning.with_severity(Severity::Warning));
+        }
+    }
 }

@@ -4,6 +4,7 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 use super::html::{attribute, escape};
 use super::markup::marks::{Chart, Table};
+use super::markup::under_table;
 use super::words::{self, Words};
 use crate::chart::{self, X};
 use crate::diagnostic::Problem;
@@ -36,9 +37,9 @@ pub fn chart(shown: &ShownChart, id: &str, locale: &Locale, words: &Words) -> Re
         table += "</tbody></table></div>";
     }
     let footer = format!(
-        "<details class=\"rows\"><summary>{}</summary><div class=\"table\">{table}<div class=\"under\">{}</div></div></details>",
+        "<details class=\"rows\"><summary>{}</summary><div class=\"table\">{table}{}</div></details>",
         words.html(words::CHART_ROWS),
-        download(&shown.name, &points(figure), words)
+        under_table(&download(&shown.name, &points(figure), words), words)
     );
     Ok(Chart { drawing: chart::for_page(figure, locale, id)?, footer })
 }

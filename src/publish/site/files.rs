@@ -58,9 +58,7 @@ fn add_lessons(site: &Site<'_>, outline: &Outline<'_>, files: &mut FileSet, warn
         let (built, path) = (&site.course.built[entry.name], format!("{tag}/{}.html", entry.name));
         let (links, source, mut origins) = (site.links(&path), template_of(entry.name), Origins::default());
         let written = Text::new(built, outline, &links)?.write(&mut origins);
-        for remark in &written.markup.remarks {
-            warnings.push(warning(Problem::new(format!("{source}: {remark}"))));
-        }
+        written.warnings.iter().for_each(|warning| warnings.push(warning.clone()));
         let for_search = search::entry(&path, entry.title(), &written.markup.sections);
         let mut page = site.lesson_page(outline, &links, *place, written, &origins);
         page.below += &explore::panel(site, built, outline, &links);
@@ -89,14 +87,11 @@ fn add_linked_files(site: &Site<'_>, built: &Built, files: &mut FileSet, warning
         let read = || site.course.environment.root.read_bytes(&attachment.source, path, LARGEST_DRAWING_MIB);
         if has_extension(path.as_ref(), "svg") && read().map_or(true, |svg| can_run_scripts(&svg)) {
             let problem = Problem::new(format!("{source}: {path} is left out of the site, since it may hold a script"));
-            warnings.push(warning(problem.hint("save it as plain SVG in UTF-8, or as PNG")));
+            let warning = Diagnostic::from(problem.hint("save it as plain SVG in UTF-8, or as PNG"));
+ warnings.push(warning.with_severity(Severity::Warning));
             continue;
         }
         let file = File { content: Content::CopyOf(attachment.source.clone()), source: source.clone() };
         files.insert(links::published_path(path), file);
     }
-}
-
-pub(super) fn warning(problem: Problem) -> Diagnostic {
-    Diagnostic::from(problem).with_severity(Severity::Warning)
 }

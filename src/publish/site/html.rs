@@ -45,6 +45,5 @@ pub fn data_element(name: &str, data: &serde_json::Value) -> String {
 
 /// Data that a page loads when it needs it. It is a script, since a page opened from disk may not fetch files.
 pub fn data_script(data: &serde_json::Value) -> String {
-    let json = serde_json::Value::from(data.to_string());
-    format!("document.currentScript.dispatchEvent(new CustomEvent(\"data\",{{detail:JSON.parse({json})}}));\n")
+    format!("document.currentScript.dispatchEvent(new CustomEvent(\"data\",{{detail:{data}}}));\n")
 }

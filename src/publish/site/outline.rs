@@ -110,9 +110,10 @@ impl<'a> Outline<'a> {
 
     /// The blocks of the page that lists every lesson.
     pub fn contents(&self, links: &Links<'_>) -> Vec<String> {
-        let mut blocks = vec![format!("<h1>{}</h1>", self.words.html(Phrase::CONTENTS))];
+        let mut blocks = vec![format!("<h1>{}</h1>", escape(self.heading(None)))];
+        let has_several = self.courses().count() > 1;
         for course in self.courses() {
-            let name = course[0].summary.course.as_deref();
+            let name = course[0].summary.course.as_deref().filter(|_| has_several);
             let mut html = name.map(|name| format!("<h2>{}</h2>", escape(name))).unwrap_or_default();
             html += "<ol class=\"contents\">";
             for entry in course {

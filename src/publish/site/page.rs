@@ -15,7 +15,7 @@ const MENU_ICON: &str = "M3 5h14M3 10h14M3 15h14";
 const SEARCH_ICON: &str = "M3.5 9a5.5 5.5 0 1 0 11 0a5.5 5.5 0 1 0-11 0M13 13l4 4";
 const LANGUAGE_ICON: &str =
     "M10 2.5a7.5 7.5 0 1 0 0 15a7.5 7.5 0 1 0 0-15c-4.5 4-4.5 11 0 15c4.5-4 4.5-11 0-15M2.5 10h15";
-const THEME_ICON: &str = "M10 3a7 7 0 1 0 0 14a7 7 0 1 0 0-14v14M10 6.5h5.5M10 10h7M10 13.5h5.5";
+const THEME_ICON: &str = "M8.5 3a7.2 7.2 0 1 0 8.5 8.5a6 6 0 0 1-8.5-8.5z";
 
 pub struct Page<'a> {
     pub outline: &'a Outline<'a>,

@@ -3,13 +3,17 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use indexmap::IndexMap;
+
 use super::figures;
 use super::html::{attribute, escape, language_attributes};
 use super::links::Links;
 use super::markup::marks::{Mark, Marks, Span};
-use super::markup::{self, Markup};
+use super::markup::{self, Markup, Remark};
 use super::origins::{Origins, Rerun};
 use super::words::{self, Words};
+use crate::course::layout::template_of;
+use crate::diagnostic::{Diagnostic, Problem, Severity};
 use crate::lesson::Document;
 use crate::lesson::document::{Branch, GuardedText, PrintedValue, ValuePlace, Wording};
 use crate::locale::Locale;
@@ -33,6 +37,8 @@ pub struct Text<'a> {
 pub struct WrittenText {
     pub markup: Markup,
     pub changed_numbers: usize,
+    /// Of what the page doesn't show as it was written.
+    pub warnings: Vec<Diagnostic>,
 }
 
 /// Whether it is a sentence that the measurements contradict, and not one written for that case.
@@ -59,7 +65,8 @@ impl Text<'_> {
         for (index, chart) in document.charts.iter().enumerate() {
             match figures::chart(chart, &format!("{}chart{index}", self.id_prefix), self.locale, self.words) {
                 Ok(with) => marks.charts.push(Mark { range: chart.range.clone(), with }),
-                Err(problem) => remarks.push(format!("the chart `{}` is shown as a picture: {problem}", chart.name)),
+                Err(problem) => { let message = format!("the chart `{}` is shown as a picture: {problem}", chart.name);
+ remarks.push(Remark { message, subject: format!("chart \"{}\"", chart.name) }); }
             }
         }
 
@@ -72,7 +79,20 @@ impl Text<'_> {
             let title = document.summary.title.as_deref().unwrap_or(self.name);
             markup.blocks.insert(0, format!("<h1>{}</h1>", escape(title)));
         }
-        WrittenText { markup, changed_numbers }
+        let warnings = markup.remarks.iter().map(|remark| self.warning(remark)).collect();
+        WrittenText { markup, changed_numbers, warnings }
+    }
+
+    /// It points into the first of the text's template, partials and catalog entries that has the remark's subject.
+    fn warning(&self, Remark { message, subject }: &Remark) -> Diagnostic {
+        let blocks = &self.document.blocks;
+        let files: IndexMap<&str, _> = blocks.iter().map(|block| (block.span.source().name(), block.span.source())).collect();
+        let mut places = files.into_values().map(|file| file.whole()).chain(blocks.iter().filter_map(|block| block.entry.clone()));
+        let diagnostic = match places.find(|place| place.text().contains(subject)) {
+            Some(place) => Problem::new(message).at(&place.narrow(subject)),
+            None => Problem::new(format!("{}: {message}", template_of(self.name))).into(),
+        };
+        diagnostic.with_severity(Severity::Warning)
     }
 
     fn mark_claims(&self, marks: &mut Marks, origins: &mut Origins) {

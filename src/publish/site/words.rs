@@ -136,7 +136,6 @@ impl Words {
             ("results", RESULTS),
             ("noResults", NO_RESULTS),
             ("noIndex", NO_INDEX),
-            ("moreColumns", MORE_COLUMNS),
             ("measured", MEASURED),
             ("formula", FORMULA),
             ("setting", SETTING),

@@ -103,7 +103,6 @@
       if (number !== wanted) return;
       text.ariaBusy = null;
       panel.classList.toggle("moved", !isDeclared);
-      reset.ariaDisabled = String(isDeclared);
       // The text still shows the last setting that worked, so it is dimmed, and the address keeps that setting.
       text.classList.toggle("stale", !variant?.blocks);
       if (!variant?.blocks) {
@@ -132,7 +131,10 @@
     };
 
     panel.addEventListener("input", () => move(sliders.map((slider) => slider.valueAsNumber)));
-    reset.addEventListener("click", () => move(declaredChoices));
+    reset.addEventListener("click", () => {
+      sliders[0].focus();
+      move(declaredChoices);
+    });
     const asked = new URLSearchParams(location.search);
     const askedChoices = controls.map((control) => {
       const choice = control.choices.findIndex(([address]) => address === asked.get(control.name));

@@ -160,6 +160,7 @@
       const body = number.closest("tbody");
       number.role = "button";
       number.ariaHasPopup = "dialog";
+      if (number.querySelector("math")) number.ariaLabel = number.textContent;
       number.tabIndex = body && entered.has(body) ? -1 : 0;
       entered.add(body);
     }

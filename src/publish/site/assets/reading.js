@@ -90,7 +90,6 @@
     for (const scroller of all(".table > .scroller:not([data-ready])")) {
       scroller.dataset.ready = "";
       scroller.addEventListener("scroll", () => markEnd(scroller), { passive: true });
-      scroller.nextElementSibling?.append(make("span", "cue", page.words.moreColumns));
       tables.observe(scroller);
     }
     for (const code of all(".code > pre:not([data-ready])")) {

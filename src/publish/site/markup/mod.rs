@@ -22,6 +22,7 @@ use self::lines::Lines;
 use self::marks::{Marks, starting_in};
 use self::output::Output;
 pub use self::raw::can_run_scripts;
+pub use self::tables::under_table;
 use super::html::{attribute, encode_path, escape};
 use super::links::Links;
 use super::words::Words;
@@ -41,8 +42,15 @@ pub struct Markup {
     pub blocks: Vec<String>,
     /// The first has no heading, and holds what comes before one.
     pub sections: Vec<Section>,
-    /// What the author should know: things that the page doesn't show as they were written.
-    pub remarks: IndexSet<String>,
+    pub remarks: IndexSet<Remark>,
+}
+
+/// Tells the author of something that the page doesn't show as it was written.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Remark {
+    pub message: String,
+    /// The text that it is about, by which its line can be found.
+    pub subject: String,
 }
 
 #[derive(Debug, Default)]
@@ -281,7 +289,7 @@ impl Writer<'_> {
 
     fn link_attributes(&mut self, url: &str) -> String {
         self.links.attributes(url, self.id_prefix).unwrap_or_else(|| {
-            self.remark(format!("the link to `{url:.200}` is left out, since a page allows no such address"));
+            self.remark(url, format!("the link to `{url:.200}` is left out, since a page allows no such address"));
             String::new()
         })
     }
@@ -292,8 +300,8 @@ impl Writer<'_> {
         }
     }
 
-    fn remark(&mut self, remark: String) {
-        self.markup.remarks.insert(remark);
+    fn remark(&mut self, subject: &str, message: String) {
+ self.markup.remarks.insert(Remark { message, subject: subject.to_owned() });
     }
 }
 

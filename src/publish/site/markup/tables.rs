@@ -2,17 +2,19 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::Alignment;
+use pulldown_cmark::{Alignment, Event, TagEnd};
 use unicode_width::UnicodeWidthStr;
 
 use super::marks::starting_in;
 use super::{Events, Writer};
 use crate::publish::site::html::attribute;
-use crate::publish::site::words;
+use crate::publish::site::words::{self, Words};
 
 /// In ems: a generous digit, and a printed cell's padding.
 const CHARACTER: f64 = 0.66;
 const PADDING: f64 = 0.9;
+/// A wider table is taken to be cut on a phone, where no script can measure it.
+const PHONE: f64 = 26.0;
 
 /// The table being written.
 #[derive(Default)]
@@ -28,11 +30,12 @@ impl Writer<'_> {
     pub(super) fn start_table(&mut self, alignments: Vec<Alignment>, source: &Range<usize>, ahead: &Events<'_>) {
         let mark = self.marks.tables.get(self.marks.tables.partition_point(|mark| mark.range.end <= source.start));
         let mark = mark.filter(|mark| mark.range.start < source.end).map(|mark| &mark.with);
-        self.output.open_block("div", " class=\"table\"");
+        let ems = least_width(&alignments, ahead);
+        self.output.open_block("div", if ems > PHONE { " class=\"table wide\"" } else { " class=\"table\"" });
         let label = attribute("aria-label", self.words.get(words::TABLE));
         self.output.open_block("div", &format!(" class=\"scroller\" role=\"group\" tabindex=\"0\"{label}"));
         // On paper the type is made as small as it must be for this width to fit.
-        self.output.open_block("table", &format!(" style=\"--ems:{:.0}\"", least_width(&alignments, ahead)));
+        self.output.open_block("table", &format!(" style=\"--ems:{ems:.0}\""));
         self.table = Table {
             alignments,
             label_columns: mark.map_or(1, |mark| mark.label_columns.max(1)),
@@ -45,7 +48,7 @@ impl Writer<'_> {
         for _element in ["tbody", "table", "scroller"] {
             self.output.close();
         }
-        self.output.push(&format!("<div class=\"under\">{}</div>", self.table.footer));
+        self.output.push(&under_table(&self.table.footer, self.words));
         self.output.close();
     }
 
@@ -69,9 +72,13 @@ impl Writer<'_> {
     }
 }
 
+/// The line under a table. Its cue shows when columns are out of sight.
+pub fn under_table(html: &str, words: &Words) -> String {
+    format!("<div class=\"under\">{html}<span class=\"cue\">{}</span></div>", words.html(words::MORE_COLUMNS))
+}
+
 /// In ems, with the text broken at every space. Right-aligned cells hold numbers, which aren't broken.
 fn least_width(alignments: &[Alignment], ahead: &Events<'_>) -> f64 {
-    use pulldown_cmark::{Event, TagEnd};
     let mut widest = vec![0; alignments.len()];
     let (mut cell, mut cells) = (String::new(), 0);
     for (event, _) in ahead.as_slice() {
