@@ -88,7 +88,7 @@ fn add_linked_files(site: &Site<'_>, built: &Built, files: &mut FileSet, warning
         if has_extension(path.as_ref(), "svg") && read().map_or(true, |svg| can_run_scripts(&svg)) {
             let problem = Problem::new(format!("{source}: {path} is left out of the site, since it may hold a script"));
             let warning = Diagnostic::from(problem.hint("save it as plain SVG in UTF-8, or as PNG"));
- warnings.push(warning.with_severity(Severity::Warning));
+            warnings.push(warning.with_severity(Severity::Warning));
             continue;
         }
         let file = File { content: Content::CopyOf(attachment.source.clone()), source: source.clone() };

@@ -65,8 +65,10 @@ impl Text<'_> {
         for (index, chart) in document.charts.iter().enumerate() {
             match figures::chart(chart, &format!("{}chart{index}", self.id_prefix), self.locale, self.words) {
                 Ok(with) => marks.charts.push(Mark { range: chart.range.clone(), with }),
-                Err(problem) => { let message = format!("the chart `{}` is shown as a picture: {problem}", chart.name);
- remarks.push(Remark { message, subject: format!("chart \"{}\"", chart.name) }); }
+                Err(problem) => {
+                    let message = format!("the chart `{}` is shown as a picture: {problem}", chart.name);
+                    remarks.push(Remark { message, subject: format!("chart \"{}\"", chart.name) });
+                }
             }
         }
 
@@ -86,8 +88,10 @@ impl Text<'_> {
     /// It points into the first of the text's template, partials and catalog entries that has the remark's subject.
     fn warning(&self, Remark { message, subject }: &Remark) -> Diagnostic {
         let blocks = &self.document.blocks;
-        let files: IndexMap<&str, _> = blocks.iter().map(|block| (block.span.source().name(), block.span.source())).collect();
-        let mut places = files.into_values().map(|file| file.whole()).chain(blocks.iter().filter_map(|block| block.entry.clone()));
+        let files: IndexMap<&str, _> =
+            blocks.iter().map(|block| (block.span.source().name(), block.span.source())).collect();
+        let mut places =
+            files.into_values().map(|file| file.whole()).chain(blocks.iter().filter_map(|block| block.entry.clone()));
         let diagnostic = match places.find(|place| place.text().contains(subject)) {
             Some(place) => Problem::new(message).at(&place.narrow(subject)),
             None => Problem::new(format!("{}: {message}", template_of(self.name))).into(),

@@ -53,9 +53,9 @@ impl Writer<'_> {
 
     pub(super) fn formula(&mut self, tex: &str, is_display: bool, source: &Range<usize>) {
         self.add_plain_text(" ");
- let html = math::mathml(tex, is_display).unwrap_or_else(|reason| {
+        let html = math::mathml(tex, is_display).unwrap_or_else(|reason| {
             let first_line = tex.trim().lines().next().unwrap_or_default();
- self.remark(first_line, format!("the formula `{first_line:.60}` is shown as its source: {reason}"));
+            self.remark(first_line, format!("the formula `{first_line:.60}` is shown as its source: {reason}"));
             format!("<code>{}</code>", escape(tex.trim()))
         });
         // A wide formula scrolls, which the keyboard must be able to do.

@@ -301,7 +301,7 @@ impl Writer<'_> {
     }
 
     fn remark(&mut self, subject: &str, message: String) {
- self.markup.remarks.insert(Remark { message, subject: subject.to_owned() });
+        self.markup.remarks.insert(Remark { message, subject: subject.to_owned() });
     }
 }
 

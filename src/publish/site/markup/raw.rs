@@ -54,7 +54,7 @@ impl Writer<'_> {
             if element.is_none() && !name.is_empty() {
                 if matches!(token, Token::StartTag(_)) {
                     let message = format!("`<{name}>` is shown as text, since a page allows no such tag");
- self.remark(&format!("<{name}"), message);
+                    self.remark(&format!("<{name}"), message);
                 }
                 continue;
             }
@@ -130,7 +130,10 @@ impl Writer<'_> {
 
     /// A page asks no other host for anything, so the reader decides whether to fetch it.
     pub(super) fn link_in_place_of_picture(&mut self, url: &str, description: &str) {
-        self.remark(url, format!("`{url:.200}` is linked to and not shown, since a page loads nothing from another host"));
+        self.remark(
+            url,
+            format!("`{url:.200}` is linked to and not shown, since a page loads nothing from another host"),
+        );
         let text = escape(if description.trim().is_empty() { url } else { description });
         let attributes = self.link_attributes(url);
         self.output.push(&format!("<a class=\"elsewhere\"{attributes}>{text}</a>"));
