@@ -3,7 +3,7 @@
 //! The schedule is worked out from the settings alone. It shares nothing with the model's store, disk or recovery, or
 //! a fault in those would be on both sides of the comparison.
 
-use std::collections::{HashMap, HashSet};
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::server::{Change, Server};
@@ -23,7 +23,7 @@ struct Cut {
 pub(super) struct Replay<'a> {
     settings: &'a Persistence,
     workload: &'a Workload,
-    keys: std::borrow::Cow<'a, Texts>,
+    keys: Cow<'a, Texts>,
     values: &'a Values,
     /// Up to the crash.
     writes: Vec<Operation>,
@@ -34,7 +34,7 @@ pub(super) struct Replay<'a> {
 impl<'a> Replay<'a> {
     pub fn new(settings: &'a Persistence, workload: &'a Workload) -> Result<Self, Problem> {
         let writes = memory::collect(workload.writes().take(settings.crash_after as usize))?;
-        let saves = saves(settings, &writes);
+        let saves = saves(settings, &writes, workload.key_count())?;
         Ok(Self { settings, workload, keys: workload.key_texts()?, values: workload.values()?, writes, saves })
     }
 
@@ -44,9 +44,12 @@ impl<'a> Replay<'a> {
     }
 
     /// The last change to each key.
-    pub fn true_state(&self) -> Vec<Change<'_>> {
-        let last_changes: HashMap<_, _> = (0..self.writes.len()).map(|index| self.change(index)).collect();
-        last_changes.into_iter().collect()
+    pub fn true_state(&self) -> Result<Vec<Change<'_>>, Problem> {
+        let mut last_changes = memory::filled(None, self.workload.key_count())?;
+        for (index, write) in self.writes.iter().enumerate() {
+            last_changes[write.key()] = Some(self.change(index));
+        }
+        memory::collect(last_changes.into_iter().flatten())
     }
 
     /// Kills the server, and leaves its files as the crash would.
@@ -96,16 +99,15 @@ impl<'a> Replay<'a> {
 }
 
 /// The rewrites, and the snapshots that are neither skipped nor still running at the crash.
-fn saves(settings: &Persistence, writes: &[Operation]) -> Vec<usize> {
-    let (mut saves, mut live_keys, mut scan_end) = (Vec::new(), HashSet::new(), 0);
+fn saves(settings: &Persistence, writes: &[Operation], key_count: usize) -> Result<Vec<usize>, Problem> {
+    let mut has_value = memory::filled(false, key_count)?;
+    let (mut saves, mut entries, mut scan_end) = (Vec::new(), 0, 0);
     for (write, number) in writes.iter().zip(1..) {
-        if write.is_delete() {
-            live_keys.remove(&write.key());
-        } else {
-            live_keys.insert(write.key());
-        }
+        entries -= u64::from(has_value[write.key()]);
+        has_value[write.key()] = !write.is_delete();
+        entries += u64::from(has_value[write.key()]);
         let is_saved = if settings.snapshot_every.is_due(number) && number >= scan_end {
-            scan_end = number + settings.snapshot_duration(live_keys.len() as u64);
+            scan_end = number + settings.snapshot_duration(entries);
             let is_pause = settings.snapshot_mode == Some(SnapshotMode::Pause);
             scan_end <= settings.crash_after || (is_pause && number < settings.crash_after)
         } else {
@@ -115,5 +117,5 @@ fn saves(settings: &Persistence, writes: &[Operation]) -> Vec<usize> {
             saves.push(number as usize);
         }
     }
-    saves
+    Ok(saves)
 }

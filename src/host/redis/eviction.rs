@@ -34,6 +34,10 @@ const SHORTEST_SECONDS: f64 = 10.0;
 const USUAL_LONGEST_SECONDS: f64 = 120.0;
 const LONGEST_SECONDS: f64 = 600.0;
 
+/// Traffic in which age matters much needs more ticks, which shows only as a difference. So a point that differs is
+/// replayed once more, this many times as slowly.
+const SECOND_TRY_SLOWDOWN: f64 = 3.0;
+
 const MAX_CAPACITY: u64 = 2_000_000;
 const MAX_OPERATIONS: f64 = 50_000_000.0;
 
@@ -92,7 +96,10 @@ impl Counterpart for Eviction {
     fn open(&self, program: Option<&Path>) -> Result<Box<dyn RealSystem>, Problem> {
         super::open(program, |point| {
             let settings = settings(point)?;
-            Ok(Box::new(PacedReplay { seconds: seconds(point, &settings), settings }))
+            let seconds = seconds(point, &settings);
+            let slower = (seconds * SECOND_TRY_SLOWDOWN).min(LONGEST_SECONDS);
+            let second_try = point.seconds.is_none().then_some(slower);
+            Ok(Box::new(PacedReplay { settings, seconds, second_try, modelled: modelled(point, METRIC) }))
         })
     }
 }
@@ -114,6 +121,9 @@ fn seconds(point: &Point<'_>, settings: &Settings) -> f64 {
 struct PacedReplay {
     settings: Settings,
     seconds: f64,
+    /// Its seconds; none if the user has set the pace.
+    second_try: Option<f64>,
+    modelled: f64,
 }
 
 impl PacedReplay {
@@ -142,10 +152,8 @@ impl PacedReplay {
             commands.add_command(cmd("FLUSHALL")).ignore();
         }
     }
-}
 
-impl Trial for PacedReplay {
-    fn measure(&self, installed: &Installed, workload: &Workload) -> Result<Map<String, Json>, Problem> {
+    fn hit_ratio(&self, installed: &Installed, workload: &Workload, seconds: f64) -> Result<f64, Problem> {
         let Settings { capacity, samples, .. } = self.settings;
         let folder = installed.new_folder()?;
         // Five is the default of the model, and of the server.
@@ -153,7 +161,7 @@ impl Trial for PacedReplay {
             ExactCapacity::new(installed.start(&folder, false)?, capacity.unwrap_or(1), samples.unwrap_or(5))?;
 
         let operations = workload.as_slice();
-        let rate = operations.len() as f64 / self.seconds;
+        let rate = operations.len() as f64 / seconds;
         let batch_length = ((rate / BATCHES_A_SECOND) as usize).clamp(1, MAX_BATCH);
         let (mut reads, mut counted, mut hits) = (0, 0, 0);
         for batch in operations.chunks(batch_length) {
@@ -168,6 +176,18 @@ impl Trial for PacedReplay {
             // A batch that is late is not made up for, since a rush would crowd one tick.
             std::thread::sleep(Duration::from_secs_f64(batch.len() as f64 / rate).saturating_sub(start.elapsed()));
         }
-        Ok(Map::from_iter([(METRIC.to_owned(), Json::from(hits as f64 / counted as f64))]))
+        Ok(hits as f64 / counted as f64)
+    }
+}
+
+impl Trial for PacedReplay {
+    fn measure(&self, installed: &Installed, workload: &Workload) -> Result<Map<String, Json>, Problem> {
+        let mut ratio = self.hit_ratio(installed, workload, self.seconds)?;
+        if let Some(seconds) = self.second_try
+            && (ratio - self.modelled).abs() > TOLERANCE.most
+        {
+            ratio = self.hit_ratio(installed, workload, seconds)?;
+        }
+        Ok(Map::from_iter([(METRIC.to_owned(), Json::from(ratio))]))
     }
 }

@@ -42,7 +42,7 @@ impl Trial for Persistence {
         let (folder, replay) = (installed.new_folder()?, Replay::new(self, workload)?);
         replay.until_crash(installed.start(&folder, self.log)?)?;
         let mut restarted = installed.start(&folder, self.log)?;
-        let counts = [restarted.entry_count()?, restarted.count_wrong(&replay.true_state())?];
+        let counts = [restarted.entry_count()?, restarted.count_wrong(&replay.true_state()?)?];
         Ok(METRICS.into_iter().map(str::to_owned).zip(counts.map(Json::from)).collect())
     }
 }

@@ -46,9 +46,10 @@ impl Batch {
         memory::push(&mut self.requests, Request { print: key, size, operation })
     }
 
+    /// The key is the first `length` bytes of `source`.
     #[inline(always)]
-    pub fn push_text(&mut self, key: &[u8], action: Action, size: u32) -> Result<(), Problem> {
-        self.texts.push(key)?;
+    pub fn push_text(&mut self, source: &[u8], length: usize, action: Action, size: u32) -> Result<(), Problem> {
+        self.texts.push_start_of(source, length)?;
         self.push_number(0, action, size)
     }
 

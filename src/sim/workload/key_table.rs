@@ -113,7 +113,7 @@ impl KeyTable {
                 self.texts.prefetch_text(later.operation.key());
             }
             let operation = &mut requests[index].operation;
-            if operation.has_key() && self.texts.get(operation.key()) != texts.get(first + index) {
+            if operation.has_key() && !self.texts.is(operation.key(), texts.get(first + index)) {
                 *operation = operation.with_key(Operation::NO_KEY);
             }
         }
@@ -146,7 +146,7 @@ impl KeyTable {
 
     #[inline(always)]
     fn id(&mut self, print: u64, text: Option<&[u8]>) -> Result<u32, Problem> {
-        let is_same = |id: u32| text.is_none_or(|text| self.texts.get(id as usize) == text);
+        let is_same = |id: u32| text.is_none_or(|text| self.texts.is(id as usize, text));
         let search = self.search();
         search.find(search.home(print), print, is_same).or_else(|place| self.add(place, print, text))
     }
@@ -203,7 +203,7 @@ mod tests {
         let mut table = KeyTable::new().unwrap();
         assert_eq!(table.id(table.hasher.hash_one(&b"b"[..]), Some(b"a")), Ok(0));
         let mut batch = Batch::default();
-        batch.push_text(b"b", Action::Read, 0).unwrap();
+        batch.push_text(b"b", 1, Action::Read, 0).unwrap();
         table.look_up(&mut batch.requests, &batch.texts, 0);
         table.add_new_keys(&mut batch).unwrap();
         assert_eq!(batch.requests[0].operation.key(), 1);

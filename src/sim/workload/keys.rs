@@ -30,6 +30,21 @@ impl Texts {
         memory::push(&mut self.ends, self.bytes.len())
     }
 
+    /// Adds the first `length` bytes of `source`. A short text is copied with the bytes after it, which are then
+    /// dropped, since a copy of a fixed length is much faster.
+    #[inline(always)]
+    pub fn push_start_of(&mut self, source: &[u8], length: usize) -> Result<(), Problem> {
+        const SHORT: usize = 32;
+        let Some(block) = source.first_chunk::<SHORT>().filter(|_| length <= SHORT) else {
+            return self.push(&source[..length]);
+        };
+        let end = self.bytes.len() + length;
+        memory::reserve(&mut self.bytes, SHORT)?;
+        self.bytes.extend_from_slice(block);
+        self.bytes.truncate(end);
+        memory::push(&mut self.ends, end)
+    }
+
     /// Asks for the memory that says where a text is, if there is such a text.
     #[inline(always)]
     pub fn prefetch_end(&self, index: usize) {
@@ -44,6 +59,19 @@ impl Texts {
         if let Some(&[start, end]) = self.ends.get(index.saturating_sub(1)..=index) {
             prefetch_index(&self.bytes, start);
             prefetch_index(&self.bytes, end);
+        }
+    }
+
+    /// Whether the text at `index` is this one.
+    #[inline(always)]
+    pub fn is(&self, index: usize, text: &[u8]) -> bool {
+        let own = self.get(index);
+        // Two overlapping pieces of a fixed length cover most keys, and need no call to the C library.
+        match text.len() {
+            length if length != own.len() => false,
+            8..=15 => has_same_ends::<8>(own, text),
+            16..=32 => has_same_ends::<16>(own, text),
+            _ => own == text,
         }
     }
 
@@ -66,6 +94,11 @@ impl Texts {
         self.bytes.clear();
         self.ends.clear();
     }
+}
+
+#[inline(always)]
+fn has_same_ends<const BYTES: usize>(one: &[u8], other: &[u8]) -> bool {
+    one.first_chunk::<BYTES>() == other.first_chunk() && one.last_chunk::<BYTES>() == other.last_chunk()
 }
 
 /// Each key by its id. A number's text is its decimal digits, which are made only when asked for.
@@ -100,6 +133,25 @@ impl Keys {
         match self {
             Self::Numbers(numbers) => numbers[key].checked_ilog10().unwrap_or(0) + 1,
             Self::Texts(texts) => texts.get(key).len() as u32,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Texts;
+
+    #[test]
+    fn a_difference_at_any_place_of_any_length_is_seen() {
+        let (mut texts, source) = (Texts::default(), [b'a'; 70]);
+        for length in 0..source.len() {
+            texts.push_start_of(&source, length).unwrap();
+            assert!(texts.is(length, &source[..length]) && !texts.is(length, &source[..=length]));
+            for place in 0..length {
+                let mut other = source[..length].to_vec();
+                other[place] = b'b';
+                assert!(!texts.is(length, &other), "byte {place} of {length}");
+            }
         }
     }
 }

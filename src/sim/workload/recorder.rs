@@ -50,7 +50,7 @@ impl Recorder {
     }
 
     pub fn text(&mut self, key: &[u8], action: Action, size: u32) -> Result<(), Problem> {
-        self.singles.push_text(key, action, size)?;
+        self.singles.push_text(key, key.len(), action, size)?;
         let is_full = self.singles.requests.len() == SLICE || self.singles.texts.joined().len() > SLICE_TEXT_BYTES;
         if is_full { self.flush() } else { Ok(()) }
     }

@@ -55,6 +55,18 @@ fn one_that_falls_due_while_another_runs_is_skipped() {
     }
 }
 
+/// Really scanning the entries each time would take hours.
+#[test]
+fn a_snapshot_costs_the_simulation_nothing_for_each_entry() {
+    const KEYS: u64 = 200_000;
+    let workload =
+        workload("scan", json!({"keys": KEYS, "writes": KEYS, "key": expression("pad(k, 6)"), "value": "v"}));
+    for mode in ["instant", "fork"] {
+        let fields = json!({"snapshot_every": 1, "snapshot_mode": mode, "scan_per_write": KEYS, "crash_after": 1});
+        assert_eq!(count(&measure("persistence", &fields, &workload), "snapshot_bytes"), 9 * KEYS * (KEYS + 1) / 2);
+    }
+}
+
 #[test]
 fn a_snapshot_that_takes_time_needs_a_speed() {
     let model = configure("persistence", &json!({"snapshot_mode": "fork", "crash_after": 1})).unwrap();

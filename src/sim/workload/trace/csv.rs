@@ -95,9 +95,10 @@ impl<'a> Table<'a> {
         if self.layout.is_header_again(row) {
             self.refuse_second_header(row)?;
         }
-        let key = row.cell(self.layout.key);
-        if key.is_empty() {
-            return Err(row.problem("the key is empty").hint("fill it in, or remove the row"));
+        if row.cell(self.layout.key).is_empty() {
+            return Err(row
+                .problem("the key is empty")
+                .hint("fill it in, or remove the row if it is a title or a total"));
         }
         let action = match self.layout.op {
             Some(column) => self.actions.of(row, column)?,
@@ -117,7 +118,7 @@ impl<'a> Table<'a> {
             let last_start = u64::MAX - repeats.blocks.saturating_sub(1);
             batch.push_number(self.whole(row, self.layout.key, "first block", last_start)?, action, size)?;
         } else {
-            batch.push_text(key, action, size)?;
+            row.push_key(self.layout.key, batch, action, size)?;
         }
         if self.layout.count.is_some() || self.layout.blocks.is_some() {
             memory::push(&mut batch.repeats, repeats)?;

@@ -11,6 +11,10 @@ pub(super) fn about_first_row(first: &Row<'_>, layout: &Layout, columns: &Column
     if columns.given().any(|(_, column)| matches!(column, ColumnId::Name(_))) {
         return None;
     }
+    if !columns.header && first.width() == 1 && first.cells.len() > 2 {
+        let problem = first.problem("this line looks like a title, but is taken for a request");
+        return Some(problem.hint("remove it").field("header"));
+    }
     // An author who has set the delimiter has looked at the file.
     if columns.delimiter == ","
         && let Some(hint) = layout_hint(first, columns)

@@ -7,7 +7,7 @@ use crate::diagnostic::Problem;
 use crate::machine::{Folder, is_packed};
 
 /// A multiple of every binary record's size, and large enough to be worth handing to another worker.
-pub(super) const CHUNK_BYTES: usize = 24 << 15;
+pub(super) const CHUNK_BYTES: usize = 24 << 14;
 
 const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
 const MAX_LFS_POINTER_BYTES: u64 = 1024;

@@ -13,6 +13,7 @@ pub(super) struct Layout {
     widths: RangeInclusive<usize>,
     /// Empty if there is no header.
     names: Vec<String>,
+    longest_name: usize,
     pub key: usize,
     pub size: Option<usize>,
     pub op: Option<usize>,
@@ -38,7 +39,8 @@ impl Layout {
         let time = find("time_column", &columns.time_column)?;
         let (names, most_width) =
             if columns.header { (cells(first), least_width) } else { (Vec::new(), first.cells.len()) };
-        Ok(Self { widths: least_width..=most_width, names, key, size, op, count, blocks, time })
+        let longest_name = names.iter().map(String::len).max().unwrap_or(0);
+        Ok(Self { widths: least_width..=most_width, names, longest_name, key, size, op, count, blocks, time })
     }
 
     #[inline(always)]
@@ -57,7 +59,8 @@ impl Layout {
     #[inline(always)]
     pub fn is_header_again(&self, row: &Row<'_>) -> bool {
         let is_name = |cell: &[u8]| self.names.iter().any(|name| name.as_bytes().eq_ignore_ascii_case(cell));
-        is_name(row.cell(self.key)) && (0..row.width()).all(|column| is_name(row.cell(column)))
+        let key = row.cell(self.key);
+        key.len() <= self.longest_name && is_name(key) && (0..row.width()).all(|column| is_name(row.cell(column)))
     }
 
     pub fn has_one_column(&self) -> bool {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use csv_core::ReadRecordResult;
 
+use super::row::trimmed;
 use super::splitter::Separator;
 
 /// Drives the parser by hand, since the `csv` crate's reader has no bound on a row and accepts an unclosed quote.
@@ -41,12 +42,11 @@ impl QuotedRows {
         cells.clear();
         let mut start = 0;
         for &end in &self.ends[..cell_count] {
-            let raw = &self.bytes[start..end];
-            let trimmed_start = end - raw.trim_ascii_start().len();
-            cells.push(match raw.trim_ascii() {
+            let cell = trimmed(&self.bytes, start..end);
+            cells.push(match self.bytes[cell.clone()] {
                 // After a space, the parser takes quotes for part of the text.
-                [b'"', inside @ .., b'"'] if raw[0] == b' ' => trimmed_start + 1..trimmed_start + 1 + inside.len(),
-                _ => start..end,
+                [b'"', .., b'"'] if self.bytes[start] == b' ' => cell.start + 1..cell.end - 1,
+                _ => cell,
             });
             start = end;
         }

@@ -5,21 +5,29 @@ use std::path::Path;
 
 use super::input::at_line;
 use crate::diagnostic::Problem;
+use crate::sim::workload::batch::Batch;
+use crate::sim::workload::built::Action;
 
 pub(super) struct Row<'a> {
     pub path: &'a Path,
     /// The line on which it starts.
     pub line: u64,
     pub bytes: &'a [u8],
-    /// Where the cells are in `bytes`.
+    /// Where the cells are in `bytes`, without the white space around them.
     pub cells: &'a [Range<usize>],
 }
 
 impl Row<'_> {
-    /// Without the white space around it.
     #[inline(always)]
     pub fn cell(&self, column: usize) -> &[u8] {
-        self.bytes[self.cells[column].clone()].trim_ascii()
+        &self.bytes[self.cells[column].clone()]
+    }
+
+    /// Adds a request whose key is this cell.
+    #[inline(always)]
+    pub fn push_key(&self, column: usize, batch: &mut Batch, action: Action, size: u32) -> Result<(), Problem> {
+        let cell = &self.cells[column];
+        batch.push_text(&self.bytes[cell.start..], cell.len(), action, size)
     }
 
     pub fn text(&self, column: usize) -> String {
@@ -34,7 +42,7 @@ impl Row<'_> {
     /// Its cells, without the empty ones at the end.
     #[inline]
     pub fn width(&self) -> usize {
-        (0..self.cells.len()).rfind(|column| !self.cell(*column).is_empty()).map_or(0, |last| last + 1)
+        self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
     }
 
     /// The bytes and cells of this row, with those in `columns` as one.
@@ -55,6 +63,12 @@ impl Row<'_> {
     pub fn problem(&self, message: impl std::fmt::Display) -> Problem {
         at_line(self.path, self.line, message)
     }
+}
+
+/// Where a cell is, without the white space around it.
+pub(super) fn trimmed(bytes: &[u8], cell: Range<usize>) -> Range<usize> {
+    let start = cell.end - bytes[cell.clone()].trim_ascii_start().len();
+    start..start + bytes[cell].trim_ascii().len()
 }
 
 pub(super) fn shortened(text: &str) -> String {

@@ -9,7 +9,7 @@ use std::path::Path;
 use super::input::{Chunk, at_line};
 use super::marks::Marks;
 use super::quoted::QuotedRows;
-use super::row::Row;
+use super::row::{Row, trimmed};
 use crate::diagnostic::Problem;
 
 /// Without a bound, a file with no line ends would be held in memory whole.
@@ -49,22 +49,32 @@ impl<'a> Splitter<'a> {
         mut take: impl FnMut(&Row<'_>) -> Result<(), Problem>,
     ) -> Result<(), Problem> {
         check_is_text(self.path, chunk)?;
-        let mut text = std::mem::take(&mut self.unfinished);
-        text.extend_from_slice(chunk.bytes());
+        // The first line finishes the row that the chunk before left, so the rest can be split without a copy.
+        let bytes = chunk.bytes();
+        let (first_line, rest) = bytes.split_at(memchr::memchr(b'\n', bytes).map_or(0, |end| end + 1));
+        self.feed(first_line, &mut take)?;
+        self.feed(rest, &mut take)?;
         if chunk.is_last() {
-            // This finishes the last row, unless a quote is open.
-            text.push(b'\n');
+            self.feed(b"\n", &mut take)?;
+            if !self.unfinished.is_empty() {
+                return Err(at_line(self.path, self.line, "a quote is never closed").hint("add the closing `\"`"));
+            }
         }
-        // Whether a carriage return at the very end is half of a line end shows only in the next chunk.
-        let done = self.split_text(text.strip_suffix(b"\r").unwrap_or(&text), &mut take)?;
-        text.drain(..done);
-        if text.len() > MAX_LINE_BYTES + 1 {
-            return Err(self.line_too_long());
-        } else if chunk.is_last() && !text.is_empty() {
-            return Err(at_line(self.path, self.line, "a quote is never closed").hint("add the closing `\"`"));
-        }
-        self.unfinished = text;
         Ok(())
+    }
+
+    fn feed(&mut self, bytes: &[u8], take: &mut impl FnMut(&Row<'_>) -> Result<(), Problem>) -> Result<(), Problem> {
+        let mut joined = std::mem::take(&mut self.unfinished);
+        let text = if joined.is_empty() {
+            bytes
+        } else {
+            joined.extend_from_slice(bytes);
+            &joined
+        };
+        // Whether a carriage return at the very end is half of a line end shows only later.
+        let done = self.split_text(text.strip_suffix(b"\r").unwrap_or(text), take)?;
+        self.unfinished = text[done..].to_vec();
+        if self.unfinished.len() > MAX_LINE_BYTES + 1 { Err(self.line_too_long()) } else { Ok(()) }
     }
 
     /// Gives the length of the whole rows in `text`.
@@ -77,11 +87,15 @@ impl<'a> Splitter<'a> {
         let mut marks = Marks::new(text, delimiter);
         let mut row_start = 0;
         let mut cell_start = after_byte_order_mark(text, 0);
+        let mut may_have_spaces = false;
         self.cells.clear();
         while let Some(place) = marks.next() {
             let row_end = match text[place] {
                 b'\n' | b'\r' => {
                     self.end_cell(cell_start..place);
+                    if std::mem::take(&mut may_have_spaces) {
+                        self.cells.iter_mut().for_each(|cell| *cell = trimmed(text, cell.clone()));
+                    }
                     self.give(text, place - row_start, take)?;
                     self.line += u64::from(ends_line(text, place));
                     place + 1
@@ -95,6 +109,8 @@ impl<'a> Splitter<'a> {
                     if byte == delimiter || (self.separator == Separator::Blanks && matches!(byte, b' ' | b'\t')) {
                         self.end_cell(cell_start..place);
                         cell_start = place + 1;
+                    } else {
+                        may_have_spaces = true;
                     }
                     continue;
                 }

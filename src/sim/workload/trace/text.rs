@@ -29,7 +29,7 @@ impl<'a> Text<'a> {
 
 impl Parser for Text<'_> {
     fn parse(&mut self, chunk: &Chunk, batch: &mut Batch, _: Option<&mut Vec<u64>>) -> Result<(), Problem> {
-        self.splitter.split(chunk, |row| batch.push_text(row.cell(0), Action::Read, 0))
+        self.splitter.split(chunk, |row| row.push_key(0, batch, Action::Read, 0))
     }
 
     fn warnings(&self, workload: &Workload) -> Vec<Problem> {

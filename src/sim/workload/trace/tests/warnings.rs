@@ -55,6 +55,7 @@ fn a_first_line_that_is_not_what_header_says_is_pointed_out() {
     let of = |text, header| warnings(text, json!({"format": "csv", "key_column": 1, "header": header}));
     assert_has(&of("a,10\nb,20\n", true), &["t:1:", "skipped as the header", "`header = false`"]);
     assert_has(&of("lbn,size\n7,20\n", false), &["t:1:", "looks like a header"]);
+    assert_has(&of("May 2024,,\na,1,2\n", false), &["t:1:", "looks like a title"]);
     assert_has(&of("key\na\n", false), &["t:1:", "looks like a header"]);
     assert_has(&of("a;10\nb;20\n", false), &["t:1:", "`delimiter = \";\"`"]);
     assert_has(&of("key\na\nkey\nb\n", true), &["t:3:", "repeats the header"]);
