@@ -3,8 +3,10 @@
 
 use std::ops::Range;
 
+use pulldown_cmark::{Event, Parser, Tag};
+
 use super::lines::{Line, lines, overwrite};
-use super::{Place, html, math};
+use super::{MARKDOWN, Place, covers, html, math};
 
 /// Ends the paragraph above it, and holds no text.
 const RULE: &str = "___";
@@ -13,84 +15,136 @@ const ITEM: &str = "-   ___";
 /// Liquid tags and Hugo shortcodes whose body is not prose.
 const CODE_TAGS: [&str; 8] = ["highlight", "codeblock", "code", "comment", "mermaid", "katex", "math", "latex"];
 
-pub(super) struct Outline {
+pub struct Outline {
     pub text: String,
-    /// The lines that were overwritten.
-    pub markers: Vec<Range<usize>>,
-    /// The words on those lines.
-    pub titles: Vec<(Range<usize>, Place)>,
-    pub code: Vec<Range<usize>>,
+    /// What was overwritten, in order.
+    pub markers: Vec<Marker>,
+    /// Display math, once it is hidden.
     pub math: Vec<Range<usize>>,
 }
 
-struct Marker<'a> {
-    stand_in: &'static str,
-    /// A part of its line; empty if it has none.
-    title: &'a str,
-    place: Place,
+pub struct Marker {
+    pub range: Range<usize>,
+    pub meaning: Meaning,
+    /// A callout's kind, such as `tip`, or the code's language.
+    pub kind: String,
+    /// The words on its line, if it has any.
+    pub title: Option<(Range<usize>, Place)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Meaning {
+    /// A callout whose body is indented below it.
+    Admonition,
+    /// A callout that runs to the next `Closing`.
+    Opening,
+    Closing,
+    /// A callout that is the rest of its quote.
+    Alert,
+    /// Several lines: code between two tags.
+    Code,
+    /// It tells its own tool how to show something.
+    Setting,
+    /// A tag or a definition, which only its own tool can read.
+    Foreign,
 }
 
 impl Outline {
-    pub fn of(text: &str) -> Self {
-        let mut outline =
-            Self { text: text.to_owned(), markers: Vec::new(), titles: Vec::new(), code: Vec::new(), math: Vec::new() };
+    pub(super) fn of(text: &str) -> Self {
+        let mut outline = Self { text: text.to_owned(), markers: Vec::new(), math: Vec::new() };
         let (lines, mut index) = (lines(text), 0);
-        while let Some(line) = lines.get(index) {
-            if let Some(length) = code_length(&lines[index..]) {
-                let range = line.text_range().start..lines[index + length - 1].text_range().end;
-                overwrite(&mut outline.text, range.clone(), RULE);
-                outline.code.push(range);
-                index += length;
-                continue;
+        while index < lines.len() {
+            let (marker, length) = match code_length(&lines[index..]) {
+                Some(length) => (Some(code(&lines[index..index + length])), length),
+                None => (marker(&lines[index..]), 1),
+            };
+            if let Some(marker) = marker {
+                let stand_in = if marker.meaning == Meaning::Admonition { ITEM } else { RULE };
+                overwrite(&mut outline.text, marker.range.clone(), stand_in);
+                outline.markers.push(marker);
             }
-            if let Some(marker) = marker(&lines[index..]) {
-                overwrite(&mut outline.text, line.text_range(), marker.stand_in);
-                outline.markers.push(line.text_range());
-                if marker.title.contains(char::is_alphabetic) {
-                    let start = marker.title.as_ptr().addr() - text.as_ptr().addr();
-                    outline.titles.push((start..start + marker.title.len(), marker.place));
-                }
-            }
-            index += 1;
+            index += length;
+        }
+        outline
+    }
+
+    /// With its math hidden, and with its code and HTML as they were.
+    pub fn exact(text: &str) -> Self {
+        let mut outline = Self::of(text);
+        outline.hide_math();
+        let is_verbatim = |event: &Event<'_>| matches!(event, Event::Start(Tag::CodeBlock(_) | Tag::HtmlBlock));
+        let events = Parser::new_ext(&outline.text, MARKDOWN).into_offset_iter();
+        let verbatim: Vec<_> = events.filter(|(event, _)| is_verbatim(event)).map(|(_, range)| range).collect();
+        let hidden = outline.markers.iter().map(|marker| &marker.range).chain(&outline.math);
+        for range in hidden.filter(|range| covers(&verbatim, range.start)) {
+            outline.text.replace_range(range.clone(), &text[range.clone()]);
         }
         outline
     }
 
     /// Leaves an empty heading for each formula, since `$$` is too short for a rule.
-    pub fn hide_math(&mut self) {
+    pub(super) fn hide_math(&mut self) {
         self.math = math::display_math(&lines(&self.text));
         for range in &self.math {
             overwrite(&mut self.text, range.clone(), "#");
         }
     }
+
+    pub(super) fn ranges(&self, is_wanted: impl Fn(Meaning) -> bool) -> Vec<Range<usize>> {
+        self.markers.iter().filter(|marker| is_wanted(marker.meaning)).map(|marker| marker.range.clone()).collect()
+    }
 }
 
 /// What the first line marks.
-fn marker<'a>(lines: &[Line<'a>]) -> Option<Marker<'a>> {
-    let text = lines[0].text;
-    let titled = |title: &'a str| Some(Marker { stand_in: RULE, title: title.trim(), place: Place::Title });
-    if let Some(title) = admonition_title(lines) {
-        Some(Marker { stand_in: ITEM, title, place: Place::Title })
+fn marker(lines: &[Line<'_>]) -> Option<Marker> {
+    let (line, mut place) = (lines[0], Place::Title);
+    let text = line.text;
+    let (meaning, title) = if let Some(title) = admonition_title(lines) {
+        (Meaning::Admonition, title)
+    } else if text.len() >= RULE.len() && (text.chars().all(|c| c == ':') || text.chars().all(|c| c == '/')) {
+        (Meaning::Closing, "")
     } else if text.starts_with(":::") {
-        match html::worded_attributes(text).first() {
-            Some(value) => Some(Marker { stand_in: RULE, title: &text[value.clone()], place: Place::Attribute }),
-            None => titled(callout_title(text.trim_matches(':').trim())),
-        }
-    } else if text.starts_with("///") {
-        titled(text.split_once('|').map_or("", |(_, title)| title))
-    } else if let Some(title) = alert_title(&lines[0]) {
-        titled(title)
+        let attribute = html::worded_attributes(text).into_iter().next();
+        place = if attribute.is_some() { Place::Attribute } else { place };
+        (Meaning::Opening, attribute.map_or_else(|| callout_title(text.trim_matches(':').trim()), |value| &text[value]))
+    } else if let Some(title) = block_title(text) {
+        (Meaning::Opening, title)
+    } else if let Some(title) = alert_title(&line) {
+        (Meaning::Alert, title)
     } else if foreign_tag(text).is_some() {
         // Which of its arguments are words is for the translator to see.
-        titled(if text.contains(['"', '\'']) { text } else { "" })
+        (Meaning::Foreign, if text.contains(['"', '\'']) { text } else { "" })
     } else if text.starts_with("*[") && text.contains("]:") {
-        // An abbreviation and its meaning.
-        titled(text)
-    } else if is_attribute_list(text) || text.starts_with("--8<--") || ["[TOC]", "[[_TOC_]]"].contains(&text) {
-        titled("")
+        // An abbreviation and what it stands for.
+        (Meaning::Foreign, text)
+    } else if text.starts_with("--8<--") {
+        (Meaning::Foreign, "")
+    } else if is_attribute_list(text) || ["[TOC]", "[[_TOC_]]"].contains(&text) {
+        (Meaning::Setting, "")
     } else {
-        None
-    }
+        return None;
+    };
+    let title = Some(title.trim()).filter(|title| title.contains(char::is_alphanumeric));
+    let mut words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !["", "callout"].contains(word));
+    let kind = if text.starts_with('=') { "tab" } else { words.next().unwrap_or_default() };
+    let title = title.map(|title| (line.range_of(title), place));
+    Some(Marker { range: line.text_range(), meaning, kind: kind.to_lowercase(), title })
+}
+
+/// From its opening tag through its closing one.
+fn code(lines: &[Line<'_>]) -> Marker {
+    let mut words = lines[0].text.split_whitespace().skip_while(|word| !CODE_TAGS.iter().any(|tag| word.ends_with(tag)));
+    let (name, language) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
+    let kind = if language.starts_with(char::is_alphabetic) { language } else { name };
+    let range = lines[0].text_range().start..lines[lines.len() - 1].text_range().end;
+    Marker { range, meaning: Meaning::Code, kind: kind.to_owned(), title: None }
+}
+
+/// Of `/// note | Title`.
+fn block_title(text: &str) -> Option<&str> {
+    let rest = text.strip_prefix("///")?.trim_start_matches('/');
+    let (kind, title) = rest.split_once('|').unwrap_or((rest, ""));
+    (kind.split_whitespace().count() == 1).then_some(title)
 }
 
 /// Of `!!! tip "Title"`, `???+ note` or `=== "Tab"`.

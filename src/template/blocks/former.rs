@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::lines::{overwrite, unwrap_lines};
+use super::lines::unwrap_lines;
 use super::mask::{Mask, Nesting};
 use super::survey::Survey;
 use super::{Passage, TagPlace, html, passages, tags_within};
@@ -107,17 +107,21 @@ fn is_balanced(template: &str, tags: &[TagPlace]) -> bool {
 /// The blocks of CommonMark, outside `:::` lines and `$$` math that has no blank line.
 fn plain_passages(template: &str, tags: &[TagPlace], mask: &Mask) -> Vec<Passage> {
     let (mut plain, mut math_start, mut start) = (mask.text.clone(), None, 0);
+    let mut blank = |range: Range<usize>| {
+        let spaces: String = plain[range.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
+        plain.replace_range(range, &spaces);
+    };
     for line in mask.text.split_inclusive('\n') {
         let (end, text) = (start + line.len(), line.trim_start_matches([' ', '\t', '>']).trim_end());
         match (math_start, text.strip_prefix("$$")) {
             _ if text.is_empty() => math_start = None,
             (Some(opening), _) if text.contains("$$") => {
-                overwrite(&mut plain, opening..end, "");
+                blank(opening..end);
                 math_start = None;
             }
-            (None, Some(rest)) if rest.ends_with("$$") => overwrite(&mut plain, start..end, ""),
+            (None, Some(rest)) if rest.ends_with("$$") => blank(start..end),
             (None, Some(rest)) if !rest.contains("$$") => math_start = Some(start),
-            (None, None) if text.starts_with(":::") => overwrite(&mut plain, start..end, ""),
+            (None, None) if text.starts_with(":::") => blank(start..end),
             _ => {}
         }
         start = end;

@@ -19,6 +19,12 @@ impl Line<'_> {
         start..start + self.text.len()
     }
 
+    /// The place of `part`, which is a slice of its text.
+    pub fn range_of(&self, part: &str) -> Range<usize> {
+        let start = self.text_range().start + (part.as_ptr().addr() - self.text.as_ptr().addr());
+        start..start + part.len()
+    }
+
     pub fn indent(&self) -> usize {
         self.prefix.chars().map(|c| if c == '\t' { 4 } else { 1 }).sum()
     }
@@ -59,11 +65,13 @@ pub(super) fn trimmed(text: &str, range: Range<usize>) -> Range<usize> {
     start..start + rest.trim_end().len()
 }
 
-/// Overwrites a range with `opening` and then spaces. Its line ends stay.
+/// Overwrites a range with `opening` and then spaces. Its line ends stay, with the quote markers after them.
 pub(super) fn overwrite(text: &mut String, range: Range<usize>, opening: &str) {
-    let rest = text.as_bytes()[range.clone()].iter().skip(opening.len());
-    let blanks = rest.map(|byte| if *byte == b'\n' { '\n' } else { ' ' });
-    let replacement: String = opening.chars().chain(blanks).take(range.len()).collect();
+    let (mut replacement, mut in_margin) = (String::with_capacity(range.len()), false);
+    for (index, byte) in text[range.clone()].bytes().enumerate() {
+        in_margin = byte == b'\n' || (in_margin && b" \t>".contains(&byte));
+        replacement.push(char::from(if in_margin { byte } else { *opening.as_bytes().get(index).unwrap_or(&b' ') }));
+    }
     text.replace_range(range, &replacement);
 }
 

@@ -17,10 +17,10 @@ use std::ops::Range;
 use pulldown_cmark::Options;
 
 pub use container::Container;
+pub use dialects::{Marker, Meaning, Outline};
 pub use former::Former;
 pub use lines::unwrap_lines;
 
-use dialects::Outline;
 use mask::Mask;
 use survey::{Run, Survey};
 
@@ -94,7 +94,7 @@ pub fn layout(template: &str, tags: &[TagPlace]) -> Layout {
     let in_template = |ranges: Vec<Range<usize>>| merged(ranges).into_iter().flat_map(|at| mask.pieces(at)).collect();
     Layout {
         prose: former::link(template, tags, &mask, passages),
-        code: in_template([survey.code, outline.code, outline.math].concat()),
+        code: in_template([survey.code, outline.ranges(|meaning| meaning == Meaning::Code), outline.math].concat()),
         math: in_template(math),
         fenced: survey.fenced.into_iter().map(|range| mask.whole(range)).collect(),
         raw_html: in_template(survey.raw_html),

@@ -101,7 +101,7 @@ impl Survey {
     pub fn take_runs(&mut self, outline: &Outline) -> Vec<Run> {
         let text = &outline.text;
         let raw = self.raw_html.iter().filter(|range| text[(*range).clone()].contains('\n'));
-        let fixed = merged(raw.chain(&outline.markers).chain(&outline.code).chain(&outline.math).cloned().collect());
+        let fixed = merged(raw.chain(&outline.math).cloned().chain(outline.ranges(|_| true)).collect());
         let mut runs = Vec::new();
         for run in std::mem::take(&mut self.runs) {
             let parts = without(&run.range, &fixed);
@@ -120,7 +120,8 @@ impl Survey {
             }
         }
         let not_prose = merged([&self.code[..], &self.raw_html, &outline.math].concat());
-        let titles = outline.titles.iter().filter(|(title, _)| !covers(&not_prose, title.start));
+        let titles = outline.markers.iter().filter_map(|marker| marker.title.as_ref());
+ let titles = titles.filter(|(title, _)| !covers(&not_prose, title.start));
         runs.extend(titles.map(|(title, place)| Run::new(title.clone(), *place, 0)));
         runs.sort_by_key(|run| run.range.start);
         runs
