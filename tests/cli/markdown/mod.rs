@@ -12,9 +12,14 @@ const CATALOG: &str = "templates/locales/en.po";
 /// Makes the English catalog and fills it in. `translate` gets each source as the catalog spells it, on one line.
 /// Gives the sources of the lessons' own blocks.
 fn translate(project: &Project, translate: impl Fn(&str) -> String) -> Vec<String> {
-    project.deney(&["translate", "en"]).succeeds();
+    translate_into(project, "en", translate)
+}
+
+pub fn translate_into(project: &Project, language: &str, translate: impl Fn(&str) -> String) -> Vec<String> {
+    project.deney(&["translate", language]).succeeds();
+    let catalog = format!("templates/locales/{language}.po");
     let (mut entries, mut sources) = (Vec::new(), Vec::new());
-    for entry in project.read(CATALOG).replace("\"\n\"", "").split("\n\n") {
+    for entry in project.read(&catalog).replace("\"\n\"", "").split("\n\n") {
         let field = |name: &str| entry.lines().find_map(|line| line.strip_prefix(name)?.strip_suffix('"'));
         let (Some(context), Some(source)) = (field("msgctxt \""), field("msgid \"")) else {
             entries.push(entry.to_owned());
@@ -23,7 +28,7 @@ fn translate(project: &Project, translate: impl Fn(&str) -> String) -> Vec<Strin
         sources.extend((!context.contains(':')).then(|| source.replace("\\\"", "\"")));
         entries.push(format!("msgctxt \"{context}\"\nmsgid \"{source}\"\nmsgstr \"{}\"", translate(source)));
     }
-    project.write(CATALOG, entries.join("\n\n") + "\n");
+    project.write(&catalog, entries.join("\n\n") + "\n");
     sources
 }
 
