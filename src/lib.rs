@@ -36,5 +36,6 @@ mod translation;
 pub use cli::main;
 pub use diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
 pub use project::{BuildOptions, Measurements, Project, Report, RunOptions, Settings};
+pub use publish::export::ExportTool;
 pub use sim::workload::{Extent, Operation, Workload};
 pub use sim::{Model, RowTable, Run};

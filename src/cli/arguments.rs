@@ -4,6 +4,7 @@ use clap::{Parser, Subcommand};
 
 use super::audit::Audit;
 use super::build::{Build, Check};
+use super::export::Export;
 use super::global::Global;
 use super::run::Run;
 use super::scaffold::{Init, New};
@@ -38,6 +39,8 @@ pub(super) enum Command {
     Run(Run),
     /// Change nothing; fail on bad input, a false claim, a broken translation or a stale output/
     Check(Check),
+    /// Write the course as a folder that mdBook, MkDocs or Hugo builds
+    Export(Export),
     /// Create or update translation catalogs, and show how complete each is
     Translate(Translate),
     /// Replay an experiment's crashes on a real Redis or Valkey, and compare what is recovered

@@ -5,6 +5,7 @@ mod audit;
 mod build;
 mod console;
 mod explore;
+mod export;
 mod global;
 mod models;
 mod run;
@@ -42,6 +43,7 @@ fn dispatch(command: Command, global: &Global, console: Console) -> Outcome {
         Command::Build(arguments) => build::build(&global.project()?, arguments, console),
         Command::Run(arguments) => run::run(&global.project_for(&arguments.experiment)?, &arguments, console),
         Command::Check(arguments) => build::check(&global.project()?, &arguments, console),
+        Command::Export(arguments) => export::export(&global.project()?, arguments, console),
         Command::Translate(arguments) => translate::translate(&global.project()?, &arguments, console),
         Command::Verify(arguments) => verify::verify(&global.project_for(&arguments.experiment)?, &arguments, console),
         Command::Models { kind, markdown } => console.print(&models::describe(kind.as_deref(), markdown)?),

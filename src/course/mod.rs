@@ -7,7 +7,7 @@ pub mod experiments;
 pub mod explore;
 pub mod languages;
 pub mod layout;
-mod links;
+pub mod links;
 pub mod measure;
 pub mod sources;
 pub mod translate;

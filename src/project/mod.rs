@@ -1,6 +1,7 @@
 //! A project folder: finds its files, drives the pipeline, and writes `output/`.
 
 mod build;
+mod export;
 pub(crate) mod explore;
 pub(crate) mod output;
 pub(crate) mod run;

@@ -40,7 +40,7 @@ fn title_is_known(course: &Course, name: &str, tag: &str) -> bool {
 }
 
 /// Gives nothing if no lesson is listed.
-fn page(course: &Course, tag: &str, is_listed: impl Fn(&Listed<'_>) -> bool) -> Option<String> {
+pub(super) fn page(course: &Course, tag: &str, is_listed: impl Fn(&Listed<'_>) -> bool) -> Option<String> {
     let mut contents = course.contents(tag);
     contents.retain(|_, lessons| {
         lessons.retain(&is_listed);

@@ -1,6 +1,7 @@
 //! A built course as files: Markdown, a site, or another tool's sources. `host` writes them.
 
 mod contents;
+pub mod export;
 pub mod markdown;
 pub mod marker;
 pub mod site;

@@ -8,6 +8,7 @@ mod damage;
 mod docs;
 mod experiments;
 mod explore;
+mod export;
 mod library;
 mod links;
 mod markdown;

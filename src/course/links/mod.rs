@@ -1,6 +1,6 @@
 //! Makes a lesson's links and pictures work in each language, and warns of those that lead nowhere.
 
-mod address;
+pub mod address;
 mod attachments;
 mod targets;
 

@@ -2,11 +2,14 @@
 //! filled in, since other tools read `no`, `1.10` or a date each in their own way.
 
 mod quoting;
+#[cfg(test)]
+mod tests;
 mod yaml;
 
 use std::ops::Range;
 use std::sync::Arc;
 
+pub use self::quoting::quoted;
 use self::yaml::Scalar;
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Source, Span};
 use crate::template;

@@ -11,6 +11,8 @@ mod mask;
 mod math;
 mod shortcuts;
 mod survey;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 
