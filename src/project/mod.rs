@@ -1,8 +1,8 @@
 //! A project folder: finds its files, drives the pipeline, and writes `output/`.
 
 mod build;
-mod export;
 pub(crate) mod explore;
+mod export;
 pub(crate) mod output;
 pub(crate) mod run;
 mod site;

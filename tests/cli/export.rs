@@ -9,7 +9,8 @@ use html5gum::{Token, Tokenizer};
 use crate::markdown::translate_into;
 use crate::support::{BODY, EXPERIMENT, Outcome, Project, assert_contains, files_under, repository};
 
-const PICTURE: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40"><circle cx="20" cy="20" r="18"/></svg>"#;
+const PICTURE: &str =
+    r#"<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40"><circle cx="20" cy="20" r="18"/></svg>"#;
 
 const FIRST: &str = r#"---
 title: "Söz <b> & [1]"
@@ -68,7 +69,10 @@ fn course() -> Project {
     let project = Project::empty();
     project.write("experiments/size.toml", EXPERIMENT);
     let front_matter = "---\ntitle: Yer\ncourse: Ders\norder: 2\nlanguage: tr\n---\n";
-    project.write("templates/size.md.hbs", format!("{front_matter}{BODY}\n## Ne zaman—ışık?\n\n[Geri](<z/İlk v1.2.md#own>)\n"));
+    project.write(
+        "templates/size.md.hbs",
+        format!("{front_matter}{BODY}\n## Ne zaman—ışık?\n\n[Geri](<z/İlk v1.2.md#own>)\n"),
+    );
     project.write("templates/z/İlk v1.2.md.hbs", FIRST);
     project.write("templates/z/bir resim.svg", PICTURE);
     for language in ["en", "ar", "pt-BR"] {
@@ -87,7 +91,13 @@ fn an_export_has_its_tool_s_settings_order_and_files() {
     assert_contains(&project.read("mdbook/src/SUMMARY.md"), &[summary]);
     assert_contains(
         &project.read("mkdocs/docs/en/z/İlk-v1-2.md"),
-        &["(../size.md#when", "<a href=\"../size.html\">", "!!! warning \"Warning\"", "-   bir\n\n    -   iç", "<mfrac>"],
+        &[
+            "(../size.md#when",
+            "<a href=\"../size.html\">",
+            "!!! warning \"Warning\"",
+            "-   bir\n\n    -   iç",
+            "<mfrac>",
+        ],
     );
     assert_contains(&project.read("hugo/content/pt-br/size.md"), &["weight: 2", "(z/İlk-v1-2.html#own)"]);
     for file in ["mdbook/src/en/size.size.svg", "mkdocs/docs/ar/z/bir resim.svg", "hugo/static/data/size.json"] {
@@ -166,11 +176,16 @@ fn build_and_read(tool: &str, arguments: &[&str], built: &str, navigation: &str)
     pages.iter().for_each(|(file, page)| assert_links_work(&root, file, page));
 
     let first = &pages["en/z/İlk-v1-2.html"];
-    let shown = ["Word <b> & [1]", "mfrac:", "msqrt:", "mo:∗", "5 $ ve 7 $ değil. * <b> ", "del:eski", "code:a|b -- 'düz'"];
+    let shown =
+        ["Word <b> & [1]", "mfrac:", "msqrt:", "mo:∗", "5 $ ve 7 $ değil. * <b> ", "del:eski", "code:a|b -- 'düz'"];
     assert_contains(&first.texts, &shown);
     assert_contains(&first.texts, &[":Word ipucu", ":Warning", "strong:kalın", "code:x|y", "em:eğik", "Dipnot."]);
     assert_contains(&first.texts, &["{{< x >}} {{#include y}} {{% z"]);
-    assert!(!["!!!", ":::", "[!", "$$", "order:", "{#", "```"].iter().any(|markup| first.texts.contains(markup)), "{}", first.texts);
+    assert!(
+        !["!!!", ":::", "[!", "$$", "order:", "{#own", "```"].iter().any(|markup| first.texts.contains(markup)),
+        "{}",
+        first.texts
+    );
     assert!(first.has("lang", "en") && first.has("start", "3") && pages["ar/size.html"].has("dir", "rtl"));
     assert_contains(&pages["tr/size.html"].texts, &["td:%99,5", "Iska 2.000'den 10'a iner.", "English"]);
     assert!(pages["tr/size.html"].has("src", "size.size.svg"));

@@ -25,7 +25,8 @@ const LAYOUT: &str = r#"{% extends "base.html" %}
 "#;
 
 pub(super) fn files(book: &Book) -> Texts {
-    let configuration = format!("site_name: {}\n{SETTINGS}nav:\n{}", html_text(&book.languages[0].title), navigation(book));
+    let configuration =
+        format!("site_name: {}\n{SETTINGS}nav:\n{}", html_text(&book.languages[0].title), navigation(book));
     let mut files = Texts::from([
         ("mkdocs.yml".to_owned(), configuration),
         ("overrides/main.html".to_owned(), LAYOUT.to_owned()),
@@ -46,7 +47,9 @@ pub(super) fn files(book: &Book) -> Texts {
 /// A menu for each language. The front page is reached by the site's name.
 fn navigation(book: &Book) -> String {
     let heading = |depth: usize, title: &str| format!("{}- {}:", "    ".repeat(depth), html_text(title));
-    let item = |depth: usize, page: &Page| format!("{} {}\n", heading(depth, &page.title), quoted(&format!("{}.md", page.path)));
+    let item = |depth: usize, page: &Page| {
+        format!("{} {}\n", heading(depth, &page.title), quoted(&format!("{}.md", page.path)))
+    };
     let mut text = String::new();
     for language in &book.languages {
         text += &format!("{}\n{}", heading(0, &language.locale.native_name()), item(1, &language.contents));

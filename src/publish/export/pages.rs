@@ -72,7 +72,11 @@ impl Book {
             let Some(twin) = language.pages().find(|twin| twin.key == page.key) else { continue };
             let name = escape(&language.locale.native_name());
             let destination = link_destination(&relative(&page.path, &twin.path));
-            links.push(if twin.path == page.path { format!("**{name}**") } else { format!("[{name}]({destination}.md)") });
+            links.push(if twin.path == page.path {
+                format!("**{name}**")
+            } else {
+                format!("[{name}]({destination}.md)")
+            });
         }
         if links.len() < 2 { page.body.clone() } else { format!("{}\n\n{}", links.join(" · "), page.body) }
     }
@@ -148,7 +152,8 @@ impl Builder<'_> {
 
         let body = contents::page(course, tag, |_| true).unwrap_or_default();
         let word = edition.phrase(Phrase::CONTENTS);
-        let contents = self.page(CONTENTS, &word, &Document { outline: Outline::of(&body), body, ..Document::default() }, edition);
+        let contents =
+            self.page(CONTENTS, &word, &Document { outline: Outline::of(&body), body, ..Document::default() }, edition);
         let title = match listed.keys().flatten().collect::<Vec<_>>()[..] {
             [only] => (*only).to_owned(),
             _ => word,

@@ -133,7 +133,8 @@ fn marker(lines: &[Line<'_>]) -> Option<Marker> {
 
 /// From its opening tag through its closing one.
 fn code(lines: &[Line<'_>]) -> Marker {
-    let mut words = lines[0].text.split_whitespace().skip_while(|word| !CODE_TAGS.iter().any(|tag| word.ends_with(tag)));
+    let mut words =
+        lines[0].text.split_whitespace().skip_while(|word| !CODE_TAGS.iter().any(|tag| word.ends_with(tag)));
     let (name, language) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
     let kind = if language.starts_with(char::is_alphabetic) { language } else { name };
     let range = lines[0].text_range().start..lines[lines.len() - 1].text_range().end;

@@ -121,7 +121,7 @@ impl Survey {
         }
         let not_prose = merged([&self.code[..], &self.raw_html, &outline.math].concat());
         let titles = outline.markers.iter().filter_map(|marker| marker.title.as_ref());
- let titles = titles.filter(|(title, _)| !covers(&not_prose, title.start));
+        let titles = titles.filter(|(title, _)| !covers(&not_prose, title.start));
         runs.extend(titles.map(|(title, place)| Run::new(title.clone(), *place, 0)));
         runs.sort_by_key(|run| run.range.start);
         runs

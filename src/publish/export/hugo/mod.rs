@@ -24,7 +24,10 @@ pub(super) fn files(book: &Book) -> Texts {
         ("layouts/_default/baseof.html".to_owned(), include_str!("baseof.html").to_owned()),
         ("layouts/_default/single.html".to_owned(), include_str!("page.html").to_owned()),
         ("layouts/index.html".to_owned(), include_str!("page.html").to_owned()),
-        ("layouts/alias.html".to_owned(), format!("<!doctype html>\n<meta http-equiv=\"refresh\" content=\"0; url={main}/index.html\">\n")),
+        (
+            "layouts/alias.html".to_owned(),
+            format!("<!doctype html>\n<meta http-equiv=\"refresh\" content=\"0; url={main}/index.html\">\n"),
+        ),
         ("layouts/shortcodes/braces.html".to_owned(), r#"{{- "{{" -}}"#.to_owned()),
         ("static/deney.css".to_owned(), [include_str!("frame.css"), STYLE].concat()),
     ]);
@@ -37,14 +40,18 @@ pub(super) fn files(book: &Book) -> Texts {
             quoted(&language.locale.native_name()),
             language.direction(),
         );
-        let contents = format!("---\ntitle: {}\n---\n\n{}", quoted(&language.contents.title), inert(&language.contents.body));
+        let contents =
+            format!("---\ntitle: {}\n---\n\n{}", quoted(&language.contents.title), inert(&language.contents.body));
         files.insert(format!("content/{folder}/_index.md"), contents);
         for (page, weight) in language.lessons.iter().zip(1..) {
             let url = format!("/{}.html", page.path);
             let texts = [("title", Some(&page.title)), ("description", page.description.as_ref()), ("url", Some(&url))];
             let line = |(key, text): (&str, Option<&String>)| Some(format!("{key}: {}\n", quoted(text?)));
             let yaml: String = texts.into_iter().chain([("course", page.course.as_ref())]).filter_map(line).collect();
-            files.insert(format!("content/{}.md", page.path), format!("---\n{yaml}weight: {weight}\n---\n\n{}", inert(&page.body)));
+            files.insert(
+                format!("content/{}.md", page.path),
+                format!("---\n{yaml}weight: {weight}\n---\n\n{}", inert(&page.body)),
+            );
         }
     }
     files.insert("hugo.toml".to_owned(), configuration);

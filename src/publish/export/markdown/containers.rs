@@ -17,7 +17,10 @@ pub(super) enum Block {
     List(String),
     /// Code with no fences.
     Indented(String),
-    Item { text: String, is_loose: bool },
+    Item {
+        text: String,
+        is_loose: bool,
+    },
 }
 
 pub(super) enum Kind {

@@ -100,7 +100,11 @@ impl Inline {
     pub fn display_math(&mut self, typed: &str) -> String {
         let closing = if typed.starts_with('$') { "$$" } else { "\\]" };
         let (tex, after) = typed[2..].rsplit_once(closing).unwrap_or((&typed[2..], ""));
-        let after = if after.trim().is_empty() || after.starts_with(" {#") { String::new() } else { format!("\n\n{}", self.rewrite(after.trim())) };
+        let after = if after.trim().is_empty() || after.starts_with(" {#") {
+            String::new()
+        } else {
+            format!("\n\n{}", self.rewrite(after.trim()))
+        };
         match self.mathml(tex, true) {
             Some(mathml) => format!("<div class=\"formula\">{mathml}</div>{after}"),
             None => self.code(&tex.trim().replace('\n', " ")) + &after,
@@ -155,7 +159,8 @@ impl Inline {
 pub fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for (at, c) in text.char_indices() {
-        let is_in_word = || text[..at].ends_with(char::is_alphanumeric) && text[at + 1..].starts_with(char::is_alphanumeric);
+        let is_in_word =
+            || text[..at].ends_with(char::is_alphanumeric) && text[at + 1..].starts_with(char::is_alphanumeric);
         match c {
             '_' if is_in_word() => escaped.push(c),
             '\\' | '`' | '*' | '_' | '[' | ']' | '{' | '}' | '#' | '|' => escaped.extend(['\\', c]),
