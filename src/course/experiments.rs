@@ -132,13 +132,20 @@ fn use_order(read: &mut ReadFiles, diagnostics: &mut Diagnostics) -> Vec<usize> 
     }
 }
 
-/// An experiment and all that it uses, directly or not, each once.
-pub fn with_used<'a>(experiments: &'a Experiments, name: &str) -> Vec<&'a Experiment> {
+/// An experiment and all that it uses, directly or not, each once. One that `is_left_out` takes those that only it
+/// uses with it.
+pub fn with_used<'a>(
+    experiments: &'a Experiments,
+    name: &str,
+    is_left_out: impl Fn(&str) -> bool,
+) -> Vec<&'a Experiment> {
     let mut all: IndexMap<&str, &Experiment> =
         experiments.get_key_value(name).map(|(name, own)| (name.as_str(), &*own.experiment)).into_iter().collect();
     let mut next = 0;
     while let Some(experiment) = all.get_index(next).map(|(_, experiment)| *experiment) {
-        all.extend(experiment.uses.values().map(|used| (used.text.as_str(), &*experiments[&used.text].experiment)));
+        for used in experiment.uses.values().filter(|used| !is_left_out(&used.text)) {
+            all.insert(&used.text, &experiments[&used.text].experiment);
+        }
         next += 1;
     }
     all.into_values().collect()

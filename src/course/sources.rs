@@ -69,8 +69,7 @@ impl Sources {
         let has_own_lesson = |name: &str| {
             is_taken_on(name) && self.lessons.get(name).is_some_and(|other| other.locale.tag() == lesson.locale.tag())
         };
-        let experiments = with_used(&self.experiments, &lesson.name).into_iter();
-        lesson.units(&self.partials, experiments.filter(|used| used.name == lesson.name || !has_own_lesson(&used.name)))
+        lesson.units(&self.partials, with_used(&self.experiments, &lesson.name, has_own_lesson).into_iter())
     }
 
     /// A partial's words are taken to be in the language of the lesson that includes it, which can't be two.

@@ -80,8 +80,8 @@ fn resolve_field(field: &Field, setting: &Setting, bindings: &Bindings<'_>) -> R
     let grouped = bindings.thousands_point(setting);
     let (Some(variables), Some(expr)) = (field.formula_variables(), setting.expression()) else {
         let value = bindings.eval(setting)?;
-        if let (Value::Text(_), Err(problem)) = (&value, field.accept(&value)) {
-            return Err(bindings.locate(problem, setting));
+        if matches!(value, Value::Text(_)) {
+            return field.accept(&value).map_err(|problem| bindings.locate(problem, setting));
         }
         return accept(field, &value, setting, grouped.as_ref());
     };

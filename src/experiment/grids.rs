@@ -5,10 +5,11 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::models::{Settable, not_settable};
-use super::setting::read_settings;
+use super::setting::{Form, read_settings};
 use super::tree::optional;
 use super::{CASE, Experiment, Item, Label, ModelSpec, Setting, Settings, Text, keys};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Span};
+use crate::expr::Row;
 use crate::sim::RowTable;
 
 /// Each is tried on every point.
@@ -59,6 +60,14 @@ impl GridSpec {
     /// What it and its cases set.
     pub(super) fn keys(&self) -> impl Iterator<Item = (&String, &Setting)> {
         self.settings.iter().chain(self.cases.values().flat_map(|case| &case.settings))
+    }
+
+    /// What gives this key its value in one of its rows: the row's case, an item of an axis, or a fixed setting.
+    pub(super) fn setting_at(&self, key: &str, row: &Row) -> Option<&Setting> {
+        let case = row.get(CASE).and_then(|name| self.cases.get(&name.to_string()));
+        let setting = case.and_then(|case| case.settings.get(key)).or(self.settings.get(key))?;
+        let Form::List(items) = &setting.form else { return Some(setting) };
+        items.iter().find(|item| item.constant().as_ref() == row.get(key)).or(Some(setting))
     }
 
     /// In a grid with no model, a key needs no declaration: it is then a column of this grid alone.

@@ -108,6 +108,7 @@ pub const COLUMN: &[Key] = &[
 
 pub const VALUE: &[Key] = &[
     key("value", Holds::Setting, "An expression over params, grids and other values."),
+    key("label", Holds::Text, "What the site calls it, where a reader asks about the number."),
     DECIMALS,
     DIGITS,
     UNIT,

@@ -137,6 +137,7 @@ pub struct Column {
 #[derive(Debug, Clone)]
 pub struct NamedValue {
     pub setting: Setting,
+    pub label: Option<Label>,
     pub format: Option<Format>,
 }
 
@@ -210,6 +211,7 @@ impl Experiment {
         let of_charts =
             self.charts.values().flat_map(|chart| [&chart.title, &chart.alt, &chart.x_label, &chart.y_label]).flatten();
         let mut labels: Vec<&Label> = of_columns.chain(of_cases).chain(of_tables).chain(of_charts).collect();
+        labels.extend(self.values.values().flat_map(|value| &value.label));
         labels.sort_by_key(|label| label.span.range().start);
         labels
     }

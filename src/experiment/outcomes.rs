@@ -58,13 +58,17 @@ impl Place<'_> {
         let used = row.get(WORKLOAD).and_then(|name| experiment.workloads.get(&name.to_string()));
         let of_workloads = used.into_iter().chain(experiment.workloads.values()).map(|workload| &workload.fields);
         let all_fields = grid.model.iter().map(|model| &model.fields).chain(of_workloads);
+        let setting_of = |field: &str| {
+            let of_grid = grid.setting_at(field, row).filter(|_| !experiment.params.contains_key(field));
+            of_grid.or_else(|| all_fields.clone().find_map(|fields| fields.get(field)))
+        };
         let fallback = match (&grid.rows, &grid.model) {
             (Some(rows), _) if problem.field.as_deref() == Some("rows") => &rows.span,
             (_, Some(model)) => &model.span,
             _ => &grid.span,
         };
         let replicate = replicate.map(|replicate| format!(", replicate {replicate}")).unwrap_or_default();
-        blame(problem, |field| all_fields.clone().find_map(|fields| fields.get(field)), fallback)
+        blame(problem, setting_of, fallback)
             .note(format!("in the grid `{name}`, at the point with {}{replicate}", row.identity()))
     }
 }

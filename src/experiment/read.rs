@@ -30,7 +30,7 @@ pub(super) fn sections(experiment: &mut Experiment, tree: &Table, kinds: &[Model
     experiment.columns = section(tree, "columns", diagnostics, read_column);
     experiment.tables = section(tree, "tables", diagnostics, views::read_table);
     experiment.charts = section(tree, "charts", diagnostics, views::read_chart);
-    experiment.values = section(tree, "values", diagnostics, |_, item, faults| read_value(item, faults));
+    experiment.values = section(tree, "values", diagnostics, read_value);
     experiment.claims = section(tree, "claims", diagnostics, |_, item, faults| read_claim(item, faults));
     experiment.explore = section(tree, "explore", diagnostics, setting);
 
@@ -40,6 +40,11 @@ pub(super) fn sections(experiment: &mut Experiment, tree: &Table, kinds: &[Model
     tree.values().for_each(|item| warn_of_decimal_commas(item, &mut warnings));
     experiment.warnings = warnings;
 
+    read_grids(experiment, tree, diagnostics);
+}
+
+/// A grid's keys depend on its model, so this comes after the other sections.
+fn read_grids(experiment: &mut Experiment, tree: &Table, diagnostics: &mut Diagnostics) {
     let has_all = |section: &str, read: usize| {
         tree.get(section).is_none_or(|item| item.table().is_ok_and(|all| all.len() == read))
     };
@@ -49,7 +54,14 @@ pub(super) fn sections(experiment: &mut Experiment, tree: &Table, kinds: &[Model
         experiment.grids =
             section(tree, "grids", diagnostics, |name, item, faults| grids::read_grid(experiment, name, item, faults));
     }
+    let lacks_model = !experiment.workloads.is_empty() && experiment.all_models().next().is_none();
+    let grids_without_model = tree.get("grids").filter(|_| has_models && lacks_model);
+    if let Some(grids) = grids_without_model {
+        let problem = Problem::new("there is no `[model]` for the grids to run on these workloads");
+        diagnostics.push(problem.hint("add one; `deney models` lists the kinds").at(&grids.key));
+    }
     experiment.is_whole = has_models
+        && grids_without_model.is_none()
         && has_all("grids", experiment.grids.len())
         && has_all("data", experiment.data.len())
         && has_all("programs", experiment.programs.len());
@@ -130,13 +142,17 @@ fn read_column(name: &str, item: &Item, diagnostics: &mut Diagnostics) -> Option
     })
 }
 
-fn read_value(item: &Item, diagnostics: &mut Diagnostics) -> Option<NamedValue> {
+fn read_value(name: &str, item: &Item, diagnostics: &mut Diagnostics) -> Option<NamedValue> {
     let Content::Table(table) = &item.content else {
-        return Some(NamedValue { setting: Setting::read_or_zero(item, None, diagnostics), format: None });
+        return Some(NamedValue { setting: Setting::read_or_zero(item, None, diagnostics), label: None, format: None });
     };
     check_keys(table, keys::VALUE, diagnostics);
     let value = diagnostics.keep(table.get("value").ok_or_else(|| item.lacks("value", "\"= a / b\"")))?;
-    Some(NamedValue { setting: read_inner_value(item, value, diagnostics), format: read_format(table, diagnostics) })
+    Some(NamedValue {
+        setting: read_inner_value(item, value, diagnostics),
+        label: optional(table, "label", diagnostics, |label| label.label(format!("values.{name}.label"))),
+        format: read_format(table, diagnostics),
+    })
 }
 
 fn read_claim(item: &Item, diagnostics: &mut Diagnostics) -> Option<Setting> {

@@ -209,7 +209,7 @@ fn check_own_keys(experiment: &Experiment, diagnostics: &mut Diagnostics) {
                 problem = problem.hint("read it in a column's `value`, or add the `[model]` whose field it is");
             }
             // With nothing declared it can be no misspelling, and a lesson may loop over the bare list.
-            let is_bare = experiment.params.is_empty() && experiment.workloads.is_empty();
+            let is_bare = experiment.params.is_empty() && experiment.models.is_empty();
             diagnostics.push(problem.at(&setting.key).with_severity(if is_bare {
                 Severity::Warning
             } else {

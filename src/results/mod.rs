@@ -163,9 +163,13 @@ impl Results {
         }
     }
 
-    /// Its experiment, then those that this uses, directly or not.
+    /// These, then the results of each experiment that this one uses, directly or not.
+    pub fn with_used(&self) -> impl Iterator<Item = &Self> {
+        [self].into_iter().chain(self.uses.all())
+    }
+
     pub fn experiments(&self) -> impl Iterator<Item = &Experiment> {
-        [self].into_iter().chain(self.uses.all()).map(|results| &*results.experiment)
+        self.with_used().map(|results| &*results.experiment)
     }
 
     /// The results of the experiment with this alias in `use`.

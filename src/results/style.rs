@@ -37,6 +37,10 @@ pub struct Style<'a> {
 }
 
 impl<'a> Style<'a> {
+    fn has_value_labels(&self) -> bool {
+        self.cases.is_some() || self.column.is_some_and(|column| !column.labels.is_empty())
+    }
+
     pub fn label_of(&self, value: &Value) -> Option<&'a Label> {
         let spelling = value.to_string();
         let of_case = self.cases.and_then(|grid| grid.cases.get(&spelling)?.label.as_ref());
@@ -62,10 +66,17 @@ impl Results {
     pub fn style(&self, origin: &Origin) -> Style<'_> {
         let owner = self.owner(&origin.experiment);
         let experiment = &*owner.experiment;
-        let own_format = origin.grid.is_none().then(|| experiment.values.get(&origin.name)?.format).flatten();
-        if let Some(cell) = owner.source_cells.get(&origin.name).filter(|_| origin.grid.is_none()) {
-            let inherited = owner.style(&cell.column);
-            return Style { format: own_format.unwrap_or(inherited.format), ..inherited };
+        let value = experiment.values.get(&origin.name).filter(|_| origin.grid.is_none());
+        let (own_format, own_label) =
+            (value.and_then(|value| value.format), value.and_then(|value| value.label.as_ref()));
+        if let Some(cell) = value.and_then(|_| owner.source_cells.get(&origin.name)) {
+            let mut style = owner.style(&cell.column);
+            style.format = own_format.unwrap_or(style.format);
+            // All of a style's labels are from one experiment, and those of the values matter most.
+            if own_label.is_some() && (std::ptr::eq(style.experiment, experiment) || !style.has_value_labels()) {
+                style = Style { experiment, label: own_label, interval_of: None, ..style };
+            }
+            return style;
         }
         let column = experiment.columns.get(&origin.name);
         let mean = origin
@@ -73,7 +84,7 @@ impl Results {
             .strip_suffix(CI_SUFFIX)
             .filter(|mean| owner.is_measured(mean) || experiment.columns.contains_key(*mean));
         let format_of = |name: &str| experiment.columns.get(name)?.format;
-        let label = column.and_then(|column| column.label.as_ref());
+        let label = own_label.or(column.and_then(|column| column.label.as_ref()));
         let grid = origin.grid.as_ref().and_then(|grid| experiment.grids.get(grid));
         let names = origin.grid.as_ref().and_then(|grid| owner.names.grids.get(grid));
         let is_derived = names.is_some_and(|names| names.derived.contains(&origin.name));

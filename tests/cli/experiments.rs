@@ -1,6 +1,7 @@
 //! What an experiment file means, and what is said of a bad one.
 
 mod data;
+mod manual;
 #[cfg(unix)]
 mod programs;
 mod size;

@@ -17,7 +17,7 @@ use self::sheet::Sheet;
 use self::values::ColumnReader;
 use super::tree::optional;
 use super::{Experiment, Item, Table, Text, keys};
-use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Source, Span};
+use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Source, Span};
 use crate::expr::{Key, Notation, Value};
 use crate::sim::rows::Cells;
 
@@ -166,6 +166,11 @@ fn from_sheet(sheet: &Sheet<'_>, options: &Options, warnings: &mut Diagnostics) 
     let rows = faults.or(rows)?;
 
     let key_places: Vec<usize> = keys.iter().filter_map(|key| columns.get_index_of(key)).collect();
+    if ends_in_totals(&rows, &key_places) {
+        let problem = Problem::new("this row holds the totals of those above it, and is read as one more of them");
+        let last_row = sheet.source.span(sheet.columns[0][sheet.row_count - 1].place.clone());
+        warnings.push(problem.hint("remove it; `sum(…)` gives a total").at(&last_row).with_severity(Severity::Warning));
+    }
     let key_of = |row: &Cells| key_places.iter().flat_map(|place| &row[*place]).map(Value::key).collect::<Vec<Key>>();
     let mut seen = HashSet::new();
     let has_replicates = !rows.iter().all(|row| seen.insert(key_of(row)));
@@ -179,6 +184,19 @@ fn from_sheet(sheet: &Sheet<'_>, options: &Options, warnings: &mut Diagnostics) 
     }
     let (span, path) = (options.span.clone(), options.path.text.clone());
     Ok(DataSpec { span, path, keys: keys.into_iter().collect(), columns, rows, has_replicates })
+}
+
+/// Whether the last row is named by a word, and each of its numbers is the sum of three or more above it.
+fn ends_in_totals(rows: &[Cells], key_places: &[usize]) -> bool {
+    let Some((last, above @ [_, _, _, ..])) = rows.split_last() else { return false };
+    let number = |row: &Cells, place: usize| Some(row[place].as_ref()?.number().ok()?.to_f64());
+    let measured = (0..last.len()).filter(|place| !key_places.contains(place));
+    let totals: Vec<(usize, f64)> = measured.filter_map(|place| Some((place, number(last, place)?))).collect();
+    let is_sum = |&(place, total): &(usize, f64)| {
+        (above.iter().filter_map(|row| number(row, place)).sum::<f64>() - total).abs() < total.abs() * 1e-9
+    };
+    let is_named = key_places.iter().any(|place| matches!(last[*place], Some(Value::Text(_))));
+    is_named && !totals.is_empty() && totals.iter().all(is_sum)
 }
 
 /// After `rename`. Every column that the options name must be there.

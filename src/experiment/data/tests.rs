@@ -1,3 +1,4 @@
+use proptest::prelude::*;
 use serde_json::json;
 
 use crate::diagnostic::Diagnostics;
@@ -98,4 +99,38 @@ fn versions_are_kept_apart_as_text() {
     assert_says(&load("d.csv", versions, "").unwrap().warnings, &["`text = [\"engine\"]`"]);
     let planned = load("d.csv", versions, "text = \"engine\"").unwrap();
     assert_eq!(json!(planned.experiment.data["d"].rows), json!([[1, "1.1", true], [1, "1.10", false]]));
+}
+
+#[test]
+fn a_row_that_may_be_no_row_of_its_own_gets_a_warning() {
+    for (rows, warning) in [("1,A B.,7\n", "look alike"), ("3,e,9.5\n0,Toplam,1210\n", "totals")] {
+        assert_says(&load("d.csv", &format!("{CLEAN}{rows}"), "").unwrap().warnings, &[warning]);
+    }
+    let both_forms = load("d.csv", "threads,engine\n1,\u{e7}\n1,c\u{327}\n", "").unwrap();
+    assert!(both_forms.experiment.data["d"].has_replicates);
+}
+
+proptest! {
+    #![proptest_config(crate::sim::testing::cases(300))]
+
+    #[test]
+    fn what_the_csv_crate_writes_is_read_back(rows in prop::collection::vec(("x[a ,;\"\nç]{0,6}x", any::<i32>()), 1..5), quote_all: bool) {
+        let style = if quote_all { csv::QuoteStyle::Always } else { csv::QuoteStyle::Necessary };
+        let mut writer = csv::WriterBuilder::new().quote_style(style).terminator(csv::Terminator::CRLF).from_writer(Vec::new());
+        writer.write_record(["engine", "threads"]).unwrap();
+        rows.iter().for_each(|row| writer.serialize(row).unwrap());
+        let text = String::from_utf8(writer.into_inner().unwrap()).unwrap();
+        prop_assert_eq!(json!(load("d.csv", &text, "").unwrap().experiment.data["d"].rows), json!(rows));
+    }
+
+    #[test]
+    fn any_text_gives_rows_or_a_message(start in 0..3_usize, rest in "[12.,;\" \n\tç−e\\[\\]{}:-]{0,30}") {
+        let text = ["", "threads,engine\n", "[{\"threads\": 1, \"engine\": 2}"][start].to_owned() + &rest;
+        for file in ["d.csv", "d.json", "d.jsonl"] {
+            match load(file, &text, "") {
+                Ok(planned) => prop_assert!(!planned.experiment.data["d"].rows.is_empty()),
+                Err(faults) => prop_assert!(faults.to_string().contains("-->")),
+            }
+        }
+    }
 }

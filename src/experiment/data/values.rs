@@ -1,7 +1,9 @@
 //! Reads one column as numbers, booleans or text. A column is never text just because one of its cells is odd.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+
+use unicode_normalization::UnicodeNormalization;
 
 use super::Options;
 use super::sheet::{Cell, Content};
@@ -37,7 +39,11 @@ impl ColumnReader<'_> {
         if kind == Kind::Numbers {
             self.check_points(&filled, warnings)?;
             self.warn_of_empty_cells(cells, warnings);
-            self.warn_of_merged_keys(cells, &values, warnings);
+        }
+        match kind {
+            Kind::Numbers if self.is_key => self.warn_of_merged_keys(cells, &values, warnings),
+            Kind::Text if self.is_key => self.warn_of_split_keys(cells, &values, warnings),
+            _ => {}
         }
         Ok(values)
     }
@@ -74,7 +80,7 @@ impl ColumnReader<'_> {
             (Kind::Numbers, Content::Written(_)) => self.options.notation.parse(&text).map(Value::Number),
             (Kind::Booleans, _) => boolean(&text).map(Value::Bool),
             (Kind::Text, Content::Typed(list @ Value::List(_))) => Some(list.clone()),
-            (Kind::Text, _) => Some(Value::text(&text)),
+            (Kind::Text, _) => Some(Value::text(&text.nfc().collect::<String>())),
         };
         value.ok_or_else(|| self.at(self.not_a_number(&text), cell))
     }
@@ -140,9 +146,6 @@ impl ColumnReader<'_> {
 
     /// Versions `1.1` and `1.10` are one number, and their rows would be averaged.
     fn warn_of_merged_keys(&self, cells: &[Cell<'_>], values: &[Option<Value>], warnings: &mut Diagnostics) {
-        if !self.is_key {
-            return;
-        }
         let mut spellings = HashMap::new();
         for (cell, value) in cells.iter().zip(values.iter().flatten()) {
             let (text, first) = (cell.text(), spellings.entry(value.key()).or_insert_with(|| cell.text()));
@@ -153,6 +156,24 @@ impl ColumnReader<'_> {
             }
         }
     }
+
+    /// `LRU` beside `lru` is more likely a slip than another setting, and splits one row's replicates in two.
+    fn warn_of_split_keys(&self, cells: &[Cell<'_>], values: &[Option<Value>], warnings: &mut Diagnostics) {
+        let (mut seen, mut by_look) = (HashSet::new(), HashMap::new());
+        for (cell, value) in cells.iter().zip(values.iter().flatten()).filter(|(_, value)| seen.insert(value.key())) {
+            if let Some(first) = by_look.insert(look_of(&value.to_string()), value) {
+                let problem = Problem::new(format!("`{first}` and `{value}` look alike, but are different keys"));
+                let problem = problem.hint("spell them the same way if they are one, or more differently if not");
+                return warnings.push(self.at(problem, cell).with_severity(Severity::Warning));
+            }
+        }
+    }
+}
+
+/// Without case, blanks, a final point or typographic forms.
+fn look_of(text: &str) -> String {
+    let letters = text.trim_end_matches('.').nfkc().filter(|letter| !letter.is_whitespace() && !letter.is_control());
+    letters.flat_map(char::to_lowercase).collect()
 }
 
 fn boolean(text: &str) -> Option<bool> {

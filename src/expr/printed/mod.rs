@@ -155,7 +155,8 @@ fn lines_of(output: &str) -> Vec<Line<'_>> {
 /// Any run of blanks matches any other, and the words must end where a word or a number of the line does.
 fn match_start<'a>(line: Line<'a>, start: &str, notation: Notation) -> Option<Match<'a>> {
     let text = line.text;
-    if text.trim().is_empty() {
+    let first_letter = text.trim_start().chars().next()?;
+    if start.trim_start().starts_with(|wanted| wanted != ANY_NUMBER && wanted != first_letter) {
         return None;
     }
     let all_numbers = numbers_in(text, notation);
@@ -210,9 +211,8 @@ pub fn numbers_in(line: &str, notation: Notation) -> Vec<Range<usize>> {
         // A point or a dash belongs to the number only where it joins it to nothing, unlike those of `no.5` and `1-5`.
         for marks in [&['.'][..], &['-', '−']] {
             let rest = before.strip_suffix(marks);
-            before = rest
-                .filter(|rest| !ends_name(rest) && !rest.ends_with(marks) && !rest.ends_with('%'))
-                .unwrap_or(before);
+            before =
+                rest.filter(|rest| !ends_name(rest.trim_end_matches('%')) && !rest.ends_with(marks)).unwrap_or(before);
         }
         numbers.push(before.len()..end);
     }

@@ -80,3 +80,10 @@ fn a_picks_expression_finds_the_same_number() {
     let value = Expr::parse(&wanted.expression("demo")).unwrap().eval(&|_: &str| Ok(Value::text(OUTPUT)));
     assert_eq!(value.unwrap().to_string(), "1234.5");
 }
+
+#[test]
+fn a_dash_is_a_sign_only_where_it_joins_nothing() {
+    let line = "%-3 10%-20% 1-5 x=-.5 no.7 --8 p99 共12个";
+    let numbers: Vec<&str> = numbers_in(line, Notation::default()).into_iter().map(|range| &line[range]).collect();
+    assert_eq!(numbers, ["-3", "10", "20", "1", "5", "-.5", "7", "8", "12"]);
+}

@@ -101,7 +101,7 @@ fn a_batch_has_the_points_of_one_seed_and_a_failure_keeps_its_point() {
     assert_eq!(column(&grids["g"], "batch"), json!([1.0, 3.0, 3.0, 3.0]));
     assert_eq!(column(&grids["g"], "total"), json!([1.5, 10.5, 11.5, 12.5]));
     let faults = measure("[grids.g]\nn = [12, 13, 14]\n", &mut Runner::default()).unwrap_err();
-    assert_says(&faults, &["unlucky", "n = 13"]);
+    assert_says(&faults, &["unlucky", "n = 13", "e.toml:4:10"]);
 }
 
 #[test]
@@ -146,4 +146,25 @@ fn past_the_limit_of_cells_no_further_point_runs() {
     for task in tasks.chunks(1) {
         assert_says(&planned.plan.report(&planned.experiment, &runner.run(task)), &["10 million cells", "e.toml:5:"]);
     }
+}
+
+#[test]
+fn a_number_keeps_its_formula_row_and_label() {
+    let planned = planned(
+        "[grids.g]\nn = [1, 2]\n[columns]\ndouble.value = \"= 2 * total\"\n\
+         [values]\nlast = { value = \"= g.at(n=2).double\", label = \"son\" }\n[claims]\nc = \"= last > max(g.total)\"\n",
+    );
+    let outcomes = Runner::default().run(&tasks(&planned));
+    let (experiment, names) = (Arc::new(planned.experiment), Arc::new(planned.names));
+    let results =
+        Results::new(&experiment, &names, &planned.plan, &outcomes, Uses::default(), &mut Diagnostics::default())
+            .unwrap();
+
+    let last = results.provenance(&results.origin_of("last"));
+    assert_eq!((last.formula, &*last.row.unwrap().identity()), (Some("g.at(n=2).double"), "n = 2"));
+    assert_eq!(results.provenance(last.column.unwrap()).formula, Some("2 * total"));
+    assert_eq!(results.style(&results.origin_of("last")).label.unwrap().key, "values.last.label");
+    let evidence: Vec<String> =
+        results.evidence("c").iter().map(|read| format!("{} {}", read.spelling, read.value)).collect();
+    assert_eq!(evidence, ["last 4", "g.total [1, 2]"]);
 }

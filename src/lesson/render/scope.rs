@@ -239,7 +239,7 @@ impl<'a> Scope<'a> {
     fn columns(&self) -> &IndexSet<String> {
         self.columns.get_or_init(|| {
             let results = self.results;
-            let grids = results.experiments().flat_map(|experiment| results.owner(&experiment.name).grids.values());
+            let grids = results.with_used().flat_map(|results| results.grids.values());
             grids.flat_map(|grid| grid.columns().names.iter().cloned()).collect()
         })
     }

@@ -1,0 +1,42 @@
+//! The manual's examples, run as they stand.
+
+use serde_json::json;
+
+use crate::support::{Project, repository};
+
+/// The code block of this language with this place among them.
+fn example(page: &str, language: &str, index: usize) -> String {
+    let text = std::fs::read_to_string(repository().join("docs").join(page)).unwrap().replace("\r\n", "\n");
+    let block = text.split(&format!("```{language}\n")).nth(index + 1).unwrap();
+    block.split("```").next().unwrap().to_owned()
+}
+
+#[track_caller]
+fn measure(project: &Project) -> serde_json::Value {
+    let outcome = project.deney(&["run", "size", "--format", "json", "--quiet", "--allow-commands"]).succeeds();
+    assert_eq!(outcome.stderr, "");
+    serde_json::from_str(&outcome.stdout).unwrap()
+}
+
+#[test]
+fn arithmetic_rows_and_explore() {
+    let toml = |index| example("experiments.md", "toml", index);
+    assert_eq!(measure(&Project::with(&toml(1), ""))["grids"]["storage"][0]["total"], 123_000_000_000_u64);
+    let grids = &measure(&Project::with(&[toml(0), toml(2), toml(3)].concat(), ""))["grids"];
+    assert_eq!(json!([grids["warming"][49]["at"], grids["warming"][50]["eviction"]]), json!([50_000, "sieve"]));
+}
+
+#[test]
+fn data() {
+    let project = Project::with(&example("data.md", "toml", 0), "");
+    project.write("experiments/bench.csv", example("data.md", "csv", 0));
+    assert_eq!(measure(&project)["claims"]["threads_help"], true);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_programs_output() {
+    let project = Project::with(&example("programs.md", "toml", 0), "");
+    project.write("experiments/demo.sh", format!("cat <<END\n{}END\n", example("programs.md", "text", 0)));
+    assert_eq!(measure(&project)["values"], json!({"cold": 80, "warm": 10, "keys": 18763}));
+}
