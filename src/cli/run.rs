@@ -43,9 +43,9 @@ pub(super) enum Format {
 
 pub(super) fn run(project: &Project, arguments: &Run, console: Console) -> Outcome {
     if let Some(shard) = arguments.shard {
-        let (tally, found) = project.run_shard(&arguments.experiment, &arguments.set, shard)?;
+        let (tally, diagnostics) = project.run_shard(&arguments.experiment, &arguments.set, shard)?;
         console.status(&work_done(tally));
-        return Ok(found);
+        return Ok(diagnostics);
     }
     if arguments.explore {
         let describe = match arguments.format {

@@ -6,9 +6,9 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::Project;
 use crate::course::experiments::{self, Experiments};
-use crate::course::layout::{self, EXPERIMENTS, portable};
+use crate::course::layout::{self, EXPERIMENTS, NamedFiles, portable};
 use crate::course::measure::{self, PointRunner};
-use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
+use crate::diagnostic::{Diagnostics, Problem, Severity};
 use crate::experiment::Override;
 use crate::host::runner::{Shard, Tally};
 use crate::lesson::{plain_csv, plain_report};
@@ -97,7 +97,7 @@ impl Project {
         let name = match experiment.strip_suffix(".toml") {
             _ if files.contains_key(&composed) => composed,
             Some(name) if files.contains_key(name) && !Path::new(experiment).exists() => name.to_owned(),
-            Some(_) => self.adopt(Path::new(experiment), &mut files)?,
+            Some(_) => add_by_path(&self.root, Path::new(experiment), &mut files)?,
             None => return Err(Problem::unknown("experiment", experiment, files.keys()).into()),
         };
         let adjust = |experiment: &mut crate::experiment::Experiment| {
@@ -111,41 +111,32 @@ impl Project {
             experiments::load(&self.environment(), &files, [name.clone()].into_iter(), adjust, diagnostics);
         Ok((name, experiments))
     }
+}
 
-    /// Names a file given by path. One from outside the project can also use those beside it.
-    fn adopt(
-        &self,
-        path: &Path,
-        files: &mut std::collections::BTreeMap<String, PathBuf>,
-    ) -> Result<String, Diagnostic> {
-        let path =
-            self.resolve(path).map_err(|error| Problem::new(format!("cannot read {}: {error}", path.display())))?;
-        if let Some((name, _)) = files.iter().find(|(_, known)| **known == path) {
-            return Ok(name.clone());
+/// Adds a file given by its path, and gives its name. One from outside the project can also use those beside it.
+fn add_by_path(root: &Path, path: &Path, files: &mut NamedFiles) -> Result<String, Problem> {
+    let path = resolve(root, path).map_err(|error| Problem::new(format!("cannot read {}: {error}", path.display())))?;
+    if let Some((name, _)) = files.iter().find(|(_, known)| **known == path) {
+        return Ok(name.clone());
+    }
+    let stem = |path: &Path| portable(Path::new(path.file_stem().unwrap_or_default()));
+    // In a folder that can't be listed, the file itself still runs.
+    if let Ok(neighbours) = path.parent().unwrap_or(root).read_dir() {
+        for neighbour in neighbours.flatten().map(|entry| entry.path()) {
+            if neighbour.extension().is_some_and(|extension| extension == "toml") {
+                files.insert(stem(&neighbour), neighbour);
+            }
         }
-        let stem = |path: &Path| portable(Path::new(path.file_stem().unwrap_or_default()));
-        let neighbours = path
-            .parent()
-            .and_then(|folder| folder.read_dir().ok())
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|entry| entry.path());
-        files.extend(
-            neighbours
-                .filter(|path| path.extension().is_some_and(|extension| extension == "toml"))
-                .map(|path| (stem(&path), path)),
-        );
-        files.insert(stem(&path), path.clone());
-        Ok(stem(&path))
     }
+    files.insert(stem(&path), path.clone());
+    Ok(stem(&path))
+}
 
-    /// A path from the current folder or, failing that, from the project's. The file itself may be a link.
-    fn resolve(&self, path: &Path) -> std::io::Result<PathBuf> {
-        let path = if path.exists() { std::path::absolute(path)? } else { self.root.join(path) };
-        path.metadata()?;
-        Ok(path.parent().unwrap_or(&path).canonicalize()?.join(path.file_name().unwrap_or_default()))
-    }
+/// A path from the current folder or, failing that, from the project's. The file itself may be a link.
+fn resolve(root: &Path, path: &Path) -> std::io::Result<PathBuf> {
+    let path = if path.exists() { std::path::absolute(path)? } else { root.join(path) };
+    path.metadata()?;
+    Ok(path.parent().unwrap_or(&path).canonicalize()?.join(path.file_name().unwrap_or_default()))
 }
 
 impl Measurements {
