@@ -1,7 +1,7 @@
-"""Measures deney beside libCacheSim and against its own targets, and prints a Markdown table.
+"""Measures deney beside its peers and against smaller jobs, and prints a Markdown table.
 
-docs/performance.md gives the method. A missed target is printed as missed; only unequal miss counts or a failed
-command give a non-zero exit status.
+docs/performance.md gives the method. A missed target is printed as missed; only unequal counts or a failed command
+give a non-zero exit status.
 """
 
 import argparse
@@ -11,19 +11,28 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import courses
+import earlier
+import service
+import serving
 import sweeps
 from harness import Bench, build_release
 from report import Row, hardware, table
 
-SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
+Section = Callable[[Bench], Iterator[Row]]
+
+USUAL_SECTIONS: dict[str, Section] = {
     "points": sweeps.points,
+    "csv": sweeps.csv,
     "sweep": sweeps.sweep,
+    "curve": sweeps.curve,
     "cores": sweeps.cores,
     "memory": sweeps.memory,
     "scale": sweeps.scale,
-    "lessons": courses.lessons,
-    "course": courses.generated,
+    "service": service.service,
+    "course": courses.course,
+    "serve": serving.serve,
 }
+SECTIONS: dict[str, Section] = {**USUAL_SECTIONS, "against": earlier.against, "compilation": earlier.compilation}
 
 
 def positive(text: str) -> int:
@@ -32,23 +41,43 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def main() -> None:
+def program(text: str) -> Path:
+    if not Path(text).is_file():
+        raise argparse.ArgumentTypeError(f"there is no program at {text}")
+    return Path(text).resolve()
+
+
+def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of {', '.join(SECTIONS)} (default: all)")
-    parser.add_argument("--deney", type=Path, metavar="PATH", help="measure this binary, and build none")
+    names = ", ".join(SECTIONS)
+    parser.add_argument(
+        "sections", nargs="*", metavar="SECTION", help=f"any of {names} (default: all but the last two)"
+    )
+    parser.add_argument("--deney", type=program, metavar="PATH", help="measure this binary, and build none")
+    parser.add_argument("--against", type=program, metavar="PATH", help="another binary, for the section `against`")
+    parser.add_argument("--baseline", metavar="REVISION", help="an earlier commit, for `against` and `compilation`")
     parser.add_argument("--requests", type=positive, default=10_000_000, metavar="N", help="default: 10_000_000")
+    parser.add_argument("--lessons", type=positive, default=500, metavar="N", help="default: 500")
     parser.add_argument("--runs", type=positive, default=3, metavar="N", help="take the mean of so many (default: 3)")
+    parser.add_argument("--prepare", action="store_true", help="only make the traces and tune the peer")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.sections if name not in SECTIONS]:
-        parser.error(f"unknown section {unknown[0]}; use any of {', '.join(SECTIONS)}")
+        parser.error(f"unknown section {unknown[0]}; use any of {names}")
     if sys.platform != "linux" or not shutil.which("time"):
         parser.error("this needs Linux and GNU time (`apt install time`)")
-    if arguments.deney and not arguments.deney.is_file():
-        parser.error(f"there is no program at {arguments.deney}")
+    return arguments
 
-    bench = Bench(arguments.deney.resolve() if arguments.deney else build_release(), arguments.requests, arguments.runs)
+
+def main() -> None:
+    arguments = parse_arguments()
+    deney = arguments.deney or build_release()
+    bench = Bench(deney, arguments.requests, arguments.lessons, arguments.runs, arguments.against, arguments.baseline)
+    if arguments.prepare:
+        sweeps.prepare(bench)
+        service.timed_trace(bench)
+        return
     rows: list[Row] = []
-    for name in arguments.sections or SECTIONS:
+    for name in arguments.sections or USUAL_SECTIONS:
         for row in SECTIONS[name](bench):
             print(f"{name}: {' | '.join(row.cells())}", file=sys.stderr)
             rows.append(row)

@@ -1,16 +1,16 @@
-"""The sections that build lessons: the repository's own, and generated courses of two sizes."""
+"""The section that builds generated courses of two sizes."""
 
 import re
-import shutil
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 
-from harness import MIB, REPOSITORY, Bench, Cost, fresh_folder, run
-from report import Row, mebibytes, memory_at_most, ratio_at_most, seconds, time_at_most
+from harness import Bench, Job, fresh_folder, run, write_experiment
+from report import Row, cpu_at_most, mebibytes, ratio_at_most
 
 FROM_NOTHING = [".deney", "output"]
 TRANSLATIONS = ["tr", "de", "fr", "es", "pt-BR", "ru", "pl", "ja", "ar"]
-SMALL, LARGE = 20, 200
+LANGUAGE_COUNT = 1 + len(TRANSLATIONS)
 
 EXPERIMENT = """[workloads.catalogue]
 kind = "zipf"
@@ -70,53 +70,45 @@ PARAGRAPHS = 20
 EMPTY_TRANSLATION = re.compile(r'^msgid (".*"\n(?:".*"\n)*)msgstr ""$(?!\n")', re.MULTILINE)
 
 
-def lessons(bench: Bench) -> Iterator[Row]:
-    project = fresh_folder("lessons")
-    for folder in ("experiments", "templates"):
-        shutil.copytree(REPOSITORY / folder, project / folder)
-    cost = bench.measure(project, ["build", "refresh-ahead", "persistence-choice"], FROM_NOTHING)
-    work = "build `refresh-ahead` and `persistence-choice` from nothing"
-    yield time_at_most(work, "wall time", cost.wall_s, 0.15)
-    yield memory_at_most(work, "peak memory", cost.peak_bytes, 64 * MIB)
-    # These are the repository's own experiments, so any program that they start is trusted.
-    build = ["build", "--allow-commands"]
-    run([bench.deney, "-C", project, *build])
-    count = len(list((project / "templates").rglob("*.md.hbs")))
-    unchanged = bench.measure(project, build)
-    yield time_at_most(f"rebuild all {count} lessons, nothing changed", "wall time", unchanged.wall_s, 0.1)
-
-
 def letters(number: int) -> str:
     """A name with no digits, which in prose would be taken for a typed figure."""
     return "".join(chr(ord("a") + int(digit)) for digit in str(number))
 
 
-def build_generated(bench: Bench, count: int) -> Cost:
+def generate(deney: Path, count: int) -> Path:
+    """A course of so many lessons, wholly translated."""
     project = fresh_folder(f"course-{count}")
-    for folder in ("experiments", "templates"):
-        (project / folder).mkdir()
+    (project / "templates").mkdir()
     for number in range(count):
         name = letters(number)
         template = TEMPLATE.replace("NAME", name).replace("NUMBER", str(number))
         template += "".join(PARAGRAPH.replace("NAME", f"{name}-{letters(part)}") for part in range(PARAGRAPHS))
-        (project / "experiments" / f"{name}.toml").write_text(EXPERIMENT.replace("NUMBER", str(number)))
+        write_experiment(project, name, EXPERIMENT.replace("NUMBER", str(number)))
         (project / "templates" / f"{name}.md.hbs").write_text(template)
-    run([bench.deney, "-C", project, "translate", *TRANSLATIONS])
+    run([deney, "-C", project, "translate", *TRANSLATIONS])
     for catalog in (project / "templates" / "locales").glob("*.po"):
         filled = EMPTY_TRANSLATION.sub(r'msgid \1msgstr \1" ~"', catalog.read_text(encoding="utf-8"))
         catalog.write_text(filled, encoding="utf-8")
-
-    cost = bench.measure(project, ["build"], FROM_NOTHING)
-    run([bench.deney, "-C", project, "check", "--strict"])
-    written = [path for path in (project / "output").glob("*/*.md") if path.name != "README.md"]
-    if len(written) != count * (1 + len(TRANSLATIONS)):
-        sys.exit(f"a course of {count} lessons gave {len(written)} files")
-    return cost
+    return project
 
 
-def generated(bench: Bench) -> Iterator[Row]:
-    small, large = build_generated(bench, SMALL), build_generated(bench, LARGE)
-    work = f"build {LARGE} lessons against {SMALL}, in {1 + len(TRANSLATIONS)} languages"
-    yield ratio_at_most(work, f"CPU {seconds(large.cpu_s)}; {seconds(small.cpu_s)}", large.cpu_s / small.cpu_s, 12)
-    measured = f"peak memory {mebibytes(large.peak_bytes)}; {mebibytes(small.peak_bytes)}"
-    yield ratio_at_most(work, measured, large.peak_bytes / small.peak_bytes, 12)
+def require_pages(folder: Path, extension: str, count: int) -> None:
+    missing = [
+        name for name in map(letters, range(count)) if len(list(folder.glob(f"*/{name}.{extension}"))) != LANGUAGE_COUNT
+    ]
+    if missing:
+        sys.exit(f"{folder} lacks a language of the lesson {missing[0]}")
+
+
+def course(bench: Bench) -> Iterator[Row]:
+    few = max(1, bench.lessons // 10)
+    small, large = generate(bench.deney, few), generate(bench.deney, bench.lessons)
+    # `check --strict` passes only on what `build` left, and only if every entry is translated.
+    for arguments, remove in [(["build"], FROM_NOTHING), (["check", "--strict"], []), (["site"], ["site"])]:
+        short, long = bench.around(Job(small, arguments, remove), Job(large, arguments, remove))
+        work = f"`{arguments[0]}`, {bench.lessons} lessons against {few}, in {LANGUAGE_COUNT} languages"
+        yield cpu_at_most(work, long, short, 12)
+        measured = f"peak memory {mebibytes(long.peak_bytes)}; {mebibytes(short.peak_bytes)}"
+        yield ratio_at_most(work, measured, long.peak_bytes / short.peak_bytes, 12)
+    require_pages(large / "output", "md", bench.lessons)
+    require_pages(large / "site", "html", bench.lessons)

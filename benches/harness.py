@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
+from typing import Any
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 WORK = REPOSITORY / "target" / "bench"
@@ -27,26 +28,66 @@ class Cost:
 
 
 @dataclass(frozen=True)
+class Job:
+    """One use of `deney` in a project."""
+
+    project: Path
+    arguments: Sequence[str]
+    remove: Sequence[str] = (".deney",)
+    """Folders that are deleted before each run."""
+    cores: int | None = None
+
+    def measure(self, deney: Path) -> Cost:
+        for folder in self.remove:
+            shutil.rmtree(self.project / folder, ignore_errors=True)
+        return measure_once([deney, "-C", self.project, *self.arguments], self.cores)
+
+
+@dataclass(frozen=True)
 class Bench:
     deney: Path
     requests: int
+    lessons: int
     runs: int
+    other_deney: Path | None
+    baseline: str | None
 
-    def measure(
-        self, project: Path, arguments: Sequence[str], remove: Sequence[str] = (), cores: int | None = None
-    ) -> Cost:
-        """The mean times and the most memory of several runs. Before each, the folders in `remove` are deleted."""
-        costs = []
-        for _ in range(self.runs):
-            for folder in remove:
-                shutil.rmtree(project / folder, ignore_errors=True)
-            costs.append(measure_once([self.deney, "-C", project, *arguments], cores))
-        return Cost(
-            mean(cost.cpu_s for cost in costs),
-            mean(cost.wall_s for cost in costs),
-            max(cost.peak_bytes for cost in costs),
-            costs[0].stdout,
-        )
+    def in_turns(self, first: Job, second: Job, second_deney: Path | None = None) -> tuple[Cost, Cost]:
+        """The two take turns, so that a machine whose speed drifts is the same machine for both."""
+        turns = [(first.measure(self.deney), second.measure(second_deney or self.deney)) for _ in range(self.runs)]
+        return summary([turn[0] for turn in turns]), summary([turn[1] for turn in turns])
+
+    def around(self, short: Job, long: Job) -> tuple[Cost, Cost]:
+        """A long job evens out its own noise, so it runs once, with runs of the short one before and after."""
+        before = [short.measure(self.deney) for _ in range(self.runs)]
+        long_cost = long.measure(self.deney)
+        return summary(before + [short.measure(self.deney) for _ in range(self.runs)]), long_cost
+
+
+def summary(costs: Sequence[Cost]) -> Cost:
+    """The mean times and the most memory."""
+    return Cost(
+        mean(cost.cpu_s for cost in costs),
+        mean(cost.wall_s for cost in costs),
+        max(cost.peak_bytes for cost in costs),
+        costs[0].stdout,
+    )
+
+
+def grid_job(project: Path, experiment: str, **settings: object) -> Job:
+    """Runs an experiment whose one grid is named `points`, with these settings."""
+    options = [word for name, value in settings.items() for word in ("--set", f"{name}={json.dumps(value)}")]
+    return Job(project, ["run", experiment, "--format", "json", *options])
+
+
+def points_of(cost: Cost) -> list[dict[str, Any]]:
+    rows: list[dict[str, Any]] = json.loads(cost.stdout)["grids"]["points"]
+    return rows
+
+
+def require_equal(what: str, ours: object, theirs: object) -> None:
+    if ours != theirs:
+        sys.exit(f"{what} differ: {ours} against {theirs}")
 
 
 def run(command: Sequence[str | Path]) -> str:
@@ -62,7 +103,7 @@ def children_cpu_s() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def measure_once(command: Sequence[str | Path], cores: int | None) -> Cost:
+def measure_once(command: Sequence[str | Path], cores: int | None = None) -> Cost:
     allowed = os.sched_getaffinity(0)
     # A child's peak starts at its parent's, so the small GNU time reads it and not Python.
     with tempfile.NamedTemporaryFile("r") as peak_kib:
@@ -83,6 +124,11 @@ def fresh_folder(name: str) -> Path:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     return folder
+
+
+def write_experiment(project: Path, name: str, text: str) -> None:
+    (project / "experiments").mkdir(parents=True, exist_ok=True)
+    (project / "experiments" / f"{name}.toml").write_text(text)
 
 
 def build_release() -> Path:

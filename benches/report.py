@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import MIB, core_count
+from harness import MIB, Cost, core_count
 
 
 @dataclass(frozen=True)
@@ -39,8 +39,16 @@ def ratio_at_most(work: str, measured: str, ratio: float, target: float) -> Row:
     return Row(work, measured, f"{ratio:.2f}×", f"≤ {target:g}×", ratio <= target)
 
 
-def time_at_most(work: str, measured: str, value: float, target: float) -> Row:
-    return Row(work, measured, seconds(value), f"≤ {target:g} s", value <= target)
+def cpu_at_most(work: str, cost: Cost, other: Cost, target: float) -> Row:
+    return ratio_at_most(work, f"CPU {seconds(cost.cpu_s)}; {seconds(other.cpu_s)}", cost.cpu_s / other.cpu_s, target)
+
+
+def wall_at_most(work: str, wall_s: float, other_s: float, target: float) -> Row:
+    return ratio_at_most(work, f"wall {seconds(wall_s)}; {seconds(other_s)}", wall_s / other_s, target)
+
+
+def not_measured(work: str, reason: str) -> Row:
+    return Row(work, reason, "", "", None)
 
 
 def memory_at_most(work: str, measured: str, count: int, target: int) -> Row:

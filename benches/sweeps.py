@@ -1,139 +1,145 @@
-"""The sections that replay a trace."""
+"""The sections that replay a trace through the `cache` model."""
 
 import functools
-import json
 import shutil
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from statistics import mean
 
 import peer
-from harness import MIB, WORK, Bench, Cost, core_count, fresh_folder
-from report import Row, memory_at_most, ratio_at_least, ratio_at_most, seconds
+import traces
+from harness import MIB, Bench, Cost, Job, core_count, points_of, require_equal
+from report import Row, cpu_at_most, memory_at_most, not_measured, ratio_at_least, seconds
 
 POINT_EVICTIONS = ["lru", "fifo", "sieve", "s3fifo", "arc"]
 POINT_CAPACITY = 100_000
 SWEEP_EVICTIONS = ["lru", "fifo", "sieve", "s3fifo"]
 SWEEP_CAPACITIES = [1000, 3000, 10_000, 30_000, 100_000, 300_000]
-
-EXPERIMENT = f"""[workloads.trace]
-kind = "trace"
-path = "trace.bin"
-format = "oracle-general"
-
-[model]
-kind = "cache"
-workload = "trace"
-
-[grids.sweep]
-eviction = {json.dumps(SWEEP_EVICTIONS)}
-capacity = {SWEEP_CAPACITIES}
-"""
-
-Misses = dict[tuple[str, int], int]
+CURVE_CAPACITIES = list(range(5000, 500_001, 5000))
 
 
 @dataclass(frozen=True)
-class Trace:
-    project: Path
-    file: Path
-    keys: int
+class Work:
+    """One job of ours, and the same points for the peer, in the order of our rows."""
+
+    name: str
+    job: Job
+    points: Sequence[peer.Point]
 
 
-def make_trace(name: str, requests: int) -> Trace:
-    project = fresh_folder(name)
-    (project / "experiments").mkdir()
-    (project / "experiments" / "sweep.toml").write_text(EXPERIMENT)
-    file = project / "experiments" / "trace.bin"
-    return Trace(project, file, int(peer.in_venv("make_trace.py", file, requests)["keys"]))
+def on_binary_trace(name: str, requests: int, evictions: list[str], capacities: list[int]) -> Work:
+    trace = traces.binary(requests)
+    points = [peer.Point(trace.file, requests, eviction, room, room) for eviction in evictions for room in capacities]
+    return Work(name, trace.job(eviction=evictions, capacity=capacities), points)
 
 
-@functools.cache
-def usual_trace(bench: Bench) -> Trace:
-    return make_trace("trace", bench.requests)
+def one_point(bench: Bench, eviction: str) -> Work:
+    return on_binary_trace(f"one point, `{eviction}`", bench.requests, [eviction], [POINT_CAPACITY])
 
 
-def run_sweep(bench: Bench, trace: Trace, *options: str, cores: int | None = None) -> Cost:
-    return bench.measure(trace.project, ["run", "sweep", "--format", "json", *options], [".deney"], cores)
+def whole_sweep(requests: int) -> Work:
+    name = f"sweep of {len(SWEEP_EVICTIONS) * len(SWEEP_CAPACITIES)} points"
+    return on_binary_trace(name, requests, SWEEP_EVICTIONS, SWEEP_CAPACITIES)
 
 
-def require_misses(cost: Cost, expected: Misses) -> None:
-    rows = json.loads(cost.stdout)["grids"]["sweep"]
-    counted = {(row["eviction"], row["capacity"]): row["misses"] for row in rows}
-    for point, misses in expected.items():
-        if counted.get(point) != misses:
-            sys.exit(f"the miss counts differ at {point}: deney has {counted.get(point)}, and the peer {misses}")
+def csv_point(bench: Bench) -> Work:
+    trace, capacity = traces.with_text_keys(bench.requests // 2), POINT_CAPACITY * traces.MEAN_CSV_SIZE
+    point = peer.Point(trace.file, trace.requests, "lru", capacity, POINT_CAPACITY)
+    return Work("one point, CSV with text keys and sizes", trace.job(capacity_bytes=capacity), [point])
 
 
-def beside_peer(
-    bench: Bench, work: str, evictions: Sequence[str], capacities: Sequence[int], target: float
-) -> Iterator[Row]:
-    """The two sides take turns, so that a machine whose speed drifts is the same machine for both."""
-    trace = usual_trace(bench)
-    best = {
-        (eviction, capacity): peer.best(trace.file, eviction, capacity)
-        for eviction in evictions
-        for capacity in capacities
-    }
-    axes = ["--set", f"eviction={json.dumps(evictions)}", "--set", f"capacity={json.dumps(capacities)}"]
+def all_works(bench: Bench) -> list[Work]:
+    return [
+        *(one_point(bench, eviction) for eviction in POINT_EVICTIONS),
+        csv_point(bench),
+        whole_sweep(bench.requests),
+    ]
+
+
+def prepare(bench: Bench) -> None:
+    for work in all_works(bench):
+        for point in work.points:
+            peer.best_hashpower(point)
+
+
+def beside_peer(bench: Bench, work: Work, target: float) -> Row:
+    """The two sides take turns: ours runs after every six of the peer's points, and after its last."""
+    hashpowers = [peer.best_hashpower(point) for point in work.points]
     peer_s, ours = 0.0, []
-    for eviction in list(evictions) * bench.runs:
-        for capacity in capacities:
-            peer_s += peer.replay(trace.file, eviction, capacity, best[eviction, capacity].hashpower).cpu_s / bench.runs
-        cost = run_sweep(replace(bench, runs=1), trace, *axes)
-        require_misses(cost, {point: replay.misses for point, replay in best.items()})
-        ours.append(cost.cpu_s)
-    yield ratio_at_least(work, f"CPU {seconds(mean(ours))}; the peer {seconds(peer_s)}", peer_s / mean(ours), target)
+    for _ in range(bench.runs):
+        replays = []
+        for point, hashpower in zip(work.points, hashpowers, strict=True):
+            replays.append(peer.replay(point, hashpower))
+            if len(replays) % len(SWEEP_CAPACITIES) == 0 or len(replays) == len(work.points):
+                ours.append(work.job.measure(bench.deney))
+        misses = [row["misses"] for row in points_of(ours[-1])]
+        require_equal(f"our misses and the peer's in {work.name}", misses, [replay.misses for replay in replays])
+        peer_s += sum(replay.cpu_s for replay in replays) / bench.runs
+    our_s = mean(cost.cpu_s for cost in ours)
+    return ratio_at_least(work.name, f"CPU {seconds(our_s)}; the peer {seconds(peer_s)}", peer_s / our_s, target)
 
 
 def points(bench: Bench) -> Iterator[Row]:
     for eviction in POINT_EVICTIONS:
-        yield from beside_peer(bench, f"one point, `{eviction}`", [eviction], [POINT_CAPACITY], 2.5)
+        yield beside_peer(bench, one_point(bench, eviction), 2.5)
+
+
+def csv(bench: Bench) -> Iterator[Row]:
+    yield beside_peer(bench, csv_point(bench), 3.5)
 
 
 def sweep(bench: Bench) -> Iterator[Row]:
-    work = f"sweep of {len(SWEEP_EVICTIONS) * len(SWEEP_CAPACITIES)} points"
-    yield from beside_peer(bench, work, SWEEP_EVICTIONS, SWEEP_CAPACITIES, 10)
+    yield beside_peer(bench, whole_sweep(bench.requests), 13)
+
+
+def curve(bench: Bench) -> Iterator[Row]:
+    many = traces.binary(bench.requests).job(capacity=CURVE_CAPACITIES)
+    whole, single = bench.in_turns(many, one_point(bench, "lru").job)
+    in_curve = points_of(whole)[CURVE_CAPACITIES.index(POINT_CAPACITY)]
+    require_equal("the rows of a point in the curve and alone", [in_curve], points_of(single))
+    yield cpu_at_most(f"{len(CURVE_CAPACITIES)} LRU capacities against one", whole, single, 4)
+
+
+def on_one_and_two_cores(bench: Bench, job: Job) -> tuple[Cost, Cost]:
+    one, two = (replace(job, arguments=[*job.arguments, "--jobs", str(count)], cores=count) for count in (1, 2))
+    costs = bench.in_turns(one, two)
+    require_equal("the results on one core and on two", costs[0].stdout, costs[1].stdout)
+    return costs
 
 
 @functools.cache
-def on_cores(bench: Bench, count: int) -> Cost:
-    return run_sweep(bench, usual_trace(bench), "--jobs", str(count), cores=count)
+def sweep_on_cores(bench: Bench) -> tuple[Cost, Cost]:
+    return on_one_and_two_cores(bench, whole_sweep(bench.requests).job)
+
+
+def speed_up(name: str, one: Cost, two: Cost, target: float) -> Row:
+    measured = f"wall {seconds(two.wall_s)}; on one {seconds(one.wall_s)}"
+    return ratio_at_least(f"{name}, two cores against one", measured, one.wall_s / two.wall_s, target)
 
 
 def cores(bench: Bench) -> Iterator[Row]:
-    work = "sweep, two cores against one"
     if core_count() < 2:
-        yield Row(work, "this machine has one core", "", "", None)
+        yield not_measured("two cores against one", "this machine has one core")
         return
-    one, two = on_cores(bench, 1), on_cores(bench, 2)
-    if one.stdout != two.stdout:
-        sys.exit("the results on one core and on two differ")
-    yield ratio_at_least(
-        work, f"wall {seconds(two.wall_s)}; on one {seconds(one.wall_s)}", one.wall_s / two.wall_s, 1.7
-    )
+    yield speed_up("sweep", *sweep_on_cores(bench), 1.7)
+    for work in (one_point(bench, "lru"), csv_point(bench)):
+        yield speed_up(work.name, *on_one_and_two_cores(bench, work.job), 1.4)
 
 
 def memory(bench: Bench) -> Iterator[Row]:
-    keys = usual_trace(bench).keys
-    for threads in (1, 2):
+    keys = traces.binary(bench.requests).keys
+    for threads, cost in enumerate(sweep_on_cores(bench), start=1):
         bound = 8 * bench.requests + 64 * keys * threads + 32 * MIB
-        peak = on_cores(bench, threads).peak_bytes
-        yield memory_at_most(f"sweep, `--jobs {threads}`", f"peak memory, with {keys:,} keys", peak, bound)
+        yield memory_at_most(f"sweep, `--jobs {threads}`", f"peak memory, with {keys:,} keys", cost.peak_bytes, bound)
 
 
 def scale(bench: Bench) -> Iterator[Row]:
+    long = whole_sweep(10 * bench.requests)
     try:
-        trace = make_trace("long-trace", 10 * bench.requests)
-        turns = [
-            (run_sweep(bench, usual_trace(bench)), run_sweep(replace(bench, runs=1), trace)) for _ in range(bench.runs)
-        ]
-        replay = peer.replay(trace.file, "lru", POINT_CAPACITY, peer.likely_hashpower(POINT_CAPACITY))
-        require_misses(turns[0][1], {("lru", POINT_CAPACITY): replay.misses})
+        short_cost, long_cost = bench.around(whole_sweep(bench.requests).job, long.job)
+        point = long.points[0]
+        replay = peer.replay(point, peer.likely_hashpower(point))
     finally:
-        shutil.rmtree(WORK / "long-trace", ignore_errors=True)
-    usual_s, long_s = (mean(turn[side].cpu_s for turn in turns) for side in (0, 1))
-    measured = f"CPU {seconds(long_s)}; before {seconds(usual_s)}"
-    yield ratio_at_most("sweep, ten times the requests", measured, long_s / usual_s, 12)
+        shutil.rmtree(long.job.project)
+    require_equal("our misses and the peer's on the long trace", points_of(long_cost)[0]["misses"], replay.misses)
+    yield cpu_at_most("sweep, ten times the requests", long_cost, short_cost, 12)

@@ -56,6 +56,11 @@ impl Entries {
     }
 
     #[inline(always)]
+    pub fn prefetch_slot(&self, slot: Slot) {
+        prefetch_index(&self.slots, slot as usize);
+    }
+
+    #[inline(always)]
     pub fn find(&self, key: usize) -> Option<Slot> {
         self.by_key[key].checked_sub(1)
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::entries::{Entries, Entry, Slot, put};
-use super::eviction::{Adaptive, AnyPolicy, Clock, Eviction, Fifo, Lru, Policy, S3Fifo, Setup, Sieve, Use};
+use super::eviction::{Adaptive, AnyPolicy, Clock, Eviction, Fifo, Lru, Policy, Random, S3Fifo, Setup, Sieve, Use};
 use super::losses::Losses;
 use super::metrics::{Tally, read_bytes};
 use super::{Cache, WritePolicy};
@@ -46,6 +46,7 @@ pub(super) fn start<'a>(cache: &'a Cache, setup: Setup<'a>) -> Result<Box<dyn Si
     match setup.eviction {
         Eviction::Lru => start_with::<Lru>(cache, setup),
         Eviction::Fifo => start_with::<Fifo>(cache, setup),
+        Eviction::Random => start_with::<Random>(cache, setup),
         Eviction::Clock => start_with::<Clock>(cache, setup),
         Eviction::Sieve => start_with::<Sieve>(cache, setup),
         Eviction::S3fifo => start_with::<S3Fifo>(cache, setup),
@@ -56,13 +57,15 @@ pub(super) fn start<'a>(cache: &'a Cache, setup: Setup<'a>) -> Result<Box<dyn Si
 
 fn start_with<'a, P: Policy + 'a>(cache: &'a Cache, setup: Setup<'a>) -> Result<Box<dyn Simulator + 'a>, Problem> {
     let workload = setup.workload;
-    if cache.expires(workload) || cache.write_policy == WritePolicy::Back || cache.lost_invalidations > 0.0 {
-        Ok(Box::new(Simulation::<P, true, true>::new(cache, setup)?))
-    } else if cache.capacity_bytes.is_some() || workload.common_size().is_none() {
-        Ok(Box::new(Simulation::<P, false, true>::new(cache, setup)?))
-    } else {
-        Ok(Box::new(Simulation::<P, false, false>::new(cache, setup)?))
-    }
+    let is_stateful =
+        cache.expires(workload) || cache.write_policy == WritePolicy::Back || cache.lost_invalidations > 0.0;
+    let is_sized = cache.capacity_bytes.is_some() || workload.common_size().is_none();
+    Ok(match (is_stateful, is_sized) {
+        (false, false) => Box::new(Simulation::<P, false, false>::new(cache, setup)?),
+        (false, true) => Box::new(Simulation::<P, false, true>::new(cache, setup)?),
+        (true, false) => Box::new(Simulation::<P, true, false>::new(cache, setup)?),
+        (true, true) => Box::new(Simulation::<P, true, true>::new(cache, setup)?),
+    })
 }
 
 /// The code for a feature that is off is compiled away. Without `STATEFUL`, no entry can expire or be dirty or stale,

@@ -3,12 +3,11 @@
 use super::belady::Belady;
 use super::lfu::Lfu;
 use super::lirs::Lirs;
-use super::random::Random;
 use super::redis_lru::RedisLru;
 use super::ttl::SoonestEnd;
 use super::two_queues::TwoQueues;
 use super::w_tinylfu::WindowTinyLfu;
-use super::{Adaptive, Clock, Entries, Eviction, Fifo, Lru, Policy, S3Fifo, Setup, Sieve, Slot, Use};
+use super::{Adaptive, Clock, Entries, Eviction, Fifo, Lru, Policy, Random, S3Fifo, Setup, Sieve, Slot, Use};
 use crate::diagnostic::Problem;
 
 pub struct AnyPolicy(Box<dyn Policy>);

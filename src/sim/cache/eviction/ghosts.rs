@@ -21,6 +21,8 @@ pub(super) struct Ghosts {
     first_number: u32,
     dead_records: usize,
     weight: u64,
+    /// While it holds, a weight is known without waiting for its record.
+    all_weigh_one: bool,
 }
 
 impl Ghosts {
@@ -28,7 +30,7 @@ impl Ghosts {
         let numbers = memory::filled(0, setup.workload.key_count())?;
         // Dead records are dropped before they outnumber the live ones.
         let records = memory::with_capacity(2 * setup.most_slots + 1)?.into();
-        Ok(Self { numbers, records, first_number: 1, dead_records: 0, weight: 0 })
+        Ok(Self { numbers, records, first_number: 1, dead_records: 0, weight: 0, all_weigh_one: true })
     }
 
     #[inline(always)]
@@ -47,6 +49,7 @@ impl Ghosts {
         self.numbers[key as usize] = self.first_number + self.records.len() as u32;
         self.records.push_back((key, weight));
         self.weight += u64::from(weight);
+        self.all_weigh_one &= weight == 1;
     }
 
     /// Remembers the key if it can, and forgets the oldest ones so that all weigh at most `limit`.
@@ -68,7 +71,8 @@ impl Ghosts {
             return false;
         }
         self.numbers[key as usize] = 0;
-        self.weight -= u64::from(self.records[(number - self.first_number) as usize].1);
+        let weight = if self.all_weigh_one { 1 } else { self.records[(number - self.first_number) as usize].1 };
+        self.weight -= u64::from(weight);
         self.dead_records += 1;
         if self.dead_records * 2 > self.records.len() {
             self.drop_dead_records();

@@ -2,6 +2,8 @@
 //! together. The rest, the HIR entries, are on trial, and every victim is one of them. A key becomes LIR when it is
 //! used again while it is still in the stack, which reaches back to the last use of the oldest LIR entry.
 
+use prefetch_index::prefetch_index;
+
 use super::queues::Queues;
 use super::tuning::part_of;
 use super::{Entries, Policy, Setup, Slot, Use};
@@ -113,6 +115,11 @@ impl Policy for Lirs {
             keys: setup.by_slot()?,
             expected_key: 0,
         })
+    }
+
+    fn prefetch(&self, key: usize) {
+        prefetch_index(&self.statuses, key);
+        self.stack.prefetch(key);
     }
 
     fn expect(&mut self, key: u32) {

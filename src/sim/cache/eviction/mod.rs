@@ -30,6 +30,7 @@ pub(super) use self::arc::Adaptive;
 pub(super) use self::clock::Clock;
 pub(super) use self::fifo::Fifo;
 pub(super) use self::lru::Lru;
+pub(super) use self::random::Random;
 pub(super) use self::s3fifo::S3Fifo;
 pub(super) use self::sieve::Sieve;
 #[cfg(test)]

@@ -1,5 +1,7 @@
 //! Queues of slots, from which any slot can be taken in constant time.
 
+use prefetch_index::prefetch_index;
+
 use crate::diagnostic::Problem;
 use crate::sim::cache::entries::{Slot, put};
 use crate::sim::workload::memory;
@@ -28,6 +30,10 @@ impl<const N: usize> Queues<N> {
         let mut queues = Self::new(key_count)?;
         queues.links.resize(N + key_count, Link { older: 0, newer: 0 });
         Ok(queues)
+    }
+
+    pub fn prefetch(&self, slot: usize) {
+        prefetch_index(&self.links, slot + N);
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use super::sample::Sampler;
 use super::{Entries, Policy, Setup, Slot, Use};
 use crate::diagnostic::Problem;
 
-pub(super) struct Random(Sampler);
+pub struct Random(Sampler);
 
 impl Policy for Random {
     fn new(setup: &Setup<'_>) -> Result<Self, Problem> {

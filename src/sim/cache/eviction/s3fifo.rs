@@ -1,6 +1,8 @@
 //! S3-FIFO (Yang and others, SOSP 2023). A small queue filters out keys that are used once, a main queue holds the
 //! rest, and a key that comes back soon after it left the small queue goes straight to the main one.
 
+use prefetch_index::prefetch_index;
+
 use super::ghosts::Ghosts;
 use super::queues::Queues;
 use super::{Entries, Policy, Setup, Slot, Use};
@@ -16,7 +18,6 @@ const MAX_HITS: u8 = 3;
 struct Mark {
     /// An entry above 4 GiB, overhead included, counts as 4 GiB in the shares of the queues.
     weight: u32,
-    hits: u8,
     queue: u8,
 }
 
@@ -26,6 +27,8 @@ pub struct S3Fifo {
     queues: Queues<2>,
     weights: [u64; 2],
     marks: Vec<Mark>,
+    /// Apart from the marks, so that a hit touches as little memory as it can.
+    hits: Vec<u8>,
     ghosts: Ghosts,
     is_returning: bool,
     has_evicted: bool,
@@ -36,7 +39,19 @@ impl S3Fifo {
     fn push(&mut self, queue: usize, slot: Slot, weight: u32) {
         self.queues.push(queue, slot);
         self.weights[queue] += u64::from(weight);
-        put(&mut self.marks, slot, Mark { weight, hits: 0, queue: queue as u8 });
+        put(&mut self.marks, slot, Mark { weight, queue: queue as u8 });
+        put(&mut self.hits, slot, 0);
+    }
+
+    /// Takes a queue's oldest entry, and asks for the memory of the next.
+    #[inline(always)]
+    fn pop(&mut self, queue: usize, entries: &Entries) -> Slot {
+        let slot = self.queues.pop(queue);
+        if let Some(next) = self.queues.oldest(queue) {
+            prefetch_index(&self.marks, next as usize);
+            entries.prefetch_slot(next);
+        }
+        slot
     }
 
     /// Gives no victim if every entry of the small queue moves to the main one.
@@ -44,10 +59,10 @@ impl S3Fifo {
     fn evict_small(&mut self, entries: &Entries) -> Option<Slot> {
         loop {
             self.queues.oldest(SMALL)?;
-            let slot = self.queues.pop(SMALL);
-            let Mark { weight, hits, .. } = self.marks[slot as usize];
+            let slot = self.pop(SMALL, entries);
+            let weight = self.marks[slot as usize].weight;
             self.weights[SMALL] -= u64::from(weight);
-            if hits >= HITS_TO_STAY {
+            if self.hits[slot as usize] >= HITS_TO_STAY {
                 self.push(MAIN, slot, weight);
                 continue;
             }
@@ -57,15 +72,15 @@ impl S3Fifo {
     }
 
     #[inline(always)]
-    fn evict_main(&mut self) -> Slot {
+    fn evict_main(&mut self, entries: &Entries) -> Slot {
         loop {
-            let slot = self.queues.pop(MAIN);
-            let mark = &mut self.marks[slot as usize];
-            if mark.hits == 0 {
-                self.weights[MAIN] -= u64::from(mark.weight);
+            let slot = self.pop(MAIN, entries);
+            let hits = &mut self.hits[slot as usize];
+            if *hits == 0 {
+                self.weights[MAIN] -= u64::from(self.marks[slot as usize].weight);
                 return slot;
             }
-            mark.hits -= 1;
+            *hits -= 1;
             self.queues.push(MAIN, slot);
         }
     }
@@ -80,6 +95,7 @@ impl Policy for S3Fifo {
             queues: Queues::new(setup.most_slots)?,
             weights: [0; 2],
             marks: setup.by_slot()?,
+            hits: setup.by_slot()?,
             ghosts: Ghosts::new(setup)?,
             is_returning: false,
             has_evicted: false,
@@ -100,7 +116,7 @@ impl Policy for S3Fifo {
     fn evict(&mut self, entries: &Entries) -> Slot {
         self.has_evicted = true;
         let from_small = if self.weights[MAIN] > self.shares[MAIN] { None } else { self.evict_small(entries) };
-        from_small.unwrap_or_else(|| self.evict_main())
+        from_small.unwrap_or_else(|| self.evict_main(entries))
     }
 
     #[inline(always)]
@@ -112,7 +128,7 @@ impl Policy for S3Fifo {
 
     #[inline(always)]
     fn touch(&mut self, slot: Slot, _: usize) {
-        let hits = &mut self.marks[slot as usize].hits;
+        let hits = &mut self.hits[slot as usize];
         *hits = (*hits + 1).min(MAX_HITS);
     }
 

@@ -1,5 +1,7 @@
 //! TinyLFU's estimate of how often each key was used lately: a count-min sketch of 4-bit counters that age.
 
+use prefetch_index::prefetch_index;
+
 use crate::diagnostic::Problem;
 use crate::sim::workload::memory;
 
@@ -30,6 +32,10 @@ impl Sketch {
         let scrambled = scrambled ^ (scrambled >> 32);
         let unused_bits = u64::BITS - self.counters.len().ilog2();
         MULTIPLIERS.map(|multiplier| (scrambled.wrapping_mul(multiplier) >> unused_bits) as usize)
+    }
+
+    pub fn prefetch(&self, key: u32) {
+        self.places(key).into_iter().for_each(|place| prefetch_index(&self.counters, place));
     }
 
     /// Other keys can share a counter, so the lowest of the key's is the closest.

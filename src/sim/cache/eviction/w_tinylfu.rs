@@ -63,6 +63,10 @@ impl Policy for WindowTinyLfu {
         })
     }
 
+    fn prefetch(&self, key: usize) {
+        self.sketch.prefetch(key as u32);
+    }
+
     fn expect(&mut self, key: u32) {
         self.expected_key = key;
         self.sketch.count(key);

@@ -2,11 +2,16 @@
 
 use std::hint::select_unpredictable;
 
+use prefetch_index::prefetch_index;
+
 use super::{keys_among_first, tally_of};
 use crate::diagnostic::Problem;
 use crate::sim::cache::Cache;
 use crate::sim::cache::metrics::Tally;
 use crate::sim::workload::{Operation, Workload, memory};
+
+/// How many reads ahead a key's memory is asked for. A read takes so little time that this must be far.
+const LOOKAHEAD: usize = 64;
 
 pub(in crate::sim::cache) fn measure(cache: &Cache, workload: &Workload) -> Result<Tally, Problem> {
     let (warm_up, counted) = workload.as_slice().split_at(cache.warm_up_end(workload)?);
@@ -22,7 +27,10 @@ pub(in crate::sim::cache) fn measure(cache: &Cache, workload: &Workload) -> Resu
 
 /// Counts on from `misses`. `leaves_at` has, for each key, the count at which its entry is gone.
 fn count_misses(reads: &[Operation], mut misses: u32, capacity: u32, leaves_at: &mut [u32]) -> u32 {
-    for read in reads {
+    for (index, read) in reads.iter().enumerate() {
+        if let Some(later) = reads.get(index + LOOKAHEAD) {
+            prefetch_index(&*leaves_at, later.key());
+        }
         let leaves_at = &mut leaves_at[read.key()];
         let is_miss = *leaves_at <= misses;
         misses += u32::from(is_miss);

@@ -7,8 +7,8 @@ use crate::sim::cache::Cache;
 use crate::sim::cache::metrics::{Tally, read_bytes};
 use crate::sim::workload::{Workload, memory};
 
-/// How many reads ahead a key's memory is asked for.
-const LOOKAHEAD: usize = 16;
+/// So many reads are taken at a time, since what they touch stays in the processor's cache.
+const CHUNK: usize = 512;
 
 /// A read, and how many of the capacities it concerns. Those are always the smallest ones.
 #[derive(Clone, Copy)]
@@ -41,14 +41,12 @@ fn visit_reads(
     let too_small = |distance| capacities.partition_point(|capacity| *capacity < distance) as u32;
     let too_small_for = memory::collect((0..=too_far).map(too_small))?;
     let mut distances = Distances::new(workload)?;
-    let reads = workload.as_slice();
-    for (index, read) in reads.iter().enumerate() {
-        if let Some(later) = reads.get(index + LOOKAHEAD) {
-            distances.prefetch(later.key());
-        }
-        match distances.read(index, read.key()) {
-            Some(reuse) => visit(index, Some(reuse.previous), too_small_for[reuse.distance.min(too_far)]),
-            None => visit(index, None, capacities.len() as u32),
+    let mut reuses = Vec::new();
+    for (start, reads) in (0..).step_by(CHUNK).zip(workload.as_slice().chunks(CHUNK)) {
+        distances.read(start, reads, &mut reuses);
+        for (index, reuse) in (start..).zip(&reuses) {
+            let distance = reuse.map_or(too_far, |reuse| too_far.min(reuse.distance as usize));
+            visit(index, reuse.map(|reuse| reuse.previous as usize), too_small_for[distance]);
         }
     }
     Ok(())
