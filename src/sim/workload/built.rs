@@ -212,6 +212,7 @@ impl Workload {
     }
 
     /// The key of each write, in order.
+    #[cfg(test)]
     pub(crate) fn written_keys(&self) -> impl Iterator<Item = usize> {
         self.writes().map(Operation::key)
     }
