@@ -1,5 +1,6 @@
 //! The tools that an author writes with, on top of a [`crate::project::Project`].
 
+pub mod adopt;
 pub mod audit;
 pub mod scaffold;
 pub mod serve;

@@ -2,6 +2,7 @@
 
 use clap::{Parser, Subcommand};
 
+use super::adopt::Adopt;
 use super::audit::Audit;
 use super::build::{Build, Check};
 use super::export::Export;
@@ -29,6 +30,8 @@ pub(super) enum Command {
     Init(Init),
     /// Add a commented experiment and its template
     New(New),
+    /// Turn a lesson with typed numbers into an experiment and a template
+    Adopt(Adopt),
     /// Run the experiments, write output/, and list the numbers that changed
     Build(Build),
     /// Build on every save, and show the lessons as web pages on this machine

@@ -1,5 +1,6 @@
 //! The command line: arguments in, text and an exit status out. Commands have no logic of their own.
 
+mod adopt;
 mod arguments;
 mod audit;
 mod build;
@@ -38,6 +39,7 @@ fn dispatch(command: Command, global: &Global, console: Console) -> Outcome {
         Command::Init(arguments) => scaffold::init(global.directory.as_deref(), &arguments, console),
         Command::New(arguments) => scaffold::new(&global.project()?, global.directory.as_deref(), &arguments, console),
         Command::Serve(arguments) => serve::serve(&global.project()?, arguments, console),
+        Command::Adopt(arguments) => adopt::adopt(&global.project()?, global.directory.as_deref(), &arguments, console),
         Command::Site(arguments) => site::site(&global.project()?, arguments, console),
         Command::Audit(arguments) => audit::audit(&global.project_for(&arguments.experiment)?, &arguments, console),
         Command::Build(arguments) => build::build(&global.project()?, arguments, console),

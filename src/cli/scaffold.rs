@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::console::{Console, Outcome};
-use crate::authoring::scaffold::Scaffold;
+use crate::authoring::scaffold;
 use crate::project::Project;
 
 #[derive(Args)]
@@ -22,8 +22,8 @@ pub(super) struct Init {
 pub(super) struct New {
     /// The lesson's name, such as lifetimes or caching/lifetimes
     pub name: String,
-    /// The kind of model to start from; `deney models` describes each
-    #[arg(long, value_name = "KIND", default_value = crate::authoring::scaffold::DEFAULT_MODEL)]
+    /// What to start from: cache, persistence, service, command, arithmetic (no model) or data (a CSV file)
+    #[arg(long, value_name = "KIND", default_value = scaffold::DEFAULT_STARTER)]
     pub model: String,
     /// The language of the starter text, en or tr [default: that of the project's lessons]
     #[arg(long, value_name = "L")]
@@ -31,24 +31,32 @@ pub(super) struct New {
 }
 
 pub(super) fn init(start: Option<&Path>, arguments: &Init, console: Console) -> Outcome {
-    let folder: std::path::PathBuf = start.into_iter().chain(arguments.folder.as_deref()).collect();
+    let folder: PathBuf = start.into_iter().chain(arguments.folder.as_deref()).collect();
     let is_here = folder.as_os_str().is_empty();
-    let made = Project::init(if is_here { Path::new(".") } else { &folder }, arguments.lang.as_deref())?;
-    show_created(&made, &folder, console);
+    let made = scaffold::init(if is_here { Path::new(".") } else { &folder }, arguments.lang.as_deref())?;
+    show_created(&made.files, &folder, console);
     let go = if is_here { String::new() } else { format!("cd {} && ", for_shell(&folder.to_string_lossy())) };
-    console.print(&format!("Next: {go}deney build\nThen `deney serve` shows the lesson in a browser as you write.\n"))
+    console.print(&format!("Next: {go}deney build\nThen `deney serve` shows the lesson in a browser as you write.\n"))?;
+    Ok(made.warnings)
 }
 
 pub(super) fn new(project: &Project, start: Option<&Path>, arguments: &New, console: Console) -> Outcome {
-    let made = project.add_lesson(&arguments.name, &arguments.model, arguments.lang.as_deref())?;
-    show_created(&made, Path::new(""), console);
-    let place = start.map(|folder| format!(" -C {}", for_shell(&folder.to_string_lossy()))).unwrap_or_default();
-    let permission = if made.needs_commands { " --allow-commands" } else { "" };
-    console.print(&format!("Next: deney{place} build {}{permission}\n", for_shell(&made.name)))
+    let made = scaffold::add_lesson(project, &arguments.name, &arguments.model, arguments.lang.as_deref())?;
+    show_created(&made.files, Path::new(""), console);
+    console.print(&next_build(start, &made.name, made.needs_commands))
 }
 
-fn show_created(made: &Scaffold, folder: &Path, console: Console) {
-    made.files.iter().for_each(|file| console.status(&format!("created {}", folder.join(file).display())));
+pub(super) fn show_created(files: &[String], folder: &Path, console: Console) {
+    for file in files {
+        console.status(&format!("created {}", folder.join(file).display()));
+    }
+}
+
+/// The line that says how to build a new lesson.
+pub(super) fn next_build(start: Option<&Path>, name: &str, needs_commands: bool) -> String {
+    let place = start.map(|folder| format!(" -C {}", for_shell(&folder.to_string_lossy()))).unwrap_or_default();
+    let permission = if needs_commands { " --allow-commands" } else { "" };
+    format!("Next: deney{place} build {}{permission}\n", for_shell(name))
 }
 
 fn for_shell(word: &str) -> String {

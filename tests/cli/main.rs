@@ -1,5 +1,7 @@
 //! Tests through the real binary, on small projects in temporary folders.
 
+#[cfg(unix)]
+mod adopt;
 mod audit;
 mod browser;
 mod cache;

@@ -39,6 +39,8 @@ pub struct Column {
     /// Whether a program printed it with a percent sign.
     pub has_percent_sign: bool,
     pub is_axis: bool,
+    /// Whether a program printed the same heading under another title too.
+    pub is_repeated: bool,
     /// What it is called: its label, which may be empty, then its name.
     pub names: Vec<Phrase>,
     /// The name of its row or table.
@@ -120,8 +122,14 @@ impl<'a> Candidate<'a> {
         Some(format!("{prefix}{}", path.replace(".[", "[")))
     }
 
-    pub fn address(&self) -> Option<(&'a Printout<'a>, Address)> {
+    /// The output that it stands in, and its bytes there.
+    pub fn printed(&self) -> Option<(&'a Printout<'a>, &Range<usize>)> {
         let Place::Printed(printout, range) = &self.place else { return None };
+        Some((printout, range))
+    }
+
+    pub fn address(&self) -> Option<(&'a Printout<'a>, Address)> {
+        let (printout, range) = self.printed()?;
         Some((printout, Address::of(printout.text, range, printout.notation)?))
     }
 }
@@ -215,6 +223,7 @@ impl<'a, F: FnMut(Candidate<'a>)> Walk<'a, F> {
             is_measured: kind == Kind::Value || (kind != Kind::Param && owner.is_measured(&origin.name)),
             is_computed: kind == Kind::Value || is_derived,
             has_percent_sign: false,
+            is_repeated: false,
             is_axis: owner.grids.values().any(|grid| grid.columns().axes.contains(&origin.name)),
             names: vec![Phrase::new(&label), Phrase::new(&origin.name)],
             title: Phrase::new(title),
@@ -343,6 +352,10 @@ impl<'a, F: FnMut(Candidate<'a>)> Walk<'a, F> {
         for number in &printed {
             *lengths.entry(key(number)).or_insert(0) += 1;
         }
+        let mut title_counts = HashMap::new();
+        for (_, heading, _) in lengths.keys() {
+            *title_counts.entry(heading.as_str()).or_insert(0) += 1;
+        }
         let mut columns = HashMap::new();
         for line in printed.chunk_by(|a, b| a.line == b.line) {
             let row_id = self.rows.add();
@@ -359,6 +372,7 @@ impl<'a, F: FnMut(Candidate<'a>)> Walk<'a, F> {
                         is_computed: true,
                         has_percent_sign: number.has_percent_sign,
                         is_axis: number.is_key,
+is_repeated: title_counts[number.column.as_str()] > 1,
                         names: vec![Phrase::new(&number.column)],
                         title: Phrase::new(number.title),
                         length: lengths[&key(number)],

@@ -16,13 +16,12 @@ mod prose;
 mod ranking;
 mod warnings;
 
-pub use candidates::{Candidate, Kind, Rows};
+pub use candidates::{Candidate, Kind};
 pub use chance::{Likelihood, judge};
-pub use context::{Context, Nearness, neighbours};
+pub use context::Context;
 pub use markdown::is_output_label;
-pub use matching::{Match, Matches};
+pub use matching::Matches;
 pub use naming::{Names, toml_key, wishes};
-pub use phrase::are_alike;
 pub use printout::Printout;
 pub use prose::{Mention, Place, Prose};
 pub use ranking::{Choice, rank};
@@ -33,14 +32,17 @@ use crate::results::Results;
 /// What each of an experiment's programs printed.
 pub fn printouts<'a>(results: &'a Results, prose: &Prose) -> Vec<Printout<'a>> {
     let mut printouts = Vec::new();
-    for (name, value) in &results.named {
-        if let crate::expr::Value::Text(text) = value
-            && text.contains('\n')
-        {
-            printouts.push(Printout::new(name, text, prose.numbers()));
-        }
+    for program in results.experiment.programs.keys() {
+        printouts.extend(results.output(program).map(|text| Printout::new(program, text, prose.numbers())));
     }
     printouts
+}
+
+/// Every number of these, with the same rows and columns as in their [`Matches`].
+pub fn all_printed<'a>(printouts: &'a [Printout<'a>]) -> Vec<Candidate<'a>> {
+    let mut printed = Vec::new();
+    candidates::walk(None, printouts, |candidate| printed.push(candidate));
+    printed
 }
 
 /// The inside of a tag that hands a number to a helper.

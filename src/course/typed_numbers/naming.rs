@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::candidates::{Candidate, Rows};
-use super::phrase::{Phrase, fold};
+use super::phrase::{fold, is_telling, with_camel_case_parted};
 
 /// Words that an expression or a template would take for something else.
 const RESERVED: &str = "and or not in is if else true false none null this each with unless log raw len lookup eq ne \
@@ -12,7 +12,7 @@ const RESERVED: &str = "and or not in is if else true false none null this each 
 const MOST_WORDS_OF_PART: usize = 3;
 
 /// The names of one experiment.
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct Names(HashSet<String>);
 
 impl Names {
@@ -27,29 +27,49 @@ impl Names {
     }
 }
 
-/// What to call a candidate, the shortest first: by its row and column, then with its table's title too.
+/// What to call a candidate, the shortest first: by its row and column, and by its table's title where that is needed.
 pub fn wishes(candidate: &Candidate<'_>, rows: &Rows) -> Vec<String> {
     let column = &candidate.column;
     let row_names = candidate.row_id.map_or(&[][..], |row_id| &rows.names[row_id]);
-    let row_text = row_names.iter().map(|name| fold(&name.text)).collect::<Vec<_>>().join(" ");
-    let own = column.names.last().map(|name| first_words(name, MOST_WORDS_OF_PART + 1)).unwrap_or_default();
-    // A row's key is a number, which a phrase leaves out.
-    let row_words = row_text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    let row_words: Vec<&str> = row_words.take(MOST_WORDS_OF_PART).collect();
-    let row = row_words.join(" ");
-    let name = if row.starts_with(char::is_numeric) {
-        format!("{own} {row}")
-    } else if own.contains(&row) || (column.length == 1 && own.split(' ').count() >= MOST_WORDS_OF_PART) {
+    let mut row = words(&row_names.iter().map(|name| name.text.as_str()).collect::<Vec<_>>().join(" "));
+    let mut own = column.names.last().map(|name| words(&name.text)).unwrap_or_default();
+    own.truncate(MOST_WORDS_OF_PART + 1);
+    row.truncate(MOST_WORDS_OF_PART);
+    // With no other row to be told from, a number in the row's name is a result, and may change.
+    if column.length == 1 && !own.is_empty() && (own.len() >= MOST_WORDS_OF_PART || row.iter().any(is_number)) {
+        row.clear();
+    }
+    let name = if row.first().is_some_and(is_number) {
+        [own, row].concat()
+    } else if row.starts_with(&own) {
+        row
+    } else if own.starts_with(&row) {
         own
     } else {
-        format!("{row} {own}")
+        [row, own].concat()
     };
-    let title = first_words(&column.title, 2);
-    vec![name.clone(), format!("{title} {name}")]
+
+    // A title's number is often all that tells it from the next, as in `Round 2 of the test`.
+    let mut title = words(&column.title.text);
+    if let Some(number) = title.iter().position(is_number).filter(|place| *place > 1) {
+        title.swap(1, number);
+    }
+    title.truncate(2);
+    let (short, long) = (name.join(" "), [title, name].concat().join(" "));
+    if column.is_repeated { vec![long] } else { vec![short, long] }
 }
 
-fn first_words(phrase: &Phrase, count: usize) -> String {
-    phrase.words[..phrase.words.len().min(count)].join(" ")
+/// The telling words and the numbers of a text.
+fn words(text: &str) -> Vec<String> {
+    let folded = fold(&with_camel_case_parted(text));
+    let words = folded.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_owned);
+    let (telling, fillers): (Vec<String>, Vec<String>) = words.partition(|word| is_telling(word) || is_number(word));
+    // A row may be called `A`.
+    if telling.len() + fillers.len() <= 2 && fillers.iter().all(|word| word.len() == 1) { [telling, fillers].concat() } else { telling }
+}
+
+fn is_number(word: &(impl AsRef<str> + ?Sized)) -> bool {
+    word.as_ref().starts_with(char::is_numeric)
 }
 
 /// `Görüntü + günlük` gives `goruntu_gunluk`, which a translator can type on any keyboard.

@@ -30,7 +30,7 @@ impl Phrase {
     }
 }
 
-fn with_camel_case_parted(text: &str) -> String {
+pub fn with_camel_case_parted(text: &str) -> String {
     let mut parted = String::new();
     for letter in text.chars() {
         let mut before = parted.chars().rev();

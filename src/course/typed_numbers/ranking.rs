@@ -259,7 +259,10 @@ fn weigh_row(choice: &mut Choice<'_>, names: &[Rc<Phrase>], context: &Context<'_
             choice.row = fit;
         }
         let column_names = &choice.found.candidate.column.names;
-        let shares_word = column_names.iter().any(|own| own.words.iter().any(|word| name.words.contains(word)));
+        let shares_word = column_names.iter().any(|own| {
+            let shared = own.words.iter().filter(|word| name.words.contains(word)).count();
+            0 < shared && shared < own.words.len()
+        });
         if shares_word && fit.nearest >= Nearness::Sentence && mention.column.is_none() {
             choice.column = context.best_fit(column_names, &name.words);
         }
@@ -269,7 +272,7 @@ fn weigh_row(choice: &mut Choice<'_>, names: &[Rc<Phrase>], context: &Context<'_
         }
     }
     let is_unsupported =
-        choice.needs_row && !is_named && choice.company < 0.4 && !choice.found.candidate.column.is_axis;
+        choice.needs_row && !is_named && choice.company < 0.4;
     let score = 1.5 * by_words.min(1.5) + 1.5 * choice.company + by_heading - if is_unsupported { 0.5 } else { 0.0 };
     // If every row has the number, the row only breaks the tie among them.
     if choice.needs_row || mention.place.is_row() { score } else { score / 3.0 }

@@ -1,0 +1,41 @@
+//! The pictures and downloads that lie beside an old lesson, which go beside its template.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::authoring::scaffold::NewFiles;
+use crate::course::layout::{self, TEMPLATES, template_of};
+use crate::course::links::address::{Address, follow};
+use crate::diagnostic::{Diagnostics, Problem, Severity, Source};
+use crate::host::Disk;
+use crate::lesson::front_matter;
+use crate::lesson::links::Outline;
+
+const MAX_MIB: u64 = 100;
+/// Links to these lead to other lessons, or would become a part of the project's sources.
+const NOT_COPIED: [&str; 5] = ["md", "markdown", "hbs", "po", ""];
+
+/// Only files in or under `folder`, the old lesson's own, are taken.
+pub fn gather(lesson: &Arc<Source>, folder: &Path, name: &str, files: &mut NewFiles, diagnostics: &mut Diagnostics) {
+    let Ok(folder) = folder.canonicalize().map(|folder| Disk::folder(&folder)) else { return };
+    let start = front_matter::split(lesson.text()).map_or(0, |(_, end)| end);
+    for link in Outline::of(&lesson.text()[start..]).links {
+        let Some(Address { path, .. }) = Address::parse(&link.destination) else { continue };
+        if NOT_COPIED.contains(&super::blocks::extension(&path).as_str()) || !folder.has_file(&path) {
+            continue;
+        }
+        let is_beside = folder.join(&path).canonicalize().is_ok_and(|file| layout::is_public(&folder, &file));
+        let copy = follow(&template_of(name), &path).filter(|copy| is_beside && copy.starts_with(&format!("{TEMPLATES}/")));
+        let problem = match copy.map(|copy| (copy, folder.read_bytes(&path, &path, MAX_MIB))) {
+            Some((copy, Ok(bytes))) => {
+                files.add(copy, bytes);
+                continue;
+            }
+            Some((_, Err(problem))) => problem,
+            None => Problem::new(format!("{path} is hidden or outside the lesson's folder, so it is not copied"))
+                .hint("copy it into the project, and link to it from the template"),
+        };
+        let place = lesson.span(start + link.range.start..start + link.range.end);
+        diagnostics.push(problem.at(&place).with_severity(Severity::Warning));
+    }
+}

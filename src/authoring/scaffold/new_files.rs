@@ -1,0 +1,76 @@
+//! Adds some files to a project, all or none, and overwrites nothing.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexMap;
+use tempfile::NamedTempFile;
+
+use crate::diagnostic::Problem;
+
+/// By path from the project's folder, in the order in which they are to appear.
+#[derive(Default)]
+pub struct NewFiles(IndexMap<String, Vec<u8>>);
+
+impl NewFiles {
+    pub fn add(&mut self, file: String, contents: impl Into<Vec<u8>>) {
+        self.0.insert(file, contents.into());
+    }
+
+    /// Every file is written whole under a hidden name before any gets its own, so a full disk leaves none. A kill
+    /// between two renames leaves the first files without the last, which should be the template that makes them a
+    /// lesson. The same command then finishes the job, since a file that is just as it should be is passed over.
+    pub fn create(mut self, root: &Path) -> Result<Vec<String>, Problem> {
+        let last = self.0.keys().last().cloned();
+        self.0.retain(|file, contents| Some(file) == last.as_ref() || !holds(&root.join(file), contents));
+        if let Some(file) = self.0.keys().find(|file| root.join(file).symlink_metadata().is_ok()) {
+            let problem = Problem::new(format!("{file} already exists"));
+            return Err(problem.hint("nothing was written; choose another name, or move that file away"));
+        }
+        let mut made = Vec::new();
+        if let Err((file, error)) = self.write(root, &mut made) {
+            for path in made.iter().rev() {
+                // What stopped the writing is the fault to report, not a failure to tidy up after it.
+                std::fs::remove_file(path).or_else(|_| std::fs::remove_dir(path)).unwrap_or_default();
+            }
+            return Err(Problem::new(format!("cannot create {}: {error}", root.join(file).display()))
+                .hint("nothing was written; make room on the disk, or allow writing there"));
+        }
+        Ok(self.0.into_keys().collect())
+    }
+
+    /// Adds each folder and file that it makes to `made`. The error has the file at fault.
+    fn write(&self, root: &Path, made: &mut Vec<PathBuf>) -> Result<(), (&str, io::Error)> {
+        let mut written = Vec::new();
+        for (file, contents) in &self.0 {
+            written.push(write_beside(&root.join(file), contents, made).map_err(|error| (file.as_str(), error))?);
+        }
+        for (file, hidden) in self.0.keys().zip(written) {
+            hidden.persist_noclobber(root.join(file)).map_err(|failure| (file.as_str(), failure.error))?;
+            made.push(root.join(file));
+        }
+        Ok(())
+    }
+}
+
+fn holds(path: &Path, contents: &[u8]) -> bool {
+    let has_length = path.symlink_metadata().is_ok_and(|own| own.is_file() && own.len() == contents.len() as u64);
+    has_length && std::fs::read(path).is_ok_and(|own| own == contents)
+}
+
+fn write_beside(path: &Path, contents: &[u8], made: &mut Vec<PathBuf>) -> io::Result<NamedTempFile<()>> {
+    let folders: Vec<&Path> = path.ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty()).collect();
+    for folder in folders.iter().rev().filter(|folder| !folder.exists()) {
+        std::fs::create_dir(folder)?;
+        made.push(folder.to_path_buf());
+    }
+    // `create_new` gives the usual permissions, where a temporary file's would be private. Each is closed at once,
+    // since a lesson may have more pictures than a process may have open files.
+    let folder = folders.first().copied().unwrap_or(Path::new("."));
+    let hidden = tempfile::Builder::new().prefix(".deney-new-").make_in(folder, |path| File::create_new(path))?;
+    let (mut file, path) = hidden.into_parts();
+    file.write_all(contents)?;
+    file.sync_all()?;
+    Ok(NamedTempFile::from_parts((), path))
+}
