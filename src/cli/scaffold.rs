@@ -36,7 +36,8 @@ pub(super) fn init(start: Option<&Path>, arguments: &Init, console: Console) -> 
     let made = scaffold::init(if is_here { Path::new(".") } else { &folder }, arguments.lang.as_deref())?;
     show_created(&made.files, &folder, console);
     let go = if is_here { String::new() } else { format!("cd {} && ", for_shell(&folder.to_string_lossy())) };
-    console.print(&format!("Next: {go}deney build\nThen `deney serve` shows the lesson in a browser as you write.\n"))?;
+    console
+        .print(&format!("Next: {go}deney build\nThen `deney serve` shows the lesson in a browser as you write.\n"))?;
     Ok(made.warnings)
 }
 

@@ -181,3 +181,38 @@ fn a_number_in_thousands_matches_at_that_precision() {
     assert_eq!((&numbers[0]["text"], &numbers[0]["matches"][0]["prints"]), (&"8,5 bin".into(), &"8.524".into()));
     assert_eq!(numbers[1]["matches"], serde_json::json!([]));
 }
+
+#[test]
+fn check_warns_of_a_measurement_in_a_code_block_or_in_words() {
+    let experiment = replaced(&replaced(EXPERIMENT, "reads = 2000", "reads = 2345"), "keys = 10", "keys = 23");
+    let experiment = replaced(&experiment, "capacity = [5, 20]", "capacity = [5, 20, 30]");
+    let experiment = replaced(&experiment, "decreasing(size.misses)", "true");
+    let experiment = replaced(&replaced(&experiment, "keys = 23", "half = 11"), "= keys", "= 2 * half + 1");
+    let quiet = "Bir önbellek, iki boyut, üç ölçü ve yirmi dört saat.\n\n```js\nconst size = 30, wait = 23;\n```\n";
+    let project = Project::with(&experiment, quiet);
+    project.deney(&["build"]).succeeds();
+    assert_eq!(project.deney(&["check", "--quiet"]).succeeds().stderr, "");
+
+    let typed =
+        "Yalnız yirmi üç kez.\n\n```\nkapasite  ıska\n      30    23\n```\n\n```js\nassert(hits === 2322);\n```\n";
+    project.write("templates/size.md.hbs", format!("{FRONT_MATTER}{typed}"));
+    project.deney(&["build"]).succeeds();
+    project.deney(&["check"]).succeeds().says(&[
+        "`yirmi üç` looks like a measured number",
+        "write {{words (cell \"size\" \"misses\" capacity=30)}}",
+        "`23` looks like a measured number",
+        "write {{plain (cell \"size\" \"hits\" capacity=30)}}",
+    ]);
+}
+
+#[test]
+fn the_words_around_a_number_choose_among_equal_ones() {
+    let project = Project::small();
+    project.write(
+        "old.md",
+        format!("{FRONT_MATTER}Kapasite 5 iken 2.000 ıska olur.\n\nOn ıska kalır; bir de iki şey var.\n"),
+    );
+    let numbers = audit(&project, "old.md", "size", 0);
+    assert_eq!(best(&numbers)[..2], ["{{small.capacity}}", "{{small.misses}}"]);
+    assert!(numbers.iter().all(|number| !["bir", "iki"].contains(&number["text"].as_str().unwrap())));
+}

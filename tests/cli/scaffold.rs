@@ -44,6 +44,30 @@ fn every_model_has_a_starter_in_both_languages() {
 }
 
 #[test]
+fn the_starters_for_arithmetic_data_and_service_build_with_no_warning() {
+    let project = Project::small();
+    for (kind, language) in ["arithmetic", "data", "service"].into_iter().flat_map(|kind| [(kind, "en"), (kind, "tr")])
+    {
+        project.deney(&["new", &format!("{kind} {language}"), "--model", kind, "--lang", language]).succeeds();
+    }
+    std::fs::remove_file(project.root.join("templates/size.md.hbs")).unwrap();
+    assert_clean(&project);
+    assert_contains(&project.read("output/en/arithmetic en.md"), &["600", "GB", "73", "TB", "19 disks"]);
+    assert_contains(&project.read("output/tr/data tr.md"), &["16 iş parçacığında 6,4 kat"]);
+    assert_contains(&project.read("output/en/service en.md"), &["share one load", "| shared "]);
+}
+
+#[test]
+fn init_keeps_prettier_away_from_the_lessons() {
+    let project = Project::empty();
+    project.deney(&["init", "new"]).succeeds();
+    assert_eq!(project.read("new/.prettierignore"), "experiments/\ntemplates/\noutput/\nsite/\n.deney/\n");
+    project.write("old/.prettierignore", "/output\nsite/\n");
+    project.deney(&["init", "old"]).succeeds().says(&["each of: experiments/, templates/, .deney/"]);
+    assert_eq!(project.read("old/.prettierignore"), "/output\nsite/\n");
+}
+
+#[test]
 #[ignore = "needs python3"]
 fn the_command_starter_runs_and_shows_its_script() {
     for language in ["en", "tr"] {

@@ -1,4 +1,4 @@
-//! Follows docs/tutorial.md as a reader would.
+//! Follows the tutorial, in each of its languages, as a reader would.
 //!
 //! A `console` block holds commands and lines that they print. Any other block is about the file that the page named
 //! last: `diff` changes it, `markdown` quotes it, and the rest replace it.
@@ -8,8 +8,29 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 use crate::support::{Project, assert_contains};
 use crate::watch::Running;
 
-const PAGE: &str = include_str!("../../docs/tutorial.md");
-const NEEDS_PYTHON: &str = "## Bring a model of your own";
+struct Tutorial {
+    page: &'static str,
+    /// The heading from which on it needs Python.
+    with_python: &'static str,
+    /// Files that it leaves, each with a part of its text: before that heading, and at the end.
+    translated: (&'static str, &'static str),
+    modelled: (&'static str, &'static str),
+}
+
+const TUTORIALS: [Tutorial; 2] = [
+    Tutorial {
+        page: include_str!("../../docs/tutorial.md"),
+        with_python: "## Bring a lesson that you have",
+        translated: ("output/tr/loop.md", "%95"),
+        modelled: ("output/en/hashing.md", "import json"),
+    },
+    Tutorial {
+        page: include_str!("../../docs/tutorial.tr.md"),
+        with_python: "## Elinizdeki bir dersi getirin",
+        translated: ("output/en/dongu.md", "95%"),
+        modelled: ("output/tr/karma.md", "import json"),
+    },
+];
 
 fn follow(page: &str) -> Project {
     let (mut project, mut file) = (Project::empty(), String::new());
@@ -50,13 +71,31 @@ fn type_in(project: &mut Project, step: &str) {
 }
 
 #[test]
-fn an_empty_folder_becomes_a_lesson_in_two_languages() {
-    let project = follow(PAGE.split_once(NEEDS_PYTHON).unwrap().0);
-    assert_contains(&project.read("output/tr/loop.md"), &[" 1.000 |", "%95", "loop.size.svg"]);
+fn an_empty_folder_becomes_a_site_in_two_languages() {
+    for Tutorial { page, with_python, translated: (file, text), .. } in TUTORIALS {
+        let project = follow(page.split_once(with_python).unwrap().0);
+        assert_contains(&project.read(file), &[text, ".svg"]);
+        assert!(project.has("site/index.html"));
+    }
 }
 
 #[test]
 #[ignore = "needs python3"]
-fn the_reader_brings_a_model() {
-    assert_contains(&follow(PAGE).read("output/en/hashing.md"), &["import json", "collisions"]);
+fn the_reader_brings_a_lesson_and_a_model() {
+    for Tutorial { page, modelled: (file, text), .. } in TUTORIALS {
+        assert_contains(&follow(page).read(file), &[text]);
+    }
+}
+
+#[test]
+fn both_languages_take_the_same_steps() {
+    let steps = |tutorial: Tutorial| -> Vec<&str> {
+        let step = |line: &'static str| match line.strip_prefix("$ deney ") {
+            Some(command) => command.split(' ').next(),
+            None => Some(line).filter(|line| line.starts_with("```")),
+        };
+        tutorial.page.lines().filter_map(step).collect()
+    };
+    let [english, turkish] = TUTORIALS.map(steps);
+    assert_eq!(english, turkish);
 }

@@ -25,7 +25,8 @@ pub fn gather(lesson: &Arc<Source>, folder: &Path, name: &str, files: &mut NewFi
             continue;
         }
         let is_beside = folder.join(&path).canonicalize().is_ok_and(|file| layout::is_public(&folder, &file));
-        let copy = follow(&template_of(name), &path).filter(|copy| is_beside && copy.starts_with(&format!("{TEMPLATES}/")));
+        let copy =
+            follow(&template_of(name), &path).filter(|copy| is_beside && copy.starts_with(&format!("{TEMPLATES}/")));
         let problem = match copy.map(|copy| (copy, folder.read_bytes(&path, &path, MAX_MIB))) {
             Some((copy, Ok(bytes))) => {
                 files.add(copy, bytes);

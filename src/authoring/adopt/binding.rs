@@ -6,9 +6,7 @@ use super::template::Edit;
 use super::trial::Running;
 use super::values::{Form, Values};
 use super::wording::Wording;
-use crate::course::typed_numbers::{
-    Candidate, Choice, Kind, Likelihood, Matches, Mention, Prose, judge, rank, wishes,
-};
+use crate::course::typed_numbers::{Candidate, Choice, Kind, Likelihood, Matches, Mention, Prose, judge, rank, wishes};
 use crate::locale::Locale;
 
 /// Two scores this close are no reason to prefer one.
@@ -111,7 +109,8 @@ impl<'a> Binder<'a> {
             };
             match edit {
                 Ok(edit) => {
-                    let is_other = |other: &&Choice<'_>| !std::ptr::eq(*other, choice) && likelihood(other) > Likelihood::Chance;
+                    let is_other =
+                        |other: &&Choice<'_>| !std::ptr::eq(*other, choice) && likelihood(other) > Likelihood::Chance;
                     let is_close = |other: &Choice<'_>| other.score > choice.score - DOUBT;
                     verdict.is_in_doubt = place > 0 || choices.iter().filter(is_other).any(is_close);
                     verdict.others = described(choices.iter().filter(is_other).collect());
@@ -174,7 +173,11 @@ impl<'a> Binder<'a> {
     }
 
     /// Whether the program still prints this number, and what to tell the author about it.
-    fn compare_with_run(&self, mention: &Mention, candidate: &Candidate<'_>) -> Result<(bool, Vec<String>), &'static str> {
+    fn compare_with_run(
+        &self,
+        mention: &Mention,
+        candidate: &Candidate<'_>,
+    ) -> Result<(bool, Vec<String>), &'static str> {
         let Some((printout, range)) = candidate.printed() else { return Ok((true, Vec::new())) };
         let gone = "the program no longer prints its line";
         let running = self.programs.iter().find(|running| running.program.name == printout.program).ok_or(gone)?;

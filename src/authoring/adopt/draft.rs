@@ -51,8 +51,9 @@ impl<'a> Drafter<'a> {
                 refused.extend(line.filter(|line| lines.contains(line)).map(|_| index));
             }
             if refused.len() == refused_before {
-                let problem = Problem::new(format!("a template cannot give this line back, and would make it: {now:.200}"))
-                    .hint("nothing was written; write the line in another way, and run `adopt` again");
+                let problem =
+                    Problem::new(format!("a template cannot give this line back, and would make it: {now:.200}"))
+                        .hint("nothing was written; write the line in another way, and run `adopt` again");
                 return Err(problem.at(&self.source.span(self.source.line_range(*first_line))).into());
             }
         }
@@ -72,7 +73,8 @@ impl<'a> Drafter<'a> {
 
         let sections: Vec<String> = programs.iter().map(|running| running.section.clone()).collect();
         let proposed: indexmap::IndexSet<String> = proposals.iter().flatten().map(|own| own.value.clone()).collect();
-        let text = experiment::text(self.base, &sections, &values.lines().collect::<Vec<_>>(), &Vec::from_iter(proposed));
+        let text =
+            experiment::text(self.base, &sections, &values.lines().collect::<Vec<_>>(), &Vec::from_iter(proposed));
         let draft = Draft {
             experiment: Some(text).filter(|text| may_add_values && !text.is_empty()),
             template: Template::new(lesson, edits.iter()),
@@ -112,7 +114,9 @@ impl<'a> Parts<'a> {
         let is_kept = |(_, line): &(usize, &str)| !line.trim().is_empty() && !line.starts_with("language:");
         Self {
             front_matter: numbered(yaml.start, &markdown[yaml]).filter(is_kept).collect(),
-            body: numbered(start, markdown[start..].trim_end()).skip_while(|(_, line)| line.trim().is_empty()).collect(),
+            body: numbered(start, markdown[start..].trim_end())
+                .skip_while(|(_, line)| line.trim().is_empty())
+                .collect(),
         }
     }
 }

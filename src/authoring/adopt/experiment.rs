@@ -62,7 +62,8 @@ pub fn text(base: Option<&str>, programs: &[String], values: &[String], proposed
         sections.push(values.iter().fold("[values]\n".to_owned(), |section, line| section + line + "\n"));
     }
     if !proposed.is_empty() {
-        let heading = "# Each of these gives a number that is still typed. If it is what was meant, use it in the lesson.\n";
+        let heading =
+            "# Each of these gives a number that is still typed. If it is what was meant, use it in the lesson.\n";
         sections.push(proposed.iter().fold(heading.to_owned(), |section, line| section + "# " + line + "\n"));
     }
     sections.join("\n")

@@ -113,6 +113,9 @@ pub fn adopt(project: &Project, options: &Options<'_>, diagnostics: &mut Diagnos
         printed: &typed_numbers::all_printed(&printouts),
     };
     let draft = drafter.verified(&trial)?;
+    if !has_experiment {
+        check_experiment_is_free(project, &name, draft.experiment.as_deref())?;
+    }
 
     let mut files = NewFiles::default();
     for Running { program, files: own, .. } in &running {
@@ -144,9 +147,21 @@ fn new_name(project: &Project, options: &Options<'_>) -> Result<String, Problem>
     check_name(&name).map_err(|problem| if options.name.is_none() { problem.hint(another) } else { problem })?;
     let template = template_of(&name);
     if project.root().join(&template).symlink_metadata().is_ok() {
-        return Err(Problem::new(format!("{template} already exists")).hint(format!("{another}, or move that file away")));
+        return Err(
+            Problem::new(format!("{template} already exists")).hint(format!("{another}, or move that file away"))
+        );
     }
     Ok(name)
+}
+
+/// One that holds the `new` text is what a killed run left.
+fn check_experiment_is_free(project: &Project, name: &str, new: Option<&str>) -> Result<(), Problem> {
+    let (file, path) = (experiment_of(name), project.root().join(experiment_of(name)));
+    if !path.exists() || new.is_some_and(|new| std::fs::read_to_string(&path).is_ok_and(|old| old == new)) {
+        return Ok(());
+    }
+    let hint = format!("give the lesson another name with `--name`, or use its numbers with `--experiment {name}`");
+    Err(Problem::new(format!("{file} already exists")).hint(hint))
 }
 
 fn may_run(
@@ -165,8 +180,9 @@ fn may_run(
         return Ok(false);
     }
     if !project.settings.allow_commands {
-        let problem = Problem::new(format!("this is the output of `{}`, which needs your permission to run", first.command()))
-            .hint("if you trust this lesson, pass `--allow-commands` or set DENEY_ALLOW_COMMANDS=1");
+        let problem =
+            Problem::new(format!("this is the output of `{}`, which needs your permission to run", first.command()))
+                .hint("if you trust this lesson, pass `--allow-commands` or set DENEY_ALLOW_COMMANDS=1");
         return Err(problem.at(&place).into());
     }
     Ok(true)

@@ -66,7 +66,8 @@ impl Programs {
                 Some((name, _)) if name.split('/').any(|part| part.is_empty() || part.starts_with(['.', '-'])) => {
                     let problem = Problem::new(format!("`{name}` is hidden or outside the lesson's folder"))
                         .hint("this block stays as it is typed; give the file a plain name to have it written");
-                    diagnostics.push(problem.at(&source.span(block.lines[0].range.clone())).with_severity(Severity::Warning));
+                    diagnostics
+                        .push(problem.at(&source.span(block.lines[0].range.clone())).with_severity(Severity::Warning));
                 }
                 Some((name, code)) => finder.add_file(name, code),
                 None => finder.read_other(&block),
@@ -151,7 +152,8 @@ impl Finder<'_> {
     /// Runs the last new file that no other loads. If only a library is new, that is the last one that loads it.
     fn usual_command(&self) -> Option<(Vec<String>, String)> {
         let runnable = || self.files().iter().rev().filter(|file| commands::is_runnable(&file.name));
-        let loader_of = |name: &str| runnable().find(|other| other.name != name && commands::loads(&other.code.text, name));
+        let loader_of =
+            |name: &str| runnable().find(|other| other.name != name && commands::loads(&other.code.text, name));
         let new = || runnable().filter(|file| self.unrun.contains(&file.name));
         let main = new().find(|file| loader_of(&file.name).is_none());
         let main = main.or_else(|| self.unrun.iter().rev().find_map(|name| loader_of(name)))?;

@@ -111,7 +111,8 @@ pub fn propose<'a>(
 ) -> Vec<Option<Proposal>> {
     let mut pool: Vec<(&Supply<'_>, &Candidate<'_>)> = Vec::new();
     let mut quotes: HashMap<u64, Vec<usize>> = HashMap::new();
-    for (index, binding) in verdicts.iter().enumerate().filter_map(|(index, own)| Some((index, own.binding.as_ref()?))) {
+    for (index, binding) in verdicts.iter().enumerate().filter_map(|(index, own)| Some((index, own.binding.as_ref()?)))
+    {
         quotes.entry(binding.candidate.number.to_f64().to_bits()).or_default().push(index);
         pool.push((binding.supply, binding.candidate));
     }
@@ -180,7 +181,8 @@ fn operands<'a>(
             let bound = verdicts[*other].binding.as_ref().map(|binding| binding.candidate);
             bound.is_some_and(|bound| bound.column.id == candidate.column.id && bound.row_id == candidate.row_id)
         });
-        let score = quoted + if is_bound { 0.3 } else { 0.0 } + context.best_fit(&candidate.column.names, &[]).score + of_row;
+        let score =
+            quoted + if is_bound { 0.3 } else { 0.0 } + context.best_fit(&candidate.column.names, &[]).score + of_row;
         operands.push(Operand { supply, candidate, quoted, score });
     }
     operands.sort_by(|a, b| b.score.total_cmp(&a.score));
@@ -257,7 +259,8 @@ fn of_pair(mention: &Mention, operations: &[Operation], operands: &[Operand<'_>]
 fn written(binder: &Binder<'_>, mention: &Mention, formula: &Formula, name: &str) -> Option<Proposal> {
     let result = Number::Float(formula.result);
     let number = result.whole().filter(|_| !formula.expression.contains('/')).map_or(result, Number::Int);
-    let expression = if mention.number.scale > 0 { format!("({})", formula.expression) } else { formula.expression.clone() };
+    let expression =
+        if mention.number.scale > 0 { format!("({})", formula.expression) } else { formula.expression.clone() };
     Form::like(mention, number, false).into_iter().find_map(|form| {
         let wording = Wording::find(binder.lesson, mention, form.number(number), form.format, binder.locale)?;
         let before = binder.lesson.get(mention.range.start..wording.range.start).unwrap_or_default();

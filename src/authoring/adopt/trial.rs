@@ -73,9 +73,15 @@ impl<'a> Trial<'a> {
                     continue;
                 }
             };
-            let own = Running { program: program.clone(), files: programs.versions[program.version].clone(), section, output };
+            let own = Running {
+                program: program.clone(),
+                files: programs.versions[program.version].clone(),
+                section,
+                output,
+            };
             if own.has_changed() {
-                let problem = Problem::new(format!("`{}` no longer prints this{}", program.command(), own.differences()));
+                let problem =
+                    Problem::new(format!("`{}` no longer prints this{}", program.command(), own.differences()));
                 if !own.resembles_pasted() {
                     report(problem.hint(stays_typed));
                     continue;
@@ -108,7 +114,11 @@ impl<'a> Trial<'a> {
     }
 
     /// The Markdown that each template gives.
-    pub fn build<const N: usize>(&self, experiment: Option<&str>, templates: [&str; N]) -> Result<[String; N], Diagnostics> {
+    pub fn build<const N: usize>(
+        &self,
+        experiment: Option<&str>,
+        templates: [&str; N],
+    ) -> Result<[String; N], Diagnostics> {
         let results = self.measure(experiment)?;
         self.project.install(|| {
             let mut built = templates.map(|_| String::new());
@@ -181,7 +191,8 @@ impl Running {
         let texts: Vec<&str> = [with_before, with_after].into_iter().filter(is_text).collect();
         let file = self.files.iter().find(|file| {
             let printing = |line: &&str| line.contains(['"', '\'', '`']);
-            !texts.is_empty() && file.code.text.lines().filter(printing).any(|line| texts.iter().all(|text| line.contains(text)))
+            !texts.is_empty()
+                && file.code.text.lines().filter(printing).any(|line| texts.iter().all(|text| line.contains(text)))
         });
         file.map(|file| file.name.as_str())
     }

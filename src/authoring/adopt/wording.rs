@@ -81,7 +81,8 @@ impl Typed<'_> {
             Helper::Words => locale.words(number, format)?,
             Helper::CapitalWords => locale.capitalized(&locale.words(number, format)?),
         };
-        let mut wording = Wording { range: 0..0, helper, suffix: String::new(), is_ordinal: false, looks_like_list: false };
+        let mut wording =
+            Wording { range: 0..0, helper, suffix: String::new(), is_ordinal: false, looks_like_list: false };
         if self.mention.number.in_words {
             (wording.range, wording.suffix) = self.in_words(&shown)?;
             return Some(wording);
@@ -123,7 +124,8 @@ impl Typed<'_> {
         }
         let end = range.end + suffix.len();
         let written = format!("'{}", self.unambiguous(suffix));
-        let adjusted = self.locale.adjust(Printed::Words(shown), &written).filter(|adjusted| adjusted.fault.is_none())?;
+        let adjusted =
+            self.locale.adjust(Printed::Words(shown), &written).filter(|adjusted| adjusted.fault.is_none())?;
         let whole = adjusted.value.unwrap_or_else(|| shown.to_owned()) + &adjusted.text;
         self.lesson.get(range.start..end)?.ends_with(&whole).then(|| (end - whole.len()..end, written))
     }
@@ -137,7 +139,10 @@ impl Typed<'_> {
         let (typed, written) = (format!("{apostrophe}{suffix}"), format!("{apostrophe}{}", self.unambiguous(suffix)));
         let adjusted = self.locale.adjust(printed, &written)?;
         let is_same = adjusted.fault.is_none() && adjusted.text == typed;
-        Some((marks.len() + typed.len(), if is_same { format!("{marks}{written}") } else { format!("{marks}\\{typed}") }))
+        Some((
+            marks.len() + typed.len(),
+            if is_same { format!("{marks}{written}") } else { format!("{marks}\\{typed}") },
+        ))
     }
 
     /// A lone vowel is the accusative or the possessive. The possessive follows a share, or a genitive.

@@ -81,7 +81,8 @@ pub fn add_lesson(project: &Project, name: &str, kind: &str, language: Option<&s
 
     let mut files = NewFiles::default();
     add_starter(&mut files, &name, kind, &locale)?;
-    let needs_commands = environment.models.iter().any(|model| model.declaration.kind == kind && model.needs_permission);
+    let needs_commands =
+        environment.models.iter().any(|model| model.declaration.kind == kind && model.needs_permission);
     Ok(Scaffold { files: files.create(project.root())?, name, needs_commands, warnings: Diagnostics::default() })
 }
 

@@ -372,7 +372,7 @@ impl<'a, F: FnMut(Candidate<'a>)> Walk<'a, F> {
                         is_computed: true,
                         has_percent_sign: number.has_percent_sign,
                         is_axis: number.is_key,
-is_repeated: title_counts[number.column.as_str()] > 1,
+                        is_repeated: title_counts[number.column.as_str()] > 1,
                         names: vec![Phrase::new(&number.column)],
                         title: Phrase::new(number.title),
                         length: lengths[&key(number)],

@@ -65,7 +65,11 @@ fn words(text: &str) -> Vec<String> {
     let words = folded.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_owned);
     let (telling, fillers): (Vec<String>, Vec<String>) = words.partition(|word| is_telling(word) || is_number(word));
     // A row may be called `A`.
-    if telling.len() + fillers.len() <= 2 && fillers.iter().all(|word| word.len() == 1) { [telling, fillers].concat() } else { telling }
+    if telling.len() + fillers.len() <= 2 && fillers.iter().all(|word| word.len() == 1) {
+        [telling, fillers].concat()
+    } else {
+        telling
+    }
 }
 
 fn is_number(word: &(impl AsRef<str> + ?Sized)) -> bool {

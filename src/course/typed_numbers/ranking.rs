@@ -271,8 +271,7 @@ fn weigh_row(choice: &mut Choice<'_>, names: &[Rc<Phrase>], context: &Context<'_
             by_heading = 5.0;
         }
     }
-    let is_unsupported =
-        choice.needs_row && !is_named && choice.company < 0.4;
+    let is_unsupported = choice.needs_row && !is_named && choice.company < 0.4;
     let score = 1.5 * by_words.min(1.5) + 1.5 * choice.company + by_heading - if is_unsupported { 0.5 } else { 0.0 };
     // If every row has the number, the row only breaks the tie among them.
     if choice.needs_row || mention.place.is_row() { score } else { score / 3.0 }

@@ -3,13 +3,44 @@
 use super::{adopt, bare_project, body, built, printing};
 
 /// The programs are left whole, so that no command is run that a test didn't write.
-const OUTPUT: &str = "düzen     ıska  isabet  eşzamanlama\nlru      57815   71.1%           23\nfifo      8524  0.7109            4";
+const OUTPUT: &str =
+    "düzen     ıska  isabet  eşzamanlama\nlru      57815   71.1%           23\nfifo      8524  0.7109            4";
 const PROSE: &str = "# 57.815 ıska\n\nLRU 57.815'ten iner, **8524**'e varır; isabet %71,1, yani yüzde 71'i.\n\n\
     - Yirmi üç eşzamanlama, fifo için dörde iner: `0.7109`, $0{,}71$.\n\n\
     | düzen | ıska |\n|---|---|\n| lru | 57.815 |\n\n> 58 bin [ıska](#x) <i>8.524</i>\n\n```\nlru 57815\n```\n";
 const PIECES: [&str; 32] = [
-    "{{", "}}", "{", "}", "\\", "`", "```\n", "$", "$$", "**", "'", "’i", "\n", "\n\n", "    ", "\t", "|", "> ", "- ", "1. ",
-    "<!--", "<b>", "&amp;", "%", "-", ",", ".", "0", "İ", "e\u{301}", "\u{a0}", "99999999999999999999",
+    "{{",
+    "}}",
+    "{",
+    "}",
+    "\\",
+    "`",
+    "```\n",
+    "$",
+    "$$",
+    "**",
+    "'",
+    "’i",
+    "\n",
+    "\n\n",
+    "    ",
+    "\t",
+    "|",
+    "> ",
+    "- ",
+    "1. ",
+    "<!--",
+    "<b>",
+    "&amp;",
+    "%",
+    "-",
+    ",",
+    ".",
+    "0",
+    "İ",
+    "e\u{301}",
+    "\u{a0}",
+    "99999999999999999999",
 ];
 
 /// A xorshift generator, which is all that choosing places needs.

@@ -92,7 +92,10 @@ fn a_german_lesson_with_two_programs_that_share_their_modules() {
     for old in ["1.285", "4.121", "4121", "6,2303", "462", "6{,}2", "5.862"] {
         assert!(!lesson.contains(old), "{old} did not follow:\n{lesson}");
     }
-    assert_contains(&lesson, &["Bei 5.000 Schlüsseln", "1963 untersucht, siehe Abschnitt 6", "tags: [hashing, \"1.10\"]"]);
+    assert_contains(
+        &lesson,
+        &["Bei 5.000 Schlüsseln", "1963 untersucht, siehe Abschnitt 6", "tags: [hashing, \"1.10\"]"],
+    );
 }
 
 #[test]
@@ -115,7 +118,7 @@ fn each_way_of_typing_a_number_is_kept_and_follows() {
     assert_eq!(
         last_line(&built(&project, "tr")),
         "Iska 46.806'dan **46.806**'ya, `46806`, 47 bin; yükleme 10240; oran 0,9251, 0,93, %93, yüzde 93'ü, \
-        0.9251; altı eşzamanlamanın yirmi üçü; Altı eşzamanlama."
+        0.9251; altı eşzamanlamanın altısı; Altı eşzamanlama."
     );
 }
 
@@ -202,7 +205,10 @@ fn nothing_is_overwritten_and_a_refusal_writes_nothing() {
     let project = bare_project();
     project.write("README.md", &lesson);
     project.deney(&["adopt", "README.md", "--lang", "en"]).exits(2).says(&["--name"]);
-    project.deney(&["adopt", "README.md", "--lang", "en", "--name", "../x"]).exits(2).says(&["cannot be a lesson's name"]);
+    project
+        .deney(&["adopt", "README.md", "--lang", "en", "--name", "../x"])
+        .exits(2)
+        .says(&["cannot be a lesson's name"]);
 }
 
 #[test]
@@ -244,10 +250,13 @@ fn only_pictures_in_the_lessons_own_folder_are_copied() {
 fn audit_and_check_know_what_a_program_printed() {
     let (project, _) = adopted(&printing("hits: 4817\nmisses: 1183", "There are 4,817 hits."), "en");
     project.write("more.md", "4,817 hits and 1,183 misses.\n");
-    project.deney(&["audit", "more.md", "--experiment", "lesson", "--lang", "en", "--allow-commands"]).succeeds().prints(&[
-        "4,817 is {{hits}}\n",
-        "1,183 is {{misses}}, given this in [values]: misses = \"= show.number('misses', 1)\"",
-    ]);
+    project
+        .deney(&["audit", "more.md", "--experiment", "lesson", "--lang", "en", "--allow-commands"])
+        .succeeds()
+        .prints(&[
+            "4,817 is {{hits}}\n",
+            "1,183 is {{misses}}, given this in [values]: misses = \"= show.number('misses', 1)\"",
+        ]);
     let template = replaced(&project.read("templates/lesson.md.hbs"), "hits.", "hits and 1,183 misses.");
     project.write("templates/lesson.md.hbs", template);
     built(&project, "en");

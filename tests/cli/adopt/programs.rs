@@ -7,7 +7,10 @@ use crate::support::{assert_contains, files_under, replaced};
 fn no_program_runs_without_permission() {
     let project = bare_project();
     let trace = project.root.join("ran");
-    project.write("old.md", format!("```sh\n# a.sh\ntouch '{}'; echo hits 12\n```\n\n```\nhits 12\n```\n", trace.display()));
+    project.write(
+        "old.md",
+        format!("```sh\n# a.sh\ntouch '{}'; echo hits 12\n```\n\n```\nhits 12\n```\n", trace.display()),
+    );
     project.deney(&["adopt", "old.md", "--lang", "en"]).exits(2).says(&["bash a.sh", "--allow-commands", "old.md:7"]);
     assert_eq!(files_under(&project.root).into_keys().collect::<Vec<_>>(), ["old.md"]);
 }
