@@ -8,10 +8,10 @@ use super::measure::{self, Measured, PointRunner};
 use super::sources::known_name;
 use super::{Environment, Sources};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Source};
-use crate::lesson::{Edition, Lesson, Phrase, Unit};
+use crate::lesson::{Lesson, Phrase, Unit};
 use crate::locale::Locale;
 use crate::machine::in_parallel;
-use crate::translation::{Catalog, Choices, Comments, Extractor, Language, Progress, SourceTags, Translations};
+use crate::translation::{Catalog, Choices, Comments, Extractor, Language, Progress, Today, Translations};
 
 /// What stands for a lesson's name in the row of the tool's own phrases.
 const OWN_PHRASES: &str = "(deney)";
@@ -254,11 +254,10 @@ impl Originals {
         let lessons: Vec<_> = self.sources.lessons.values().filter(|lesson| translates(language, lesson)).collect();
         let described = in_parallel(self.environment.workers, &lessons, &mut Diagnostics::default(), |lesson, _| {
             let units = self.sources.units_among(lesson, |name| language.has_lesson(name));
-            let edition = Edition { locale: &language.locale, translator: Some(&SourceTags(language)) };
             let results = self.measured.get(&lesson.name);
-            let rendered = results.map(|results| lesson.render(&self.sources.partials, results, edition, true));
+            let today = results.map(|results| Today::new(lesson, &self.sources.partials, results, language));
             let progress = Progress::of_lesson(language, &units, &lesson.locale);
-            (Comments::of_lesson(language, &units, rendered.as_ref()), row(&lesson.name, progress))
+            (Comments::of_lesson(language, &units, today.as_ref()), row(&lesson.name, progress))
         });
         let mut comments = Comments::of_phrases(language, &self.phrases);
         let mut rows = Vec::new();

@@ -4,9 +4,7 @@ mod steps;
 
 use crate::locale::Locale;
 
-/// A text of the tool's own. Every catalog offers it, but none has to have it.
-///
-/// It is plain text. A name in braces, as in `Lesson {number}`, is a blank for [`Phrase::fill`].
+/// A text of the tool's own. It is plain text. Every catalog offers it, but none has to have it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Phrase {
     /// Its catalog context, which starts with [`Phrase::CONTEXT_PREFIX`].
@@ -66,34 +64,4 @@ impl Phrase {
     pub fn built_in(self, locale: &Locale) -> &'static str {
         self.shipped(locale).unwrap_or(self.english)
     }
-
-    /// A phrase's text with each blank filled. A value that looks like a blank stays as it is.
-    pub fn fill(text: &str, values: &[(&str, &str)]) -> String {
-        let mut pieces = text.split('{');
-        let mut filled = pieces.next().unwrap_or_default().to_owned();
-        for piece in pieces {
-            let blank =
-                values.iter().find_map(|(name, value)| Some((value, piece.strip_prefix(name)?.strip_prefix('}')?)));
-            match blank {
-                Some((value, rest)) => filled.extend([value, rest]),
-                None => filled.extend(["{", piece]),
-            }
-        }
-        filled
-    }
-
-    pub fn context(self) -> &'static str {
-        self.context
-    }
-
-    pub fn english(self) -> &'static str {
-        self.english
-    }
-}
-
-#[allow(non_upper_case_globals)]
-impl Phrase {
-    pub const Contents: Self = Self::CONTENTS;
-    pub const Untranslated: Self = Self::UNTRANSLATED;
-    pub const FalseClaim: Self = Self::FALSE_CLAIM;
 }

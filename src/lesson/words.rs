@@ -46,7 +46,7 @@ pub struct Edition<'a> {
 impl<'a> Edition<'a> {
     pub fn phrase(&self, phrase: Phrase) -> String {
         let translated = self.translator.and_then(|translator| {
-            translator.label(phrase.context(), phrase.english(), self.locale, &mut Diagnostics::default())
+            translator.label(phrase.context, phrase.english, self.locale, &mut Diagnostics::default())
         });
         translated.unwrap_or_else(|| phrase.built_in(self.locale).to_owned())
     }

@@ -149,6 +149,9 @@ impl Spelling {
     }
 
     fn digit(&self, c: char) -> Option<char> {
+        if c.is_ascii() {
+            return c.is_ascii_digit().then_some(c);
+        }
         let common = ZEROS.iter().find_map(|zero| char::from_digit(u32::from(c).checked_sub(u32::from(*zero))?, 10));
         common.or_else(|| char::from_digit(self.digits.iter().position(|digit| *digit == c)? as u32, 10))
     }

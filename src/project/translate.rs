@@ -1,6 +1,7 @@
 //! `translate`: writes the catalogs that the pipeline has updated.
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Write};
 use std::path::Path;
 
 use super::Project;
@@ -12,6 +13,7 @@ use crate::host::atomic;
 use crate::lesson::Phrase;
 use crate::locale::Locale;
 use crate::machine::Folder;
+use crate::publish::site;
 use crate::translation::MAX_CATALOG_MIB;
 
 /// How often a catalog is merged anew because someone saved it in the meantime.
@@ -34,7 +36,7 @@ pub fn translate(
         let _lock = project.lock()?;
         let environment = project.environment();
         let root = &environment.root;
-        let phrases = [&Phrase::ALL[..], Phrase::STEPS].concat();
+        let phrases = [&Phrase::ALL[..], Phrase::STEPS, site::PHRASES].concat();
         let originals = Originals::build(&environment, phrases, &mut project.runner(), diagnostics)?;
         let mut all = CatalogFile::all(root, diagnostics)?;
         let mut waiting = chosen(root, &all, locales);
@@ -88,9 +90,7 @@ fn save(root: &Folder, update: &Update) -> Result<Saved, Problem> {
     if old_text == Some(&text) {
         return Ok(Saved::Done);
     }
-    if std::fs::read(path)
-        .is_ok_and(|old| old.split(|byte| *byte == b'\n').next().is_some_and(|line| line.ends_with(b"\r")))
-    {
+    if has_windows_line_ends(path) {
         text = text.replace('\n', "\r\n");
     }
     if text.len() as u64 > MAX_CATALOG_MIB << 20 {
@@ -118,14 +118,21 @@ fn save(root: &Folder, update: &Update) -> Result<Saved, Problem> {
     }
 }
 
-/// Whether a file has this text, or for none, is still missing.
+fn has_windows_line_ends(path: &Path) -> bool {
+    let mut first_line = Vec::new();
+    let read = File::open(path).and_then(|file| BufReader::new(file).read_until(b'\n', &mut first_line));
+    read.is_ok() && first_line.ends_with(b"\r\n")
+}
+
+/// Whether a file has this text or, for none, is still missing.
 fn still_holds(path: &Path, text: Option<&str>) -> io::Result<bool> {
+    // A large file takes a while to compare, and may be saved meanwhile.
     let stamp = || path.metadata().and_then(|metadata| Ok((metadata.len(), metadata.modified()?))).ok();
     let before = stamp();
-    match std::fs::read(path) {
-        // A large file takes a while to compare, and may be saved meanwhile.
-        Ok(bytes) => Ok(text == Some(&Source::normalize(&String::from_utf8_lossy(&bytes))) && stamp() == before),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(text.is_none()),
-        Err(error) => Err(error),
-    }
+    let bytes = match std::fs::read(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(text.is_none()),
+        read => read?,
+    };
+    let is_same = |text: &str| text.as_bytes() == bytes || text == Source::normalize(&String::from_utf8_lossy(&bytes));
+    Ok(text.is_some_and(is_same) && stamp() == before)
 }

@@ -47,7 +47,7 @@ pub(super) fn page(course: &Course, tag: &str, is_listed: impl Fn(&Listed<'_>) -
         !lessons.is_empty()
     });
     let locale = Locale::new(tag).ok().filter(|_| !contents.is_empty())?;
-    let mut text = format!("# {}\n", escape(&course.languages.edition(&locale).phrase(Phrase::Contents)));
+    let mut text = format!("# {}\n", escape(&course.languages.edition(&locale).phrase(Phrase::CONTENTS)));
     for (name, lessons) in contents {
         text += &name.map_or_else(|| "\n".to_owned(), |name| format!("\n## {}\n\n", escape(name)));
         for (listed, number) in lessons.iter().zip(1..) {

@@ -23,12 +23,12 @@ pub struct Choices {
 }
 
 impl Choices {
-    pub(super) fn read(catalog: &Catalog, found: &mut Diagnostics) -> Self {
+    pub(super) fn read(catalog: &Catalog, diagnostics: &mut Diagnostics) -> Self {
         let field = |name| catalog.header_field(name).filter(|value| !value.is_empty());
         let via = match field(VIA).map(Locale::new) {
             Some(Err(problem)) => {
                 let problem = Problem { message: format!("{problem}, so `{VIA}` is ignored"), ..problem };
-                found.push(catalog.at_header_field(VIA, problem).with_severity(Severity::Warning));
+                diagnostics.push(catalog.at_header_field(VIA, problem).with_severity(Severity::Warning));
                 None
             }
             Some(Ok(via)) => Some(via),

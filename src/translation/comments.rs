@@ -1,16 +1,18 @@
 //! What an entry tells its translator. PO editors show these comments beside the source.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
 
 use indexmap::IndexSet;
 
 use super::po::Catalog;
 use super::{Language, context};
 use crate::diagnostic::{Diagnostics, Span};
-use crate::lesson::document::{Evidence, GuardedText, PrintedValue, RowSetting};
-use crate::lesson::{Phrase, Rendered, Translator, Unit};
+use crate::lesson::document::{Evidence, RowSetting};
+use crate::lesson::{Edition, Lesson, Partials, Phrase, Rendered, Translator, Unit};
 use crate::locale::Locale;
-use crate::template::{Block, Call, Node, Place, Prose, walk};
+use crate::results::Results;
+use crate::template::{Call, Node, Place, Prose, walk};
 
 /// Makes Weblate show each tag as one piece, and check that it is kept. Tags with word forms are left free. The
 /// pattern has no backslash, comma or space, which flags can't carry through every tool.
@@ -18,16 +20,16 @@ const PROTECT_TAGS: &str = r#"placeholders:r"[{][{](?![^}]*other=)[^}]*[}][}]""#
 /// A long list of numbers explains no more than its start.
 const LONGEST_VALUE: usize = 120;
 
-/// Renders a lesson's own sentences, with a language's labels and number formats.
-pub struct SourceTags<'a>(pub &'a Language);
+/// Leaves sentences as they are, and translates labels.
+struct SourceSentences<'a>(&'a Language);
 
-impl Translator for SourceTags<'_> {
+impl Translator for SourceSentences<'_> {
     fn prose(&self, _: &str, prose: &Prose, _: &Locale, _: &mut Diagnostics) -> Option<Vec<Node>> {
         Some(prose.nodes.clone())
     }
 
-    fn label(&self, context: &str, text: &str, source: &Locale, found: &mut Diagnostics) -> Option<String> {
-        self.0.label(context, text, source, found).or_else(|| Some(text.to_owned()))
+    fn label(&self, context: &str, text: &str, source: &Locale, diagnostics: &mut Diagnostics) -> Option<String> {
+        self.0.label(context, text, source, diagnostics).or_else(|| Some(text.to_owned()))
     }
 }
 
@@ -36,14 +38,12 @@ impl Translator for SourceTags<'_> {
 pub struct Comments(BTreeMap<usize, Vec<String>>);
 
 impl Comments {
-    /// `rendered` is the lesson through [`SourceTags`], if its experiment could be run.
-    pub fn of_lesson(language: &Language, units: &[Unit<'_>], rendered: Option<&Rendered>) -> Self {
-        let today = rendered.map(Today::new);
+    /// `today` is none if its experiment could not be run.
+    pub fn of_lesson(language: &Language, units: &[Unit<'_>], today: Option<&Today<'_>>) -> Self {
         let mut comments = Self::default();
         for unit in units {
             if let Some(at) = language.own.position(&unit.context, unit.source) {
-                let lines =
-                    || others(language, &unit.context, unit.source).chain(explain(unit, today.as_ref())).collect();
+                let lines = || others(language, &unit.context, unit.source).chain(explain(unit, today)).collect();
                 comments.0.entry(at).or_insert_with(lines);
             }
         }
@@ -53,11 +53,7 @@ impl Comments {
     pub fn of_phrases(language: &Language, phrases: &[Phrase]) -> Self {
         let mut comments = Self::default();
         for phrase in phrases {
-            let mut lines: Vec<String> = others(language, phrase.context, phrase.english).collect();
-            lines.push(phrase.purpose.to_owned());
-            if phrase.english.contains('{') {
-                lines.push("Keep each {name} as it is.".to_owned());
-            }
+            let lines = others(language, phrase.context, phrase.english).chain([phrase.purpose.to_owned()]).collect();
             comments.0.extend(language.own.position(phrase.context, phrase.english).map(|at| (at, lines)));
         }
         comments
@@ -91,11 +87,16 @@ fn explain(unit: &Unit<'_>, today: Option<&Today<'_>>) -> IndexSet<String> {
     let mut lines: IndexSet<String> = kind(unit).map(str::to_owned).into_iter().collect();
     lines.extend(unit.notes.iter().map(|note| format!("From the author: {note}")));
     let Some((prose, today)) = unit.prose.zip(today) else { return lines };
+    let (mut printed, mut claims) = (HashSet::new(), Vec::new());
     walk(&prose.nodes, &mut |node| match node {
-        Node::Inline { span, call, .. } => lines.extend(today.tag(call, span)),
-        Node::Block(block) if block.call.name() == "claim" => lines.extend(today.claim(block)),
+        Node::Inline { span, call, .. } => {
+            lines.extend(today.tag(call, span));
+            printed.extend(call.printed());
+        }
+        Node::Block(block) if block.call.name() == "claim" => claims.push(&block.call),
         _ => {}
     });
+    lines.extend(claims.into_iter().flat_map(|call| today.claim(call, &printed)));
     lines
 }
 
@@ -111,48 +112,46 @@ fn kind(unit: &Unit<'_>) -> Option<&'static str> {
     }
 }
 
-/// A tag's file and offset.
-type TagPlace<'a> = (&'a str, usize);
-
-fn place(span: &Span) -> TagPlace<'_> {
-    (span.source().name(), span.range().start)
-}
-
-/// What a lesson's tags give with the present measurements. In a loop, that is the first time round.
-struct Today<'a> {
-    rendered: &'a Rendered,
-    values: HashMap<TagPlace<'a>, &'a PrintedValue>,
-    claims: HashMap<&'a str, &'a GuardedText>,
+/// A lesson with the present measurements.
+pub struct Today<'a> {
+    results: &'a Results,
+    rendered: Rendered,
+    /// By the claim's name.
+    evidence: HashMap<String, Arc<[Evidence]>>,
 }
 
 impl<'a> Today<'a> {
-    fn new(rendered: &'a Rendered) -> Self {
-        let document = &rendered.document;
-        let values = document.values.iter().rev().map(|value| (place(&value.span), value)).collect();
-        let claims = document.guards.iter().map(|guard| (guard.claim.as_str(), guard)).collect();
-        Self { rendered, values, claims }
+    /// Its own sentences, with a language's labels and number formats.
+    pub fn new(lesson: &Lesson, partials: &Partials, results: &'a Results, language: &Language) -> Self {
+        let edition = Edition { locale: &language.locale, translator: Some(&SourceSentences(language)) };
+        let rendered = lesson.render(partials, results, edition, true);
+        let guards = rendered.document.guards.iter();
+        let evidence = guards.map(|guard| (guard.claim.clone(), Arc::clone(&guard.evidence))).collect();
+        Self { results, rendered, evidence }
     }
 
+    /// In a loop, it is what the tag prints the first time round.
     fn tag(&self, call: &Call, span: &Span) -> Option<String> {
-        let (file, offset) = place(span);
-        let text = self.rendered.shown.get(&(file.to_owned(), offset))?;
-        let value = self.values.get(&(file, offset));
-        let label = value.and_then(|value| value.quantity.as_ref()?.label.as_deref());
-        Some(format!("{{{{{call}}}}} = {text}{}", meaning(label, value.map_or(&[], |value| &value.row))))
+        let shown = self.rendered.shown.get(&(span.source().name().to_owned(), span.range().start))?;
+        let label = shown.quantity.as_ref().and_then(|quantity| quantity.label.as_deref());
+        Some(format!("{{{{{call}}}}} = {}{}", shown.text, meaning(label, &shown.row)))
     }
 
-    fn claim(&self, block: &Block) -> Vec<String> {
-        let name = block.call.arguments.first().map(ToString::to_string).unwrap_or_default();
-        let Some(guard) = self.claims.get(name.trim_matches('"')) else { return Vec::new() };
-        let formula = guard.formula.split_whitespace().collect::<Vec<_>>().join(" ");
-        let state = if guard.holds { "true" } else { "false" };
-        let first = format!("{{{{#{}}}}} checks that {formula}, which is {state} today.", block.call);
-        let evidence = guard.evidence.iter().map(|Evidence { spelling, label, row, text }| {
+    /// What it checks, and the numbers in that which aren't among the `printed` ones.
+    fn claim(&self, call: &Call, printed: &HashSet<String>) -> Vec<String> {
+        let quoted = call.arguments.first().map(ToString::to_string).unwrap_or_default();
+        let name = quoted.trim_matches('"');
+        let Some(claim) = self.results.claims.get(name) else { return Vec::new() };
+        let formula = claim.formula.split_whitespace().collect::<Vec<_>>().join(" ");
+        let mut lines = vec![format!("{{{{#{call}}}}} checks that {formula}, which is {} today.", claim.holds)];
+        let evidence = self.evidence.get(name).map_or(&[][..], |evidence| evidence);
+        for Evidence { spelling, label, row, text } in evidence.iter().filter(|read| !printed.contains(&read.spelling))
+        {
             let label = Some(label.as_str()).filter(|label| spelling.rsplit('.').next() != Some(label));
             let more = if text.chars().count() > LONGEST_VALUE { "…" } else { "" };
-            format!("  {spelling} = {text:.LONGEST_VALUE$}{more}{}", meaning(label, row))
-        });
-        [first].into_iter().chain(evidence).collect()
+            lines.push(format!("  {spelling} = {text:.LONGEST_VALUE$}{more}{}", meaning(label, row)));
+        }
+        lines
     }
 }
 

@@ -150,19 +150,19 @@ fn find<'a>(chain: &'a [Link], context: &str, text: &str, former: Option<&Former
 }
 
 impl Translator for Language {
-    fn prose(&self, context: &str, prose: &Prose, source: &Locale, found: &mut Diagnostics) -> Option<Vec<Node>> {
+    fn prose(&self, context: &str, prose: &Prose, source: &Locale, diagnostics: &mut Diagnostics) -> Option<Vec<Node>> {
         match find(&self.chain, context, &prose.id, prose.container.former.as_ref(), source) {
             Found::Catalog(link, typed) => {
                 // Another language's faults are its own, and leave this one with the source.
-                let found = if link.foreign.is_none() { found } else { &mut Diagnostics::default() };
-                Check::new(typed.entry, source, &link.locale)?.prose(prose, &typed.text, found)
+                let diagnostics = if link.foreign.is_none() { diagnostics } else { &mut Diagnostics::default() };
+                Check::new(typed.entry, source, &link.locale)?.prose(prose, &typed.text, diagnostics)
             }
             Found::Source => Some(prose.nodes.clone()),
             Found::Nowhere => None,
         }
     }
 
-    fn label(&self, context: &str, text: &str, source: &Locale, found: &mut Diagnostics) -> Option<String> {
+    fn label(&self, context: &str, text: &str, source: &Locale, diagnostics: &mut Diagnostics) -> Option<String> {
         let plain = |typed: Typed<'_>| typed.text.trim().replace('\n', " ");
         if context.starts_with(Phrase::CONTEXT_PREFIX) {
             return self.phrase(context, text).map(plain);
@@ -170,7 +170,7 @@ impl Translator for Language {
         match find(&self.chain, context, text, None, source) {
             Found::Catalog(link, typed) => {
                 if let Some(check) = Check::new(typed.entry, source, &link.locale).filter(|_| link.foreign.is_none()) {
-                    check.label(text, &typed.text, found);
+                    check.label(text, &typed.text, diagnostics);
                 }
                 Some(plain(typed))
             }

@@ -63,14 +63,15 @@ impl Catalog {
             }
         }
         wanted.retain(|fresh| !fresh.is_optional || holds_work(&fresh.entry));
-        let mut entries: Vec<Entry> = wanted.into_iter().map(|fresh| fresh.entry).collect();
-        for (entry, is_used) in old.into_iter().zip(is_used) {
-            if !is_used && holds_work(&entry) {
-                let extracted_comments = approval(&entry).into_iter().collect();
-                entries.push(Entry { obsolete: true, references: Vec::new(), extracted_comments, span: None, ..entry });
-            }
+        let mut is_used = is_used.into_iter();
+        old.retain(|entry| is_used.next() == Some(false) && holds_work(entry));
+        for entry in &mut old {
+            entry.extracted_comments = approval(entry).into_iter().collect();
+            (entry.obsolete, entry.references, entry.span) = (true, Vec::new(), None);
         }
-        Self { header: self.header, entries }
+        // In place, since a large catalog's entries take more memory than its text.
+        old.splice(0..0, wanted.into_iter().map(|fresh| fresh.entry));
+        Self { header: self.header, entries: old }
     }
 }
 

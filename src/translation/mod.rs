@@ -15,7 +15,7 @@ mod translations;
 mod validate;
 
 pub use choices::Choices;
-pub use comments::{Comments, SourceTags};
+pub use comments::{Comments, Today};
 pub use context::shared as shared_context;
 pub use extract::Extractor;
 pub use language::{Language, State};

@@ -36,17 +36,17 @@ impl Translations {
         Self { locale, choices, catalog, order }
     }
 
-    /// The file's name decides the language; a header that says otherwise gets a warning in `found`.
-    pub fn parse(locale: Locale, source: &Arc<Source>, found: &mut Diagnostics) -> Option<Self> {
-        let catalog = found.keep(Catalog::parse(source))?;
+    /// The file's name decides the language; a header that says otherwise gets a warning in `diagnostics`.
+    pub fn parse(locale: Locale, source: &Arc<Source>, diagnostics: &mut Diagnostics) -> Option<Self> {
+        let catalog = diagnostics.keep(Catalog::parse(source))?;
         let stated = catalog.header_field("Language").and_then(|tag| Locale::new(tag).ok());
         if let Some(stated) = stated.filter(|stated| stated.language() != locale.language()) {
             let (named, stated) = (locale.tag(), stated.tag());
             let problem = Problem::new(format!("this catalog is named for `{named}`, but its header says `{stated}`"))
                 .hint("correct the header, or rename the file");
-            found.push(catalog.at_header_field("Language", problem).with_severity(Severity::Warning));
+            diagnostics.push(catalog.at_header_field("Language", problem).with_severity(Severity::Warning));
         }
-        Some(Self::new(locale, Choices::read(&catalog, found), catalog))
+        Some(Self::new(locale, Choices::read(&catalog, diagnostics), catalog))
     }
 
     /// A warning at the header's line for `--via`.

@@ -25,41 +25,43 @@ impl<'a> Check<'a> {
     }
 
     /// The translation as a template, if it is sound.
-    pub fn prose(&self, prose: &Prose, translation: &str, found: &mut Diagnostics) -> Option<Vec<Node>> {
+    pub fn prose(&self, prose: &Prose, translation: &str, diagnostics: &mut Diagnostics) -> Option<Vec<Node>> {
         // A translation is one block like its source, however its editor wrapped it.
         let text = prose.container.fit(translation, template::tag_ranges);
         if let Some((typed, mended)) = with_curly_quotes(&text) {
             let problem = Problem::new("this tag has a word processor's quotes")
                 .hint(format!("use straight ones: {mended}\nin a text editor, type each as \\\""));
-            found.push(problem.at(&self.span.narrow(typed)).with_severity(Severity::Failure));
+            diagnostics.push(problem.at(&self.span.narrow(typed)).with_severity(Severity::Failure));
             return None;
         }
         let parsed = template::parse_fragment(&text, prose.place, &template::locate_within(&text, self.span));
-        let nodes = found.keep(parsed.map_err(|faults| faults.map(|fault| fault.with_severity(Severity::Failure))))?;
+        let nodes =
+            diagnostics.keep(parsed.map_err(|faults| faults.map(|fault| fault.with_severity(Severity::Failure))))?;
 
         let mut faults = self.changed_tags(&prose.nodes, &nodes);
         if faults.is_empty() {
             faults.extend(misplaced(&prose.nodes, &nodes).map(|problem| (problem, self.span)));
         }
         for (problem, span) in &faults {
-            found.push(problem.clone().at(span).related(&prose.span, "the source").with_severity(Severity::Failure));
+            diagnostics
+                .push(problem.clone().at(span).related(&prose.span, "the source").with_severity(Severity::Failure));
         }
         if !faults.is_empty() {
             return None;
         }
         let pair = Pair { source: &prose.nodes, translation: &nodes, written_in: self.source, target: self.target };
         let doubt = prose.container.doubt(translation).map(Slip::new);
-        self.warn(slips::in_prose(&pair, prose.place).into_iter().chain(doubt), found);
+        self.warn(slips::in_prose(&pair, prose.place).into_iter().chain(doubt), diagnostics);
         Some(nodes)
     }
 
-    pub fn label(&self, source: &str, translation: &str, found: &mut Diagnostics) {
+    pub fn label(&self, source: &str, translation: &str, diagnostics: &mut Diagnostics) {
         if translation.contains("{{") && !source.contains("{{") {
             let problem = Problem::new("the translation of a label has a tag, which its source doesn't")
                 .hint("a label is plain text; remove the tag");
-            found.push(problem.at(&self.span.narrow("{{")).with_severity(Severity::Failure));
+            diagnostics.push(problem.at(&self.span.narrow("{{")).with_severity(Severity::Failure));
         }
-        self.warn(slips::typed_numbers((source, self.source), (translation, self.target)), found);
+        self.warn(slips::typed_numbers((source, self.source), (translation, self.target)), diagnostics);
     }
 
     fn changed_tags<'b>(&'b self, source: &[Node], translation: &'b [Node]) -> Vec<(Problem, &'b Span)> {
@@ -84,15 +86,15 @@ impl<'a> Check<'a> {
         faults
     }
 
-    fn warn(&self, slips: impl IntoIterator<Item = Slip>, found: &mut Diagnostics) {
+    fn warn(&self, slips: impl IntoIterator<Item = Slip>, diagnostics: &mut Diagnostics) {
         for Slip { problem, typed, waiver } in slips {
             let warning = problem.at(&self.span.narrow(&typed)).with_severity(Severity::Warning);
             match waiver {
                 Some(waiver) if self.is_waived(waiver) => {}
                 Some(waiver) => {
-                    found.push(warning.note(format!("if it is meant so, write {waiver} in the entry's comment")))
+                    diagnostics.push(warning.note(format!("if it is meant so, write {waiver} in the entry's comment")))
                 }
-                None => found.push(warning),
+                None => diagnostics.push(warning),
             }
         }
     }

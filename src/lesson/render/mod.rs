@@ -23,14 +23,14 @@ use crate::results::Results;
 use crate::template::Place;
 use partials::Inclusions;
 use walk::Walker;
-use writer::{Position, Writer};
+use writer::{Position, ShownTag, Writer};
 
 #[derive(Debug, Default)]
 pub struct Rendered {
     pub document: Document,
     pub claims_used: HashSet<String>,
     /// What each placeholder printed, or would have in a branch that isn't taken, by its file and offset.
-    pub shown: HashMap<(String, usize), String>,
+    pub shown: HashMap<(String, usize), ShownTag>,
     pub diagnostics: Diagnostics,
 }
 

@@ -1,5 +1,6 @@
 //! Writes what one tag gives, and records where it came from.
 
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
@@ -11,7 +12,9 @@ use super::print::{Piece, Printer};
 use super::scope::Scope;
 use super::usage;
 use crate::diagnostic::{Diagnostics, Problem, Severity, Span};
-use crate::lesson::document::{Branch, Drawing, GuardedText, PrintedValue, ProseBlock, ValuePlace, Wording};
+use crate::lesson::document::{
+    Branch, Drawing, GuardedText, PrintedValue, ProseBlock, Quantity, RowSetting, ValuePlace, Wording,
+};
 use crate::lesson::fill::{Content, Kind};
 use crate::lesson::markdown;
 use crate::lesson::parsed::Lesson;
@@ -24,13 +27,21 @@ use crate::template::{Block, Call, Place, Prose};
 const MAX_STEPS: usize = 5_000_000;
 const MAX_BYTES: usize = 64 << 20;
 
+/// What a placeholder prints, and what that is.
+#[derive(Debug, Default)]
+pub struct ShownTag {
+    pub text: String,
+    pub quantity: Option<Arc<Quantity>>,
+    pub row: Arc<[RowSetting]>,
+}
+
 pub struct Writer<'a> {
     pub words: Words<'a>,
     pub scope: Scope<'a>,
     pub page: Page,
     pub diagnostics: Diagnostics,
     pub claims_used: HashSet<String>,
-    pub shown: HashMap<(String, usize), String>,
+    pub shown: HashMap<(String, usize), ShownTag>,
     lesson: &'a Lesson,
     is_draft: bool,
     origins: Origins<'a>,
@@ -147,7 +158,16 @@ impl<'a> Writer<'a> {
             self.warn(problem, span);
         }
         let tag = (span.source().name().to_owned(), span.range().start);
-        self.shown.entry(tag).or_insert_with(|| pieces.iter().map(Piece::text).collect());
+        if let Entry::Vacant(first) = self.shown.entry(tag) {
+            let shown =
+                first.insert(ShownTag { text: pieces.iter().map(Piece::text).collect(), ..ShownTag::default() });
+            for piece in &pieces {
+                if let Piece::Value { operand, .. } = piece {
+                    shown.quantity = operand.origin.as_ref().map(|origin| self.origins.quantity(origin));
+                    shown.row = self.origins.row(operand.origin.as_ref(), operand.row.as_ref());
+                }
+            }
+        }
         if !position.is_taken {
             return Ok(());
         }

@@ -56,7 +56,7 @@ pub fn typed_numbers((source, written_in): (&str, &Locale), (translation, target
 
 /// Warns of a percent sign or a unit that a translation has beside a tag that prints it too. Only the finished
 /// lesson shows which tags do.
-pub fn check_document(document: &Document, locale: &Locale, found: &mut Diagnostics) {
+pub fn check_document(document: &Document, locale: &Locale, diagnostics: &mut Diagnostics) {
     let is_from_catalog = |value: &&PrintedValue| value.span.source().name().to_ascii_lowercase().ends_with(".po");
     for value in document.values.iter().filter(is_from_catalog) {
         if !matches!(value.value, Value::Number(_)) || value.place == ValuePlace::Code {
@@ -75,7 +75,7 @@ pub fn check_document(document: &Document, locale: &Locale, found: &mut Diagnost
                 value.text
             ))
             .hint("remove yours, or put `bare` before the name in the tag to print the number alone");
-            found.push(problem.at(&value.span).with_severity(Severity::Warning));
+            diagnostics.push(problem.at(&value.span).with_severity(Severity::Warning));
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::support::{EXPERIMENT, Outcome, Project, assert_contains, repository};
 
 #[test]
 fn an_entry_explains_its_tags_in_the_catalog_s_language() {
-    let body = "{{! translators: Iska is a cache miss. }}\n\n{{#claim \"room_helps\"}}Iska {{small.misses}}, isabet {{large.hit_ratio}}.{{else}}Yok {{keys}}.{{/claim}}\n";
+    let body = "{{! translators: Iska is a cache miss. }}\n\n{{#claim \"room_helps\"}}Iska {{small.misses}}, isabet {{large.hit_ratio}}.{{else}}Yok {{large.misses}}.{{/claim}}\n";
     let project = Project::with(EXPERIMENT, body);
     project.deney(&["translate", "en"]).succeeds();
     fill(&project, "en", "ıska", "misses");
@@ -19,7 +19,7 @@ fn an_entry_explains_its_tags_in_the_catalog_s_language() {
             "#. {{#claim \"room_helps\"}} checks that decreasing(size.misses), which is true today.\n",
             "#. {{small.misses}} = 2,000 (misses; kapasite 5)\n",
             "#. {{large.hit_ratio}} = 99.5% (isabet; kapasite 20)\n",
-            "#. {{keys}} = 10\n",
+            "#. {{large.misses}} = 10 (misses; kapasite 20)\n",
             "#, placeholders:r\"",
         ],
     );
@@ -96,6 +96,7 @@ fn the_tool_s_own_words_are_offered_and_never_required() {
     project.deney(&["translate", "de", "fr"]).succeeds();
     assert_contains(&project.read(CATALOG), &["msgid \"Contents\"\nmsgstr \"Inhalt\""]);
     assert_contains(&project.read("templates/locales/fr.po"), &["msgid \"Contents\"\nmsgstr \"\""]);
+    assert_contains(&project.read("templates/locales/fr.po"), &["msgctxt \"deney:site.", "msgctxt \"deney:step.hit\""]);
     for language in ["de", "fr"] {
         ["Yer", "Söz"].into_iter().for_each(|source| fill(&project, language, source, "Mot"));
     }
