@@ -15,10 +15,10 @@ extra_css: [deney.css]
 markdown_extensions: [admonition, attr_list, def_list, footnotes, md_in_html, sane_lists]
 ";
 
-/// Gives each page its own language and direction, in any theme.
+/// Gives each page its own language and direction, in any theme. The built-in one needs a `row` around its columns.
 const LAYOUT: &str = r#"{% extends "base.html" %}
 {% block content %}
-<div class="lesson"{% if page.meta.language %} lang="{{ page.meta.language }}" dir="{{ page.meta.direction }}"{% endif %}>
+<div class="lesson row"{% if page.meta.language %} lang="{{ page.meta.language }}" dir="{{ page.meta.direction }}"{% endif %}>
 {{ super() }}
 </div>
 {% endblock %}

@@ -131,3 +131,25 @@ fn emphasis_works_beside_text_with_no_spaces() {
     project.deney(&["build"]).succeeds();
     assert_eq!(body(&project, "tr/size.md"), expected.join("\n\n"));
 }
+
+#[test]
+fn an_untranslated_title_or_description_is_marked_within_its_quotes() {
+    let project = Project::with(EXPERIMENT, "!!! tip \"Söz {{keys}}\"\n    {{keys}}\n\n<img alt=\"Söz\">\n");
+    translate(&project, |source| if source.contains("Söz") { "" } else { source }.to_owned());
+    project.deney(&["build"]).succeeds();
+    let expected = "!!! tip \"Söz 10 *\\[not translated\\]*\"\n    10\n\n<img alt=\"Söz [tr]\">";
+    assert_eq!(body(&project, "en/size.md"), expected);
+    project.deney(&["check", "--strict"]).exits(1).says(&["size.md.hbs:5"]);
+}
+
+#[test]
+fn a_translation_that_cannot_be_divided_is_offered_as_fuzzy() {
+    let project = Project::with("", "> [!tip] Başlık\n> Uzun bir gövde metni.\n");
+    let entry = "msgid \"[!tip] Başlık Uzun bir gövde metni.\"\nmsgstr \"[!tip] Title A long body.\"\n";
+    project.write(CATALOG, format!("msgctxt \"size\"\n{entry}"));
+    project.deney(&["translate", "en"]).succeeds();
+    assert_contains(
+        &project.read(CATALOG),
+        &["fuzzy", "msgid \"Uzun bir gövde metni.\"\nmsgstr \"[!tip] Title A long body.\""],
+    );
+}

@@ -12,6 +12,9 @@ relativeURLs = true
 [markup.goldmark]
 renderer.unsafe = true
 extensions.typographer.disable = true
+# The links are final already, and these hooks stop the build at an address that they can't parse.
+renderHooks.link.useEmbedded = "never"
+renderHooks.image.useEmbedded = "never"
 
 [markup.highlight]
 style = "github-dark"

@@ -9,11 +9,12 @@ use crate::publish::site::words;
 
 /// Below this many levels, nothing is indented further.
 const DEEPEST: usize = 64;
-/// Keeps a list or indented code from being read as more of the list above it.
+/// Keeps a block from being read as more of the list or quote above it.
 const SEPARATOR: &str = "<!-- -->";
 
 pub(super) enum Block {
     Text(String),
+    Quote(String),
     List(String),
     /// Code with no fences.
     Indented(String),
@@ -87,15 +88,16 @@ impl Callout {
         let Self { class, title } = self;
         match tool {
             ExportTool::MkDocs => format!("!!! {class} \"{title}\"\n\n{}", indented("    ", body)),
-            _ if title.is_empty() => format!("<div class=\"callout {class}\">\n\n{body}\n\n</div>"),
-            _ => format!("<div class=\"callout {class}\">\n\n<strong>{title}</strong>\n\n{body}\n\n</div>"),
+            _ if title.is_empty() => format!("<div class=\"callout callout-{class}\">\n\n{body}\n\n</div>"),
+            _ => format!("<div class=\"callout callout-{class}\">\n\n<strong>{title}</strong>\n\n{body}\n\n</div>"),
         }
     }
 }
 
 impl Block {
     fn text(&self) -> &str {
-        let (Self::Text(text) | Self::List(text) | Self::Indented(text) | Self::Item { text, .. }) = self;
+        let (Self::Text(text) | Self::Quote(text) | Self::List(text) | Self::Indented(text) | Self::Item { text, .. }) =
+            self;
         text
     }
 }
@@ -116,10 +118,14 @@ impl Container {
             Kind::Page | Kind::Definitions => Block::Text(body()),
             Kind::List(start) => return list(*start, self.blocks),
             Kind::Item => {
-                let text = join(&self.blocks, self.is_loose);
+                let mut text = join(&self.blocks, self.is_loose);
+                // MkDocs needs something other than code on the marker's line.
+                if matches!(self.blocks.first(), None | Some(Block::Indented(_))) {
+                    text = format!("{SEPARATOR}\n\n{text}").trim_end().to_owned();
+                }
                 Block::Item { is_loose: self.is_loose || text.contains("\n\n"), text }
             }
-            Kind::Quote => Block::Text(indented("> ", &body())),
+            Kind::Quote => Block::Quote(indented("> ", &body())),
             Kind::Row => Block::Text(format!("| {} |", texts().collect::<Vec<_>>().join(" | "))),
             Kind::Table(alignments) => {
                 let rule = format!("| {} |", alignments.iter().map(rule).collect::<Vec<_>>().join(" | "));
@@ -158,7 +164,9 @@ pub(super) fn join(blocks: &[Block], is_loose: bool) -> String {
     let mut text = blocks.first().map(Block::text).unwrap_or_default().to_owned();
     for pair in blocks.windows(2) {
         text += &match pair {
-            [Block::List(_), Block::List(_) | Block::Indented(_)] => format!("\n\n{SEPARATOR}\n\n"),
+            [Block::List(_), Block::List(_) | Block::Indented(_)] | [Block::Quote(_), Block::Quote(_)] => {
+                format!("\n\n{SEPARATOR}\n\n")
+            }
             [_, Block::List(list)] if !is_loose && blocks.len() == 2 && !list.contains("\n\n") => "\n".to_owned(),
             _ => "\n\n".to_owned(),
         };

@@ -13,7 +13,7 @@ pub(super) struct Inline {
     text: String,
     /// Plain text that isn't escaped yet. The parser hands it over in pieces.
     pending: String,
-    /// What ends each link or picture that is open.
+    /// What ends each link, picture or emphasis that is open.
     endings: Vec<String>,
     pub is_in_table: bool,
     /// The labels of those that were referred to.
@@ -52,8 +52,8 @@ impl Inline {
                 self.footnotes.insert(footnote_label(label));
                 format!("[^{}]", footnote_label(label))
             }
-            Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis) => "*".to_owned(),
-            Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) => "**".to_owned(),
+            Event::Start(Tag::Emphasis) => self.open_emphasis("*", "em"),
+            Event::Start(Tag::Strong) => self.open_emphasis("**", "strong"),
             Event::Start(Tag::Strikethrough) => "<del>".to_owned(),
             Event::End(TagEnd::Strikethrough) => "</del>".to_owned(),
             Event::Start(Tag::Link { link_type, dest_url, title, .. }) => {
@@ -70,12 +70,21 @@ impl Inline {
                 self.endings.push(link_ending(dest_url, title));
                 "![".to_owned()
             }
-            Event::End(TagEnd::Link | TagEnd::Image) => self.endings.pop().unwrap_or_default(),
+            Event::End(TagEnd::Link | TagEnd::Image | TagEnd::Emphasis | TagEnd::Strong) => {
+                self.endings.pop().unwrap_or_default()
+            }
             _ => return false,
         };
         self.write_pending();
         self.text += &markup;
         true
+    }
+
+    /// One within another is written as HTML, since the tools pair nested marks differently.
+    fn open_emphasis(&mut self, marks: &str, element: &str) -> String {
+        let is_nested = self.endings.iter().rev().take(8).any(|ending| ending.starts_with('*'));
+        self.endings.push(if is_nested { format!("</{element}>") } else { marks.to_owned() });
+        if is_nested { format!("<{element}>") } else { marks.to_owned() }
     }
 
     pub fn take(&mut self) -> String {
@@ -144,7 +153,7 @@ impl Inline {
         let escaped = escape(&std::mem::take(&mut self.pending));
         let opens_line = !self.is_in_table && (self.text.is_empty() || self.text.ends_with('\n'));
         let digits = escaped.bytes().take_while(u8::is_ascii_digit).count();
-        let markers = if digits > 0 { ".)" } else { "-+=:>! " };
+        let markers = if digits > 0 { ".)" } else { "-+=:>! \t" };
         let (before, rest) = escaped.split_at(digits);
         let is_number = digits > 0 && rest.get(1..).is_some_and(|after| !after.is_empty() && !after.starts_with(' '));
         if opens_line && !is_number && rest.starts_with(|c| markers.contains(c)) {
@@ -179,7 +188,8 @@ fn with_entities(text: &str, characters: &str) -> String {
 }
 
 fn link_ending(destination: &str, title: &str) -> String {
-    let encoded = |c: char| if " \t\n()<>\"\\|".contains(c) { format!("%{:02X}", u32::from(c)) } else { c.to_string() };
+    let encoded =
+        |c: char| if " \t\n()<>`\"\\|".contains(c) { format!("%{:02X}", u32::from(c)) } else { c.to_string() };
     let destination: String = destination.chars().map(encoded).collect();
     let title = if title.is_empty() { String::new() } else { format!(" \"{}\"", with_entities(title, "\"&\\|\n")) };
     format!("]({destination}{title})")

@@ -88,7 +88,7 @@ impl<'a> Writer<'a> {
                 self.end_paragraph();
                 match self.marker_at(range.start) {
                     Some(marker) => self.add_marker(marker),
-                    None => self.add(Block::Text("---".to_owned())),
+                    None => self.add(Block::Text("***".to_owned())),
                 }
             }
             Event::Start(tag) => {
