@@ -238,6 +238,12 @@ impl Experiment {
         self.model.iter().chain(self.models.values()).map(|model| &**model)
     }
 
+    /// Whether a grid or one of its cases has its own value for this name.
+    pub fn a_grid_sets(&self, name: &str) -> bool {
+        let in_cases = |grid: &GridSpec| grid.cases.values().any(|case| case.settings.contains_key(name));
+        self.grids.values().any(|grid| grid.settings.contains_key(name) || in_cases(grid))
+    }
+
     /// The first model or program that runs only with the user's permission.
     pub fn needing_permission(&self) -> Option<&ModelSpec> {
         let programs = self.programs.values().map(|program| &**program);

@@ -38,6 +38,12 @@ impl Override {
 
     pub(super) fn apply(&self, experiment: &mut Experiment) -> Result<(), Diagnostic> {
         let Self { name, item } = self;
+        // As a reader's control does, this leaves alone the grids that set the param themselves.
+        if let Some(param) = name.strip_prefix("params.").filter(|param| experiment.params.contains_key(*param)) {
+            experiment.params[param] = Setting::read_for(item, None)?;
+            experiment.is_overridden = true;
+            return Ok(());
+        }
         let mut known: Vec<&str> = experiment.params.keys().map(String::as_str).collect();
         known.extend(experiment.all_models().flat_map(|model| model.field_names()));
         known.extend(

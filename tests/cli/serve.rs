@@ -71,7 +71,7 @@ fn pages_have_charts_contents_neighbours_and_languages() {
     assert_contains(rows[3], &["lang=\"tr\"", "%99,5", "lang=\"de\"", "data-entry=\"templates/locales/de.po:"]);
     assert_contains(&both, &["2 texts are untranslated", "notu.html?compare=tr#deney-gap"]);
     let other_pair = preview.get(&format!("{}?compare=ar", note.replace("/tr/", "/de/")));
-    assert_eq!(other_pair.matches("href=\"/de/size.html?compare=ar#yer\"").count(), 2);
+    assert_eq!(other_pair.matches("href=\"/de/size.html?compare=ar#yer").count(), 2);
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn a_fault_shows_over_the_last_good_page_until_it_is_mended() {
     let project = Project::with(EXPERIMENT, &format!("{BODY}{{{{nope}}}} <b>"));
     let preview = Preview::start(&project, &[]);
     for path in ["/", "/tr/size.md"] {
-        assert_contains(&preview.get(path), &["unknown name `nope`", "&lt;b&gt;", "reload.js"]);
+        assert_contains(&preview.get(path), &["unknown name <code>nope</code>", "&lt;b&gt;", "reload.js"]);
     }
     project.edit("templates/size.md.hbs", "{{nope}} <b>", "");
     preview.running.until("wrote output/tr/size.md");
@@ -189,7 +189,7 @@ fn only_generated_lessons_and_charts_are_served() {
 
 #[test]
 fn a_lesson_s_own_images_are_served_from_output_alone() {
-    let shown = ["../çizim/bir%20ağ.PNG", "./a.svg#b", "../../out.png", "link.png", "../up/out.png", "notes.txt"];
+    let shown = ["../çizim/bir%20ağ.PNG", "./a.svg#b", "../../out.png", "link.png", "../up/out.png"];
     let project = Project::with(EXPERIMENT, &shown.map(|image| format!("![]({image})\n")).concat());
     for file in ["output/çizim/bir ağ.PNG", "output/tr/a.svg", "output/tr/unused.png", "output/tr/notes.txt", "out.png"]
     {

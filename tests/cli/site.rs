@@ -120,6 +120,16 @@ fn each_setting_is_a_file_and_one_that_fails_is_reported() {
 }
 
 #[test]
+fn a_setting_s_command_gives_the_page_s_numbers_where_a_grid_has_its_own() {
+    let more = "[grids.own]\nkeys = [3, 4]\n\n[explore]\nkeys = [6]\n";
+    let project = Project::with(&format!("{EXPERIMENT}\n{more}"), BODY);
+    project.deney(&["site"]).succeeds();
+    assert_contains(&project.read("site/deney/settings/tr/size/0.js"), &["deney run size --set params.keys=6"]);
+    let grids = &project.json(&["size", "--set", "params.keys=6"])["grids"];
+    assert_eq!([&grids["size"][1]["misses"], &grids["own"][1]["misses"]], [6, 4]);
+}
+
+#[test]
 fn a_page_does_not_grow_with_the_course() {
     let project = Project::empty();
     project.write("experiments/.keep", "");

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::snapshot::Snapshot;
 use crate::course::layout::{experiment_of, template_of};
-use crate::diagnostic::{Diagnostic, Severity, Span};
+use crate::diagnostic::{Diagnostic, Diagnostics, Severity, Span};
 use crate::lesson::Document;
 use crate::lesson::document::{Evidence, GuardedText};
 use crate::publish::site::html::{attribute, escape};
@@ -29,85 +29,105 @@ pub fn counted(count: usize, one: &str, several: &str) -> String {
 
 /// Nothing, if the build had nothing to say.
 pub fn panel(snapshot: &Snapshot, here: Option<Here<'_>>, links: &Links<'_>) -> String {
-    let Some(diagnostics) = &snapshot.diagnostics else { return String::new() };
-    let name = here.as_ref().map(|here| here.name);
-    let document = here.and_then(|here| here.document);
-    let shown = name.and_then(|name| snapshot.shown.get(name));
-    let is_outdated = shown.is_some_and(|shown| shown.is_outdated);
-
-    let false_here: Vec<&GuardedText> = document.filter(|_| !is_outdated).map(false_sentences).unwrap_or_default();
-    let mut items: Vec<String> = false_here.iter().map(|guard| false_sentence(guard)).collect();
-    let mut counts = Vec::new();
-    if !false_here.is_empty() {
-        counts.push(counted(false_here.len(), "sentence is false", "sentences are false"));
-    }
-
-    // A false sentence is listed in the lesson's own words, so its message would only repeat it.
-    let mut told = HashSet::new();
-    let mut elsewhere = Vec::new();
-    for (other, shown) in snapshot.shown.iter().filter(|(_, shown)| !shown.built.is_sound && !shown.is_outdated) {
-        let (Some(lesson), Some(original)) = (&shown.built.lesson, shown.built.original()) else { continue };
-        let guards = false_sentences(original);
-        told.extend(guards.iter().map(|guard| start_of(&guard.span)));
-        if !guards.is_empty() && Some(other.as_str()) != name {
-            let href = attribute("href", &links.page(lesson.locale.tag(), Some(other)));
-            let title = escape(original.summary.title.as_deref().unwrap_or(other));
-            let count = counted(guards.len(), "sentence is false", "sentences are false");
-            elsewhere.push(format!("<li class=\"error\"><p>{count} in <a{href}><bdi>{title}</bdi></a></p></li>"));
-        }
-    }
-    let is_told = |message: &Diagnostic| {
-        message.severity() == Severity::Failure && message.span().is_some_and(|span| told.contains(&start_of(span)))
-    };
-    let mut messages: Vec<&Diagnostic> = diagnostics.iter().filter(|message| !is_told(message)).collect();
-    messages.extend(here.iter().flat_map(|here| here.warnings));
-
-    let own_files: Vec<String> = name.iter().flat_map(|name| [template_of(name), experiment_of(name)]).collect();
-    let own_messages = shown.iter().flat_map(|shown| shown.built.diagnostics.iter());
-    let own_places: HashSet<_> = own_messages.filter_map(|message| Some(start_of(message.span()?))).collect();
-    let is_own =
-        |span: &Span| own_files.iter().any(|file| file == span.source().name()) || own_places.contains(&start_of(span));
-    messages.sort_by_key(|message| (message.severity() == Severity::Warning, !message.span().is_some_and(is_own)));
+    let name = here.map(|here| here.name);
+    let is_outdated = name.and_then(|name| snapshot.shown.get(name)).is_some_and(|shown| shown.is_outdated);
+    let document = here.and_then(|here| here.document).filter(|_| !is_outdated);
+    let false_here = document.map(false_sentences).unwrap_or_default();
+    let mut elsewhere = false_lessons(snapshot);
+    let messages = other_messages(snapshot, here, &elsewhere);
+    elsewhere.retain(|lesson| Some(lesson.name) != name);
     let (errors, warnings) = messages.split_at(messages.partition_point(|m| m.severity() > Severity::Warning));
 
-    if !errors.is_empty() {
-        counts.push(counted(errors.len(), "error", "errors"));
-    }
-    if !elsewhere.is_empty() {
-        counts.push(counted(
-            elsewhere.len(),
-            "other lesson has a false sentence",
-            "other lessons have false sentences",
-        ));
-    }
-    let class = if counts.is_empty() { "warned" } else { "failed" };
-    if !warnings.is_empty() {
-        counts.push(counted(warnings.len(), "warning", "warnings"));
-    }
-    if counts.is_empty() {
+    let counts = [
+        (false_here.len(), "sentence is false", "sentences are false"),
+        (errors.len(), "error", "errors"),
+        (elsewhere.len(), "other lesson has a false sentence", "other lessons have false sentences"),
+        (warnings.len(), "warning", "warnings"),
+    ];
+    let total: usize = counts.iter().map(|(count, ..)| count).sum();
+    if total == 0 {
         return String::new();
     }
+    let counts = counts.into_iter().filter(|(count, ..)| *count > 0);
+    let summary: Vec<String> = counts.map(|(count, one, several)| counted(count, one, several)).collect();
 
-    let total = items.len() + messages.len() + elsewhere.len();
-    let others = errors.iter().map(|error| message(error)).chain(elsewhere).chain(warnings.iter().map(|w| message(w)));
-    items.extend(others.take(MOST_LISTED));
+    let mut items: Vec<String> = false_here.iter().copied().map(false_sentence).collect();
+    let others = errors.iter().copied().map(message).chain(elsewhere.iter().map(|lesson| lesson.item(links)));
+    items.extend(others.chain(warnings.iter().copied().map(message)).take(MOST_LISTED));
     if total > items.len() {
         items.push(format!("<li><p>… and {} more</p></li>", total - items.len()));
     }
-    let state = match () {
-        () if is_outdated => "<p>This is the last version of the lesson that could be built.</p>",
-        () if !false_here.is_empty() => {
-            "<p>This is the new lesson. It stays out of output/ while a sentence is false.</p>"
-        }
-        () => "",
+    let state = if is_outdated {
+        "<p>This is the last version of the lesson that could be built.</p>"
+    } else if false_here.is_empty() {
+        ""
+    } else {
+        "<p>This is the new lesson. It stays out of output/ while a sentence is false.</p>"
     };
+    let class = if total == warnings.len() { "warned" } else { "failed" };
     let open = if errors.is_empty() && false_here.is_empty() { "" } else { " open" };
     format!(
         "<details id=\"messages\" class=\"messages {class}\" data-part=\"messages\"{open}>\
          <summary>{}</summary><div tabindex=\"0\">{state}<ol>{}</ol></div></details>",
-        counts.join(" · "),
+        summary.join(" · "),
         items.concat()
     )
+}
+
+/// A lesson with false sentences, in the language that it is written in.
+struct FalseLesson<'a> {
+    name: &'a str,
+    language: &'a str,
+    title: &'a str,
+    sentences: Vec<&'a GuardedText>,
+}
+
+impl FalseLesson<'_> {
+    fn item(&self, links: &Links<'_>) -> String {
+        let count = counted(self.sentences.len(), "sentence is false", "sentences are false");
+        let title = escape(self.title);
+        let href = attribute("href", &links.page(self.language, Some(self.name)));
+        format!("<li class=\"error\"><p>{count} in <a{href}><bdi>{title}</bdi></a></p></li>")
+    }
+}
+
+fn false_lessons(snapshot: &Snapshot) -> Vec<FalseLesson<'_>> {
+    let mut lessons = Vec::new();
+    for (name, shown) in snapshot.shown.iter().filter(|(_, shown)| !shown.built.is_sound && !shown.is_outdated) {
+        let (Some(lesson), Some(original)) = (&shown.built.lesson, shown.built.original()) else { continue };
+        let (title, sentences) = (original.summary.title.as_deref().unwrap_or(name), false_sentences(original));
+        if !sentences.is_empty() {
+            lessons.push(FalseLesson { name, language: lesson.locale.tag(), title, sentences });
+        }
+    }
+    lessons
+}
+
+/// Errors before warnings, and this lesson's first. Those about false sentences would only repeat the list of them.
+fn other_messages<'a>(
+    snapshot: &'a Snapshot,
+    here: Option<Here<'a>>,
+    listed: &[FalseLesson<'_>],
+) -> Vec<&'a Diagnostic> {
+    let listed: HashSet<_> =
+        listed.iter().flat_map(|lesson| &lesson.sentences).map(|guard| start_of(&guard.span)).collect();
+    let mut messages: Vec<&Diagnostic> = snapshot.diagnostics.iter().flat_map(Diagnostics::iter).collect();
+    messages.retain(|message| {
+        message.severity() != Severity::Failure || message.span().is_none_or(|span| !listed.contains(&start_of(span)))
+    });
+
+    // A lesson's own messages are those in its two files, and those that it gave in partials and catalogs.
+    let (mut own_files, mut own_places) = (Vec::new(), HashSet::new());
+    if let Some(Here { name, warnings, .. }) = here {
+        messages.extend(warnings);
+        own_files = vec![template_of(name), experiment_of(name)];
+        let own = snapshot.own_diagnostics(name).chain(warnings);
+        own_places = own.filter_map(Diagnostic::span).map(start_of).collect();
+    }
+    let is_own =
+        |span: &Span| own_files.iter().any(|file| file == span.source().name()) || own_places.contains(&start_of(span));
+    messages.sort_by_key(|message| (message.severity() == Severity::Warning, !message.span().is_some_and(is_own)));
+    messages
 }
 
 fn false_sentences(document: &Document) -> Vec<&GuardedText> {
@@ -138,19 +158,30 @@ fn false_sentence(guard: &GuardedText) -> String {
 fn fact(evidence: &Evidence) -> String {
     let row: Vec<String> = evidence.row.iter().map(|setting| format!("{} {}", setting.label, setting.text)).collect();
     let row = if row.is_empty() { String::new() } else { format!(" ({})", row.join(", ")) };
-    format!("<li><bdi>{}{}</bdi>: <b>{}</b></li>", escape(&evidence.label), escape(&row), escape(&evidence.text))
+    let [label, row, text, spelling] =
+        [&evidence.label, &row, &evidence.text, &evidence.spelling].map(|text| escape(text));
+    format!("<li><bdi>{label}{row}</bdi>: <b>{text}</b> <span class=\"place\">{spelling}</span></li>")
+}
+
+/// Messages put names in backticks.
+fn with_code(text: &str) -> String {
+    let mut html = String::new();
+    for (index, part) in text.split('`').map(escape).enumerate() {
+        html += &if index % 2 == 1 { format!("<code>{part}</code>") } else { part };
+    }
+    html
 }
 
 fn message(diagnostic: &Diagnostic) -> String {
     let class = if diagnostic.severity() == Severity::Warning { "warning" } else { "error" };
     let at = diagnostic.span().map(place).unwrap_or_default();
-    let mut html = format!("<li class=\"{class}\"><p>{} {at}</p>", escape(diagnostic.message()));
+    let mut html = format!("<li class=\"{class}\"><p>{} {at}</p>", with_code(diagnostic.message()));
     html.extend(diagnostic.span().map(quote));
     for (span, label) in diagnostic.related_places() {
         html += &format!("<p class=\"hint\">{} {}</p>{}", escape(label), place(span), quote(span));
     }
     for line in diagnostic.notes().iter().map(String::as_str).chain(diagnostic.hint_text()) {
-        html += &format!("<p class=\"hint\">{}</p>", escape(line));
+        html += &format!("<p class=\"hint\">{}</p>", with_code(line));
     }
     html + "</li>"
 }

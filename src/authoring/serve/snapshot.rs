@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use crate::course::{Built, Course};
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::publish::site::{PHRASES, is_readable};
 
 #[derive(Default)]
@@ -13,6 +13,8 @@ pub struct Snapshot {
     /// Its lessons are those of `shown`. None until a build has got that far.
     pub course: Option<Course>,
     pub shown: BTreeMap<String, Shown>,
+    /// What the last build made of each lesson, whether it can be shown or not.
+    latest: BTreeMap<String, Arc<Built>>,
     /// The names of lessons that are gone.
     former: BTreeMap<String, Former>,
     /// None during the first build.
@@ -72,7 +74,8 @@ impl Snapshot {
             self.shown.insert(name.clone(), shown);
         }
         let mut course = course.clone();
-        course.built = self.shown.iter().map(|(name, shown)| (name.clone(), Arc::clone(&shown.built))).collect();
+        let shown = self.shown.iter().map(|(name, shown)| (name.clone(), Arc::clone(&shown.built)));
+        self.latest = std::mem::replace(&mut course.built, shown.collect());
         self.course = Some(course);
     }
 
@@ -90,6 +93,11 @@ impl Snapshot {
             let successor = same_title.or(new.first().filter(|_| is_only_exchange));
             former.successor = successor.map(|(name, _)| (*name).clone());
         }
+    }
+
+    /// The messages that the last build found in making this lesson.
+    pub fn own_diagnostics(&self, name: &str) -> impl Iterator<Item = &Diagnostic> {
+        self.latest.get(name).into_iter().flat_map(|built| built.diagnostics.iter())
     }
 
     /// Today's name of a lesson that has been renamed, perhaps several times.

@@ -51,11 +51,17 @@ fn choices_of(controls: &[Control], mut number: usize) -> Vec<usize> {
     choices
 }
 
-/// `NAME=VALUE` for each control that isn't as declared.
-fn moved(controls: &[Control], number: usize) -> Vec<String> {
+/// `NAME=VALUE`, as `--set` takes it, for each control that isn't as declared.
+fn moved(built: &Built, controls: &[Control], number: usize) -> Vec<String> {
     let chosen = controls.iter().zip(choices_of(controls, number));
     let moved = chosen.filter(|(control, choice)| *choice != control.declared);
-    moved.map(|(control, choice)| format!("{}={}", control.name, control.choices[choice].setting)).collect()
+    let setting = |(Control { name, choices, .. }, choice): (&Control, usize)| {
+        // A plain `--set` would replace a grid's own values too, and so give other numbers than the page's.
+        let is_in_grid = built.results.as_ref().is_some_and(|results| results.experiment.a_grid_sets(name));
+        let section = if is_in_grid { "params." } else { "" };
+        format!("{section}{name}={}", choices[choice].setting)
+    };
+    moved.map(setting).collect()
 }
 
 /// Nothing, if the lesson has no controls.
@@ -139,7 +145,7 @@ pub fn one_file(
     let controls = Some(controls(site, built, outline)).filter(|controls| number < count_settings(controls))?;
     let variant = explore::variants(site.course, &built.name, &[choices_of(&controls, number)], runner).pop()?;
     let declared = Declared::new(built, outline, links.clone())?;
-    Some(declared.file(variant.ok().as_ref(), moved(&controls, number)))
+    Some(declared.file(variant.ok().as_ref(), moved(built, &controls, number)))
 }
 
 /// Measures every setting of a lesson, and adds a file for each in each language.
@@ -153,7 +159,8 @@ pub(super) fn add_files(
 ) {
     let Some(outline) = built.lesson.as_ref().and_then(|lesson| outlines.get(lesson.locale.tag())) else { return };
     let controls = controls(site, built, outline);
-    let numbers: Vec<usize> = (0..count_settings(&controls)).filter(|n| !moved(&controls, *n).is_empty()).collect();
+    let numbers: Vec<usize> =
+        (0..count_settings(&controls)).filter(|n| !moved(built, &controls, *n).is_empty()).collect();
     if numbers.is_empty() {
         return;
     }
@@ -167,13 +174,13 @@ pub(super) fn add_files(
         let variants: Vec<_> = numbers.iter().copied().zip(variants).collect();
         for (number, variant) in &variants {
             if let Err(errors) = variant {
-                failures.add(moved(&controls, *number).join(", "), errors);
+                failures.add(moved(built, &controls, *number).join(", "), errors);
             }
         }
         let made = in_parallel(site.course.environment.workers, &variants, warnings, |(number, variant), _| {
             let file = |page: &Declared<'_>| {
                 let path = format!("{}{number}.js", folder(page.outline.locale.tag(), &built.name));
-                (path, File::text(&source, page.file(variant.as_ref().ok(), moved(&controls, *number))))
+                (path, File::text(&source, page.file(variant.as_ref().ok(), moved(built, &controls, *number))))
             };
             pages.iter().map(file).collect::<Vec<_>>()
         });
