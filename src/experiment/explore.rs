@@ -49,11 +49,6 @@ impl Exploration {
         Ok(Self { controls })
     }
 
-    /// The one at which the lesson is written.
-    pub fn declared(&self) -> Combination {
-        self.controls.iter().map(|control| control.declared).collect()
-    }
-
     /// All of them, the last control varying fastest.
     pub fn combinations(&self) -> Vec<Combination> {
         let mut combinations = vec![Combination::new()];

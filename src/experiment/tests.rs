@@ -90,6 +90,18 @@ fn each_grid_has_the_columns_of_its_own_model_and_rows() {
 }
 
 #[test]
+fn a_derived_column_named_like_an_optional_feature_stays_with_the_others() {
+    let store = CACHE.split("[model]").next().unwrap().replace("reads = 100", "writes = 100")
+        + "[model]\nkind = \"persistence\"\nworkload = \"w\"\n\
+           [columns]\nfirst.value = \"= 1\"\npeak_bytes.value = \"= 2\"\npage_bytes.value = \"= 3\"\n";
+    let names = plan(&store).unwrap().names;
+    let all = &names.grids["default"].all;
+    assert_eq!(all.iter().skip(all.len() - 3).collect::<Vec<_>>(), ["first", "peak_bytes", "page_bytes"]);
+    assert!(!names.measured.contains("peak_bytes"));
+    assert!(plan(&store.replace("= 2", "= peak_bytes / 2")).unwrap().names.measured.contains("peak_bytes"));
+}
+
+#[test]
 fn a_param_hides_the_keys_model_and_rows() {
     let toml = CACHE.replace("[params]", "[params]\nrows = 1\nmodel = 1").replace("= ttl_s", "= rows * model * ttl_s");
     let planned = plan(&(toml + "[grids.g]\nrows = [1, 2]\nmodel = [3, 4]\n")).unwrap();
@@ -118,7 +130,7 @@ fn the_declared_value_is_always_a_choice() {
     let exploration = &planned.plan.exploration;
     let all: Vec<String> = exploration.combinations().iter().map(|chosen| exploration.describe(chosen)).collect();
     assert_eq!((all.len(), &*all[1]), (9, "ttl_s = 2, rate_of_reads = 20"));
-    assert_eq!(exploration.declared(), [1, 2]);
+    assert_eq!([exploration.controls[0].declared, exploration.controls[1].declared], [1, 2]);
 
     let moved = exploration.experiment_at(&planned.experiment, &[2, 0]);
     let plan = moved.plan(&planned.names, &Imports::new(), 1000).unwrap();

@@ -17,7 +17,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 pub use chart::Chart;
-pub use provenance::{Claim, Evidence, Provenance};
+pub use provenance::Claim;
 pub use style::Origin;
 pub use table::{Cell, Heading, Table};
 pub use uses::Uses;
