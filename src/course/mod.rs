@@ -10,6 +10,8 @@ pub mod layout;
 pub mod links;
 pub mod measure;
 pub mod sources;
+#[cfg(test)]
+mod tests;
 pub mod translate;
 pub mod typed_numbers;
 

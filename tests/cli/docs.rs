@@ -6,7 +6,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
 use crate::support::{Project, assert_contains, files_under, repository};
 
-fn page(path: &str) -> String {
+pub fn page(path: &str) -> String {
     std::fs::read_to_string(repository().join(path)).unwrap().replace("\r\n", "\n")
 }
 
@@ -84,31 +84,5 @@ fn every_link_to_a_file_leads_to_one() {
                 assert!(dest_url.contains("://") || repository().join(&target).exists(), "{file} links to {dest_url}");
             }
         }
-    }
-}
-
-#[test]
-fn imports_point_down_the_architectures_table() {
-    let architecture = page("docs/architecture.md");
-    let layers: Vec<&str> =
-        architecture.lines().filter_map(|line| Some(line.strip_prefix("| `")?.split_once("` | ")?.0)).collect();
-    for (file, bytes) in files_under(&repository().join("src")) {
-        let module = file.split(['/', '.']).next().unwrap();
-        if ["lib", "main"].contains(&module) || !file.ends_with(".rs") || file.contains("test") {
-            continue;
-        }
-        let own = layers
-            .iter()
-            .position(|layer| *layer == module)
-            .unwrap_or_else(|| panic!("`{module}` is not in the table"));
-        let code = String::from_utf8(bytes).unwrap();
-        for path in code.split("crate::").skip(1) {
-            let used = path.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap();
-            assert!(layers[own..].contains(&used), "{file} imports `crate::{used}`, which is not below it");
-        }
-        // Enough `super`s would reach another module unseen.
-        let to_the_root = "super::"
-            .repeat(file.trim_end_matches("/mod.rs").split('/').count() + usize::from(code.contains("mod tests {")));
-        assert!(!code.contains(&to_the_root), "{file} leaves its module through `super`");
     }
 }

@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod adopt;
+mod architecture;
 mod audit;
 mod browser;
 mod cache;
