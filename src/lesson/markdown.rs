@@ -24,14 +24,17 @@ fn escape_with(text: &str, brackets: bool) -> String {
             '_' => !(text[..at].ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric)),
             '<' => !after.starts_with(char::is_whitespace),
             '&' => continues_entity(after),
-            // Other tools' attributes and tags: `{#id}`, `{: .note}`, `{% raw %}`.
-            '{' => after.starts_with(['#', '.', ':', '%']),
             _ => false,
         };
         if is_markup {
             escaped.push('\\');
         }
-        escaped.push(if c.is_control() { ' ' } else { c });
+        match c {
+            // Other tools' attributes and tags, which no backslash stops: `{#id}`, `{: .note}`, `{% raw %}`.
+            '{' if after.starts_with(['#', '.', ':', '%']) => escaped += "&#123;",
+            _ if c.is_control() => escaped.push(' '),
+            _ => escaped.push(c),
+        }
     }
     escaped
 }

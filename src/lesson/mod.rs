@@ -12,6 +12,8 @@ mod parsed;
 mod phrase;
 pub mod plain;
 mod render;
+#[cfg(test)]
+mod tests;
 mod units;
 mod words;
 

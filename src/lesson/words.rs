@@ -4,7 +4,7 @@ use super::markdown;
 use super::phrase::Phrase;
 use crate::diagnostic::{Diagnostics, Span};
 use crate::experiment::{Experiment, Label};
-use crate::expr::{Number, Value};
+use crate::expr::{Grid, Number, Value};
 use crate::locale::{Format, Locale};
 use crate::results::{Cell, Heading, Origin, Results, Table};
 use crate::template::{Node, Prose};
@@ -135,8 +135,15 @@ impl Words<'_> {
     /// Whether it is a column that a run or a data file filled in.
     pub fn is_measured(&self, origin: &Origin) -> bool {
         let owner = self.results.owner(&origin.experiment);
-        let grid = origin.grid.as_ref().and_then(|grid| owner.grids.get(grid));
-        grid.is_some_and(|grid| owner.is_measured_in(grid, &origin.name))
+        self.grid_of(origin).is_some_and(|grid| owner.is_measured_in(grid, &origin.name))
+    }
+
+    pub fn is_axis(&self, origin: &Origin) -> bool {
+        self.grid_of(origin).is_some_and(|grid| grid.columns().axes.contains(&origin.name))
+    }
+
+    fn grid_of(&self, origin: &Origin) -> Option<&Grid> {
+        self.results.owner(&origin.experiment).grids.get(origin.grid.as_ref()?)
     }
 
     pub fn number(&self, number: Number, origin: &Origin) -> String {

@@ -19,7 +19,7 @@ pub struct SpacedTag {
     pub stands_alone: bool,
     /// For an opening tag: the white space that its block's tags took, and that a loop needs between its items.
     pub between: String,
-    /// It opens or closes an inline partial, whose text is no part of the line around it.
+    /// It opens or closes an inline partial, or a partial block around one, whose text is no part of the line around it.
     bounds_definition: bool,
 }
 
@@ -48,6 +48,7 @@ pub fn space(text: &str, tags: Vec<Tag>, lines: Lines) -> Vec<SpacedTag> {
     let mut spaced: Vec<SpacedTag> = Vec::with_capacity(tags.len());
     // The tags of each block that is open.
     let mut open: Vec<Vec<usize>> = Vec::new();
+    let mut last_definition = None;
     for (index, tag) in tags.into_iter().enumerate() {
         let is_block_tag = matches!(tag.kind, Kind::Open(..) | Kind::Else(_) | Kind::Close);
         if matches!(tag.kind, Kind::Open(..)) {
@@ -59,7 +60,13 @@ pub fn space(text: &str, tags: Vec<Tag>, lines: Lines) -> Vec<SpacedTag> {
         let closed = open.pop_if(|_| matches!(tag.kind, Kind::Close));
         spaced.push(alone(text, tag, is_block_tag || lines == Lines::OfFile));
         let Some(block) = closed else { continue };
-        if matches!(spaced[block[0]].tag.kind, Kind::Open(_, BlockKind::Definition)) {
+        let is_definition = match spaced[block[0]].tag.kind {
+            Kind::Open(_, BlockKind::Definition) => true,
+            Kind::Open(_, BlockKind::Partial) => last_definition > Some(block[0]),
+            _ => false,
+        };
+        if is_definition {
+            last_definition = Some(index);
             block.iter().for_each(|member| spaced[*member].bounds_definition = true);
         } else if lines == Lines::OfOneBlock || block.iter().any(|member| !spaced[*member].stands_alone) {
             keep_in_paragraph(text, &mut spaced, &block);

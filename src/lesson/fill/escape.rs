@@ -15,7 +15,10 @@ pub struct Around<'a> {
 /// With `brackets`, any bracket in it could be part of a link.
 pub fn prose(text: &str, around: Around<'_>, brackets: bool) -> String {
     let Around { before, after, opens_line } = around;
-    let may_link = brackets || opens_line || after.starts_with(['(', '[', ':']) || before.ends_with(['[', ']']);
+    let may_link = brackets
+        || (opens_line && text.starts_with('['))
+        || after.starts_with(['(', '[', ':'])
+        || before.ends_with(['[', ']']);
     let mut escaped = if may_link { markdown::escape_link_text(text) } else { markdown::escape(text) };
     let ends_line = after.is_empty() || after.starts_with('\n');
     // The `#` would close a heading, and the `!` would make a picture of a link.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::evaluate::{Evaluator, owner_of};
-use super::origins::{Ids, Origins};
+use super::origins::{Fingerprint, Ids, Origins};
 use super::page::{Page, blanked};
 use super::print::rounding_doubt;
 use crate::diagnostic::{Problem, Span};
@@ -130,7 +130,7 @@ impl Exhibitor<'_, '_> {
             self.page.table_ends.push((self.page.end(), margin));
         }
 
-        let id = self.ids.next("", &format!("table {name}"), [].into_iter());
+        let id = self.ids.next(Fingerprint::default(), &format!("table {name}"), [].into_iter());
         let mut doubts = vec![None; table.headings.len()];
         let mut rows = Vec::new();
         for (row, cells) in table.rows.iter().enumerate() {
@@ -153,7 +153,8 @@ impl Exhibitor<'_, '_> {
             }
             rows.push(printed);
         }
-        let settings = table.headings.iter().take_while(|heading| !words.is_measured(&heading.origin));
+        self.page.cells += table.rows.len() * table.headings.len();
+        let settings = table.headings.iter().take_while(|heading| words.is_axis(&heading.origin));
         self.page.document.tables.push(ShownTable {
             range: start..self.page.end(),
             name,

@@ -21,6 +21,7 @@ use super::{emphasis, fill};
 use crate::diagnostic::Diagnostics;
 use crate::results::Results;
 use crate::template::Place;
+use origins::Fingerprint;
 use partials::Inclusions;
 use walk::Walker;
 use writer::{Position, ShownTag, Writer};
@@ -42,7 +43,7 @@ impl Lesson {
         words.check_labels(&mut walker.writer.diagnostics);
         let in_body = Position {
             context: &self.name,
-            paragraph: "",
+            paragraph: Fingerprint::default(),
             locale: edition.locale,
             place: Place::Paragraph,
             is_taken: true,

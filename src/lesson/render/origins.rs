@@ -98,17 +98,23 @@ pub struct Ids {
 
 impl Ids {
     /// Call it in branches that aren't taken too, or the ids after them would change with what was measured.
-    pub fn next(&mut self, paragraph: &str, name: &str, turns: impl Iterator<Item = usize>) -> String {
-        let mut hasher = blake3::Hasher::new();
-        hasher.update(paragraph.as_bytes()).update(&[0]).update(name.as_bytes()).update(&[0]);
-        for turn in turns {
-            hasher.update(&(turn as u64).to_le_bytes());
-        }
-        let mut first = [0; 8];
-        hasher.finalize_xof().fill(&mut first);
-        let hash = u64::from_le_bytes(first) >> 16;
+    pub fn next(&mut self, paragraph: Fingerprint, name: &str, turns: impl Iterator<Item = usize>) -> String {
+        let mut bytes = Vec::from(paragraph.0.to_le_bytes());
+        bytes.extend(name.bytes().chain([0]));
+        bytes.extend(turns.flat_map(|turn| (turn as u64).to_le_bytes()));
+        let Fingerprint(hash) = Fingerprint::of(&bytes);
         let uses = self.uses.entry(hash).or_default();
         *uses += 1;
         format!("{hash:012x}n{uses}")
+    }
+}
+
+/// A hash of 48 bits, the same on every machine.
+#[derive(Clone, Copy, Default)]
+pub struct Fingerprint(u64);
+
+impl Fingerprint {
+    pub fn of(bytes: &[u8]) -> Self {
+        Self(blake3::hash(bytes).as_bytes()[..6].iter().fold(0, |hash, byte| hash << 8 | u64::from(*byte)))
     }
 }

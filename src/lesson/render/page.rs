@@ -10,6 +10,8 @@ pub struct Page {
     pub document: Document,
     /// Where each Markdown table ends, with its lines' margin.
     pub table_ends: Vec<(usize, String)>,
+    /// In all its tables.
+    pub cells: usize,
     slots: Vec<Slot>,
     /// The bytes that the slots' texts will take.
     slot_bytes: usize,
@@ -51,9 +53,11 @@ impl Page {
         (document, slots)
     }
 
-    /// About how large it will be once it is filled.
+    /// About how large it will be once it is filled, with something for each record that the document keeps.
     pub fn size(&self) -> usize {
-        self.len() + self.slot_bytes
+        const RECORD_BYTES: usize = 64;
+        let records = self.slots.len() + self.cells + self.document.blocks.len() + self.document.guards.len();
+        self.len() + self.slot_bytes + records * RECORD_BYTES
     }
 
     pub fn len(&self) -> usize {

@@ -82,9 +82,16 @@ impl Printer<'_> {
     }
 
     fn value(&mut self, operand: Operand, call: &Call) -> Result<Piece, Problem> {
+        let Evaluator { scope, words } = self.evaluator;
         let origin = operand.origin.as_ref().filter(|_| !operand.is_bare);
-        if let Some(label) = origin.and_then(|origin| self.evaluator.words.value_label(&operand.value, origin)) {
+        if let Some(label) = origin.and_then(|origin| words.value_label(&operand.value, origin)) {
             return Ok(Piece::Value { text: label, kind: Kind::Text, operand });
+        }
+        // A cell that is a list, such as a cache's contents, is printed as a table shows it.
+        if let (Value::List(_), Some(origin), Some(_)) = (&operand.value, origin, &operand.row)
+            && (words.is_measured(origin) || scope.loops_over_row())
+        {
+            return Ok(Piece::Value { text: words.value(&operand.value, origin), kind: Kind::Text, operand });
         }
         let hint = match &operand.value {
             Value::Number(number) => return Ok(self.digits(*number, operand, call)),

@@ -150,6 +150,11 @@ impl<'a> Scope<'a> {
         self.frames.iter().filter_map(|frame| Some(frame.turn.as_ref()?.index))
     }
 
+    /// In a loop over a row's cells, `this` is a number in one pass and a list in the next.
+    pub fn loops_over_row(&self) -> bool {
+        self.frames.iter().any(|frame| matches!(frame.turn, Some(Turn { key: Value::Text(_), .. })))
+    }
+
     fn root(&self) -> Operand {
         let results = self.results;
         let row = self.root.get_or_init(|| Row::from_pairs(&results.experiment.name, results.named.clone()));

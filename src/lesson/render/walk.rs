@@ -5,6 +5,7 @@
 
 use std::rc::Rc;
 
+use super::origins::Fingerprint;
 use super::partials::{Fragment, Inclusions, Partial};
 use super::scope::{Binding, Frame, Operand, Turn};
 use super::usage;
@@ -60,8 +61,10 @@ impl Walker<'_> {
     }
 
     fn report(&mut self, outcome: Result<(), Problem>, span: &Span, position: Position<'_>) {
-        // A missing cell may be the very reason that a branch isn't taken.
-        if let Some(problem) = outcome.err().filter(|problem| position.is_taken || !problem.is_absence) {
+        let Err(problem) = outcome else { return };
+        // A missing cell, or a cell of another type, may be the very reason that a branch isn't taken.
+        let may_be_guarded = problem.is_absence || (problem.field.is_none() && self.writer.scope.loops_over_row());
+        if position.is_taken || !may_be_guarded {
             let span = span.narrow(problem.field.as_deref().unwrap_or_default());
             self.writer.diagnostics.push(problem.at(&span));
         }
@@ -81,7 +84,7 @@ impl Walker<'_> {
             (None, _) => (Wording::Fallback, source),
         };
         let place = if position.place == Place::Paragraph { prose.place } else { position.place };
-        let position = Position { place, locale, paragraph: &prose.id, ..position };
+        let position = Position { place, locale, paragraph: Fingerprint::of(prose.id.as_bytes()), ..position };
         let opened = self.writer.open_prose(position);
         self.nodes(translation.as_deref().unwrap_or(&prose.nodes), position);
         self.writer.close_prose(opened, prose, wording, entry.span, position);

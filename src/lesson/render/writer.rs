@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::evaluate::Evaluator;
 use super::exhibits::{Exhibit, Exhibitor};
-use super::origins::{Ids, Origins};
+use super::origins::{Fingerprint, Ids, Origins};
 use super::page::Page;
 use super::print::{Piece, Printer};
 use super::scope::Scope;
@@ -55,8 +55,8 @@ pub struct Writer<'a> {
 pub struct Position<'a> {
     /// In a catalog.
     pub context: &'a str,
-    /// The source text of the block of prose around them.
-    pub paragraph: &'a str,
+    /// Of the source text of the block of prose around them.
+    pub paragraph: Fingerprint,
     /// The language of the words around: another than the document's, in an untranslated block.
     pub locale: &'a Locale,
     pub place: Place,
@@ -123,8 +123,9 @@ impl<'a> Writer<'a> {
     pub fn step(&mut self) -> bool {
         self.steps += if self.page.size() > MAX_BYTES { MAX_STEPS } else { 1 };
         if self.steps > MAX_STEPS {
-            let problem = Problem::new("this lesson expands past the limit of 5 million steps or 64 MiB")
-                .hint("look for loops within loops, or partials that each include the next one twice");
+            let problem =
+                Problem::new("this lesson expands past the limit of 5 million steps, a million values or 64 MiB")
+                    .hint("look for loops within loops, or partials that each include the next one twice");
             self.diagnostics.push(problem.at(&self.lesson.source.span(0..3)));
             return false;
         }
@@ -148,7 +149,7 @@ impl<'a> Writer<'a> {
         if call.makes_block() {
             return self.exhibit(call, span, position);
         }
-        let id = self.id(&call.printed().unwrap_or_default(), position);
+        let mut id = self.id(&call.printed().unwrap_or_default(), position);
         let mut printer =
             Printer { evaluator: self.evaluator(), locale: position.locale, missing_form: None, doubt: None };
         let pieces = printer.print(call)?;
@@ -177,7 +178,6 @@ impl<'a> Writer<'a> {
             is_triple: call.is_triple,
             grammar: Some((position.locale.clone(), span.clone())),
         };
-        let mut id = id;
         for piece in pieces {
             match piece {
                 Piece::Text(text) if position.place == Place::Cell => self.page.write(&markdown::escape_pipes(&text)),

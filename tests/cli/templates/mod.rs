@@ -1,5 +1,9 @@
 //! What a template gives, and what is said of a bad one.
 
+mod against_npm;
+mod exhibits;
+mod generator;
+
 use crate::support::{BODY, EXPERIMENT, FRONT_MATTER, Project, assert_contains, replaced};
 
 /// The built lesson without its front matter and marker.
