@@ -120,17 +120,20 @@ fn keep_in_paragraph(text: &str, tags: &mut [SpacedTag], block: &[usize]) {
         let next_indentation = text.len() - next_line - text[next_line..].trim_start_matches(BLANKS).len();
         let shared = next_indentation.min(range.start - line_start);
         let has_line_end_before = position > 0 && tags[index - 1].extent.end < line_start;
+        // A `~` on the next tag would take the line end that is left outside.
+        let is_before_tilde = text[range.end..].trim_start().starts_with("{{~");
         let extent = match tags[index].tag.kind {
             Kind::Open(..) => line_start + shared..next_line + shared,
             Kind::Else(_) => line_start - usize::from(has_line_end_before)..next_line + shared,
-            _ if has_line_end_before => line_start - 1..range.end,
+            _ if has_line_end_before && !is_before_tilde => line_start - 1..range.end,
             _ => line_start..next_line,
         };
+        let takes_line_end = extent.start < line_start;
         tags[index].extent = with_tildes(text, &range, extent);
         let typed = &text[range];
         match position {
             0 if !typed.ends_with("~}}") => indentation = &text[next_line..next_line + shared],
-            1 if has_line_end_before && !typed.starts_with("{{~") => line_end = "\n",
+            1 if takes_line_end && !typed.starts_with("{{~") => line_end = "\n",
             _ => {}
         }
     }

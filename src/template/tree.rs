@@ -163,6 +163,8 @@ impl<'a> Builder<'a> {
                 return Ok(());
             }
             Kind::Inline(call) => {
+                // A listing inside `<pre>` needs no fence either.
+                let in_code = in_code || (call.makes_block() && covers(&self.layout.raw_html, range.start));
                 self.nodes.push(Node::Inline { span, call, in_code });
                 return Ok(());
             }

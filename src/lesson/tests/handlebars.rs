@@ -1,8 +1,12 @@
 //! Structure, scope and white space, as Handlebars has them.
 
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
 use super::{Catalog, Fixture};
 use crate::diagnostic::Source;
-use crate::lesson::{Lesson, Partials};
+use crate::lesson::{Edition, Lesson, Partials};
+use crate::template;
 
 #[test]
 fn a_loop_keeps_its_line_ends() {
@@ -178,4 +182,73 @@ fn a_long_template_reads_as_its_parts_do() {
     let long = format!("{{{{#with row}}}}\n{}{{{{/with}}}}", part.repeat(200));
     fixture.gives(&[(part, once.trim_end()), (&long, once.repeat(200).trim_end())]);
     fixture.says(&[(&long.replace("{{/with}}", "{{/if}}"), "`with` is open here")]);
+}
+
+#[test]
+fn any_jumble_of_syntax_gives_a_lesson_or_a_message() {
+    const PIECES: [&str; 44] = [
+        "{{",
+        "}}",
+        "{",
+        "}",
+        "~",
+        "\\",
+        "\"",
+        "'",
+        "\n",
+        "\n\n",
+        " ",
+        "  ",
+        "ş",
+        ".",
+        "!",
+        "--",
+        "^",
+        "(",
+        "`",
+        "$",
+        "|",
+        "> ",
+        "- ",
+        "{{a}}",
+        "{{{text}}}",
+        "{{#each xs}}",
+        "{{/each}}",
+        "{{#if no~}}",
+        "{{~/if}}",
+        "{{else}}",
+        "{{else if a}}",
+        "{{> p}}",
+        "{{#> p}}",
+        "{{/p}}",
+        "{{#*inline \"p\"}}",
+        "{{/inline}}",
+        "{{{{raw}}}}",
+        "{{{{/raw}}}}",
+        "{{!--",
+        "--}}",
+        "{{#claim \"shrinks\"}}",
+        "{{/claim}}",
+        "{{table \"g\"}}",
+        "```",
+    ];
+    let fixture = Fixture::new("tr").with_text("`ş\n|").with_partials(&[("p", "ğ {{#if no}}x{{/if}}\n\n")]);
+    let (results, partials) = (fixture.results(), fixture.parsed_partials());
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut rendered = 0;
+    for _ in 0..3000 {
+        let length = 1 + random.next_u64() % 9;
+        let body: String = (0..length).map(|_| PIECES[random.next_u64() as usize % PIECES.len()]).collect();
+        let ranges = template::tag_ranges(&body);
+        assert!(ranges.windows(2).all(|pair| pair[0].end <= pair[1].start), "{body:?}");
+        let Ok(lesson) = Lesson::parse("size", &Source::new("size", &format!("---\nlanguage: tr\n---\n{body}"))) else {
+            continue;
+        };
+        let edition = Edition { locale: &lesson.locale, translator: None };
+        let mut document = lesson.render(&partials, &results, edition, true).document;
+        let text = document.body.clone();
+        document.each_range(|range| assert!(text.get(range.clone()).is_some(), "{body:?}"));
+        rendered += 1;
+    }
+    assert!(rendered > 500, "{rendered}");
 }

@@ -98,16 +98,20 @@ impl Fixture {
         results.unwrap()
     }
 
+    fn parsed_partials(&self) -> Partials {
+        let parse = |(name, text): &(&str, &str)| {
+            ((*name).to_owned(), Some(Partials::parse(&Source::new(*name, text)).unwrap()))
+        };
+        Partials(self.partials.iter().map(parse).collect())
+    }
+
     fn render_into(&self, body: &str, language: &str, catalog: Option<&Catalog>) -> Rendered {
         let source = Source::new("size.md.hbs", &format!("---\nlanguage: {}\n---\n{body}\n", self.language));
         let lesson = match Lesson::parse("size", &source) {
             Ok(lesson) => lesson,
             Err(diagnostics) => return Rendered { diagnostics, ..Rendered::default() },
         };
-        let mut partials = Partials::default();
-        for (name, text) in &self.partials {
-            partials.0.insert((*name).to_owned(), Some(Partials::parse(&Source::new(*name, text)).unwrap()));
-        }
+        let partials = self.parsed_partials();
         let translator = catalog.map(|catalog| catalog as &dyn Translator);
         lesson.render(
             &partials,

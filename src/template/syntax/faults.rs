@@ -49,7 +49,7 @@ impl Failure {
         let mut starts = found.filter(|at| !is_escaped(text, *at));
         let first = starts.next().unwrap_or(stretch.start);
         let start = starts.take_while(|at| *at <= self.offset).last().unwrap_or(first);
-        let range = start..start + length(&text[start..]);
+        let range = start..text.ceil_char_boundary(start + length(&text[start..]).max(1));
         let typed = &text[range.clone()];
         let inside = tag::inside(typed);
         let ends_a_branch = inside.starts_with('/') || matches!(inside.split(' ').next(), Some("else" | "^"));
@@ -73,7 +73,7 @@ impl Failure {
 fn length(tag: &str) -> usize {
     let opening = tag.len() - tag.trim_start_matches('{').len();
     let rest = &tag[opening..];
-    let before_next = &rest[..rest.find("{{").unwrap_or(rest.len())];
+    let before_next = &rest[..rest.find("{{").unwrap_or(rest.len())].trim_end_matches('\\');
     let paragraph = before_next.split("\n\n").next().unwrap_or_default();
     let end = paragraph.find("}}").map(|end| end + "}}".len());
     opening + end.or_else(|| paragraph.find('\n')).unwrap_or(paragraph.len())

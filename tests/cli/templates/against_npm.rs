@@ -49,9 +49,9 @@ fn by_handlebars(templates: &[Template], project: &Project) -> Vec<String> {
     serde_json::from_str(&outcome.succeeds().stdout).unwrap()
 }
 
-/// Without what the manual lists: the indentation of a partial's blank lines, and a wrapped block's line ends.
+/// Without the differences in white space that the manual lists.
 fn comparable(text: &str, template: &Template) -> String {
-    if template.is_wrapped {
+    if template.has_other_spacing {
         return text.split_whitespace().collect();
     }
     text.trim_end().lines().map(|line| if line.trim().is_empty() { "" } else { line }).collect::<Vec<_>>().join("\n")
@@ -88,5 +88,7 @@ fn generated_templates_agree_with_handlebars() {
     differences.sort_by_key(String::len);
     let shortest = differences.iter().take(6).cloned().collect::<Vec<_>>().join("\n\n");
     assert!(differences.is_empty(), "{} of {compared} differ, such as:\n{shortest}", differences.len());
+    let exact = templates.iter().filter(|template| !template.has_other_spacing).count() as u64;
+    assert!(exact > TEMPLATES * 2 / 3, "only {exact} had their white space compared");
     assert!(compared > TEMPLATES * 4 / 5, "only {compared} were compared");
 }

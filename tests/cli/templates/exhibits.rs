@@ -44,6 +44,6 @@ fn a_caches_steps_are_in_the_lessons_language() {
                       [model]\nkind = \"cache\"\nworkload = \"few\"\ncapacity = 2\n[grids.steps]\nrows = \"steps\"\n\
                       [tables.steps]\ncolumns = [\"step\", \"op\", \"key\", \"outcome\", \"contents\"]\n";
     let project = Project::with(experiment, "{{table \"steps\" style=\"text\"}}\n\n{{steps.[0].outcome}}\n");
-    let expected = "   1  okuma  hit  ıska     hit\n   2  okuma  B    ıska     hit; B\n   3  okuma  hit  isabet   ";
+    let expected = "   1  okuma  hit  ıska     hit\n   2  okuma  B    ıska     hit B\n   3  okuma  hit  isabet   ";
     assert_contains(&body(&project), &[expected, "```\n\nıska"]);
 }

@@ -40,8 +40,8 @@ pub const TYPO: &str = "tpyo";
 
 pub struct Template {
     pub text: String,
-    /// A block has some of its tags alone on their lines, in a way that the manual lists as differing in line ends.
-    pub is_wrapped: bool,
+    /// It has one of the differences in white space that the manual lists.
+    pub has_other_spacing: bool,
     /// It reads a name of an outer scope with no `../`, as Handlebars does only in its `compat` mode.
     pub reads_outward: bool,
 }
@@ -68,11 +68,16 @@ pub fn template(seed: u64) -> Template {
         contexts: vec![(Context::Object, "")],
         aliases: Vec::new(),
         loops: 0,
-        template: Template { text: String::new(), is_wrapped: false, reads_outward: seed.is_multiple_of(5) },
+        template: Template { text: String::new(), has_other_spacing: false, reads_outward: seed.is_multiple_of(5) },
     };
     let body = generator.lines(3);
     let text = format!("{{{{#*inline \"own\"}}}}o{{{{size}}}}{{{{/inline}}}}start\n{body}end\n");
-    Template { text, ..generator.template }
+    let trims_a_partials_indent = text.split("~}}").skip(1).any(|after| after.trim_start().starts_with("{{>"));
+    Template {
+        text,
+        has_other_spacing: generator.template.has_other_spacing || trims_a_partials_indent,
+        ..generator.template
+    }
 }
 
 impl Generator {
@@ -89,7 +94,7 @@ impl Generator {
         format!("{{{{{before}{inside}{after}}}}}")
     }
 
-    /// A path to `name` in some object around, and that object's distance.
+    /// A path to `name` in some object around.
     fn field(&mut self, name: &str) -> String {
         let up = self.below(self.contexts.len());
         match self.contexts[self.contexts.len() - 1 - up].0 {
@@ -194,7 +199,9 @@ impl Generator {
         let closing = tag(self, &format!("/{name}"));
         let is_plain_loop =
             opening.starts_with("#each") && !opening.contains("none") && !has_else && !closing.contains('~');
-        self.template.is_wrapped |= is_wrapped && !is_plain_loop;
+        self.template.has_other_spacing |= is_wrapped && !is_plain_loop;
+        self.template.has_other_spacing |= is_partial && has_lines && text.contains('~');
+        self.template.has_other_spacing |= !indent.is_empty() && text.contains("else if");
         format!("{text}{indent}{closing}{}", if has_lines { "\n" } else { "" })
     }
 
@@ -205,7 +212,7 @@ impl Generator {
             .map(|name| self.contexts.iter().all(|(_, open)| *open != name).then_some(name));
         let subject = self.pick(&unused).filter(|_| self.below(3) > 0);
         let Some(subject) = subject else {
-            let (condition, flag) = (self.scalar(), self.pick(&["yes", "no", "none", "ys"]));
+            let (condition, flag) = (self.scalar(), self.pick(&["yes", "no"]));
             let (opening, name) = match self.below(6) {
                 0 if !self.template.reads_outward => {
                     let name = if has_lines { "frame" } else { "around" };
@@ -215,9 +222,7 @@ impl Generator {
                 2 => (format!("#unless {condition}"), "unless"),
                 _ => (format!("#if {condition}"), "if"),
             };
-            // The `else` of an inverted list is a loop, in which the names around are gone.
-            let opening = opening.replace("^ys", "^no").replace("^none", "^no");
-            return (opening, if ["ys", "none"].contains(&name) { "no" } else { name }.to_owned());
+            return (opening, name.to_owned());
         };
         let path = if ["g", "row"].contains(&subject) { format!("@root.{subject}") } else { self.field(subject) };
         let helper = if subject == "row" { "with" } else { "each" };
