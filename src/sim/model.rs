@@ -35,6 +35,9 @@ pub trait Model: DeserializeOwned + JsonSchema + Send + Sync + 'static {
     /// Whether it runs only with the user's permission.
     const NEEDS_PERMISSION: bool = Self::EXTERNAL;
 
+    /// With fewer points than this, [`Model::run_batch`] doesn't pay, and they run side by side instead.
+    const FEWEST_IN_BATCH: usize = 2;
+
     /// What a run measures: a struct of numbers, texts and booleans.
     type Metrics: Serialize + JsonSchema;
 
@@ -214,6 +217,7 @@ pub struct ModelKind {
     pub takes_workload: bool,
     pub reads_params: bool,
     pub needs_permission: bool,
+    pub fewest_in_batch: usize,
     /// Makes the model from fields that each passed [`super::Field::accept`].
     pub configure: Configure,
     settings_type: TypeId,
@@ -236,6 +240,7 @@ impl ModelKind {
             takes_workload: M::TAKES_WORKLOAD,
             reads_params: M::READS_PARAMS,
             needs_permission: M::NEEDS_PERMISSION,
+            fewest_in_batch: M::FEWEST_IN_BATCH,
             configure,
             settings_type: TypeId::of::<M>(),
         }

@@ -20,7 +20,7 @@ fn a_lesson_shows_steps_in_its_own_language() {
 
 #[test]
 fn a_curve_of_capacities_has_the_rows_of_its_points_alone() {
-    let project = Project::with(&format!("{ZIPF}{CACHE}[grids.g]\ncapacity = [40, 0, 7, 1000]\n"), "");
+    let project = Project::with(&format!("{ZIPF}{CACHE}[grids.g]\ncapacity = [40, 0, 7, 1000, 8]\n"), "");
     let curve = project.json(&["size"])["grids"]["g"].clone();
     for row in curve.as_array().unwrap() {
         std::fs::remove_dir_all(project.root.join(".deney")).unwrap();
@@ -61,11 +61,13 @@ fn a_cache_that_does_not_fit_in_memory_is_an_error() {
     let workload = "[workloads.w]\nkind = \"scan\"\nkeys = 2_000_000\nreads = 2_000_000\nsize = 1\n";
     let project =
         Project::with(&format!("{workload}{CACHE}eviction = \"arc\"\nttl = 9\n[grids.g]\ncapacity = 1\n"), "");
-    let capped = |capacity: &str| {
+    let capped = |megabytes: u32, capacity: &str| {
+        let script = format!("ulimit -v {megabytes}000 && exec \"$@\"");
         let mut shell = std::process::Command::new("sh");
-        shell.args(["-c", "ulimit -v 200000 && exec \"$@\"", "sh", env!("CARGO_BIN_EXE_deney")]);
+        shell.args(["-c", &script, "sh", env!("CARGO_BIN_EXE_deney")]);
         Outcome::of(shell.args(["run", "size", "--jobs", "1", "--set", capacity]).current_dir(&project.root))
     };
-    capped("capacity=10").succeeds();
-    capped("capacity=2000000").exits(2).says(&["not enough memory"]);
+    // How much the program needs besides the cache depends on how it was built. The large cache needs 140 MB more.
+    let enough = (200..1000).step_by(50).find(|megabytes| capped(*megabytes, "capacity=10").status == Some(0));
+    capped(enough.unwrap(), "capacity=2000000").exits(2).says(&["not enough memory"]);
 }

@@ -116,7 +116,15 @@ fn batches<'p, 'a>(group: &[&'p Pending<'a>], workload: &Workload) -> Vec<Vec<&'
         };
         batches.entry(batch).or_default().push(one);
     }
-    batches.into_values().collect()
+    let mut worthwhile = Vec::new();
+    for batch in batches.into_values() {
+        if batch.len() >= batch[0].task.job.kind.fewest_in_batch {
+            worthwhile.push(batch);
+        } else {
+            worthwhile.extend(batch.into_iter().map(|one| vec![one]));
+        }
+    }
+    worthwhile
 }
 
 fn plain_run<'a>(job: &'a Job, workload: &'a Workload) -> Run<'a> {

@@ -137,6 +137,8 @@ impl Cache {
 
 impl Model for Cache {
     const KIND: &'static str = "cache";
+    // A pass for stack distances costs as much as three or four simulations.
+    const FEWEST_IN_BATCH: usize = 5;
     type Metrics = Metrics;
 
     fn check(&self, _: &Extent) -> Result<(), Problem> {
@@ -184,10 +186,6 @@ impl Model for Cache {
     }
 
     fn run_batch(points: &[&Self], run: &Run<'_>) -> Result<Vec<Metrics>, Problem> {
-        match shortcuts::measure_lru(points, run.workload) {
-            Ok(tallies) => Ok(tallies.iter().map(Tally::metrics).collect()),
-            // One point at a time may need less memory.
-            Err(_) => points.iter().map(|point| point.run(run)).collect(),
-        }
+        Ok(shortcuts::measure_lru(points, run.workload)?.iter().map(Tally::metrics).collect())
     }
 }
