@@ -39,6 +39,10 @@ pub(super) fn changed_links(source: &str, translation: &str) -> Vec<Slip> {
         };
         slips.push(slip.unless(LINK_WAIVER));
     }
+    if slips.is_empty() && translation.matches("![").count() < source.matches("![").count() {
+        let problem = Problem::new("a picture has become a link in the translation");
+        slips.push(Slip::new(problem.hint("write it as ![description](file), with a plain `!`")).unless(LINK_WAIVER));
+    }
     for other in added {
         let problem = Problem::new(format!("the translation links to `{other}`, which its source doesn't"));
         slips.push(Slip::new(problem.hint("keep the source's links only")).at(other).unless(LINK_WAIVER));

@@ -72,6 +72,11 @@ fn links_lead_where_the_source_s_do() {
         ("And[^n], see [that one](https://example.org/a \"a title\") [sic].", ""),
     ];
     judge("Bakın [şu](https://example.org/a) ve[^n].\n\n[^n]: `x`\n", "en", &cases);
+    judge(
+        "Bakın ![şu](https://example.org/a.png).\n",
+        "zh",
+        &[("见！[图](https://example.org/a.png)", "has become a link")],
+    );
 }
 
 #[test]
@@ -103,6 +108,16 @@ fn claims_and_their_sides_stay_in_place() {
         let (kept, swapped) = (sides(translation[0], translation[1]), sides(translation[1], translation[0]));
         judge(&sides(source[0], source[1]), "en", &[(&swapped, "the two sides of"), (&kept, "")]);
     }
+}
+
+#[test]
+fn a_false_claim_cannot_move_out_of_a_branch_that_is_not_taken() {
+    let body = "Bir {{#unless keys}}{{#claim \"room_helps\"}}iner{{/claim}} belki{{/unless}} söz.\n";
+    let project =
+        with_paragraph(body, "en", "{{#claim \"room_helps\"}}It falls{{/claim}} {{#unless keys}}maybe{{/unless}}.");
+    project.edit("experiments/size.toml", "decreasing", "increasing");
+    project.deney(&["build"]).exits(1).says(&["the claim `room_helps` is false", "en.po:"]);
+    assert!(!project.has("output/en/size.md"));
 }
 
 #[test]
