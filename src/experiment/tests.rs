@@ -92,7 +92,7 @@ fn each_grid_has_the_columns_of_its_own_model_and_rows() {
 #[test]
 fn a_derived_column_named_like_an_optional_feature_stays_with_the_others() {
     let store = CACHE.split("[model]").next().unwrap().replace("reads = 100", "writes = 100")
-        + "[model]\nkind = \"persistence\"\nworkload = \"w\"\n\
+        + "[model]\nkind = \"persistence\"\ncrash_after = 10\nworkload = \"w\"\n\
            [columns]\nfirst.value = \"= 1\"\npeak_bytes.value = \"= 2\"\npage_bytes.value = \"= 3\"\n";
     let names = plan(&store).unwrap().names;
     let all = &names.grids["default"].all;
