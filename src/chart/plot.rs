@@ -209,7 +209,9 @@ fn fit_across(extent: &Extent, side: &Side, inset: f64, locale: &Locale) -> (Sca
             return (scale, area);
         }
         if steps == 1 {
-            scale.ticks.drain(1..halves.len() - 1);
+            // Only the ends are labelled, or on a phone only the last.
+            let ends_fit = length >= halves[0].1 + halves[halves.len() - 1].1;
+            scale.ticks.drain(usize::from(ends_fit)..halves.len() - 1);
             return (scale, area);
         }
         steps -= 1;

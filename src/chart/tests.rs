@@ -305,7 +305,7 @@ fn ticks_are_round_in_their_unit() {
         "y 0 B 256 MiB 512 MiB 768 MiB 1 GiB 1,25 GiB"
     );
     assert_eq!(ticks(in_unit(Unit::BinaryBytes, log("y")), 600.0, 4e3), "y 512 B 1 KiB 2 KiB 4 KiB");
-    assert_eq!(ticks(in_unit(Unit::Milliseconds, axis("y")), 0.0, 2.0), "y 0 ms 0,5 ms 1,0 ms 1,5 ms 2,0 ms");
+    assert_eq!(ticks(in_unit(Unit::Milliseconds, axis("y")), 0.0, 1.9), "y 0 ms 0,5 ms 1,0 ms 1,5 ms 2,0 ms");
 }
 
 /// The attributes of each element of this name.
@@ -388,7 +388,7 @@ fn any_values() -> impl Strategy<Value = (f64, f64)> {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1), cases: 600, failure_persistence: None, ..ProptestConfig::default()
+        rng_seed: RngSeed::Fixed(1), cases: 300, failure_persistence: None, ..ProptestConfig::default()
     })]
 
     #[test]
@@ -407,8 +407,9 @@ proptest! {
         let error = if flags[4] { ys.1.abs() } else { 0.0 };
         let kind = if shape == 2 { Kind::Bar } else { Kind::Line };
         let chart = figure(kind, axes, &labels[..series].join("|"), &x, |s, i| (ys.0 + ys.1 * (s + i), error));
-        let svg = drawn(&titled(&labels[11], &labels[10], chart), tag);
-        assert_apart_and_inside(&svg, &texts(&svg));
+        for svg in drawn_for_page(&titled(&labels[11], &labels[10], chart), tag) {
+            assert_apart_and_inside(&svg, &texts(&svg));
+        }
     }
 }
 

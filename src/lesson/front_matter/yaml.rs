@@ -10,8 +10,8 @@ use crate::template::slips;
 
 /// Each tag is one character from here on while YAML is parsed, so that `title: {{n}} ways` needs no quotes.
 const FIRST_TAG_MARK: u32 = 0x10_0000;
-/// How many lines above a fault are searched for its cause.
-const MOST_LINES_BACK: usize = 100;
+/// In search of a fault's cause, since the text is parsed again for each.
+const MOST_LINES_TRIED: usize = 100;
 
 /// A value that is not a list or a mapping.
 #[derive(Debug, Clone)]
@@ -54,16 +54,35 @@ pub(super) fn read(yaml: &str, tags: &[Range<usize>]) -> Result<Vec<Scalar>, Fau
     if let Some(range) = slips::conflict_markers(yaml).into_iter().next() {
         return Err(Fault { problem: slips::conflict(), range });
     }
-    let masked = Masked::new(yaml, tags, false);
+    let masked = Masked::new(yaml, tags, &[]);
     match masked.scalars(&masked.text) {
         Ok(scalars) => Ok(scalars),
         Err(Stop::Repeated(fault)) => Err(fault),
         Err(Stop::Syntax { reason, line }) => {
-            let indented = Masked::new(yaml, tags, true);
-            let lenient = reason.contains("indentation").then(|| indented.scalars(&indented.text).ok()).flatten();
-            lenient.ok_or_else(|| masked.explain(&reason, line))
+            let fault = masked.explain(&reason, line);
+            let may_run_on = yaml[fault.range.clone()].contains(['"', '\'', '[', '{']);
+            may_run_on.then(|| read_unindented(yaml, tags)).flatten().ok_or(fault)
         }
     }
+}
+
+/// Most readers let a quoted text or a `[list]` go on at the margin, which YAML 1.2 forbids. So each line that the
+/// parser wants indented is indented for it.
+fn read_unindented(yaml: &str, tags: &[Range<usize>]) -> Option<Vec<Scalar>> {
+    let mut indented = Vec::new();
+    while indented.len() < MOST_LINES_TRIED {
+        let masked = Masked::new(yaml, tags, &indented);
+        match masked.scalars(&masked.text) {
+            Ok(scalars) => return Some(scalars),
+            Err(Stop::Syntax { reason, line }) if reason.contains("indentation") => {
+                // For a quoted text, the parser names the line that it starts on.
+                let first = line + usize::from(reason.contains("quoted"));
+                indented.push((first..).find(|line| !indented.contains(line))?);
+            }
+            Err(_) => break,
+        }
+    }
+    None
 }
 
 enum Stop {
@@ -88,17 +107,20 @@ struct Collection {
 }
 
 impl<'a> Masked<'a> {
-    /// Most readers let a quoted text or a `[list]` go on at the margin, which YAML 1.2 forbids. With `indents`, a
-    /// line there that starts no entry gets a space.
-    fn new(yaml: &'a str, tags: &'a [Range<usize>], indents: bool) -> Self {
-        let (mut text, mut offsets, mut next_tag) = (String::new(), Vec::new(), 0);
+    /// The `indented` lines, counted from 1, get spaces in front.
+    fn new(yaml: &'a str, tags: &'a [Range<usize>], indented: &[usize]) -> Self {
+        const INDENT: usize = 16;
+        let (mut text, mut offsets, mut next_tag, mut line) = (String::new(), Vec::new(), 0, 1);
         for (at, c) in yaml.char_indices() {
             if next_tag > 0 && at < tags[next_tag - 1].end {
                 continue;
             }
-            if indents && text.ends_with('\n') && !starts_entry(&yaml[at..]) {
-                text.push(' ');
-                offsets.push(at);
+            if text.ends_with('\n') {
+                line += 1;
+                if indented.contains(&line) {
+                    text += &" ".repeat(INDENT);
+                    offsets.extend([at; INDENT]);
+                }
             }
             if tags.get(next_tag).is_some_and(|tag| tag.start == at) {
                 text.push(char::from_u32(FIRST_TAG_MARK + next_tag as u32).unwrap_or(c));
@@ -208,7 +230,7 @@ impl<'a> Masked<'a> {
     fn explain(&self, reason: &str, noticed: usize) -> Fault {
         let starts: Vec<usize> = [0].into_iter().chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect();
         let noticed = noticed.clamp(1, starts.len().max(2) - 1);
-        let mut candidates = starts[..noticed].iter().rev().take(MOST_LINES_BACK);
+        let mut candidates = starts[..noticed].iter().rev().take(MOST_LINES_TRIED);
         let start =
             candidates.find(|start| self.scalars(&self.text[..**start]).is_ok()).unwrap_or(&starts[noticed - 1]);
         let start = self.offset(self.text[..*start].chars().count());
@@ -247,9 +269,4 @@ impl Collection {
 
 fn starts_with_word(text: &str) -> bool {
     text.starts_with(char::is_alphanumeric)
-}
-
-fn starts_entry(text: &str) -> bool {
-    let first_word = text.split([' ', '\t', '\n']).next().unwrap_or_default();
-    first_word.is_empty() || first_word.ends_with(':') || first_word == "-" || first_word.starts_with('#')
 }

@@ -16,7 +16,7 @@ fn yaml(project: &Project, language: &str) -> String {
 #[test]
 fn every_byte_stays_but_the_translated_and_filled_texts() {
     let kept = "# çok önce {{x}}\nnote: \"a: &b\"  # şu\npublished: no\ndate: 2024-01-02\nbase: &base {version: 1.10}\n\n\
-                copy: *base\nlist: [\n  a,\nb\n]\nlong: \"a\nb\"\ntab:\tx\nempty:\n";
+                copy: *base\nlist: [\n  a,\nb\n]\nlong: \"a\nb\"\nmap: {\nb: 1,\n\tc: 2\n}\nrun: \"a\nb: c\"\ntab:\tx\nempty:\n";
     let cases = [
         ("title: söz # ç\nlanguage: tr\n", "title: word # ç\nlanguage: en\n"),
         ("title:  'söz''ü' # 'a'\n\"language\": \"tr\"\n", "title:  'word''ü' # 'a'\n\"language\": \"en\"\n"),
