@@ -16,7 +16,7 @@ use crate::publish::markdown;
 const SHORTEST_PAUSE: Duration = Duration::from_millis(50);
 const LONGEST_PAUSE: Duration = Duration::from_millis(250);
 /// In a large project, the pause grows to this many times as long as a look takes.
-const IDLE_FACTOR: u32 = 10;
+const IDLE_FACTOR: u32 = 5;
 /// An editor may take several steps to save, so the files must stay as they are for this long.
 const SETTLING: Duration = Duration::from_millis(25);
 /// A file that never stops changing, such as a growing trace, must not hold the build up for ever.
@@ -144,7 +144,7 @@ impl Build {
             None => (self.build_all(report)?, None),
         };
         let course = built.insert(course);
-        course.languages.report_untranslated(&course.sources, Severity::Warning, &mut report.diagnostics);
+        course.report_untranslated(Severity::Warning, &mut report.diagnostics);
 
         let _lock = self.project.lock()?;
         match only {

@@ -27,6 +27,8 @@ pub struct Built {
     pub is_sound: bool,
     /// The languages whose translation of it has a fault.
     pub failed_languages: BTreeSet<String>,
+    /// Kept, so that an edit of one lesson needn't look through all the others again.
+    pub(super) has_untranslated: bool,
     pub diagnostics: Diagnostics,
 }
 
@@ -37,7 +39,10 @@ impl Built {
             true => course.measured.get(name).cloned(),
             false => measure::no_results(&course.environment, name),
         };
-        Self::with_results(course, name, results, course.request.is_draft)
+        let built = Self::with_results(course, name, results, course.request.is_draft);
+        let has_untranslated =
+            built.lesson.as_ref().is_some_and(|lesson| course.languages.has_untranslated(&course.sources, lesson));
+        Self { has_untranslated, ..built }
     }
 
     pub(super) fn with_results(course: &Course, name: &str, results: Option<Arc<Results>>, is_draft: bool) -> Self {

@@ -127,10 +127,28 @@ impl Languages {
         self.readable.get(tag).into_iter().flat_map(Language::fallbacks).map(Locale::tag).collect()
     }
 
+    /// Whether some language has a text of this lesson left to translate.
+    pub(super) fn has_untranslated(&self, sources: &Sources, lesson: &Lesson) -> bool {
+        let all = sources.units(lesson);
+        self.readable.values().filter(|language| translates(language, lesson)).any(|language| {
+            let is_unfinished = |unit: &Unit<'_>| language.state(unit, &lesson.locale) != State::Translated;
+            match language.lessons() {
+                None => all.iter().any(is_unfinished),
+                Some(_) => sources.units_among(lesson, |name| language.has_lesson(name)).iter().any(is_unfinished),
+            }
+        })
+    }
+
     /// One message for each language that has untranslated or fuzzy texts, and one for each choice in its catalog's
     /// header that no longer leads anywhere.
-    pub fn report_untranslated(&self, sources: &Sources, severity: Severity, diagnostics: &mut Diagnostics) {
-        let lessons: Vec<_> = sources.lessons.values().map(|lesson| (&**lesson, sources.units(lesson))).collect();
+    pub(super) fn report_untranslated(
+        &self,
+        sources: &Sources,
+        lessons: &[&Lesson],
+        severity: Severity,
+        diagnostics: &mut Diagnostics,
+    ) {
+        let lessons: Vec<_> = lessons.iter().map(|lesson| (*lesson, sources.units(lesson))).collect();
         let is_asked_for = |language: &&Language| self.only.as_ref().is_none_or(|only| only == language.locale.tag());
         for language in self.readable.values().filter(is_asked_for) {
             self.report_stale_choices(language, sources, diagnostics);

@@ -25,7 +25,7 @@ pub use languages::Languages;
 pub use links::Attachment;
 pub use sources::Sources;
 
-use crate::diagnostic::{Diagnostics, Problem};
+use crate::diagnostic::{Diagnostics, Problem, Severity};
 use crate::lesson::Lesson;
 use crate::locale::Locale;
 use crate::machine::{Folder, Workers, in_parallel};
@@ -199,6 +199,12 @@ impl Course {
             diagnostics.extend(built.diagnostics.clone());
         }
         diagnostics
+    }
+
+    pub fn report_untranslated(&self, severity: Severity, diagnostics: &mut Diagnostics) {
+        let unfinished = self.built.values().filter(|built| built.has_untranslated);
+        let lessons: Vec<&Lesson> = unfinished.filter_map(|built| built.lesson.as_deref()).collect();
+        self.languages.report_untranslated(&self.sources, &lessons, severity, diagnostics);
     }
 
     /// Whether every lesson and language was asked for.

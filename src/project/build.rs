@@ -86,7 +86,7 @@ impl Project {
             // Held from the first read, so that of two builds the later one's sources win.
             let _lock = self.lock()?;
             let course = report.build_course(&self.environment(), options.request()?, self.runner())?;
-            course.languages.report_untranslated(&course.sources, Severity::Warning, &mut report.diagnostics);
+            course.report_untranslated(Severity::Warning, &mut report.diagnostics);
             output::update(self, &course, options.force, report);
             output::announce_build(self);
             Ok(())
@@ -107,7 +107,7 @@ impl Project {
             let course = report.build_course(&project.environment(), request, project.runner())?;
             let diagnostics = &mut report.diagnostics;
             let untranslated = if strict { Severity::Failure } else { Severity::Warning };
-            course.languages.report_untranslated(&course.sources, untranslated, diagnostics);
+            course.report_untranslated(untranslated, diagnostics);
             crate::course::typed_numbers::report(&course, diagnostics);
             output::check(self, &course, diagnostics);
             Ok(())

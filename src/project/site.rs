@@ -22,7 +22,7 @@ impl Project {
             let _lock = self.lock()?;
             let request = Request { self_contained: true, ..Request::default() };
             let course = report.build_course(&self.environment(), request, self.runner())?;
-            course.languages.report_untranslated(&course.sources, Severity::Warning, &mut report.diagnostics);
+            course.report_untranslated(Severity::Warning, &mut report.diagnostics);
             if !report.is_success() {
                 return Ok(());
             }
