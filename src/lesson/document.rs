@@ -133,7 +133,6 @@ pub struct ShownTable {
     pub range: Range<usize>,
     /// As the tag gives it.
     pub name: String,
-    pub experiment: String,
     /// As plain text.
     pub headings: Vec<String>,
     /// How many of its first columns are settings, which name the rows.
@@ -148,7 +147,6 @@ pub struct ShownChart {
     pub range: Range<usize>,
     /// As the tag gives it. `Lesson::chart_file` makes its file's name from this.
     pub name: String,
-    pub experiment: String,
     pub drawing: Arc<Drawing>,
 }
 
@@ -167,11 +165,6 @@ pub struct Drawing {
 pub struct ProseBlock {
     /// Without the block's own markers, such as `## ` or `- `. It includes a "not translated" mark.
     pub range: Range<usize>,
-    /// As for a [`PrintedValue`], so it pairs a block with its translation.
-    pub id: String,
-    /// Its `msgctxt` and its `msgid`.
-    pub context: Arc<str>,
-    pub source: Arc<str>,
     /// Its place in the template or the partial.
     pub span: Span,
     pub wording: Wording,

@@ -71,10 +71,6 @@ impl Call {
         self.is_helper(&["table", "chart", "listing", "output"])
     }
 
-    pub fn is_plural(&self) -> bool {
-        self.is_helper(&["plural"])
-    }
-
     /// Whether its options are words, of which a number picks one.
     pub fn has_forms(&self) -> bool {
         self.is_helper(&["plural", "ordinal", "count"])

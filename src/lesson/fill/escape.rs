@@ -17,7 +17,7 @@ pub fn prose(text: &str, around: Around<'_>, brackets: bool) -> String {
     let Around { before, after, opens_line } = around;
     let may_link = brackets
         || (opens_line && text.starts_with('['))
-        || after.starts_with(['(', '[', ':'])
+        || after.starts_with(['(', '['])
         || before.ends_with(['[', ']']);
     let mut escaped = if may_link { markdown::escape_link_text(text) } else { markdown::escape(text) };
     let ends_line = after.is_empty() || after.starts_with('\n');

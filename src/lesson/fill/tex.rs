@@ -2,8 +2,8 @@
 
 /// TeX takes `%` for a comment, sets a space after a comma, drops spaces and slants letters.
 pub fn number(shown: &str, before: &str) -> String {
-    if is_in_text(before) {
-        return specials(shown);
+    if let Some(command) = text_command(before) {
+        return within(command, shown);
     }
     let unit_start = shown.find(char::is_alphabetic).unwrap_or(shown.len());
     let (digits, unit) = shown.split_at(unit_start);
@@ -20,14 +20,16 @@ pub fn number(shown: &str, before: &str) -> String {
             _ => tex.push(c),
         }
     }
-    if unit.is_empty() { tex } else { format!("{tex}\\text{{{}}}", specials(unit)) }
+    tex + &as_text(unit)
 }
 
 /// What TeX can set as math, such as `n` or `a+b`, is left as it is.
 pub fn text(text: &str, before: &str) -> String {
-    let escaped = specials(text);
-    let is_math = escaped == text && text.chars().all(|c| c.is_ascii_graphic());
-    if is_math || is_in_text(before) { escaped } else { format!("\\text{{{escaped}}}") }
+    match text_command(before) {
+        Some(command) => within(command, text),
+        None if text.chars().all(|c| c.is_ascii_graphic() && symbol(c).is_none()) => text.to_owned(),
+        None => as_text(text),
+    }
 }
 
 /// Whether only the next character or group would count here, as in `x^` or `\sqrt`.
@@ -40,23 +42,43 @@ pub fn ends_with_command(before: &str) -> bool {
     stem.len() < before.len() && stem.ends_with('\\')
 }
 
-fn is_in_text(before: &str) -> bool {
-    let Some(brace) = before.rfind(['{', '}', '$']).filter(|at| before[*at..].starts_with('{')) else { return false };
-    let command = before[..brace].rsplit('\\').next().unwrap_or_default();
-    ["text", "textrm", "textbf", "textit", "textsf", "texttt", "mbox"].contains(&command)
+/// The command, such as `text`, whose argument is open at the end of `before`.
+fn text_command(before: &str) -> Option<&str> {
+    let brace = before.rfind(['{', '}', '$']).filter(|at| before[*at..].starts_with('{'))?;
+    let command = before[..brace].rsplit('\\').next()?;
+    ["text", "textrm", "textbf", "textit", "textsf", "texttt", "mbox"].contains(&command).then_some(command)
 }
 
-fn specials(text: &str) -> String {
-    let mut escaped = String::new();
+fn as_text(text: &str) -> String {
+    format!("\\text{{{}}}", within("text", text)).replace("\\text{}", "")
+}
+
+/// Not every renderer reads escapes inside `\text{…}`, so the command is closed around each one.
+fn within(command: &str, text: &str) -> String {
+    let mut tex = String::new();
     for c in text.chars() {
-        match c {
-            '%' | '#' | '&' | '_' | '$' | '{' | '}' => escaped.extend(['\\', c]),
-            '\\' => escaped += "\\textbackslash{}",
-            '^' => escaped += "\\textasciicircum{}",
-            '~' => escaped += "\\textasciitilde{}",
-            _ if c.is_control() => escaped.push(' '),
-            _ => escaped.push(c),
+        match symbol(c) {
+            Some(symbol) => tex.extend(["}", symbol, "\\", command, "{"]),
+            None if c.is_control() => tex.push(' '),
+            None => tex.push(c),
         }
     }
-    escaped
+    tex
+}
+
+/// How math shows a character that means something to TeX.
+fn symbol(c: char) -> Option<&'static str> {
+    Some(match c {
+        '%' => "\\%",
+        '#' => "\\#",
+        '&' => "\\&",
+        '_' => "\\_",
+        '$' => "\\$",
+        '{' => "\\{",
+        '}' => "\\}",
+        '\\' => "{\\backslash}",
+        '^' => "\\hat{}",
+        '~' => "{\\sim}",
+        _ => return None,
+    })
 }

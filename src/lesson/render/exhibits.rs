@@ -114,8 +114,7 @@ impl Exhibitor<'_, '_> {
         self.page.start();
         let range =
             self.page.append(&format!("![{}]({beside})", markdown::escape_link_text(&drawing.figure.description)));
-        let experiment = words.results.experiment.name.clone();
-        self.page.document.charts.push(ShownChart { range, name, experiment, drawing });
+        self.page.document.charts.push(ShownChart { range, name, drawing });
         Ok(())
     }
 
@@ -158,7 +157,6 @@ impl Exhibitor<'_, '_> {
         self.page.document.tables.push(ShownTable {
             range: start..self.page.end(),
             name,
-            experiment: words.results.experiment.name.clone(),
             headings: text.headings,
             setting_columns: settings.count(),
             rows,

@@ -66,9 +66,8 @@ impl Lesson {
         let mended = emphasis::mend(&document.body);
         document.edit(mended.into_iter().map(|(range, text)| Replacement { range, text }).collect());
         let end = document.body.trim_end().len();
-        let last_line_end = if end == 0 { "" } else { "\n" };
         document.edit(vec![Replacement { range: end..document.body.len(), text: String::new() }]);
-        document.body += last_line_end;
+        document.body.push('\n');
         document.front_matter = self.front_matter.write(edition.locale.tag(), &texts);
         document.summary = Summary::of_yaml(&document.front_matter);
         Rendered { document, claims_used, shown, diagnostics }

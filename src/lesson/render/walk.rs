@@ -85,9 +85,9 @@ impl Walker<'_> {
         };
         let place = if position.place == Place::Paragraph { prose.place } else { position.place };
         let position = Position { place, locale, paragraph: Fingerprint::of(prose.id.as_bytes()), ..position };
-        let opened = self.writer.open_prose(position);
+        let start = if position.is_taken { self.writer.page.start() } else { 0 };
         self.nodes(translation.as_deref().unwrap_or(&prose.nodes), position);
-        self.writer.close_prose(opened, prose, wording, entry.span, position);
+        self.writer.close_prose(start, prose, wording, entry.span, position);
     }
 
     fn block(&mut self, block: &Block, position: Position<'_>) -> Result<(), Problem> {

@@ -64,12 +64,6 @@ pub struct Position<'a> {
     pub in_code: bool,
 }
 
-/// A block of prose whose text is being written.
-pub struct OpenProse {
-    id: String,
-    start: usize,
-}
-
 /// A claim whose text is being written.
 pub struct OpenGuard {
     text: GuardedText,
@@ -234,20 +228,16 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    pub fn open_prose(&mut self, position: Position<'_>) -> OpenProse {
-        let start = if position.is_taken { self.page.start() } else { 0 };
-        OpenProse { id: self.id("#prose", position), start }
-    }
-
+    /// Records a block of prose that was written from `start` on.
     pub fn close_prose(
         &mut self,
-        open: OpenProse,
+        start: usize,
         prose: &Prose,
         wording: Wording,
         entry: Option<Span>,
         position: Position<'_>,
     ) {
-        if !position.is_taken || self.page.end() == open.start {
+        if !position.is_taken || self.page.end() == start {
             return;
         }
         let mark = (wording == Wording::Fallback).then(|| {
@@ -261,10 +251,7 @@ impl<'a> Writer<'a> {
         });
         if !position.in_code {
             self.page.document.blocks.push(ProseBlock {
-                range: open.start..self.page.end(),
-                id: open.id,
-                context: position.context.into(),
-                source: prose.id.as_str().into(),
+                range: start..self.page.end(),
                 span: prose.span.clone(),
                 wording,
                 mark,

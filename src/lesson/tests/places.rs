@@ -20,7 +20,7 @@ fn a_number_in_math_is_tex() {
         ("$p = {{quarter}}$'ten $h = {{share}}$", "$p = 0{,}25$'ten $h = \\%71$"),
         (
             "$\\text{oran {{quarter}} }$ $x = {{text}}$ ${{{text}}}$",
-            "$\\text{oran 0,25 }$ $x = \\text{a\\_b c}$ ${a_b c}$",
+            "$\\text{oran 0,25 }$ $x = \\text{a}\\_\\text{b c}$ ${a_b c}$",
         ),
         ("{{quarter}}$-{{quarter}}$ ve ${{quarter}}-${{quarter}}", "0,25$-0,25$ ve $0,25-$0,25"),
         ("!!! tip\n\n    $p = {{quarter}}$ {{text}}", "!!! tip\n\n    $p = 0{,}25$ a_b c"),
