@@ -7,6 +7,7 @@ pub(super) mod metrics;
 mod replay;
 mod shortcuts;
 mod simulation;
+mod simulator;
 mod steps;
 #[cfg(test)]
 pub(super) mod tests;

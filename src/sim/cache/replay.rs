@@ -2,7 +2,7 @@
 
 use super::Cache;
 use super::metrics::Tally;
-use super::simulation::{self, Simulator};
+use super::simulator::{self, Simulator};
 use crate::diagnostic::Problem;
 use crate::sim::Run;
 use crate::sim::workload::Operation;
@@ -20,7 +20,7 @@ impl<'a> Replay<'a> {
     pub fn new(cache: &'a Cache, run: &Run<'a>) -> Result<Self, Problem> {
         let operations = run.workload.as_slice();
         Ok(Self {
-            simulator: simulation::start(cache, cache.setup(run))?,
+            simulator: simulator::start(cache, cache.setup(run))?,
             operations,
             position: 0,
             warm_up_end: cache.warm_up_end(run.workload)?,
