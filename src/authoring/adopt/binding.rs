@@ -181,7 +181,10 @@ impl<'a> Binder<'a> {
         let Some((printout, range)) = candidate.printed() else { return Ok((true, Vec::new())) };
         let gone = "the program no longer prints its line";
         let running = self.programs.iter().find(|running| running.program.name == printout.program).ok_or(gone)?;
-        let now = candidate.address().and_then(|(_, address)| address.number_in(&running.output)).ok_or(gone)?;
+        let now = match running.has_changed {
+            true => candidate.address().and_then(|(_, address)| address.number_in(&running.output)).ok_or(gone)?,
+            false => candidate.number,
+        };
         if mention.number.in_words && now.whole().is_none() {
             return Err("the program now prints a fraction here, which has no words");
         }

@@ -78,7 +78,7 @@ impl<'a> Drafter<'a> {
         let draft = Draft {
             experiment: Some(text).filter(|text| may_add_values && !text.is_empty()),
             template: Template::new(lesson, edits.iter()),
-            keeps_text: !programs.iter().any(Running::has_changed),
+            keeps_text: !programs.iter().any(|running| running.has_changed),
             verdicts,
             proposals,
         };

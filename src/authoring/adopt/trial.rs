@@ -31,6 +31,8 @@ pub struct Running {
     /// Its part of the experiment file.
     pub section: String,
     pub output: String,
+    /// Whether that is not what was pasted.
+    pub has_changed: bool,
 }
 
 impl<'a> Trial<'a> {
@@ -76,10 +78,8 @@ impl<'a> Trial<'a> {
             let own = Running {
                 program: program.clone(),
                 files: programs.versions[program.version].clone(),
-                section,
-                output,
-            };
-            if own.has_changed() {
+                section, has_changed: lines(&output) != lines(&program.pasted.text), output };
+            if own.has_changed {
                 let problem =
                     Problem::new(format!("`{}` no longer prints this{}", program.command(), own.differences()));
                 if !own.resembles_pasted() {
@@ -150,10 +150,6 @@ impl Running {
     /// What was pasted, since the lesson's numbers were copied from that.
     pub fn printout(&self, prose: &Prose) -> Printout<'_> {
         Printout::new(&self.program.name, &self.program.pasted.text, prose.numbers())
-    }
-
-    pub fn has_changed(&self) -> bool {
-        lines(&self.output) != lines(&self.program.pasted.text)
     }
 
     /// Whether `{{output}}` gives the pasted text back to the byte.

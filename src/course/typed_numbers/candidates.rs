@@ -130,7 +130,7 @@ impl<'a> Candidate<'a> {
 
     pub fn address(&self) -> Option<(&'a Printout<'a>, Address)> {
         let (printout, range) = self.printed()?;
-        Some((printout, Address::of(printout.text, range, printout.notation)?))
+        Some((printout, printout.address_of(range)?))
     }
 }
 

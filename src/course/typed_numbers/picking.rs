@@ -29,25 +29,25 @@ impl Address {
         let headings = headings(above.lines().rev(), notation);
         let ends = self::headings(below.lines(), notation);
 
+        let mut scopes = vec![(None, None)];
+        scopes.extend(headings.iter().map(|under| (Some(under), None)));
+        for until in ends.iter().take(3) {
+            scopes.extend(headings.iter().take(6).map(|under| (Some(under), Some(until))));
+        }
+
         // Words survive a new measurement and numbers may not, so a heading is tried before a number is spelled out.
         for spelled_out in 0..=(index + 1).min(3) {
-            let mut scopes = vec![(None, None)];
-            scopes.extend(headings.iter().map(|under| (Some(under), None)));
-            scopes.extend(
-                ends.iter()
-                    .take(3)
-                    .flat_map(|until| headings.iter().take(6).map(move |under| (Some(under), Some(until)))),
-            );
-            for (under, until) in scopes {
-                for start in starts(line, spelled_out, notation) {
-                    let (under, until) = (under.cloned(), until.cloned());
-                    let mut address = Self { start, place: 0, under, until, notation };
-                    let places = [index + 1 - spelled_out, index + 1].map(|place| place as i64);
-                    for place in places {
-                        address.place = place;
-                        if address.pick().find(output).is_ok_and(|(found, _)| found == *number) {
-                            return Some(address);
-                        }
+            // No heading stands between two rows that touch, so what starts both is not worth trying.
+            let touching = [above.lines().next_back(), below.lines().next()].into_iter().flatten();
+            let shared: Vec<String> = touching.flat_map(|other| starts(&regular(other), spelled_out, notation)).collect();
+            let mut own = starts(line, spelled_out, notation);
+            own.retain(|start| !shared.contains(&regular(start)));
+            for (under, until) in &scopes {
+                for start in &own {
+                    let (under, until, place) = (under.cloned(), until.cloned(), (index + 1 - spelled_out) as i64);
+                    let address = Self { start: start.clone(), place, under, until, notation };
+                    if address.pick().find(output).is_ok_and(|(found, _)| found == *number) {
+                        return Some(address);
                     }
                 }
             }
@@ -69,6 +69,11 @@ impl Address {
     }
 }
 
+/// Without the padding of `size= 100`, which would tell it from `size=1600` only until one of them changes.
+fn regular(line: &str) -> String {
+    line.split('=').map(str::trim_start).collect::<Vec<_>>().join("=")
+}
+
 /// Ways to name the nearest of these lines that are more words than numbers.
 fn headings<'a>(lines: impl Iterator<Item = &'a str>, notation: Notation) -> Vec<String> {
     let is_heading = |line: &&str| {
@@ -79,7 +84,7 @@ fn headings<'a>(lines: impl Iterator<Item = &'a str>, notation: Notation) -> Vec
         words >= numbers.len().max(1) && !is_result
     };
     let mut names = Vec::new();
-    for line in lines.filter(is_heading).take(MOST_HEADINGS_TRIED) {
+    for line in lines.filter(|line| line.contains(char::is_alphabetic)).filter(is_heading).take(MOST_HEADINGS_TRIED) {
         for spelled_out in 0..2 {
             let starts = starts(line, spelled_out, notation);
             // A few words read better than a whole line, which is the surest to be unique.

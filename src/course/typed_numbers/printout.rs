@@ -1,11 +1,13 @@
 //! The layout of what a program printed: the row, column and title that each number stands under.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use unicode_width::UnicodeWidthStr;
 
+use super::picking::Address;
 use crate::expr::Number;
 use crate::expr::printed::{Notation, Thousands, numbers_in};
 use crate::locale::TypedNumber;
@@ -28,6 +30,8 @@ pub struct Printout<'a> {
     pub program: &'a str,
     pub text: &'a str,
     pub notation: Notation,
+    /// Those that were asked for, by where their numbers start. Finding one reads the whole output.
+    addresses: RefCell<HashMap<usize, Option<Address>>>,
 }
 
 impl<'a> Printout<'a> {
@@ -48,7 +52,13 @@ impl<'a> Printout<'a> {
             // Every text can be read as digits between commas, so that needs the lesson's numbers to speak for it.
             (Reverse(found.len()), notation.thousands == Thousands::None, unreadable)
         };
-        Self { program, text, notation: NOTATIONS.into_iter().min_by_key(misfit).unwrap_or_default() }
+        let notation = NOTATIONS.into_iter().min_by_key(misfit).unwrap_or_default();
+        Self { program, text, notation, addresses: RefCell::default() }
+    }
+
+    pub fn address_of(&self, number: &Range<usize>) -> Option<Address> {
+        let find = || Address::of(self.text, number, self.notation);
+        self.addresses.borrow_mut().entry(number.start).or_insert_with(find).clone()
     }
 }
 
@@ -57,7 +67,7 @@ pub struct Printed<'a> {
     pub number: Number,
     /// Its bytes in the output.
     pub range: Range<usize>,
-    /// The index of its line.
+    /// The index of its line, or of the title that makes one row of several lines.
     pub line: usize,
     /// What its line is about: the cells that name a table's row, or the words that open a sentence.
     pub row: String,
@@ -77,54 +87,87 @@ struct Line<'a> {
 }
 
 pub fn read(output: &str, notation: Notation) -> Vec<Printed<'_>> {
-    let mut printed = Vec::new();
-    let (mut title, mut header): (&str, Option<Line<'_>>) = ("", None);
-    let mut next_offset = 0;
+    let mut reader = Reader { notation, printed: Vec::new(), title: "", header: None, header_line: 0, has_rows: false };
+    let mut offset = 0;
     for (index, text) in output.split('\n').enumerate() {
-        let offset = next_offset;
-        next_offset += text.len() + 1;
-        if !text.contains(char::is_alphanumeric) {
-            // A blank line ends a table, and a rule under its header doesn't.
-            if text.trim().is_empty() {
-                title = header.take().map_or(title, |header| if header.cells.len() == 1 { header.text } else { "" });
-            }
-            continue;
+        if text.trim().is_empty() {
+            reader.end_section();
+        } else if text.contains(char::is_alphanumeric) {
+            reader.read_line(index, offset, text);
         }
-        let numbers = numbers_in(text, notation);
+        offset += text.len() + 1;
+    }
+    reader.printed
+}
+
+struct Reader<'a> {
+    notation: Notation,
+    printed: Vec<Printed<'a>>,
+    /// The last line that holds no results and its index, and the one of that kind before it.
+    header: Option<Line<'a>>,
+    header_line: usize,
+    title: &'a str,
+    /// Whether results have followed the header.
+    has_rows: bool,
+}
+
+impl<'a> Reader<'a> {
+    /// A blank line may also stand between a title and what it names.
+    fn end_section(&mut self) {
+        if self.has_rows {
+            (self.header, self.title, self.has_rows) = (None, "", false);
+        }
+    }
+
+    fn read_line(&mut self, index: usize, offset: usize, text: &'a str) {
+        let numbers = numbers_in(text, self.notation);
         if numbers.len() > MOST_NUMBERS_IN_LINE {
-            continue;
+            return;
         }
         let line = Line::new(text, &numbers);
         let is_row = numbers.iter().any(|number| line.cell_filled_by(number).is_some());
+        // A line of results in words, as in `hits: 12`, heads nothing.
+        let may_head = !is_row && !text.trim_matches(['=', ':', ' ']).contains([':', '=']);
+        let is_header = numbers.is_empty() || may_head && (numbers.len() == 1 || line.cells.len() > 1);
+
         for (place, range) in numbers.iter().enumerate() {
-            let Some(number) = notation.parse(&text[range.clone()]) else { continue };
+            let Some(number) = self.notation.parse(&text[range.clone()]) else { continue };
+            let header = self.header.as_ref().filter(|_| !is_header);
             let cell = line.cell_filled_by(range);
-            let heading = cell.zip(header.as_ref()).and_then(|(cell, header)| header.heading_over(&line, cell));
-            let (row, column) = match heading {
+            let heading = cell.zip(header).and_then(|(cell, header)| header.heading_over(&line, cell));
+            let (mut row_id, mut title) = (index, self.title);
+            let (mut row, column) = match heading {
                 Some(heading) => (line.row_name(&numbers), heading.to_owned()),
                 None => words_around(text, &numbers, place),
             };
-            printed.push(Printed {
+            match header {
+                // Lines such as `hits: 12` under one title are the cells of one row.
+                Some(header) if heading.is_none() && row.is_empty() && numbers.len() == 1 => {
+                    (row, row_id, title) = (trimmed(header.text), self.header_line, "");
+                }
+                Some(header) if heading.is_none() => title = header.text,
+                None => title = "",
+                Some(_) => {}
+            }
+            self.printed.push(Printed {
                 number,
                 range: offset + range.start..offset + range.end,
-                line: index,
+                line: row_id,
                 has_percent_sign: has_percent_sign(text, range) || heading.is_some_and(|words| words.contains('%')),
                 is_key: heading.is_some() && cell == Some(0),
                 row,
                 column,
-                title: if heading.is_some() { title } else { header.as_ref().map_or(title, |header| header.text) },
+                title,
             });
         }
-        // A line of results in words, as in `hits: 12`, heads nothing.
-        let heads_rows = !is_row && (numbers.len() <= 1 && !text.contains([':', '=']) || numbers.is_empty());
-        let is_header = !is_row && line.cells.len() > 1 && !text.contains([':', '=']);
-        if (heads_rows || is_header)
-            && let Some(above) = header.replace(line)
-        {
-            title = above.text;
+        if is_header {
+            // A new table under the same title has only its header.
+            let above = self.header.replace(line).filter(|above| !self.has_rows || above.cells.len() == 1);
+            self.title = above.map_or(self.title, |above| above.text);
+            self.header_line = index;
         }
+        self.has_rows = !is_header;
     }
-    printed
 }
 
 fn has_percent_sign(line: &str, number: &Range<usize>) -> bool {
@@ -141,7 +184,7 @@ fn words_around(line: &str, numbers: &[Range<usize>], place: usize) -> (String, 
         let start = place.checked_sub(1).map_or(0, |previous| numbers[previous].end);
         &line[start..numbers.get(place).map_or(line.len(), |number| number.start)]
     };
-    let is_break = |c: char| ",;(".contains(c) || RULES.contains(&c);
+    let is_break = |c: char| ",;(>→".contains(c) || RULES.contains(&c);
     let has_words = |text: &&str| text.contains(char::is_alphabetic);
     let last_part = |gap: &'_ str| {
         let part = gap.trim_end_matches(|c: char| !c.is_alphanumeric()).rsplit(|c| is_break(c) || c == ':').next();
@@ -167,6 +210,7 @@ fn words_around(line: &str, numbers: &[Range<usize>], place: usize) -> (String, 
         None if place == 0 && (after.is_empty() || is_named && numbers.len() == 1) => {
             (String::new(), trimmed(&format!("{before} {after}")))
         }
+        None if place == 0 && gap.trim_end().ends_with('=') => (String::new(), before),
         None if place == 0 => (trimmed(opening), after.to_owned()),
         None if gap_before(0).trim_end().ends_with('=') => {
             (trimmed(&line[..numbers[0].end]), trimmed(&format!("{before} {after}")))
@@ -271,6 +315,8 @@ mod tests {
         assert_eq!(described("lru: hits=5 misses=7"), ["lru/hits", "lru/misses"]);
         assert_eq!(described("lru: 5 hits, 7 misses"), ["lru/hits", "lru/misses"]);
         assert_eq!(described("size=10 hits=5"), ["/size", "size=10/hits"]);
+        assert_eq!(described("size= 10 -> hit %5"), ["/size", "size= 10/hit"]);
+        assert_eq!(described("== cold ==\nhits : 5\n\n== warm ==\n\nhits : 7"), ["cold/hits", "warm/hits"]);
         assert_eq!(described("total time: 12 ms\n40 keys left"), ["/total time ms", "/keys left"]);
     }
 }

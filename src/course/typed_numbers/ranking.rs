@@ -121,18 +121,18 @@ impl<'m> Ranker<'_, 'm> {
         for in_column in columns.iter().take(MOST_COLUMNS) {
             let column = &in_column[0].candidate.column;
             let (column_fit, title) = (context.best_fit(&column.names, &[]), context.fit(&column.title));
-            let prior = self.prior(index, column);
+            let (prior, title_weight) = (self.prior(index, column), if column.is_repeated { 1.0 } else { 0.4 });
             for found in shortlist(in_column, pointed) {
                 let row_id = found.candidate.row_id;
                 let names = row_id.map_or(&[][..], |row_id| &self.matches.rows.names[row_id]);
                 let mut choice = Choice {
                     found,
-                    score: prior + 0.4 * title.score + if found.is_exact { 1.0 } else { 0.0 },
+                    score: prior + title_weight * title.score + if found.is_exact { 1.0 } else { 0.0 },
                     column: column_fit,
                     row: Fit::default(),
                     title,
                     // A number that every row has belongs to none of them.
-                    needs_row: in_column.len() < column.length || column.length == 1 && !names.is_empty(),
+                    needs_row: in_column.len() < column.length || column.kind == Kind::Field,
                     company: row_id.map_or(0.0, |row_id| weight_of(pointed, row_id)),
                 };
                 choice.score += weigh_row(&mut choice, names, &context, mention);
