@@ -152,7 +152,7 @@ impl<'a> Binder<'a> {
         if let Some((_, call)) = candidate.calls(&supply.prefix, rows).first() {
             let as_declared = wording(candidate.number, candidate.column.format);
             if let Some(wording) = as_declared.or_else(|| plain(candidate.number).filter(|_| expression.is_none())) {
-                notes.clear();
+                *notes = Vec::from_iter(suffix_note(&wording));
                 return Ok(Edit { text: wording.text(call), range: wording.range, keeps_text: true });
             }
         }
@@ -168,6 +168,7 @@ impl<'a> Binder<'a> {
         let (form, wording) = found.ok_or("no tag prints it the way it is typed")?;
         let (keeps_text, own_notes) = self.compare_with_run(mention, candidate)?;
         *notes = own_notes;
+        notes.extend(suffix_note(&wording));
         let name = values.name(&expression, form, &wishes(candidate, rows));
         Ok(Edit { text: wording.text(&name), range: wording.range, keeps_text })
     }
@@ -198,4 +199,9 @@ impl<'a> Binder<'a> {
         }
         Ok((is_same, notes))
     }
+}
+
+fn suffix_note(wording: &Wording) -> Option<String> {
+    let note = "its suffix seems misspelled, and is kept as typed; without the backslash it would follow the number";
+    wording.has_fixed_suffix().then(|| note.to_owned())
 }

@@ -72,6 +72,9 @@ pub struct Finding {
 /// Writes all the files or none. What it finds on the way goes to `diagnostics`.
 pub fn adopt(project: &Project, options: &Options<'_>, diagnostics: &mut Diagnostics) -> Result<Adoption, Diagnostics> {
     let (source, locale) = read_lesson(project, options.lesson, options.language, MAX_FILE_MIB)?;
+    if source.text().trim().is_empty() {
+        return Err(Problem::new(format!("{} is empty", source.name())).hint("name the lesson's Markdown file").into());
+    }
     let name = new_name(project, options)?;
     let base = options.experiment.map(|base| project.run(base, &RunOptions::default())).transpose()?;
     let base = base.as_ref().map(|measured| &measured.results);

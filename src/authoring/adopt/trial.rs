@@ -5,6 +5,8 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::experiment::{Folders, program_section};
 use super::programs::{File, Program, Programs};
 use crate::course::layout::{self, EXPERIMENTS, experiment_of, template_of};
@@ -78,7 +80,10 @@ impl<'a> Trial<'a> {
             let own = Running {
                 program: program.clone(),
                 files: programs.versions[program.version].clone(),
-                section, has_changed: lines(&output) != lines(&program.pasted.text), output };
+                section,
+                has_changed: !read_alike(&output, &program.pasted.text),
+                output,
+            };
             if own.has_changed {
                 let problem =
                     Problem::new(format!("`{}` no longer prints this{}", program.command(), own.differences()));
@@ -146,10 +151,17 @@ fn lines(text: &str) -> Vec<&str> {
     text.trim_end().lines().map(str::trim_end).skip_while(|line| line.is_empty()).collect()
 }
 
+/// Pasting may also change the kind or number of spaces, and the Unicode form of accents.
+fn read_alike(one: &str, other: &str) -> bool {
+    let words = |line: &str| line.split_whitespace().map(|word| word.nfc().collect()).collect::<Vec<String>>();
+    lines(one).into_iter().map(words).eq(lines(other).into_iter().map(words))
+}
+
 impl Running {
-    /// What was pasted, since the lesson's numbers were copied from that.
+    /// What the lesson's numbers were copied from.
     pub fn printout(&self, prose: &Prose) -> Printout<'_> {
-        Printout::new(&self.program.name, &self.program.pasted.text, prose.numbers())
+        let text = if self.has_changed { &self.program.pasted.text } else { &self.output };
+        Printout::new(&self.program.name, text, prose.numbers())
     }
 
     /// Whether `{{output}}` gives the pasted text back to the byte.

@@ -48,6 +48,11 @@ impl Wording {
         Typed { lesson, mention, locale }.wording(Helper::Plain, number, Format::default())
     }
 
+    /// Whether its suffix is one that we would spell otherwise, and so can't follow the number.
+    pub fn has_fixed_suffix(&self) -> bool {
+        self.suffix.contains('\\')
+    }
+
     /// `call` is the inside of the number's own tag.
     pub fn text(&self, call: &str) -> String {
         let inside = match self.helper {
@@ -157,7 +162,8 @@ impl Typed<'_> {
 }
 
 fn leading_word(text: &str) -> &str {
-    &text[..text.len() - text.trim_start_matches(char::is_alphabetic).len()]
+    let is_letter = |c: char| c.is_alphabetic() || unicode_normalization::char::is_combining_mark(c);
+    &text[..text.len() - text.trim_start_matches(is_letter).len()]
 }
 
 /// Skips what ends emphasis, code, math, a quotation, a link or an HTML element.

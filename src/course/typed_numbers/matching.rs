@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::candidates::{self, Candidate, Kind, Rows};
+use super::candidates::{Candidate, Kind, Rows};
 use super::printout::Printout;
 use super::prose::{Mention, Prose};
+use super::walk::walk;
 use crate::expr::Number;
 use crate::locale::TypedNumber;
 use crate::results::Results;
@@ -61,7 +62,7 @@ impl<'a> Matches<'a> {
         let spelling_count = spellings.iter().max().map_or(0, |last| last + 1);
         let mut found: Vec<BTreeMap<usize, InColumn<'a>>> = vec![BTreeMap::new(); spelling_count];
         let mut candidate_count = 0;
-        let rows = candidates::walk(results, printouts, |candidate| {
+        let rows = walk(results, printouts, |candidate| {
             candidate_count += 1;
             for reading in sought.iter().flat_map(|sought| sought.near(candidate.number)) {
                 if let Some(matched) = reading.compare(&candidate) {

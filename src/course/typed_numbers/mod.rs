@@ -14,6 +14,7 @@ mod picking;
 mod printout;
 mod prose;
 mod ranking;
+mod walk;
 mod warnings;
 
 pub use candidates::{Candidate, Kind};
@@ -41,7 +42,7 @@ pub fn printouts<'a>(results: &'a Results, prose: &Prose) -> Vec<Printout<'a>> {
 /// Every number of these, with the same rows and columns as in their [`Matches`].
 pub fn all_printed<'a>(printouts: &'a [Printout<'a>]) -> Vec<Candidate<'a>> {
     let mut printed = Vec::new();
-    candidates::walk(None, printouts, |candidate| printed.push(candidate));
+    walk::walk(None, printouts, |candidate| printed.push(candidate));
     printed
 }
 

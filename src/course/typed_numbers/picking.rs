@@ -39,7 +39,8 @@ impl Address {
         for spelled_out in 0..=(index + 1).min(3) {
             // No heading stands between two rows that touch, so what starts both is not worth trying.
             let touching = [above.lines().next_back(), below.lines().next()].into_iter().flatten();
-            let shared: Vec<String> = touching.flat_map(|other| starts(&regular(other), spelled_out, notation)).collect();
+            let shared: Vec<String> =
+                touching.flat_map(|other| starts(&regular(other), spelled_out, notation)).collect();
             let mut own = starts(line, spelled_out, notation);
             own.retain(|start| !shared.contains(&regular(start)));
             for (under, until) in &scopes {

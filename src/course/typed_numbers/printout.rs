@@ -1,7 +1,7 @@
 //! The layout of what a program printed: the row, column and title that each number stands under.
 
-use std::cmp::Reverse;
 use std::cell::RefCell;
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 

@@ -32,14 +32,15 @@ pub fn report(course: &Course, diagnostics: &mut Diagnostics) {
 fn sources<'a>(lesson: &'a Lesson, partials: &'a Partials) -> Vec<&'a Arc<Source>> {
     let (mut sources, mut met, mut pending) = (vec![&lesson.source], HashSet::new(), vec![&lesson.body]);
     while let Some(nodes) = pending.pop() {
-        walk(nodes, &mut |node| match node {
-            Node::Partial { call, .. } if met.insert(call.name()) => {
-                pending.extend(partials.0.get(call.name()).into_iter().flatten());
+        walk(nodes, &mut |node| {
+            if let Some(name) = node.included_partial().filter(|name| met.insert(*name)) {
+                pending.extend(partials.0.get(name).into_iter().flatten());
             }
-            Node::Prose(prose) if sources.last().is_some_and(|last| !Arc::ptr_eq(last, prose.span.source())) => {
+            if let Node::Prose(prose) = node
+                && sources.last().is_some_and(|last| !Arc::ptr_eq(last, prose.span.source()))
+            {
                 sources.push(prose.span.source());
             }
-            _ => {}
         });
     }
     sources

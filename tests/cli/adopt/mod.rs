@@ -123,6 +123,12 @@ fn each_way_of_typing_a_number_is_kept_and_follows() {
 }
 
 #[test]
+fn a_misspelled_suffix_is_kept_and_pointed_out() {
+    let (_, outcome) = adopted(&printing("ıska: 57815", "Iska 57.815'den iner."), "tr");
+    outcome.prints(&["{{iska}}\\'den", "suffix seems misspelled"]);
+}
+
+#[test]
 fn a_number_that_is_equal_by_chance_stays_typed() {
     let output = "policy  evictions  hits  size\nlru             3    20  1000\nfifo            2    95  2024";
     let prose = "There are three ways, and two of them take 20 minutes. In 2024, 1,000 students read one book with \
@@ -203,6 +209,8 @@ fn nothing_is_overwritten_and_a_refusal_writes_nothing() {
         assert!(file.starts_with("experiments/lesson/") || !project.has("experiments/lesson"));
     }
     let project = bare_project();
+    project.write("empty.md", "\n");
+    project.deney(&["adopt", "empty.md", "--lang", "en"]).exits(2).says(&["empty.md is empty"]);
     project.write("README.md", &lesson);
     project.deney(&["adopt", "README.md", "--lang", "en"]).exits(2).says(&["--name"]);
     project

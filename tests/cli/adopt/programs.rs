@@ -71,3 +71,13 @@ fn a_name_with_a_folder_keeps_the_files_together() {
     project.deney(&["build", "--allow-commands"]).succeeds();
     assert_eq!(last_line(&project.read("output/en/ölçüm/ilk ders.md")), "12 hits.");
 }
+
+#[test]
+fn output_that_pasting_has_respaced_or_decomposed_is_still_the_programs() {
+    let lesson = printing("ölçü  sayı: 4817", "Sayı 4.817 olur.");
+    let project = bare_project();
+    adopt(&project, &replaced(&lesson, "```\nölçü  sayı", "```\no\u{308}lçü\u{a0}sayı"), "tr")
+        .succeeds()
+        .prints(&["1 bound"]);
+    assert_eq!(super::body(&built(&project, "tr")), super::body(&lesson));
+}
