@@ -128,6 +128,16 @@ fn an_export_replaces_only_its_own_files_and_stops_at_a_false_claim() {
     project.deney(&["export", "--to", "hugo", "templates"]).exits(2).says(&["overlaps"]);
 }
 
+#[test]
+fn prices_are_not_formulas() {
+    let body = "$5-$10, **${{small.misses}}**-${{keys}}, \\$a\\$ ve $x$\n\n::: note $5-$10\n:::\n";
+    let project = Project::with(EXPERIMENT, body);
+    project.deney(&["export", "--to", "mkdocs", "out"]).succeeds();
+    let page = project.read("out/docs/tr/size.md");
+    assert_contains(&page, &["$5-$10, **$2.000**-$10, $a$ ve <span><math", "!!! note \"$5-$10\""]);
+    assert_eq!(page.matches("<math").count(), 1);
+}
+
 /// A built page.
 #[derive(Default)]
 struct Page {

@@ -75,7 +75,7 @@ pub fn find(body: &str, markers: &[usize]) -> Places {
                 finder.set(range.clone(), &Syntax::CodeBlock(None))
             }
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => finder.fenced(range.clone(), info),
-            Event::InlineMath(_) if is_money(body, &range) => {}
+            Event::InlineMath(_) if template::blocks::is_money(body, &range) => {}
             Event::InlineMath(_) | Event::DisplayMath(_) => finder.set(range.clone(), &Syntax::Math),
             Event::InlineHtml(_) => finder.set(range.clone(), &Syntax::HtmlTag),
             Event::Start(Tag::HtmlBlock) => finder.html(range.clone()),
@@ -92,12 +92,6 @@ pub fn find(body: &str, markers: &[usize]) -> Places {
         template::blocks::layout(body, &[]).math.into_iter().for_each(|math| finder.set(math, &Syntax::Math));
     }
     Places { of_markers: finder.places, has_link_definitions }
-}
-
-/// As on GitHub, the dollars of `5$'dan 6$'a` and `$5–$6` open no math.
-fn is_money(body: &str, math: &Range<usize>) -> bool {
-    body[..math.start].ends_with(|c: char| c.is_ascii_digit())
-        || body[math.end..].starts_with(|c: char| c.is_ascii_digit())
 }
 
 struct Finder<'a> {

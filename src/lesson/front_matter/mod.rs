@@ -10,11 +10,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub use self::quoting::quoted;
-use self::yaml::Scalar;
+use self::yaml::{LANGUAGE, Scalar};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Source, Span};
 use crate::template;
 
-const LANGUAGE: &str = "language";
 const ORDER: &str = "order";
 const TRANSLATED: [&str; 3] = ["title", "description", "course"];
 const EXAMPLE: &str = "start the template with these lines:\n---\ntitle: A title\nlanguage: en\n---";

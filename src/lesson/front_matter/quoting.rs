@@ -2,12 +2,12 @@
 
 use saphyr_parser::ScalarStyle;
 
-use super::yaml::Scalar;
+use super::yaml::{LANGUAGE, Scalar};
 
 /// `typed` is how the template has it.
 pub(super) fn rewrite(scalar: &Scalar, typed: &str, text: &str) -> String {
     // A reader of YAML 1.1 takes Norwegian's code for `false`.
-    let is_misread = scalar.key == super::LANGUAGE && scalar.style == ScalarStyle::Plain && is_keyword(text);
+    let is_misread = scalar.key == LANGUAGE && scalar.style == ScalarStyle::Plain && is_keyword(text);
     if text == scalar.value && !scalar.has_tags && !is_misread {
         return typed.to_owned();
     }

@@ -8,6 +8,7 @@ use saphyr_parser::{Event, Parser, ScalarStyle};
 use crate::diagnostic::Problem;
 use crate::template::slips;
 
+pub(super) const LANGUAGE: &str = "language";
 /// Each tag is one character from here on while YAML is parsed, so that `title: {{n}} ways` needs no quotes.
 const FIRST_TAG_MARK: u32 = 0x10_0000;
 /// In search of a fault's cause, since the text is parsed again for each.

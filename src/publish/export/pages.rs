@@ -15,6 +15,7 @@ use crate::lesson::{Edition, Phrase};
 use crate::locale::Locale;
 use crate::publish::markdown::data_file;
 use crate::publish::{Content, contents};
+use crate::template::blocks;
 
 const INDEX: &str = "index";
 
@@ -171,6 +172,9 @@ impl Builder<'_> {
             let is_html = document.body[..link.range.start].ends_with(['"', '\'', '=']);
             let text = self.destination(&link.destination, &format!("{tag}/{name}"), &path, is_html);
             replacements.extend(text.map(|text| Replacement { range: link.range.clone(), text }));
+        }
+        for at in blocks::money_signs(&blocks::outline(&document.body)) {
+            replacements.push(Replacement { range: at..at, text: "\\".to_owned() });
         }
         relinked.edit(replacements);
 

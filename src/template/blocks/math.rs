@@ -1,8 +1,28 @@
-//! Display math, which CommonMark takes for prose.
+//! Math, which CommonMark takes for prose.
 
 use std::ops::Range;
 
+use pulldown_cmark::{Event, Options, Parser};
+
+use super::MARKDOWN;
 use super::lines::Line;
+
+/// As on GitHub, the dollars of `5$'dan 6$'a` and `$5–$6` open no math, although the parser takes them for that.
+pub fn is_money(text: &str, math: &Range<usize>) -> bool {
+    text[..math.start].ends_with(|c: char| c.is_ascii_digit())
+        || text[math.end..].starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// Where those dollars are, in order.
+pub fn money_signs(text: &str) -> Vec<usize> {
+    let mut signs = Vec::new();
+    for (event, range) in Parser::new_ext(text, MARKDOWN | Options::ENABLE_MATH).into_offset_iter() {
+        if matches!(event, Event::InlineMath(_)) && is_money(text, &range) {
+            signs.extend([range.start, range.end - 1]);
+        }
+    }
+    signs
+}
 
 /// Each formula that starts and ends a line, between `$$` and `$$` or `\[` and `\]`.
 pub(super) fn display_math(lines: &[Line<'_>]) -> Vec<Range<usize>> {
@@ -37,7 +57,8 @@ fn formula_length(lines: &[Line<'_>]) -> Option<usize> {
         if let Some((_, after)) = line.text.split_once(closing) {
             // Past a blank line, only a label such as `{#eq-hits}` may follow. Otherwise this is another formula.
             let is_end = after.is_empty() || after.starts_with(" {#") || after.starts_with(" (");
-            return (is_end || !has_blank_line).then_some(index + 1);
+            let is_price = after.starts_with(|c: char| c.is_ascii_digit());
+            return (is_end || !(has_blank_line || is_price)).then_some(index + 1);
         }
         if line.is_fence() || line.text == opening || (has_blank_line && line.text.starts_with('#')) {
             return None;

@@ -22,6 +22,7 @@ pub use container::Container;
 pub use dialects::{Marker, Meaning, Outline};
 pub use former::Former;
 pub use lines::unwrap_lines;
+pub use math::{is_money, money_signs};
 
 use mask::Mask;
 use survey::{Run, Survey};

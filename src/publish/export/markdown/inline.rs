@@ -7,6 +7,7 @@ use pulldown_cmark::{Event, LinkType, Parser, Tag, TagEnd};
 use crate::diagnostic::Problem;
 use crate::publish::export::ExportTool;
 use crate::publish::site::math::mathml;
+use crate::template::blocks::money_signs;
 
 pub(super) struct Inline {
     tool: ExportTool,
@@ -99,7 +100,11 @@ impl Inline {
 
     /// A callout's title. The word before it keeps it from being read as a list or a heading.
     pub fn rewrite(&mut self, markdown: &str) -> String {
-        for event in Parser::new_ext(&format!("a {markdown}"), super::OPTIONS) {
+        let mut paragraph = format!("a {markdown}");
+        for at in money_signs(&paragraph).into_iter().rev() {
+            paragraph.insert(at, '\\');
+        }
+        for event in Parser::new_ext(&paragraph, super::OPTIONS) {
             self.add(&event);
         }
         self.take_cell().get(2..).unwrap_or_default().to_owned()
