@@ -22,7 +22,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 pub use built::Built;
 pub use contents::{Contents, Listed};
 pub use languages::Languages;
-pub use links::Attachment;
 pub use sources::Sources;
 
 use crate::diagnostic::{Diagnostics, Problem, Severity};

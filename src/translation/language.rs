@@ -127,11 +127,12 @@ impl Language {
     /// What the languages that it falls back on have for a text, each after its tag: the nearest of this language,
     /// and the nearest of another.
     pub(super) fn others(&self, context: &str, text: &str) -> Vec<(&str, Typed<'_>)> {
-        let nearest = |is_foreign: bool| {
-            let mut links = self.chain[1..].iter().filter(|link| link.foreign.is_some() == is_foreign);
-            links.find_map(|link| Some((link.locale.tag(), link.translations.as_ref()?.approved(context, text, None)?)))
-        };
-        nearest(false).into_iter().chain(nearest(true)).collect()
+        [false, true].into_iter().filter_map(|is_foreign| self.nearest(is_foreign, context, text)).collect()
+    }
+
+    fn nearest(&self, is_foreign: bool, context: &str, text: &str) -> Option<(&str, Typed<'_>)> {
+        let mut links = self.chain[1..].iter().filter(|link| link.foreign.is_some() == is_foreign);
+        links.find_map(|link| Some((link.locale.tag(), link.translations.as_ref()?.approved(context, text, None)?)))
     }
 }
 
@@ -155,7 +156,11 @@ impl Translator for Language {
             Found::Catalog(link, typed) => {
                 // Another language's faults are its own, and leave this one with the source.
                 let diagnostics = if link.foreign.is_none() { diagnostics } else { &mut Diagnostics::default() };
-                Check::new(typed.entry, source, &link.locale)?.prose(prose, &typed.text, diagnostics)
+                let check = Check::new(typed.entry, source, &link.locale)?;
+                if let Some((via, shown)) = self.nearest(true, context, &prose.id) {
+                    check.against_via(&typed.text, via, &shown.text, diagnostics);
+                }
+                check.prose(prose, &typed.text, diagnostics)
             }
             Found::Source => Some(prose.nodes.clone()),
             Found::Nowhere => None,

@@ -55,6 +55,19 @@ impl<'a> Check<'a> {
         Some(nodes)
     }
 
+    /// A translator who reads the text in the language `via` may leave that standing too.
+    pub fn against_via(&self, translation: &str, via: &str, shown: &str, diagnostics: &mut Diagnostics) {
+        let without_tags = |text: &str| {
+            let mut text = text.to_owned();
+            for tag in template::tag_ranges(&text).into_iter().rev() {
+                text.replace_range(tag, &tags::TAG.to_string());
+            }
+            text
+        };
+        let name = format!("the `{via}` text");
+        self.warn(slips::copied_sentence(&without_tags(shown), &without_tags(translation), &name), diagnostics);
+    }
+
     pub fn label(&self, source: &str, translation: &str, diagnostics: &mut Diagnostics) {
         if translation.contains("{{") && !source.contains("{{") {
             let problem = Problem::new("the translation of a label has a tag, which its source doesn't")

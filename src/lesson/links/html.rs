@@ -21,8 +21,7 @@ pub(super) fn read(html: &str) -> (Vec<String>, Vec<Reference<'_>>) {
             let value = String::from_utf8_lossy(&attribute.value);
             let (start, end) = (attribute.span.start, attribute.span.end.min(html.len()));
             let Some((_, typed)) = html.get(start..end).and_then(|typed| typed.split_once('=')) else { continue };
-            let opened = typed.trim_start().trim_start_matches(['"', '\'']);
-            let (offset, typed) = (end - opened.len(), opened.trim_end().trim_end_matches(['"', '\'']));
+            let (offset, typed) = unquoted(typed, end);
             match name.as_slice() {
                 b"id" | b"name" => anchors.push(value.into_owned()),
                 b"href" | b"src" | b"poster" | b"data" => {
@@ -48,4 +47,13 @@ fn candidates(list: &str, mut offset: usize) -> Vec<Reference<'_>> {
         offset += candidate.len() + 1;
     }
     references
+}
+
+/// An attribute's value alone, and where it starts. `typed` ends at `end`, with whatever closed the value.
+fn unquoted(typed: &str, end: usize) -> (usize, &str) {
+    let typed = typed.trim_start();
+    match typed.chars().next() {
+        Some(quote @ ('"' | '\'')) => (end - typed.len() + 1, typed[1..].split(quote).next().unwrap_or_default()),
+        _ => (end - typed.len(), typed.trim_end().trim_end_matches('>')),
+    }
 }

@@ -15,18 +15,18 @@ const SENTENCE_ENDS: [char; 8] = ['.', '!', '?', ':', '。', '！', '？', '؟']
 const WAIVER: &str = "ignore-same";
 
 /// Names and terms are often the same in two languages, so it takes ordinary words: few if the whole text is a
-/// copy, and more if one sentence is.
-pub(super) fn copied_sentence(source: &str, translation: &str) -> Option<Slip> {
+/// copy, and more if one sentence is. `name` is what the message calls `source`.
+pub(in crate::translation) fn copied_sentence(source: &str, translation: &str, name: &str) -> Option<Slip> {
     let (source, translation) = (plain(source), plain(translation));
     let least_in_whole = if source.ends_with(SENTENCE_ENDS) { 1 } else { 3 };
     let message = if source == translation && source.contains([' ', '。']) && ordinary_words(&source) >= least_in_whole
     {
-        "the translation is a copy of its source".to_owned()
+        format!("the translation is a copy of {name}")
     } else {
         let translated: HashSet<&str> = sentences(&translation).collect();
         let copy =
             sentences(&source).find(|sentence| translated.contains(sentence) && ordinary_words(sentence) >= 3)?;
-        format!("the translation has a sentence of its source: \"{:.60}\"", copy.replace(TAG, "…"))
+        format!("the translation has a sentence of {name}: \"{:.60}\"", copy.replace(TAG, "…"))
     };
     Some(Slip::new(Problem::new(message).hint("translate it, or leave the entry empty until you do")).unless(WAIVER))
 }

@@ -18,11 +18,12 @@ pub(super) fn changed_links(source: &str, translation: &str) -> Vec<Slip> {
         return Vec::new();
     }
     let (wanted, given) = (targets(source), targets(translation));
-    let mut added = given.difference(&wanted);
+    let mut added: Vec<&String> = given.difference(&wanted).collect();
     let mut slips = Vec::new();
     for lost in wanted.difference(&given) {
         let shown = lost.replace(TAG, "…");
-        let slip = match added.next() {
+        let likeliest = (0..added.len()).min_by_key(|index| strsim::levenshtein(added[*index], lost));
+        let slip = match likeliest.map(|index| added.remove(index)) {
             Some(other) => {
                 let problem = Problem::new(format!("the translation links to `{other}`, and its source to `{shown}`"));
                 Slip::new(problem.hint("keep the target as it is, even a heading's: it follows the translation"))
@@ -87,12 +88,26 @@ pub(super) fn unclosed_marks(source: &str, translation: &str) -> Vec<Slip> {
         let in_source = unpaired(source);
         marks.retain(|mark| !in_source.contains(mark));
     }
+    let dollars = |text: &str| text.matches('$').count() - text.matches("\\$").count();
+    if !dollars(translation).is_multiple_of(2) && dollars(translation) + 1 == dollars(source) {
+        marks.insert("$");
+    }
     let slip = |mark: &str| {
         let problem = Problem::new(format!("the translation has a {mark} with no partner, which readers would see"))
             .hint(format!("put one on each side of the words, with no space inside: {mark}words{mark}"));
         Slip::new(problem).at(mark)
     };
     marks.into_iter().map(slip).collect()
+}
+
+/// The entry is the heading's words alone, so its `#` would be printed.
+pub(super) fn heading_marks(source: &str, translation: &str) -> Option<Slip> {
+    let has_marks = |text: &str| {
+        let text = text.trim_start_matches('\\');
+        text.starts_with('#') && text.trim_start_matches('#').starts_with(' ')
+    };
+    let problem = Problem::new("the translation of a heading starts with #, which readers would see");
+    (has_marks(translation) && !has_marks(source)).then(|| Slip::new(problem.hint("write the words alone")).at("#"))
 }
 
 /// CommonMark also refuses some pairs beside punctuation, but those are mended when the lesson is written.

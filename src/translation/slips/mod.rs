@@ -6,6 +6,7 @@ mod markup;
 mod numbers;
 mod swaps;
 
+pub(super) use copies::copied_sentence;
 pub use numbers::check_document;
 pub(super) use numbers::typed_numbers;
 
@@ -51,8 +52,11 @@ pub(super) fn in_prose(pair: &Pair<'_>, place: Place) -> Vec<Slip> {
         slips.extend(markup::changed_links(&source, &translation));
         slips.extend(markup::unclosed_marks(&source, &translation));
     }
+    if place == Place::Heading {
+        slips.extend(markup::heading_marks(&source, &translation));
+    }
     if pair.written_in.language() != pair.target.language() {
-        slips.extend(copies::copied_sentence(&source, &translation));
+        slips.extend(copied_sentence(&source, &translation, "its source"));
         slips.extend(grammar::source_suffixes(pair));
     }
     slips.extend(grammar::missing_forms(pair));

@@ -82,6 +82,16 @@ pub fn check_document(document: &Document, locale: &Locale, diagnostics: &mut Di
 
 fn repeats_unit(printed: &str, after: &str) -> bool {
     let Some((number, unit)) = printed.rsplit_once(' ') else { return false };
+    // How the words for these units begin in many languages.
+    let stems: &[&str] = match unit {
+        "ms" => &["millis", "milis"],
+        "s" => &["second", "sekund", "segund", "saniye"],
+        _ => &[],
+    };
+    let next_word = after.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default().to_lowercase();
+    if number.ends_with(char::is_numeric) && stems.iter().any(|stem| next_word.starts_with(stem)) {
+        return true;
+    }
     let rest = after.strip_prefix(unit).filter(|_| number.ends_with(char::is_numeric));
     rest.is_some_and(|rest| !rest.starts_with(|c: char| c.is_alphanumeric() || c == '\'' || c == '’'))
 }

@@ -187,3 +187,28 @@ fn many_warnings_of_one_kind_do_not_hide_another() {
     assert!(said.find("is broken").unwrap() < said.find("the number 2").unwrap(), "{said}");
     assert_contains(&said, &["… and 57 more like it, at templates/locales/ja.po:"]);
 }
+
+#[test]
+fn a_formula_a_heading_and_a_unit_keep_their_form() {
+    judge(
+        "Burada $a \\cdot b$ olur.\n",
+        "en",
+        &[("It is $a \\cdot b here.", "$ with no partner"), ("So $a \\cdot b$.", "")],
+    );
+    judge("## Karar\n", "en", &[("## The decision", "starts with #"), ("The decision", "")]);
+    let project = Project::with("[values]\nwait = { value = \"= 20\", unit = \"ms\" }\n", "Süre {{wait}} olur.\n");
+    project.deney(&["translate", "de"]).succeeds();
+    translate_paragraph(&project, "de", "Es dauert {{wait}} Millisekunden.");
+    project.deney(&["build"]).succeeds().says(&["with its unit"]);
+}
+
+#[test]
+fn the_via_language_s_words_are_not_left_in() {
+    let project = Project::with(EXPERIMENT, "Iska {{small.misses}} olur ve öyle kalır.\n");
+    let english = "There are {{small.misses}} misses, and so it stays.";
+    project.deney(&["translate", "en"]).succeeds();
+    translate_paragraph(&project, "en", english);
+    project.deney(&["translate", "fr", "--via", "en"]).succeeds();
+    let line = translate_paragraph(&project, "fr", english);
+    project.deney(&["build"]).succeeds().says(&["a copy of the `en` text", &format!("fr.po:{line}:")]);
+}
