@@ -28,8 +28,20 @@ pub fn mathml(tex: &str, is_display: bool) -> Result<String, String> {
         }
     }
     // The converter panics on some malformed TeX.
-    let converted = std::panic::catch_unwind(|| convert(tex, is_display));
+    let converted = std::panic::catch_unwind(|| convert(&with_tight_commas(tex), is_display));
     converted.unwrap_or_else(|_| Err("it is not valid TeX".to_owned())).map(|markup| only_mathml(&markup))
+}
+
+/// TeX puts no space after the comma of `0{,}25`, but the converter would.
+fn with_tight_commas(tex: &str) -> String {
+    let mut pieces = tex.split("{,}");
+    let mut tight = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let is_in_number = tight.ends_with(char::is_numeric) && piece.starts_with(char::is_numeric);
+        tight += if is_in_number { "\\text{,}" } else { "{,}" };
+        tight += piece;
+    }
+    tight
 }
 
 fn convert(tex: &str, is_display: bool) -> Result<String, String> {

@@ -54,8 +54,8 @@
   /** @param {Claim} claim */
   const describeClaim = ({ name, holds, formula, evidence, command }) => {
     const facts = evidence.map(({ label, spelling, row, text }) => {
-      const name = label === spelling || row.length > 0 ? [] : [make("bdi", "spelling", spelling)];
-      return make("li", "", `${label}: `, make("bdi", "figure", text), " ", ...settings(row), ...name);
+      const source = label === spelling || row.length > 0 ? [] : [make("bdi", "spelling", spelling)];
+      return make("li", "", `${label}: `, make("bdi", "figure", text), " ", ...settings(row), ...source);
     });
     const list = make("dl", "", ...entry(words.claim, code(`${name} = ${formula}`)));
     if (facts.length > 0) list.append(...entry(words.evidence, make("ul", "", ...facts)));
