@@ -8,6 +8,7 @@ use super::OPTIONS;
 use super::marks::{Edit, Marks};
 use crate::publish::site::html::escape;
 use crate::publish::site::words::{self, Words};
+use crate::template::blocks::money_signs;
 
 /// Each round rewrites one level of callouts whose bodies are indented.
 const DEEPEST: usize = 6;
@@ -59,7 +60,9 @@ pub(super) fn rewrite(markdown: &str, marks: &mut Marks, words: &Words) -> Strin
         }
         markdown = marks.edit(&markdown, edits);
     }
-    markdown
+    // The parser would take `$5-$10` for a formula.
+    let backslashes = money_signs(&markdown).into_iter().map(|at| (at..at, "\\".to_owned()));
+    marks.edit(&markdown, backslashes.collect())
 }
 
 fn lines(markdown: &str) -> Vec<Line<'_>> {

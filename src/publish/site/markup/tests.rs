@@ -82,6 +82,7 @@ fn formulas_become_mathml_or_stay_as_their_source() {
     assert_has(&html("$\\frac{1}{2} < 71\\%$"), &["<mfrac>", "&lt;", "%"]);
     assert_has(&html("$$\na\n\n- b\n$$\n"), &["display=\"block\"", "<mi>b</mi>"]);
     assert_has(&html("$0{,}25$"), &["<mn>0</mn><mtext>,</mtext><mn>25</mn>"]);
+    assert_eq!(marked("It costs $5-$10.", &["10"]), "<p>It costs $5-$<q>10</q>!.</p>");
     assert_eq!(html("$5 and $10"), "<p>$5 and $10</p>");
     for tex in ["\\nope", "\\def\\a{\\a}\\a"] {
         let markup = render(&format!("${tex}$"), Marks::default());
