@@ -82,8 +82,8 @@ pub(super) fn read_lesson(
     let file = lesson.display().to_string();
     let source = Disk::folder(Path::new("")).read_text(locate(project, lesson), &file, limit_mib)?;
     let tag = language.map(str::to_owned).or_else(|| Summary::of(source.text()).language).ok_or_else(|| {
-        Problem::new(format!("{file} doesn't say which language it is in, and `1.500` depends on that"))
-            .hint("pass `--lang tr`, say, or put `language: tr` in its front matter")
+        Problem::new(format!("{file} doesn't say which language it is in, which decides how its numbers are read"))
+            .hint("pass its code, as in `--lang en`, or give `language` in its front matter")
     })?;
     Ok((source, Locale::new(&tag)?))
 }
@@ -99,9 +99,9 @@ fn findings(source: &Source, locale: &Locale, results: &Results) -> Vec<Finding>
     let mut columns = ColumnCounter { source, counted_to: 0, column: 1 };
     let mut findings = Vec::new();
     for (mention, choices) in prose.mentions.iter().zip(rank(&prose, &matches)) {
-        // Most numbers in words are no measurement, so one is listed only where it seems to be.
+        // Most numbers in words or with an ending are no measurement, so one is listed only where it seems to be.
         let is_meant = |choice| judge(mention, choice, matches.candidate_count) == Likelihood::Meant;
-        let is_listed = !mention.number.in_words || choices.first().is_some_and(is_meant);
+        let is_listed = !(mention.number.in_words || mention.has_ending) || choices.first().is_some_and(is_meant);
         if !is_listed || !matches!(mention.place, Place::Prose | Place::Cell { .. }) {
             continue;
         }

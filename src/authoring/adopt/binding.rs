@@ -1,6 +1,6 @@
 //! Decides for each typed number which placeholder takes its place, if any does.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use super::template::Edit;
 use super::trial::Running;
@@ -14,6 +14,9 @@ const DOUBT: f64 = 0.4;
 /// How far below the best a choice may be, and still be taken when the best can't.
 const SECOND_BEST: f64 = 0.75;
 const MOST_OTHERS: usize = 3;
+
+/// The mentions that must stay typed, each with the reason.
+pub type Refusals = HashMap<usize, &'static str>;
 
 /// One supply of numbers, matched with the lesson's.
 pub struct Supply<'a> {
@@ -72,13 +75,12 @@ pub struct Binder<'a> {
 }
 
 impl<'a> Binder<'a> {
-    /// The mentions in `refused` were tried, and changed the lesson's text.
-    pub fn verdicts(&self, refused: &HashSet<usize>, values: &mut Values) -> Vec<Verdict<'a>> {
+    pub fn verdicts(&self, refused: &Refusals, values: &mut Values) -> Vec<Verdict<'a>> {
         let mut verdicts = Vec::new();
         for index in 0..self.prose.mentions.len() {
             let mut verdict = Verdict::default();
             for supply in self.supplies {
-                let own = self.verdict(index, supply, refused.contains(&index), values);
+                let own = self.verdict(index, supply, refused.get(&index).copied(), values);
                 if verdict.binding.is_none() && (own.binding.is_some() || !verdict.is_in_doubt) {
                     verdict = own;
                 }
@@ -91,7 +93,13 @@ impl<'a> Binder<'a> {
         verdicts
     }
 
-    fn verdict(&self, index: usize, supply: &'a Supply<'a>, is_refused: bool, values: &mut Values) -> Verdict<'a> {
+    fn verdict(
+        &self,
+        index: usize,
+        supply: &'a Supply<'a>,
+        refusal: Option<&'static str>,
+        values: &mut Values,
+    ) -> Verdict<'a> {
         let (mention, choices) = (&self.prose.mentions[index], &supply.choices[index]);
         let likelihood = |choice: &Choice<'_>| judge(mention, choice, supply.matches.candidate_count);
         let described = |choices: Vec<&Choice<'_>>| {
@@ -103,9 +111,9 @@ impl<'a> Binder<'a> {
             if likelihood(choice) < Likelihood::Meant || choice.score < best.score - SECOND_BEST {
                 continue;
             }
-            let edit = match is_refused {
-                true => Err("a placeholder here would change the lesson's text"),
-                false => self.edit(mention, choice, supply, values, &mut verdict.notes),
+            let edit = match refusal {
+                Some(reason) => Err(reason),
+                None => self.edit(mention, choice, supply, values, &mut verdict.notes),
             };
             match edit {
                 Ok(edit) => {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::binding::{Binder, Verdict};
+use super::binding::{Binder, Refusals, Verdict};
 use super::experiment::{self, Folders};
 use super::proposals::{Proposal, propose};
 use super::template::{Edit, Template, language_edit};
@@ -37,9 +37,14 @@ pub struct Draft<'a> {
 impl<'a> Drafter<'a> {
     /// Builds a draft, and leaves typed each number whose placeholder changes its line. Any other change is an error.
     pub fn verified(&self, trial: &Trial<'_>) -> Result<Draft<'a>, Diagnostics> {
-        let mut refused = HashSet::new();
+        let mut refused = Refusals::new();
         loop {
             let (draft, unchanged) = self.draft(&refused);
+            let halves = self.halves_of_ranges(&draft.verdicts);
+            if !halves.is_empty() {
+                refused.extend(halves.into_iter().map(|index| (index, "the other end of its range is still typed")));
+                continue;
+            }
             let [built, _] = trial.build(draft.experiment.as_deref(), [&unchanged.text, &draft.template.text])?;
             let changed = self.changed_lines(&built);
             let Some((first_line, now)) = changed.first() else { return Ok(draft) };
@@ -48,7 +53,10 @@ impl<'a> Drafter<'a> {
             let refused_before = refused.len();
             for (index, verdict) in draft.verdicts.iter().enumerate() {
                 let line = verdict.binding.as_ref().map(|binding| self.source.line_of(binding.edit.range.start));
-                refused.extend(line.filter(|line| lines.contains(line)).map(|_| index));
+                refused.extend(
+                    line.filter(|line| lines.contains(line))
+                        .map(|_| (index, "a placeholder here would change the lesson's text")),
+                );
             }
             if refused.len() == refused_before {
                 let problem =
@@ -59,8 +67,23 @@ impl<'a> Drafter<'a> {
         }
     }
 
+    /// The bound end of each range such as `20–377` whose other end is not bound.
+    fn halves_of_ranges(&self, verdicts: &[Verdict<'_>]) -> Vec<usize> {
+        let mut halves = Vec::new();
+        for (first, pair) in self.binder.prose.mentions.windows(2).enumerate() {
+            let between = self.source.text().get(pair[0].range.end..pair[1].range.start);
+            match [first, first + 1].map(|index| verdicts[index].binding.is_some()) {
+                _ if !matches!(between, Some("-" | "–" | "--")) => {}
+                [true, false] => halves.push(first),
+                [false, true] => halves.push(first + 1),
+                _ => {}
+            }
+        }
+        halves
+    }
+
     /// Also gives the template without the edits that are meant to change the text.
-    fn draft(&self, refused: &HashSet<usize>) -> (Draft<'a>, Template) {
+    fn draft(&self, refused: &Refusals) -> (Draft<'a>, Template) {
         let Binder { lesson, locale, programs, may_add_values, .. } = self.binder;
         let mut values = Values::new(self.names.clone());
         let verdicts = self.binder.verdicts(refused, &mut values);

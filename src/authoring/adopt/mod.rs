@@ -205,9 +205,11 @@ fn program_blocks(running: &[Running]) -> Vec<std::ops::Range<usize>> {
 fn findings(source: &Source, prose: &Prose, draft: Draft<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for ((mention, verdict), proposal) in prose.mentions.iter().zip(draft.verdicts).zip(draft.proposals) {
-        // Small words and the numbers of a code sample would bury the ones that matter.
+        // Small words, a formula's digits and the numbers of a code sample would bury the ones that matter.
+        let is_in_formula =
+            source.text().get(..mention.range.start).is_some_and(|before| before.ends_with(['{', '^', '_']));
         let is_noise = matches!(mention.place, Place::SourceCode | Place::InlineCode)
-            || (mention.number.in_words && mention.number.value().abs() <= 10.0);
+            || ((mention.number.in_words || is_in_formula) && mention.number.value().abs() <= 10.0);
         if is_noise && verdict.binding.is_none() && !verdict.is_in_doubt && proposal.is_none() {
             continue;
         }

@@ -11,8 +11,8 @@ use crate::expr::printed::Notation;
 use crate::locale::{Locale, TypedNumber};
 use crate::template::tag_ranges;
 
-/// The endings of English ordinals, which make no name of the digits before them.
-const ORDINAL_ENDINGS: [&str; 4] = ["st", "nd", "rd", "th"];
+/// Letters that make no name of the digits before them, as in `13th` and `20k`, each with its power of ten.
+const ENDINGS: [(&str, u8); 7] = [("st", 0), ("nd", 0), ("rd", 0), ("th", 0), ("k", 3), ("K", 3), ("M", 6)];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Place {
@@ -47,6 +47,8 @@ pub struct Mention {
     /// Its bytes in the file.
     pub range: Range<usize>,
     pub place: Place,
+    /// Whether it is typed as `13th` or `20k`.
+    pub has_ending: bool,
     /// Its index in [`Prose::tokens`].
     pub token: usize,
     /// The heading of its table's column.
@@ -187,7 +189,7 @@ impl Reader<'_> {
 
     /// In order, in digits and in words.
     fn numbers_in(&self, passage: &Passage) -> Vec<TypedNumber> {
-        let text = searched_text(passage, self.locale);
+        let text = searched_text(passage);
         let is_code = |number: &TypedNumber| place(passage, number).is_code();
         let mut numbers = match passage.role {
             Role::SourceCode => self.code_locale.numbers_in(&text),
@@ -214,7 +216,12 @@ impl Reader<'_> {
         if in_code.iter().any(has_sure_point) { in_code } else { self.locale.numbers_in(text) }
     }
 
-    fn add_number(&mut self, passage: &Passage, number: TypedNumber, column: Option<Rc<Phrase>>) {
+    fn add_number(&mut self, passage: &Passage, mut number: TypedNumber, column: Option<Rc<Phrase>>) {
+        let ending = ending(&passage.text[number.range.end..]).filter(|_| !number.in_words);
+        if let Some((letter, scale @ 1..)) = ending {
+            number.scale = scale;
+            number.range.end += letter.len();
+        }
         self.add_token(TokenKind::Number(self.prose.mentions.len()));
         self.prose.mentions.push(Mention {
             text: passage.text[number.range.clone()].replace('\n', " "),
@@ -222,6 +229,7 @@ impl Reader<'_> {
             place: place(passage, &number),
             token: self.prose.tokens.len() - 1,
             section: Rc::clone(&self.section),
+            has_ending: ending.is_some(),
             column,
             number,
         });
@@ -284,15 +292,14 @@ fn place(passage: &Passage, number: &TypedNumber) -> Place {
 }
 
 /// The passage's text, with blanks in place of whatever would hide a quantity or be taken for one.
-fn searched_text(passage: &Passage, locale: &Locale) -> String {
+fn searched_text(passage: &Passage) -> String {
     let mut text = String::with_capacity(passage.text.len());
     for word in passage.text.split_inclusive(char::is_whitespace) {
         let is_first = text.is_empty();
         let blanked = match word.find("://").or_else(|| word.find("www.")) {
             Some(address) => address..word.len(),
             None if is_first && passage.role == Role::Heading && is_section_number(word) => 0..word.len(),
-            None if locale.language() == "en" => ordinal_ending(word).unwrap_or(0..0),
-            None => 0..0,
+            None => ending_in(word).unwrap_or(0..0),
         };
         text += &word[..blanked.start];
         text += &" ".repeat(blanked.len());
@@ -307,10 +314,14 @@ fn is_section_number(word: &str) -> bool {
     digits.is_some_and(|digits| digits.chars().all(|c| c.is_ascii_digit() || c == '.'))
 }
 
-/// Of `55,000th`. A small ordinal is a day or a place in a list, and stays a name.
-fn ordinal_ending(word: &str) -> Option<Range<usize>> {
-    let word = word.trim_end_matches(|c: char| !c.is_alphanumeric());
-    let digits = ORDINAL_ENDINGS.iter().find_map(|ending| word.strip_suffix(ending))?;
-    let is_large = digits.ends_with(|c: char| c.is_ascii_digit()) && digits.matches(char::is_numeric).count() > 2;
-    is_large.then_some(digits.len()..word.len())
+/// The ending that the text after some digits starts with.
+fn ending(after: &str) -> Option<(&'static str, u8)> {
+    let is_whole =
+        |letters: &str| after.strip_prefix(letters).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric));
+    ENDINGS.into_iter().find(|(letters, _)| is_whole(letters))
+}
+
+fn ending_in(word: &str) -> Option<Range<usize>> {
+    let start = word.rfind(|c: char| c.is_ascii_digit())? + 1;
+    ending(&word[start..]).map(|(letters, _)| start..start + letters.len())
 }

@@ -123,6 +123,15 @@ fn each_way_of_typing_a_number_is_kept_and_follows() {
 }
 
 #[test]
+fn short_forms_follow_and_a_range_is_never_half_bound() {
+    let prose = "About 20.4K hits and 2.6M reads, on the 13th try. Probes took 20–377, or $\\frac{1}{2}$.";
+    let (project, outcome) = adopted(&printing("hits: 20447\nreads: 2612000\nprobes: 377", prose), "en");
+    outcome.prints(&["the other end of its range", "2 bound, 1 in doubt, 2 still typed"]);
+    project.edit("experiments/lesson/show.sh", "20447", "31200");
+    assert_eq!(last_line(&built(&project, "en")), replaced(prose, "20.4K", "31.2K"));
+}
+
+#[test]
 fn a_misspelled_suffix_is_kept_and_pointed_out() {
     let (_, outcome) = adopted(&printing("ıska: 57815", "Iska 57.815'den iner."), "tr");
     outcome.prints(&["{{iska}}\\'den", "suffix seems misspelled"]);
