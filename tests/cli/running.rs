@@ -8,8 +8,18 @@ use crate::support::{BODY, EXPERIMENT, Outcome, Project, files_under, replaced, 
 
 /// Runs each row of a reference file through the experiment that it was measured with.
 fn reproduces(experiment: &str, reference: &str, first_metric: &str) {
-    let shipped = Project::shipped().read(&format!("experiments/{experiment}.toml"));
-    let project = Project::with(shipped.split("\n[columns]").next().unwrap(), "");
+    let project = Project::shipped();
+    let shipped = project.read(&format!("experiments/{experiment}.toml"));
+    project.write(
+        "experiments/size.toml",
+        shipped
+            .split(
+                "
+[explore]",
+            )
+            .next()
+            .unwrap(),
+    );
     let mut reader = csv::Reader::from_path(repository().join("tests/reference").join(reference)).unwrap();
     let names = reader.headers().unwrap().clone();
     let settings = names.iter().position(|name| name == first_metric).unwrap();

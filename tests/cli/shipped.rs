@@ -32,7 +32,7 @@ fn an_ordinary_edit_reaches_all_three_languages_and_a_large_one_breaks_a_claim()
         assert_contains(&lesson, &[&format!("{}{separator}{:03}", misses / 1000, misses % 1000)]);
     }
     let table = project.deney(&["translate"]).succeeds().stdout;
-    assert!(table.lines().skip(2).all(|row| row.ends_with("|     0 |       0 |")), "{table}");
+    assert!(table.lines().skip(2).all(|row| row.contains("|     0 |       0 |") && row.ends_with(" 0 |")), "{table}");
 
     let before = project.output();
     project.edit("experiments/refresh-ahead.toml", "ttl_s = 8", "ttl_s = 600");
