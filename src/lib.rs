@@ -35,6 +35,8 @@ mod translation;
 
 pub use cli::main;
 pub use diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
+#[doc(hidden)]
+pub use host::Allocator;
 pub use project::{BuildOptions, Measurements, Project, Report, RunOptions, Settings};
 pub use publish::export::ExportTool;
 pub use sim::workload::{Extent, Operation, Workload};

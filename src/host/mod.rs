@@ -1,5 +1,6 @@
 //! The machine: the disk, stored results, threads, programs, Redis and unpacking.
 
+mod allocator;
 pub mod atomic;
 mod command;
 pub mod counterpart;
@@ -15,6 +16,7 @@ pub mod threads;
 mod unpack;
 pub mod watched;
 
+pub use allocator::Allocator;
 pub use disk::Disk;
 
 use crate::sim::ModelKind;

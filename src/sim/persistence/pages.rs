@@ -40,7 +40,7 @@ struct Fork {
 impl Fork {
     fn copy_edge(&mut self, page: u64) -> Result<(), Problem> {
         if self.copied_edges.len() == self.copied_edges.capacity() {
-            self.copied_edges.try_reserve(1).map_err(|_| memory::out_of_memory())?;
+            memory::ask(|| self.copied_edges.try_reserve(1))?;
             memory::check_spare(self.copied_edges.capacity() * size_of::<u64>())?;
         }
         self.copied_pages += u64::from(self.copied_edges.insert(page));

@@ -1,10 +1,30 @@
-//! Arrays that grow with a workload. When the system refuses their memory, that is an error and not an abort.
+//! Arrays that grow with a workload. When the system refuses their memory, that is an error at the workload's place.
+
+use std::cell::Cell;
+use std::collections::TryReserveError;
 
 use crate::diagnostic::Problem;
 
 /// What a large array must leave free. Small allocations cannot fail gently, so they need room of their own.
 const SPARE_BYTES: usize = 16 << 20;
 const LARGE_BYTES: usize = 1 << 20;
+
+thread_local! {
+    static EXPECTS_REFUSAL: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Whether this thread is inside [`ask`]. Anywhere else, a refusal ends the program.
+pub fn expects_refusal() -> bool {
+    EXPECTS_REFUSAL.get()
+}
+
+/// Runs a collection's `try_reserve`.
+pub fn ask(try_reserve: impl FnOnce() -> Result<(), TryReserveError>) -> Result<(), Problem> {
+    EXPECTS_REFUSAL.set(true);
+    let answer = try_reserve();
+    EXPECTS_REFUSAL.set(false);
+    answer.map_err(|_| out_of_memory())
+}
 
 pub fn out_of_memory() -> Problem {
     Problem::new("there is not enough memory for this workload")
@@ -29,7 +49,7 @@ pub fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<(), Problem> {
 #[cold]
 fn grow<T>(items: &mut Vec<T>, more: usize) -> Result<(), Problem> {
     // Growing by half, and not twofold, leaves less unused under a cap on memory.
-    items.try_reserve_exact(more.max(items.len() / 2).max(8)).map_err(|_| out_of_memory())?;
+    ask(|| items.try_reserve_exact(more.max(items.len() / 2).max(8)))?;
     check_spare(items.capacity() * size_of::<T>()).inspect_err(|_| items.shrink_to_fit())
 }
 

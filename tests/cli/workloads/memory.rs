@@ -41,3 +41,11 @@ fn what_does_not_fit_is_an_error_about_memory() {
         capped(&project, 400_000).exits(2).says(&["not enough memory", "size.toml"]);
     }
 }
+
+#[test]
+fn running_out_of_memory_outside_a_workload_is_an_error_too() {
+    let project = project("kind = 'scan'\nkeys = 1\nreads = 1", "kind = 'cache'\ncapacity = 1");
+    project.edit("experiments/size.toml", "[model]", "[data.wide]\npath = 'wide.csv'\nkeys = ['a']\n[model]");
+    project.write("experiments/wide.csv", format!("a,b\n{}", "x,y\n".repeat(4_000_000)));
+    capped(&project, 200_000).exits(2).says(&["not enough memory to go on"]);
+}
