@@ -85,6 +85,17 @@ fn a_false_claim_or_a_hand_edit_leaves_the_site_as_it_was() {
 }
 
 #[test]
+fn the_next_run_forgets_what_a_killed_one_announced() {
+    let project = Project::small();
+    project.deney(&["site"]).succeeds();
+    let list = project.read("site/.deney-files");
+    project
+        .write("site/.deney-files", format!("{list}0123456789abcdef tr/size.html\n0123456789abcdef tr/never.html\n"));
+    project.deney(&["site"]).succeeds();
+    assert_eq!(project.read("site/.deney-files"), list);
+}
+
+#[test]
 fn no_text_becomes_markup() {
     let attack = "</script><img src=x onerror=alert(1)>";
     let experiment =

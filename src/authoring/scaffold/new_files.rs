@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
-use tempfile::NamedTempFile;
+use tempfile::TempPath;
 
 use crate::diagnostic::Problem;
 
@@ -59,18 +59,19 @@ fn holds(path: &Path, contents: &[u8]) -> bool {
     has_length && std::fs::read(path).is_ok_and(|own| own == contents)
 }
 
-fn write_beside(path: &Path, contents: &[u8], made: &mut Vec<PathBuf>) -> io::Result<NamedTempFile<()>> {
+fn write_beside(path: &Path, contents: &[u8], made: &mut Vec<PathBuf>) -> io::Result<TempPath> {
     let folders: Vec<&Path> = path.ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty()).collect();
     for folder in folders.iter().rev().filter(|folder| !folder.exists()) {
         std::fs::create_dir(folder)?;
         made.push(folder.to_path_buf());
     }
-    // `create_new` gives the usual permissions, where a temporary file's would be private. Each is closed at once,
-    // since a lesson may have more pictures than a process may have open files.
-    let folder = folders.first().copied().unwrap_or(Path::new("."));
-    let hidden = tempfile::Builder::new().prefix(".deney-new-").make_in(folder, |path| File::create_new(path))?;
-    let (mut file, path) = hidden.into_parts();
+    // The hidden name follows from the file's, so that the next run clears what a killed one left.
+    let name = blake3::hash(path.file_name().unwrap_or_default().as_encoded_bytes()).to_hex();
+    let hidden = path.with_file_name(format!(".deney-new-{}", &name[..16]));
+    std::fs::remove_file(&hidden).unwrap_or_default();
+    let mut file = File::create_new(&hidden)?;
+    let hidden = TempPath::try_from_path(hidden)?;
     file.write_all(contents)?;
     file.sync_all()?;
-    Ok(NamedTempFile::from_parts((), path))
+    Ok(hidden)
 }

@@ -57,6 +57,22 @@ impl List {
         self.0.insert((file.to_owned(), hash(bytes)));
     }
 
+    /// Forgets the versions that a killed run announced and never wrote, or replaced and never struck off.
+    pub fn tidy(&mut self, folder: &Path) {
+        for file in self.files().map(str::to_owned).collect::<BTreeSet<_>>() {
+            let path = folder.join(&file);
+            if path.symlink_metadata().is_err_and(|error| error.kind() == io::ErrorKind::NotFound) {
+                self.remove(&file);
+            } else if self.entries(&file).count() > 1
+                && let Ok(bytes) = super::read(&path)
+                && self.has_version(&file, &bytes)
+            {
+                self.remove(&file);
+                self.add(&file, &bytes);
+            }
+        }
+    }
+
     pub fn remove(&mut self, file: &str) {
         for entry in self.entries(file).cloned().collect::<Vec<_>>() {
             self.0.remove(&entry);

@@ -201,6 +201,7 @@ impl GeneratedFolder {
                 Err(error) => diagnostics.push(self.cannot_update(path, &error)),
             }
         }
+        list.tidy(&self.path);
         diagnostics.keep(self.save_list(&list, &announced));
         changes
     }

@@ -234,7 +234,10 @@ fn a_run_that_was_killed_before_its_template_is_finished_by_the_next() {
     adopt(&project, RETRIES, "en").succeeds();
     let template = project.read("templates/lesson.md.hbs");
     std::fs::remove_file(project.root.join("templates/lesson.md.hbs")).unwrap();
+    let unfinished = format!("templates/.deney-new-{}", &blake3::hash(b"lesson.md.hbs").to_hex()[..16]);
+    project.write(&unfinished, "half a tem");
     adopt(&project, RETRIES, "en").succeeds();
+    assert!(!project.has(&unfinished));
     assert_eq!(project.read("templates/lesson.md.hbs"), template);
 }
 
