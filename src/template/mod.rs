@@ -5,6 +5,7 @@ mod call;
 mod node;
 pub mod slips;
 mod spacing;
+mod spanning;
 mod syntax;
 mod tag;
 mod tree;
@@ -26,10 +27,13 @@ pub type Locate<'a> = &'a dyn Fn(Range<usize>) -> Span;
 
 /// Parses a lesson's body or a partial.
 pub fn parse(text: &str, locate: Locate<'_>) -> Result<Vec<Node>, Diagnostics> {
-    let tags = spaced_tags(text, Lines::OfFile, locate)?;
-    let places: Vec<TagPlace> = tags.iter().map(SpacedTag::place).collect();
-    let layout = blocks::layout(text, &places);
-    let slips = slips::find(text, &places, &layout, locate);
+    let mut tags = spaced_tags(text, Lines::OfFile, locate)?;
+    spanning::uncover_fences(text, &mut tags);
+    let mut layout = blocks::layout(text, &places(&tags));
+    if spanning::free_from_passages(text, &mut tags, &layout) {
+        layout = blocks::layout(text, &places(&tags));
+    }
+    let slips = slips::find(text, &places(&tags), &layout, locate);
     if slips.fails() {
         return Err(slips);
     }
@@ -43,7 +47,7 @@ pub fn parse_fragment(text: &str, place: Place, locate: Locate<'_>) -> Result<Ve
     let tags = spaced_tags(text, Lines::OfOneBlock, locate)?;
     let mut layout = Layout::default();
     if place != Place::FrontMatter {
-        layout.code = blocks::layout(text, &tags.iter().map(SpacedTag::place).collect::<Vec<_>>()).code;
+        layout.code = blocks::layout(text, &places(&tags)).code;
     }
     tree::build(text, tags, &layout, locate)
 }
@@ -51,6 +55,10 @@ pub fn parse_fragment(text: &str, place: Place, locate: Locate<'_>) -> Result<Ve
 /// Where each tag is, in any text. One that is never closed runs to the end of its line.
 pub fn tag_ranges(text: &str) -> Vec<Range<usize>> {
     syntax::tags(text).map(|tag| tag.range).collect()
+}
+
+fn places(tags: &[SpacedTag]) -> Vec<TagPlace> {
+    tags.iter().map(SpacedTag::place).collect()
 }
 
 fn spaced_tags(text: &str, lines: Lines, locate: Locate<'_>) -> Result<Vec<SpacedTag>, Diagnostics> {

@@ -39,7 +39,7 @@ pub struct Block {
     /// For `{{^name}}` this is empty, and the text is in `otherwise`.
     pub body: Vec<Node>,
     pub otherwise: Option<Vec<Node>>,
-    /// Each of its tags has a line of its own.
+    /// Its tags are no part of a paragraph.
     pub stands_alone: bool,
     pub in_code: bool,
     /// The white space between a loop's items.

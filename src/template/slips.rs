@@ -105,10 +105,12 @@ impl Template<'_> {
         let fence = &opening[..opening.len() - opening.trim_start_matches(mark).len()];
         let (mut is_closed, mut previous) = (false, opening);
         for line in lines {
-            let language = line.strip_prefix(fence).map(|rest| rest.trim_start_matches(mark).trim());
+            let after_tags = line.rsplit_once("}}").filter(|_| line.starts_with("{{")).map_or(line, |(_, rest)| rest);
+            let language = after_tags.strip_prefix(fence).map(|rest| rest.trim_start_matches(mark).trim());
             is_closed = language == Some("");
             // After `{{else}}`, only one of the two openings is published.
-            if language.is_some_and(|language| !language.is_empty()) && !previous.starts_with("{{") {
+            let follows_tag = previous.starts_with("{{") || line.starts_with("{{");
+            if language.is_some_and(|language| !language.is_empty()) && !follows_tag {
                 break;
             }
             previous = line;

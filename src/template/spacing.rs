@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::blocks::{Role, TagPlace};
 use super::tag::{BlockKind, Kind, Tag};
 
-const BLANKS: [char; 2] = [' ', '\t'];
+pub const BLANKS: [char; 2] = [' ', '\t'];
 
 #[derive(Debug)]
 pub struct SpacedTag {
@@ -19,8 +19,10 @@ pub struct SpacedTag {
     pub stands_alone: bool,
     /// For an opening tag: the white space that its block's tags took, and that a loop needs between its items.
     pub between: String,
-    /// It opens or closes an inline partial, or a partial block around one, whose text is no part of the line around it.
-    bounds_definition: bool,
+    /// It is no part of the Markdown on its line: its block holds whole paragraphs or rows, or defines a partial.
+    is_apart: bool,
+    /// For a closing tag: the indices of its block's tags, its own too.
+    pub block: Vec<usize>,
 }
 
 /// Whether a text is a whole file, or one block of prose whose lines are all part of it.
@@ -33,7 +35,7 @@ pub enum Lines {
 impl SpacedTag {
     pub fn place(&self) -> TagPlace {
         let role = match &self.tag.kind {
-            _ if self.bounds_definition => Role::Line(self.extent.clone()),
+            _ if self.is_apart => Role::Line(self.extent.clone()),
             _ if !self.stands_alone => Role::Inline,
             Kind::Open(..) | Kind::Else(_) | Kind::Close | Kind::Comment => Role::Line(self.extent.clone()),
             Kind::Partial(_) => Role::Block,
@@ -41,6 +43,13 @@ impl SpacedTag {
             _ => Role::Inline,
         };
         TagPlace { range: self.tag.range.clone(), role }
+    }
+
+    /// Takes a block's tag out of its paragraph, and gives it Handlebars' own white space.
+    pub fn set_apart(&mut self, text: &str) {
+        self.extent = handlebars_spacing(text, &self.tag, true).0;
+        (self.stands_alone, self.is_apart) = (true, true);
+        self.between.clear();
     }
 }
 
@@ -58,7 +67,9 @@ pub fn space(text: &str, tags: Vec<Tag>, lines: Lines) -> Vec<SpacedTag> {
             block.push(index);
         }
         let closed = open.pop_if(|_| matches!(tag.kind, Kind::Close));
-        spaced.push(alone(text, tag, is_block_tag || lines == Lines::OfFile));
+        let (extent, stands_alone) = handlebars_spacing(text, &tag, is_block_tag || lines == Lines::OfFile);
+        let (between, block) = (String::new(), Vec::new());
+        spaced.push(SpacedTag { tag, extent, stands_alone, between, is_apart: false, block });
         let Some(block) = closed else { continue };
         let is_definition = match spaced[block[0]].tag.kind {
             Kind::Open(_, BlockKind::Definition) => true,
@@ -67,16 +78,17 @@ pub fn space(text: &str, tags: Vec<Tag>, lines: Lines) -> Vec<SpacedTag> {
         };
         if is_definition {
             last_definition = Some(index);
-            block.iter().for_each(|member| spaced[*member].bounds_definition = true);
+            block.iter().for_each(|member| spaced[*member].is_apart = true);
         } else if lines == Lines::OfOneBlock || block.iter().any(|member| !spaced[*member].stands_alone) {
             keep_in_paragraph(text, &mut spaced, &block);
         }
+        spaced[index].block = block;
     }
     spaced
 }
 
-/// A tag's white space, whatever the other tags of its block do.
-fn alone(text: &str, tag: Tag, may_stand_alone: bool) -> SpacedTag {
+/// A tag's extent and whether it stands alone, whatever the other tags of its block do.
+fn handlebars_spacing(text: &str, tag: &Tag, may_stand_alone: bool) -> (Range<usize>, bool) {
     let range = tag.range.clone();
     let (before, after) = (text[..range.start].trim_end_matches(BLANKS), text[range.end..].trim_start_matches(BLANKS));
     let stands_alone = may_stand_alone
@@ -90,8 +102,7 @@ fn alone(text: &str, tag: Tag, may_stand_alone: bool) -> SpacedTag {
         Kind::Partial(_) => range.start..line_end,
         _ => before.len()..line_end,
     };
-    let extent = with_tildes(text, &range, extent);
-    SpacedTag { tag, extent, stands_alone, between: String::new(), bounds_definition: false }
+    (with_tildes(text, &range, extent), stands_alone)
 }
 
 fn with_tildes(text: &str, tag: &Range<usize>, mut extent: Range<usize>) -> Range<usize> {

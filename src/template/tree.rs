@@ -11,7 +11,7 @@ use super::tag::{self, BlockKind, Kind, MAX_DEPTH, Tag};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem};
 
 const ONE_BLOCK: &str =
-    "keep a block within one paragraph, list item or cell, or put each of its tags on a line of its own";
+    "keep a block within one paragraph, list item or cell, or put each of its tags at the start or end of a line";
 
 enum Open<'a> {
     Block(OpenBlock),

@@ -30,6 +30,28 @@ fn a_translated_loop_keeps_them_too() {
 }
 
 #[test]
+fn a_block_at_the_edges_of_lines_holds_whole_rows_and_paragraphs() {
+    let english = Fixture::new("en");
+    english.gives(&[
+        (
+            "| a | b |\n|--|--|\n{{#each xs}}| {{this}} | c |\n{{/each}}\nNext",
+            "| a | b |\n|--|--|\n| 1 | c |\n| 2 | c |\nNext",
+        ),
+        ("| a | b |\n|--|--|\n|{{#each xs}} {{this}} |{{/each}}", "| a | b |\n|--|--|\n| 1 | 2 |"),
+        ("{{#each xs}}## {{this}}\n\nText.\n\n{{/each}}End", "## 1\n\nText.\n\n## 2\n\nText.\n\nEnd"),
+        ("{{#if no}}One.\n\nTwo.{{else}}Three.{{/if}}", "Three."),
+        ("{{#claim \"grows\"}}{{#if yes}}One.\n\nTwo.{{/if}}{{/claim}}", "One.\n\nTwo."),
+        ("```\n{{#each xs}}{{this}}\n{{/each}}```\n\nNext", "```\n1\n2\n```\n\nNext"),
+    ]);
+    english.says(&[("Some {{#if yes}}words.\n\nMore{{/if}} words.", "not closed in the paragraph")]);
+
+    let catalog = Catalog::of(&[("Boy {{this}}", "Size {{this}}"), ("Metin.", "Text.")]);
+    let template = "{{#each xs}}## Boy {{this}}\n\nMetin.\n\n{{/each}}";
+    let body = Fixture::new("tr").render_into(template, "en", Some(&catalog)).document.body;
+    assert_eq!(body.trim_end(), "## Size 1\n\nText.\n\n## Size 2\n\nText.");
+}
+
+#[test]
 fn a_comment_ends_where_handlebars_ends_it() {
     Fixture::new("en").gives(&[
         ("{{!-- a --~}}\n\nOne\n\nTwo\n\n{{!-- b --}}", "One\n\nTwo"),

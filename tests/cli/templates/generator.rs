@@ -165,6 +165,7 @@ impl Generator {
             text += &match self.below(10) {
                 0..3 if depth > 0 => self.block(depth, true),
                 3 => "\n".to_owned(),
+                6 if depth > 0 => format!("\n{}\n", self.paragraphs()),
                 4 => format!("{}{}\n", self.pick(&["", "  "]), self.tag("!-- line --")),
                 5 => {
                     let (indent, name) = (self.pick(&["", "", "  "]), self.pick(&["lines", "apart", "loop"]));
@@ -174,6 +175,15 @@ impl Generator {
             };
         }
         text
+    }
+
+    /// A block whose tags share their lines with its first and last paragraph.
+    fn paragraphs(&mut self) -> String {
+        let saved = (self.contexts.clone(), self.aliases.clone(), self.loops);
+        let (opening, name) = self.opening(true);
+        let (first, last, end) = (self.inline(0), self.inline(0), self.pick(&["", "\n", "\n\n"]));
+        (self.contexts, self.aliases, self.loops) = saved;
+        format!("{{{{{opening}}}}}{first}\n\n{last}{end}{{{{/{name}}}}}\n")
     }
 
     fn block(&mut self, depth: usize, has_lines: bool) -> String {

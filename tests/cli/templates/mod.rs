@@ -84,7 +84,7 @@ fn a_bad_tag_is_an_error_at_its_place_never_empty_text() {
         ("{{keys", &["not closed"]),
         ("{{#claim}}x{{/claim}}", &["{{#claim \"NAME\"}}"]),
         ("{{#claim \"room_help\"}}x{{/claim}}", &["did you mean `room_helps`?"]),
-        ("{{#claim \"room_helps\"}}x\n\ny{{/claim}}", &["a line of its own"]),
+        ("w {{#claim \"room_helps\"}}x\n\ny{{/claim}}", &["at the start or end of a line"]),
         ("{{#claim \"room_helps\"}}\nx", &["never closed"]),
         ("{{#if keys}}x{{/each}}", &["`if` is open here"]),
         ("{{listing \"grids.sise\"}}", &["did you mean `grids.size`?"]),
