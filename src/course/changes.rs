@@ -14,9 +14,11 @@ const MOST_LISTED: usize = 40;
 pub fn list(old_data: &str, results: &Results) -> Vec<String> {
     let old: Json = serde_json::from_str(old_data).unwrap_or_default();
     let (mut settings, mut single, mut named_rows, mut cells) = (IndexSet::new(), Vec::new(), Vec::new(), Vec::new());
+    let is_result =
+        |row: &Row, name: &str| results.is_measured(name) || results.is_arithmetic(row.columns().grid.as_deref(), name);
     let measured = |row: &Row, old: &Json, prefix: &str| -> Vec<String> {
         row.iter()
-            .filter(|(name, _)| results.is_measured(name))
+            .filter(|(name, _)| is_result(row, name))
             .filter_map(|(name, new)| line(&format!("{prefix}.{name}"), &old[name], new))
             .collect()
     };
@@ -42,7 +44,7 @@ pub fn list(old_data: &str, results: &Results) -> Vec<String> {
         for (row, old) in grid.rows().iter().filter_map(|row| Some((row, *old_rows.get(&row.key(axes))?))) {
             settings.extend(
                 row.iter()
-                    .filter(|(name, _)| !results.is_measured(name))
+                    .filter(|(name, _)| !is_result(row, name))
                     .filter_map(|(name, new)| line(name, &old[name], new)),
             );
             cells.extend(measured(

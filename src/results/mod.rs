@@ -215,6 +215,12 @@ impl Results {
         let names = grid.columns().grid.as_ref().and_then(|grid| self.names.grids.get(grid));
         names.is_some_and(|names| with_mean(column).any(|name| names.measured.contains(name)))
     }
+
+    /// Whether it is a derived column of a grid with no model. Such a grid has no other results.
+    pub fn is_arithmetic(&self, grid: Option<&str>, column: &str) -> bool {
+        let names = grid.and_then(|grid| self.names.grids.get(grid));
+        names.is_some_and(|names| names.metrics.is_empty() && names.derived.iter().any(|name| name == column))
+    }
 }
 
 /// A column's name and, if it is an interval's, that of its mean.

@@ -216,3 +216,17 @@ fn the_words_around_a_number_choose_among_equal_ones() {
     assert_eq!(best(&numbers)[..2], ["{{small.capacity}}", "{{small.misses}}"]);
     assert!(numbers.iter().all(|number| !["bir", "iki"].contains(&number["text"].as_str().unwrap())));
 }
+
+#[test]
+fn the_results_of_arithmetic_count_as_measured() {
+    let experiment =
+        "[params]\nrate = 1927\n[grids.g]\nusers = [10, 30]\n[columns]\nload = { value = '= users * rate' }\n";
+    let project = Project::with(experiment, "Yük 57.810 olur, hız 1.927.\n");
+    project.deney(&["build"]).succeeds();
+    let said = project.deney(&["check"]).succeeds().says(&["`57.810` looks like a measured number"]).stderr;
+    assert!(!said.contains("`1.927`"), "{said}");
+
+    project.edit("experiments/size.toml", "1927", "2000");
+    let built = project.deney(&["build"]).succeeds();
+    assert!((built.stdout + &built.stderr).contains("g[users = 30].load: 57810 → 60000"));
+}

@@ -73,7 +73,7 @@ impl<'a, F: FnMut(Candidate<'a>)> Walk<'a, F> {
             id: self.next_column_id(),
             kind,
             format: style.format,
-            is_measured,
+            is_measured: is_measured || owner.is_arithmetic(origin.grid.as_deref(), &origin.name),
             is_computed: kind == Kind::Value || is_derived,
             has_percent_sign: false,
             is_repeated: false,
