@@ -6,6 +6,8 @@ mod source;
 
 use std::collections::HashSet;
 
+use indexmap::IndexSet;
+
 pub use source::{Source, Span};
 
 /// What went wrong, without a place. Inner code returns this, and the caller attaches the span.
@@ -46,7 +48,8 @@ impl Problem {
     pub(crate) fn unknown<S: AsRef<str>>(what: &str, name: &str, known: impl IntoIterator<Item = S>) -> Self {
         const LISTED: usize = 24;
         let known: Vec<S> = known.into_iter().take(2000).collect();
-        let known: Vec<&str> = known.iter().map(AsRef::as_ref).collect();
+        let known: IndexSet<&str> = known.iter().map(AsRef::as_ref).collect();
+        let known = Vec::from_iter(known);
         let hint = match nearest(name, &known) {
             Some(near) => format!("did you mean `{near}`?"),
             None if known.is_empty() => "none is declared here".to_owned(),

@@ -44,7 +44,9 @@ pub(super) fn changed_links(source: &str, translation: &str) -> Vec<Slip> {
         let problem = Problem::new("a picture has become a link in the translation");
         slips.push(Slip::new(problem.hint("write it as ![description](file), with a plain `!`")).unless(LINK_WAIVER));
     }
-    for other in added {
+    // A source's `[label]` is a link too, and `[your words][label]` is its translation.
+    let folded_source = fold(source);
+    for other in added.into_iter().filter(|other| !(other.starts_with('[') && folded_source.contains(other.as_str()))) {
         let problem = Problem::new(format!("the translation links to `{other}`, which its source doesn't"));
         slips.push(Slip::new(problem.hint("keep the source's links only")).at(other).unless(LINK_WAIVER));
     }

@@ -62,6 +62,7 @@ fn emphasis_is_closed() {
 
 #[test]
 fn links_lead_where_the_source_s_do() {
+    judge("Bkz. [kısa].\n\n[kısa]: https://example.org\n", "en", &[("See [short].", ""), ("See [short][kısa].", "")]);
     let cases = [
         ("See [this](https://example.org/b) and[^n].", "links to `https://example.org/b`"),
         ("See [this](https://example.org/ a) and[^n].", "https://example.org/a"),
