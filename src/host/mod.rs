@@ -1,4 +1,4 @@
-//! The machine: the disk, stored results, threads, programs, Redis and unpacking.
+//! The machine: the disk, stored results, threads, memory, programs, Redis and unpacking.
 
 mod allocator;
 pub mod atomic;
