@@ -144,6 +144,18 @@ fn a_damaged_entry_is_recomputed() {
 }
 
 #[test]
+fn each_version_of_a_long_trace_has_its_own_result() {
+    let trace = "[workloads.w]\nkind = 'trace'\npath = 't'\nformat = 'text'\n";
+    let project = Project::with(&format!("{trace}[model]\nkind = 'cache'\nworkload = 'w'\ncapacity = 9\n"), "");
+    let line = |key: &str| key.repeat(1 << 19) + "\n";
+    for (last, misses, work) in [("a", 1, "1 point run"), ("b", 2, "1 point run"), ("a", 1, "0 points run")] {
+        project.write("experiments/t", line("a").repeat(33) + &line(last));
+        let outcome = project.deney(&["run", "size", "--format", "json"]).succeeds().says(&[work]);
+        outcome.prints(&[&format!("\"misses\": {misses},")]);
+    }
+}
+
+#[test]
 fn check_neither_reads_nor_writes_the_store() {
     let project = Project::small();
     project.deney(&["build"]).succeeds();

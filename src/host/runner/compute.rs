@@ -62,7 +62,11 @@ impl Computer<'_> {
             Err(problem) => return group.iter().map(|one| self.finish(one, Err(problem.clone()))).collect(),
         };
         let batches = batches(group, &workload);
-        batches.par_iter().with_max_len(1).flat_map_iter(|batch| self.run_batch(batch, &workload)).collect()
+        let run =
+            || batches.par_iter().with_max_len(1).flat_map_iter(|batch| self.run_batch(batch, &workload)).collect();
+        // A single point leaves a thread free, which can meanwhile hash the trace.
+        let (outcomes, _) = rayon::join(run, || group[0].slot.as_ref().map(Slot::key));
+        outcomes
     }
 
     fn run_batch(&self, batch: &[&Pending<'_>], workload: &Workload) -> Vec<(JobId, Outcome)> {

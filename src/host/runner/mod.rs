@@ -2,6 +2,7 @@
 
 mod compute;
 mod entry;
+mod inputs;
 mod kept;
 mod progress;
 mod shard;
@@ -24,7 +25,8 @@ use crate::course::measure::{self, PointRunner, Task};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
 use crate::experiment::{JobId, Outcome, Outcomes};
 use compute::{Computer, Pending};
-use store::{FileDigests, Slot};
+use inputs::InputFiles;
+use store::Slot;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Tally {
@@ -38,7 +40,7 @@ pub struct Runner {
     show_progress: bool,
     /// What earlier calls gave, for an experiment that repeats a point of one that it uses.
     finished: Outcomes,
-    digests: FileDigests,
+    inputs: InputFiles,
     tally: Tally,
     /// Once this is set, a point that isn't stored fails without running.
     pub halted: Arc<AtomicBool>,
@@ -80,7 +82,7 @@ impl Runner {
         let Some(store) = self.store.as_ref().filter(|_| task.keep_files.is_none()) else {
             return Lookup::Missing(None);
         };
-        let Some(slot) = store.slot(task.job.identity, &task.job.files, &self.digests) else {
+        let Some(slot) = Slot::new(task.job.identity, &task.job.files, &self.inputs) else {
             return Lookup::Missing(None);
         };
         if let Err(past_limit) = entry::check_room(task.job) {
@@ -102,8 +104,11 @@ enum Lookup {
 impl PointRunner for Runner {
     fn run(&mut self, tasks: &[Task<'_>]) -> Outcomes {
         let unfinished = self.unfinished(tasks);
-        if self.store.is_some() {
-            self.digests.read(unfinished.iter().flat_map(|task| &task.job.files));
+        if let Some(store) = &self.store {
+            for job in unfinished.iter().map(|task| task.job).filter(|job| !job.files.is_empty()) {
+                let has_run = store.has_run(job.identity);
+                job.files.iter().for_each(|path| self.inputs.add(path, has_run));
+            }
         }
         let lookups: Vec<Lookup> = unfinished.par_iter().map(|task| self.look_up(task)).collect();
         let mut pending = Vec::new();

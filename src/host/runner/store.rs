@@ -3,16 +3,15 @@
 //! An entry appears by rename and carries its own checksum, so any number of processes can share the folder with
 //! no lock, and a damaged entry is only a missing one.
 
-use std::collections::HashMap;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{LazyLock, OnceLock};
-use std::time::SystemTime;
-
-use rayon::prelude::*;
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::entry::Entry;
+use super::inputs::{InputFile, InputFiles};
 use crate::diagnostic::Problem;
+use crate::host::Disk;
+use crate::machine::Files;
 
 /// Room for the most rows that a point can have.
 const MAX_ENTRY_BYTES: u64 = 1 << 30;
@@ -26,57 +25,31 @@ static PROGRAM: LazyLock<Option<blake3::Hash>> = LazyLock::new(|| {
     Some(blake3::Hasher::new().update_reader(std::fs::File::open(path).ok()?).ok()?.finalize())
 });
 
-/// A long file is hashed in pieces of this size, side by side.
-const PIECE_BYTES: u64 = 16 << 20;
-
-fn digest(path: &Path) -> io::Result<blake3::Hash> {
-    let hash_piece = |index: u64| {
-        let mut file = std::fs::File::open(path)?;
-        file.seek(io::SeekFrom::Start(index * PIECE_BYTES))?;
-        Ok(*blake3::Hasher::new().update_reader(file.take(PIECE_BYTES))?.finalize().as_bytes())
-    };
-    let pieces = 0..path.metadata()?.len().div_ceil(PIECE_BYTES);
-    let hashes: io::Result<Vec<_>> = pieces.into_par_iter().map(hash_piece).collect();
-    Ok(blake3::hash(hashes?.as_flattened()))
+/// Where a job's result belongs. A job that reads files has a folder, with an entry for each version of them.
+pub(super) struct Slot {
+    /// Of the program and the job's settings.
+    job: blake3::Hash,
+    files: Vec<Arc<InputFile>>,
 }
 
-/// Enough to notice that a file was saved again while points were running on it.
-#[derive(Clone, Copy, PartialEq)]
-struct Stamp {
-    size: u64,
-    saved: SystemTime,
-}
+impl Slot {
+    /// Gives nothing when a file isn't there: the run then reports that itself.
+    pub fn new(job: blake3::Hash, files: &[PathBuf], inputs: &InputFiles) -> Option<Self> {
+        Some(Self { job: with_program(job)?, files: files.iter().map(|path| inputs.get(path)).collect::<Option<_>>()? })
+    }
 
-fn stamp(path: &Path) -> Option<Stamp> {
-    // A pipe or a device can't be read twice, or at all to its end.
-    let metadata = std::fs::metadata(path).ok().filter(std::fs::Metadata::is_file)?;
-    Some(Stamp { size: metadata.len(), saved: metadata.modified().ok()? })
-}
-
-#[derive(Clone, Copy)]
-struct FileDigest {
-    stamp: Stamp,
-    contents: blake3::Hash,
-}
-
-/// The contents of traces and programs' inputs, each hashed once. One that can't be read has none.
-#[derive(Default)]
-pub(super) struct FileDigests(HashMap<PathBuf, Option<FileDigest>>);
-
-impl FileDigests {
-    pub fn read<'a>(&mut self, paths: impl Iterator<Item = &'a PathBuf>) {
-        for path in paths {
-            self.0
-                .entry(path.clone())
-                .or_insert_with(|| Some(FileDigest { stamp: stamp(path)?, contents: digest(path).ok()? }));
+    /// Hashes its files, if that is still to do.
+    pub fn key(&self) -> Option<blake3::Hash> {
+        let mut hasher = blake3::Hasher::new_keyed(self.job.as_bytes());
+        for file in &self.files {
+            hasher.update(file.digest()?.as_bytes());
         }
+        Some(hasher.finalize())
     }
 }
 
-/// Where a job's result belongs, and the state of its files when that was decided.
-pub(super) struct Slot {
-    key: blake3::Hash,
-    files: Vec<(PathBuf, Stamp)>,
+fn with_program(job: blake3::Hash) -> Option<blake3::Hash> {
+    Some(blake3::keyed_hash(PROGRAM.as_ref()?.as_bytes(), job.as_bytes()))
 }
 
 pub struct Store {
@@ -94,56 +67,53 @@ impl Store {
         self.first_problem.get().cloned()
     }
 
-    /// Gives nothing when a file can't be read: the run then reports that itself.
-    pub(super) fn slot(&self, job: blake3::Hash, files: &[PathBuf], digests: &FileDigests) -> Option<Slot> {
-        let mut hasher = blake3::Hasher::new();
-        hasher.update(PROGRAM.as_ref()?.as_bytes()).update(job.as_bytes());
-        let mut stamps = Vec::new();
-        for path in files {
-            let FileDigest { stamp, contents } = (*digests.0.get(path)?)?;
-            hasher.update(contents.as_bytes());
-            stamps.push((path.clone(), stamp));
-        }
-        Some(Slot { key: hasher.finalize(), files: stamps })
+    /// Whether a job that reads files has a result for any version of them.
+    pub(super) fn has_run(&self, job: blake3::Hash) -> bool {
+        with_program(job).is_some_and(|job| self.place_of(job).is_dir())
     }
 
-    fn path(&self, slot: &Slot) -> PathBuf {
-        let name = slot.key.to_hex();
+    fn place_of(&self, job: blake3::Hash) -> PathBuf {
+        let name = job.to_hex();
         self.folder.join("results").join(&name[..2]).join(&name[2..])
     }
 
+    fn path(&self, slot: &Slot, key: blake3::Hash) -> PathBuf {
+        let place = self.place_of(slot.job);
+        if slot.files.is_empty() { place } else { place.join(key.to_hex().as_str()) }
+    }
+
     /// Covers the key too, so that an entry under another's name is damaged as well.
-    fn checksum(slot: &Slot, body: &str) -> String {
-        blake3::keyed_hash(slot.key.as_bytes(), body.as_bytes()).to_string()
+    fn checksum(key: blake3::Hash, body: &str) -> String {
+        blake3::keyed_hash(key.as_bytes(), body.as_bytes()).to_string()
     }
 
     pub(super) fn load(&self, slot: &Slot) -> Option<Entry> {
-        let path = self.path(slot);
-        let size = stamp(&path)?.size;
-        let text = io::read_to_string(std::fs::File::open(path).ok()?.take(size.min(MAX_ENTRY_BYTES))).ok()?;
+        if !slot.files.is_empty() && !self.place_of(slot.job).is_dir() {
+            return None;
+        }
+        let key = slot.key()?;
+        let text = io::read_to_string(Disk.open(&self.path(slot, key)).ok()?.take(MAX_ENTRY_BYTES)).ok()?;
         let (checksum, body) = text.split_once('\n')?;
-        if checksum == Self::checksum(slot, body) { serde_json::from_str(body).ok() } else { None }
+        if checksum == Self::checksum(key, body) { serde_json::from_str(body).ok() } else { None }
     }
 
     pub(super) fn save(&self, slot: &Slot, entry: &Entry) {
-        if slot.files.iter().any(|(path, before)| stamp(path) != Some(*before)) {
-            return;
-        }
-        if let Err(error) = self.write(slot, entry) {
+        // In this order, so that a save during the hashing is noticed too.
+        let Some(key) = slot.key().filter(|_| slot.files.iter().all(|file| file.is_unchanged())) else { return };
+        if let Err(error) = self.write(&self.path(slot, key), key, entry) {
             let problem = Problem::new(format!("cannot store results in {}: {error}", self.folder.display()));
             self.first_problem
                 .get_or_init(|| problem.hint("make room or allow writing there; `--no-cache` runs without storing"));
         }
     }
 
-    fn write(&self, slot: &Slot, entry: &Entry) -> io::Result<()> {
-        let path = self.path(slot);
+    fn write(&self, path: &Path, key: blake3::Hash, entry: &Entry) -> io::Result<()> {
         if !path.parent().is_some_and(Path::is_dir) {
             crate::host::private::prepare(&self.folder)?;
         }
         let body = serde_json::to_string(entry)?;
-        crate::host::atomic::replace_under(&self.folder, &path, |file| {
-            write!(file, "{}\n{body}", Self::checksum(slot, &body))
+        crate::host::atomic::replace_under(&self.folder, path, |file| {
+            write!(file, "{}\n{body}", Self::checksum(key, &body))
         })
     }
 }
