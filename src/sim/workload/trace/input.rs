@@ -63,6 +63,10 @@ impl<'a> Input<'a> {
         Ok(Self { path, offset: 0, reader })
     }
 
+    pub fn is_packed(&self) -> bool {
+        is_packed(self.path)
+    }
+
     /// Puts the next bytes in `chunk`.
     pub fn fill(&mut self, chunk: &mut Chunk) -> Result<(), Problem> {
         (chunk.offset, chunk.length) = (self.offset, 0);

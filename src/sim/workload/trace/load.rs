@@ -20,33 +20,63 @@ pub(super) trait Parser: Send {
     }
 }
 
-/// In each round, the stages work side by side on three consecutive chunks. The result, and which fault is reported,
-/// do not depend on the number of workers.
+/// In each round, the stages work side by side on consecutive chunks. The result, and which fault is reported, do not
+/// depend on the number of workers.
 pub(super) fn requests(
-    mut input: Input<'_>,
+    input: Input<'_>,
     parser: &mut dyn Parser,
     mut recorder: Recorder,
     workers: &dyn Workers,
 ) -> Result<Workload, Problem> {
-    let (mut chunk, mut next_chunk) = (Chunk::new(), Chunk::new());
+    let mut reader = Reader::new(input, parser)?;
     let (mut batch, mut next_batch) = (Batch::default(), Batch::default());
-    input.fill(&mut chunk)?;
-    loop {
-        let is_last = chunk.is_last();
-        let (mut recorded, mut parsed, mut read) = (Ok(()), Ok(()), Ok(()));
-        let stages: [&mut (dyn FnMut() + Send); 3] = [
-            &mut || recorded = recorder.take(&mut batch, workers),
-            &mut || parsed = parser.parse(&chunk, &mut next_batch, None),
-            &mut || read = if is_last { Ok(()) } else { input.fill(&mut next_chunk) },
-        ];
+    while !reader.is_finished {
+        let (mut recorded, mut parsed) = (Ok(()), Ok(()));
+        let stages: [Stage<'_>; 2] = [&mut || recorded = recorder.take(&mut batch, workers), &mut || {
+            parsed = reader.parse_next(&mut next_batch, workers)
+        }];
         side_by_side::for_each(workers, stages, |stage| stage());
-        recorded.and(parsed).and(read)?;
-        swap(&mut chunk, &mut next_chunk);
+        recorded.and(parsed)?;
         swap(&mut batch, &mut next_batch);
-        if is_last {
-            recorder.take(&mut batch, workers)?;
-            return recorder.finish();
+    }
+    recorder.take(&mut batch, workers)?;
+    recorder.finish()
+}
+
+type Stage<'a> = &'a mut (dyn FnMut() + Send);
+
+struct Reader<'a, 'p> {
+    input: Input<'a>,
+    parser: &'p mut dyn Parser,
+    chunk: Chunk,
+    /// Of a packed file, the next chunk, which is unpacked while this one is parsed. A plain file's chunk is better
+    /// read by the worker that parses it, in whose cache it then lies.
+    ahead: Option<Chunk>,
+    is_finished: bool,
+}
+
+impl<'a, 'p> Reader<'a, 'p> {
+    fn new(mut input: Input<'a>, parser: &'p mut dyn Parser) -> Result<Self, Problem> {
+        let mut ahead = input.is_packed().then(Chunk::new);
+        if let Some(first) = &mut ahead {
+            input.fill(first)?;
         }
+        Ok(Self { input, parser, chunk: Chunk::new(), ahead, is_finished: false })
+    }
+
+    fn parse_next(&mut self, batch: &mut Batch, workers: &dyn Workers) -> Result<(), Problem> {
+        let Self { input, parser, chunk, ahead, is_finished } = self;
+        match ahead {
+            Some(ahead) => swap(chunk, ahead),
+            None => input.fill(chunk)?,
+        }
+        *is_finished = chunk.is_last();
+        let Some(ahead) = ahead.as_mut().filter(|_| !*is_finished) else { return parser.parse(chunk, batch, None) };
+        let (mut parsed, mut read) = (Ok(()), Ok(()));
+        let stages: [Stage<'_>; 2] =
+            [&mut || parsed = parser.parse(chunk, batch, None), &mut || read = input.fill(ahead)];
+        side_by_side::for_each(workers, stages, |stage| stage());
+        parsed.and(read)
     }
 }
 
