@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use indexmap::IndexMap;
 
-use super::{Diagnostic, Severity};
+use super::{Diagnostic, Diagnostics, Severity};
 
 /// Past this many, messages are mostly echoes of the first ones.
 const MOST_SHOWN: usize = 50;
@@ -19,9 +19,9 @@ pub(super) struct Like<'a> {
 }
 
 /// The worst first. Of equally bad ones, those that are summed up come last, and the rest keep their order.
-pub(super) fn to_show(all: &[Diagnostic]) -> Vec<Like<'_>> {
+pub(super) fn to_show(all: &Diagnostics) -> Vec<Like<'_>> {
     let mut kinds: IndexMap<(Severity, String), Vec<&Diagnostic>> = IndexMap::new();
-    for diagnostic in all {
+    for diagnostic in all.iter() {
         kinds.entry((diagnostic.severity, kind(diagnostic))).or_default().push(diagnostic);
     }
     let is_cut = all.len() > MOST_SHOWN;

@@ -4,9 +4,11 @@ mod grouping;
 mod render;
 mod source;
 
-use std::collections::HashSet;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
-use indexmap::IndexSet;
+use indexmap::map::Entry;
+use indexmap::{IndexMap, IndexSet};
 
 pub use source::{Source, Span};
 
@@ -174,39 +176,58 @@ impl Diagnostic {
     }
 }
 
-/// A file and an offset in it.
-type Place = (String, usize);
+/// A hash of a message's words and of where its place starts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+struct Identity(blake3::Hash);
+
+impl Identity {
+    fn of(diagnostic: &Diagnostic) -> Self {
+        let place = diagnostic.span.as_ref().map(|span| (span.source().name(), span.range().start));
+        let (file, start) = place.unwrap_or_default();
+        Self(blake3::hash(format!("{file}\0{start}\0{}", diagnostic.message).as_bytes()))
+    }
+}
 
 /// The messages of one piece of work, in the order found. A repeat of one is dropped.
 #[derive(Debug, Clone, Default)]
 pub struct Diagnostics {
-    list: Vec<Diagnostic>,
+    /// Shared, since the preview gathers every lesson's again at each save.
+    list: IndexMap<Identity, Arc<Diagnostic>, foldhash::fast::RandomState>,
     faults: usize,
-    seen: HashSet<(Box<str>, Option<Place>)>,
 }
 
 impl Diagnostics {
     /// Every message.
     pub fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.list.iter()
+        self.list.values().map(Arc::as_ref)
     }
 
     /// The highest severity among them, if there are any.
     pub fn worst(&self) -> Option<Severity> {
-        self.list.iter().map(Diagnostic::severity).max()
+        self.iter().map(Diagnostic::severity).max()
     }
 
     pub(crate) fn push(&mut self, diagnostic: impl Into<Diagnostic>) {
         let diagnostic = diagnostic.into();
-        let place = diagnostic.span.as_ref().map(|span| (span.source().name().to_owned(), span.range().start));
-        if self.seen.insert((diagnostic.message.clone(), place)) {
+        self.insert(Identity::of(&diagnostic), Arc::new(diagnostic));
+    }
+
+    fn insert(&mut self, identity: Identity, diagnostic: Arc<Diagnostic>) {
+        if let Entry::Vacant(place) = self.list.entry(identity) {
             self.faults += usize::from(diagnostic.severity > Severity::Warning);
-            self.list.push(diagnostic);
+            place.insert(diagnostic);
+        }
+    }
+
+    /// Feeds `hasher` enough to tell these messages from others.
+    pub(crate) fn hash_into(&self, hasher: &mut impl Hasher) {
+        for (identity, diagnostic) in &self.list {
+            (identity, diagnostic.span.as_ref().map(Span::range), &diagnostic.notes).hash(hasher);
         }
     }
 
     pub(crate) fn extend(&mut self, other: impl Into<Self>) {
-        other.into().list.into_iter().for_each(|diagnostic| self.push(diagnostic));
+        other.into().list.into_iter().for_each(|(identity, diagnostic)| self.insert(identity, diagnostic));
     }
 
     /// Records the error of `result`, so that work can go on and find more.
@@ -239,7 +260,7 @@ impl Diagnostics {
 
     pub(crate) fn map(self, change: impl Fn(Diagnostic) -> Diagnostic) -> Self {
         let mut changed = Self::default();
-        self.list.into_iter().for_each(|diagnostic| changed.push(change(diagnostic)));
+        self.list.into_values().for_each(|diagnostic| changed.push(change(Arc::unwrap_or_clone(diagnostic))));
         changed
     }
 }

@@ -57,7 +57,7 @@ impl Diagnostics {
     fn render(&self, renderer: &Renderer) -> String {
         let mut text = String::new();
         let mut left = self.list.len();
-        for Like { shown, others } in grouping::to_show(&self.list) {
+        for Like { shown, others } in grouping::to_show(self) {
             text.extend(shown.iter().map(|diagnostic| diagnostic.render(renderer) + "\n\n"));
             if !others.is_empty() {
                 text += &format!("… and {} more like it{}\n\n", others.len(), places(&others));

@@ -126,7 +126,8 @@ fn other_messages<'a>(
     }
     let is_own =
         |span: &Span| own_files.iter().any(|file| file == span.source().name()) || own_places.contains(&start_of(span));
-    messages.sort_by_key(|message| (message.severity() == Severity::Warning, !message.span().is_some_and(is_own)));
+    messages
+        .sort_by_cached_key(|message| (message.severity() == Severity::Warning, !message.span().is_some_and(is_own)));
     messages
 }
 

@@ -115,9 +115,8 @@ impl Snapshot {
         for language in self.course.iter().flat_map(|course| course.languages.readable.values()) {
             PHRASES.iter().for_each(|phrase| language.edition().phrase(*phrase).hash(&mut hasher));
         }
-        for diagnostic in self.diagnostics.iter().flat_map(Diagnostics::iter) {
-            let place = diagnostic.span().map(|span| (span.source().name(), span.line(), span.text()));
-            (diagnostic.message(), place, diagnostic.notes()).hash(&mut hasher);
+        if let Some(diagnostics) = &self.diagnostics {
+            diagnostics.hash_into(&mut hasher);
         }
         hasher.finish()
     }
