@@ -55,7 +55,7 @@ impl Lesson {
 
 fn parse_text(text: &front_matter::Text) -> Result<Vec<Node>, Diagnostics> {
     let (place, id) = (Place::FrontMatter, template::unwrap_lines(&text.text));
-    let nodes = template::parse_fragment(&text.text, place, &template::locate_within(&text.text, &text.span))?;
+    let nodes = template::Fragment::new(&text.text).parse(place, &text.span)?;
     let has_words = text.is_translated && !id.is_empty();
     let prose = Prose {
         id,

@@ -2,6 +2,7 @@
 
 pub mod blocks;
 mod call;
+mod fragment;
 mod node;
 pub mod slips;
 mod spacing;
@@ -14,20 +15,21 @@ use std::ops::Range;
 
 pub use blocks::{Container, Former, MARKDOWN, Place, outline, unwrap_lines};
 pub use call::{Argument, Call, Path};
+pub use fragment::Fragment;
 pub use node::{Block, Node, Prose, walk};
 pub use tag::BlockKind;
 
 use crate::diagnostic::{Diagnostics, Span};
-use blocks::{Layout, TagPlace};
+use blocks::TagPlace;
 use spacing::{Lines, SpacedTag};
-use tag::Kind;
+use tag::{Kind, Tag};
 
 /// Gives the place in a user's file of some bytes of the text being parsed.
 pub type Locate<'a> = &'a dyn Fn(Range<usize>) -> Span;
 
 /// Parses a lesson's body or a partial.
 pub fn parse(text: &str, locate: Locate<'_>) -> Result<Vec<Node>, Diagnostics> {
-    let mut tags = spaced_tags(text, Lines::OfFile, locate)?;
+    let mut tags = spacing::space(text, sound(syntax::tags(text), locate)?, Lines::OfFile);
     spanning::uncover_fences(text, &mut tags);
     let mut layout = blocks::layout(text, &places(&tags));
     if spanning::free_from_passages(text, &mut tags, &layout) {
@@ -42,16 +44,6 @@ pub fn parse(text: &str, locate: Locate<'_>) -> Result<Vec<Node>, Diagnostics> {
     Ok(nodes)
 }
 
-/// Parses the text of one block: a front-matter text, or a translation.
-pub fn parse_fragment(text: &str, place: Place, locate: Locate<'_>) -> Result<Vec<Node>, Diagnostics> {
-    let tags = spaced_tags(text, Lines::OfOneBlock, locate)?;
-    let mut layout = Layout::default();
-    if place != Place::FrontMatter {
-        layout.code = blocks::layout(text, &places(&tags)).code;
-    }
-    tree::build(text, tags, &layout, locate)
-}
-
 /// Where each tag is, in any text. One that is never closed runs to the end of its line.
 pub fn tag_ranges(text: &str) -> Vec<Range<usize>> {
     syntax::tags(text).map(|tag| tag.range).collect()
@@ -61,9 +53,10 @@ fn places(tags: &[SpacedTag]) -> Vec<TagPlace> {
     tags.iter().map(SpacedTag::place).collect()
 }
 
-fn spaced_tags(text: &str, lines: Lines, locate: Locate<'_>) -> Result<Vec<SpacedTag>, Diagnostics> {
+/// The tags, unless some are faulty.
+fn sound(found: impl IntoIterator<Item = Tag>, locate: Locate<'_>) -> Result<Vec<Tag>, Diagnostics> {
     let (mut tags, mut faults) = (Vec::new(), Diagnostics::default());
-    for tag in syntax::tags(text) {
+    for tag in found {
         match tag.kind {
             Kind::Faulty(problem) => faults.push(problem.at(&locate(tag.range))),
             _ => tags.push(tag),
@@ -72,17 +65,5 @@ fn spaced_tags(text: &str, lines: Lines, locate: Locate<'_>) -> Result<Vec<Space
             break;
         }
     }
-    faults.or(tags).map(|tags| spacing::space(text, tags, lines))
-}
-
-/// Places tags by searching for them, for text that was unquoted or unwrapped on its way from the file.
-pub fn locate_within<'a>(text: &'a str, span: &'a Span) -> impl Fn(Range<usize>) -> Span + 'a {
-    const LONGEST_SEARCHED: usize = 20_000;
-    move |range| {
-        if span.range().len() > LONGEST_SEARCHED {
-            return span.clone();
-        }
-        let typed = &text[range];
-        if span.text().contains(typed) { span.narrow(typed) } else { span.narrow(&typed.replace('"', "\\\"")) }
-    }
+    faults.or(tags)
 }

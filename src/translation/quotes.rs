@@ -1,17 +1,12 @@
 //! Quotes in a tag that a word processor has curled.
 
-use crate::template;
-
 /// What word processors and phones make of a straight quote.
 const CURLY_QUOTES: [char; 11] = ['“', '”', '„', '«', '»', '‘', '’', '‚', '「', '」', '＂'];
 
 /// The first tag that has a curly quote around an argument, as it is typed and as it should be.
-pub(super) fn with_curly_quotes(text: &str) -> Option<(&str, String)> {
-    if !text.contains(CURLY_QUOTES) {
-        return None;
-    }
-    let tags = template::tag_ranges(text).into_iter().map(|range| &text[range]);
-    let mut tags = tags.filter(|tag| !tag.trim_start_matches(['{', '~']).starts_with('!'));
+pub(super) fn with_curly_quotes<'a>(tags: impl Iterator<Item = &'a str>) -> Option<(&'a str, String)> {
+    let mut tags =
+        tags.filter(|tag| tag.contains(CURLY_QUOTES) && !tag.trim_start_matches(['{', '~']).starts_with('!'));
     tags.find_map(|tag| Some((tag, straightened(tag))).filter(|(typed, mended)| typed != mended))
 }
 

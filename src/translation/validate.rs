@@ -8,7 +8,7 @@ use super::slips::{self, Pair, Slip};
 use super::tags;
 use crate::diagnostic::{Diagnostics, Problem, Severity, Span};
 use crate::locale::Locale;
-use crate::template::{self, Node, Prose};
+use crate::template::{self, Fragment, Node, Prose};
 
 pub(super) struct Check<'a> {
     entry: &'a Entry,
@@ -27,14 +27,14 @@ impl<'a> Check<'a> {
     /// The translation as a template, if it is sound.
     pub fn prose(&self, prose: &Prose, translation: &str, diagnostics: &mut Diagnostics) -> Option<Vec<Node>> {
         // A translation is one block like its source, however its editor wrapped it.
-        let text = prose.container.fit(translation, template::tag_ranges);
-        if let Some((typed, mended)) = with_curly_quotes(&text) {
+        let fragment = Fragment::fitted(translation, &prose.container);
+        if let Some((typed, mended)) = with_curly_quotes(fragment.typed_tags()) {
             let problem = Problem::new("this tag has a word processor's quotes")
                 .hint(format!("use straight ones: {mended}\nin a text editor, type each as \\\""));
             diagnostics.push(problem.at(&self.span.narrow(typed)).with_severity(Severity::Failure));
             return None;
         }
-        let parsed = template::parse_fragment(&text, prose.place, &template::locate_within(&text, self.span));
+        let parsed = fragment.parse(prose.place, self.span);
         let nodes =
             diagnostics.keep(parsed.map_err(|faults| faults.map(|fault| fault.with_severity(Severity::Failure))))?;
 

@@ -102,7 +102,7 @@ impl Container {
 
     /// The text that takes the source's place, however the translator's editor wrapped it. `find_tags` gives the
     /// Handlebars tags of a text, which are left as they are.
-    pub fn fit(&self, translation: &str, find_tags: impl Fn(&str) -> Vec<Range<usize>>) -> String {
+    pub fn fit(&self, translation: &str, find_tags: impl FnOnce(&str) -> Vec<Range<usize>>) -> String {
         let text = unwrap_quoted(translation, if self.quote_depth > 0 { usize::MAX } else { 0 });
         if self.place == Place::FrontMatter {
             return text;

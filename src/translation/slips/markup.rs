@@ -115,6 +115,9 @@ pub(super) fn heading_marks(source: &str, translation: &str) -> Option<Slip> {
 /// CommonMark also refuses some pairs beside punctuation, but those are mended when the lesson is written.
 fn unpaired(markdown: &str) -> BTreeSet<&'static str> {
     let mut unpaired = BTreeSet::new();
+    if !markdown.contains(['`', '*', '~', '_']) {
+        return unpaired;
+    }
     let text = without_literals(markdown);
     if text.contains('`') {
         unpaired.insert("`");

@@ -1,0 +1,63 @@
+//! The text of one block, such as a front-matter text or a translation, as a template.
+
+use std::ops::Range;
+
+use super::blocks::{self, Container, Layout, Place};
+use super::node::Node;
+use super::spacing::{self, Lines};
+use super::tag::Tag;
+use super::{places, sound, syntax, tree};
+use crate::diagnostic::{Diagnostics, Span};
+
+/// Finding its tags is the slowest step of a build, so they are kept.
+pub struct Fragment {
+    text: String,
+    tags: Vec<Tag>,
+}
+
+impl Fragment {
+    pub fn new(text: &str) -> Self {
+        Self { text: text.to_owned(), tags: syntax::tags(text).collect() }
+    }
+
+    /// A translation, in the shape that its source's place needs.
+    pub fn fitted(translation: &str, container: &Container) -> Self {
+        let mut unfitted = None;
+        let text = container.fit(translation, |text| unfitted.insert(Self::new(text)).tag_ranges().collect());
+        unfitted.filter(|unfitted| unfitted.text == text).unwrap_or_else(|| Self::new(&text))
+    }
+
+    fn tag_ranges(&self) -> impl Iterator<Item = Range<usize>> {
+        self.tags.iter().map(|tag| tag.range.clone())
+    }
+
+    pub fn typed_tags(&self) -> impl Iterator<Item = &str> {
+        self.tag_ranges().map(|range| &self.text[range])
+    }
+
+    /// `span` is where it stands in its file.
+    pub fn parse(self, place: Place, span: &Span) -> Result<Vec<Node>, Diagnostics> {
+        let Self { text, tags } = self;
+        let locate = |range: Range<usize>| locate_within(&text[range], span);
+        let tags = spacing::space(&text, sound(tags, &locate)?, Lines::OfOneBlock);
+        let mut layout = Layout::default();
+        if place != Place::FrontMatter && may_hold_code(&text) {
+            layout.code = blocks::layout(&text, &places(&tags)).code;
+        }
+        tree::build(&text, tags, &layout, &locate)
+    }
+}
+
+/// Every way to open code or math has one of these.
+fn may_hold_code(text: &str) -> bool {
+    text.contains(['`', '$', '\\', '\t']) || ["~~~", "{%", "    "].iter().any(|opening| text.contains(opening))
+}
+
+/// Places a tag by searching for it, since the text was unquoted or unwrapped on its way from the file.
+fn locate_within(typed: &str, span: &Span) -> Span {
+    const LONGEST_SEARCHED: usize = 20_000;
+    if span.range().len() > LONGEST_SEARCHED {
+        return span.clone();
+    }
+    if span.text().contains(typed) { span.narrow(typed) } else { span.narrow(&typed.replace('"', "\\\"")) }
+}
