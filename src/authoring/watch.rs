@@ -52,7 +52,7 @@ pub fn watch(
         // One look can be held up by a busy machine, so only the quickest says how large the project is.
         let mut quickest = Duration::MAX;
         let mut pause = SHORTEST_PAUSE;
-        let before = loop {
+        let (before, changed) = loop {
             if !is_running {
                 std::thread::sleep(pause);
             } else if let Ok(Finished { course, report }) = finished.recv_timeout(pause) {
@@ -60,8 +60,9 @@ pub fn watch(
                 (last, is_running, dropped) = (course, false, 0);
             }
             let (start, before) = (Instant::now(), files.snapshot());
-            if before.again() != before && (!is_running || dropped < MOST_DROPPED_IN_A_ROW) {
-                break before;
+            let now = before.again();
+            if now != before && (!is_running || dropped < MOST_DROPPED_IN_A_ROW) {
+                break (before, now);
             }
             quickest = quickest.min(start.elapsed());
             pause = (quickest * IDLE_FACTOR).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
@@ -69,7 +70,7 @@ pub fn watch(
         halted.store(true, Ordering::Relaxed);
         dropped += usize::from(is_running);
 
-        let edited = before.edited_in(&settled(&before));
+        let edited = before.edited_in(&settled(changed));
         build = match last.zip(edited) {
             Some((course, edited)) if course.are_templates(&edited) => {
                 Build { files, earlier: Some(Earlier { course, edited }), ..Build::new(project, options) }
@@ -80,8 +81,7 @@ pub fn watch(
 }
 
 /// The files, once they have stopped changing.
-fn settled(before: &Snapshot) -> Snapshot {
-    let mut latest = before.again();
+fn settled(mut latest: Snapshot) -> Snapshot {
     for _ in 0..MOST_SETTLING_ROUNDS {
         std::thread::sleep(SETTLING);
         let again = latest.again();

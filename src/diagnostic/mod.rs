@@ -227,7 +227,12 @@ impl Diagnostics {
     }
 
     pub(crate) fn extend(&mut self, other: impl Into<Self>) {
-        other.into().list.into_iter().for_each(|(identity, diagnostic)| self.insert(identity, diagnostic));
+        let other = other.into();
+        if self.is_empty() {
+            *self = other;
+        } else {
+            other.list.into_iter().for_each(|(identity, diagnostic)| self.insert(identity, diagnostic));
+        }
     }
 
     /// Records the error of `result`, so that work can go on and find more.
