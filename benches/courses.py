@@ -1,5 +1,6 @@
 """The section that builds generated courses of two sizes."""
 
+import codecs
 import re
 import sys
 from collections.abc import Iterator
@@ -75,6 +76,14 @@ def letters(number: int) -> str:
     return "".join(chr(ord("a") + int(digit)) for digit in str(number))
 
 
+def translated(entry: re.Match[str]) -> str:
+    """The words in ROT13, since a copy of the source would get a warning. Tags and escapes stay as they are."""
+    source = "".join(line[1:-1] for line in entry[1].splitlines())
+    parts = re.split(r"(\{+[^}]*\}+|\\.)", source)
+    parts[::2] = [codecs.encode(words, "rot13") for words in parts[::2]]
+    return f'msgid {entry[1]}msgstr "{"".join(parts)}"'
+
+
 def generate(deney: Path, count: int) -> Path:
     """A course of so many lessons, wholly translated."""
     project = fresh_folder(f"course-{count}")
@@ -87,7 +96,7 @@ def generate(deney: Path, count: int) -> Path:
         (project / "templates" / f"{name}.md.hbs").write_text(template)
     run([deney, "-C", project, "translate", *TRANSLATIONS])
     for catalog in (project / "templates" / "locales").glob("*.po"):
-        filled = EMPTY_TRANSLATION.sub(r'msgid \1msgstr \1" ~"', catalog.read_text(encoding="utf-8"))
+        filled = EMPTY_TRANSLATION.sub(translated, catalog.read_text(encoding="utf-8"))
         catalog.write_text(filled, encoding="utf-8")
     return project
 
