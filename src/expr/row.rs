@@ -55,8 +55,10 @@ impl Row {
     }
 
     pub fn require(&self, name: &str) -> Result<&Value, Problem> {
-        self.columns().index(name)?;
-        self.get(name)
+        self.0
+            .1
+            .get(self.columns().index(name)?)
+            .and_then(Option::as_ref)
             .ok_or_else(|| Problem::absence(format!("`{name}` has no value in the row with {}", self.identity())))
     }
 

@@ -20,6 +20,6 @@ impl Locale {
     /// The text as it starts a sentence.
     pub fn capitalized(&self, text: &str) -> String {
         let (first, rest) = text.split_at(text.chars().next().map_or(0, char::len_utf8));
-        CaseMapper::new().uppercase_to_string(first, &self.icu.id).into_owned() + rest
+        CaseMapper::new().uppercase_to_string(first, &self.0.icu.id).into_owned() + rest
     }
 }

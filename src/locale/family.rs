@@ -36,7 +36,7 @@ impl Locale {
 
     /// The wider languages that this is a kind of, nearest first: `es-419` and `es` for `es-MX`.
     pub fn parents(&self) -> Vec<Self> {
-        let mut chain = LocaleFallbacker::new().for_config(Default::default()).fallback_for((&self.icu.id).into());
+        let mut chain = LocaleFallbacker::new().for_config(Default::default()).fallback_for((&self.0.icu.id).into());
         let mut tags = Vec::new();
         while !chain.get().is_unknown() {
             tags.push(chain.get().to_string());
@@ -51,7 +51,7 @@ impl Locale {
 
     /// The language with its script, given or likely, and nothing else.
     fn with_script(&self) -> LanguageIdentifier {
-        let mut likely = self.icu.id.clone();
+        let mut likely = self.0.icu.id.clone();
         LocaleExpander::new_extended().maximize(&mut likely);
         (likely.language, likely.script, None).into()
     }

@@ -117,11 +117,13 @@ impl Format {
 
     /// `number` times ten to the power `shift`, rounded once, with ties to even. It is never a negative zero.
     fn rounded(self, number: Number, shift: i16, most_decimals: u8) -> Decimal {
-        let mut decimal = exact(number);
+        let decimals = i16::from(self.decimals.unwrap_or(most_decimals));
+        let last_place = usize::try_from(decimals + shift).ok().filter(|_| self.digits.is_none());
+        let mut decimal = decimal_of(number, last_place);
         decimal.multiply_pow10(shift);
         decimal.round(match self.digits {
             Some(digits) => decimal.nonzero_magnitude_start() + 1 - i16::from(digits),
-            None => -i16::from(self.decimals.unwrap_or(most_decimals)),
+            None => -decimals,
         });
         decimal.trim_start();
         decimal.trim_end();
@@ -132,14 +134,14 @@ impl Format {
     }
 }
 
-/// Every digit of the binary value. ICU would start from the shortest decimal that reads back the same, and so
-/// round twice.
-fn exact(number: Number) -> Decimal {
+/// The binary value, rounded to `places` if they are known, and else with every digit. ICU would start from the
+/// shortest decimal that reads back the same, and so round twice.
+fn decimal_of(number: Number, places: Option<usize>) -> Decimal {
     match number {
         Number::Int(int) => Decimal::from(int),
         Number::Float(float) => {
             // Each binary place after the point takes one decimal place.
-            let places = (f64::MANTISSA_DIGITS as i32 - libm::frexp(float).1).max(0) as usize;
+            let places = places.unwrap_or((f64::MANTISSA_DIGITS as i32 - libm::frexp(float).1).max(0) as usize);
             format!("{float:.places$}").parse().unwrap_or_default()
         }
     }

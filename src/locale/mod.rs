@@ -26,18 +26,22 @@ pub use typed::TypedNumber;
 use crate::diagnostic::Problem;
 
 /// A language that CLDR has number formats for.
-// ICU's formatters can't cross threads, and making one is a look-up in static data, so none is kept here.
 #[derive(Debug, Clone)]
-pub struct Locale {
-    tag: Arc<str>,
-    icu: Arc<icu_locale::Locale>,
+pub struct Locale(Arc<Data>);
+
+#[derive(Debug)]
+struct Data {
+    tag: String,
+    icu: icu_locale::Locale,
     /// The locales whose data is used. They are this one, unless it needs a twin.
-    numbers: Arc<icu_locale::Locale>,
-    plurals: Arc<icu_locale::Locale>,
+    numbers: icu_locale::Locale,
+    plurals: icu_locale::Locale,
+    /// Without thousands separators, and with them.
+    formatters: [OnceLock<number::Formatters>; 2],
     /// Kept, since every translated text is searched for numbers.
-    spelling: Arc<OnceLock<typed::Spelling>>,
+    spelling: OnceLock<typed::Spelling>,
     /// The words that numbers are made of, folded.
-    number_parts: Arc<OnceLock<Vec<(String, u64)>>>,
+    number_parts: OnceLock<Vec<(String, u64)>>,
 }
 
 impl Locale {
@@ -62,24 +66,25 @@ impl Locale {
         if !icu.extensions.unicode.is_empty() {
             numbers.extensions.unicode = icu.extensions.unicode.clone();
         }
-        Ok(Self {
-            tag: icu.to_string().into(),
-            icu: icu.into(),
-            numbers: numbers.into(),
-            plurals: plurals.into(),
-            spelling: Arc::default(),
-            number_parts: Arc::default(),
-        })
+        Ok(Self(Arc::new(Data {
+            tag: icu.to_string(),
+            icu,
+            numbers,
+            plurals,
+            formatters: Default::default(),
+            spelling: OnceLock::new(),
+            number_parts: OnceLock::new(),
+        })))
     }
 
     /// The canonical tag, such as `pt-BR`.
     pub fn tag(&self) -> &str {
-        &self.tag
+        &self.0.tag
     }
 
     /// The code of the language alone, such as `pt`.
     pub fn language(&self) -> &str {
-        self.icu.id.language.as_str()
+        self.0.icu.id.language.as_str()
     }
 
     pub fn is_turkish(&self) -> bool {
@@ -87,13 +92,13 @@ impl Locale {
     }
 
     pub fn is_right_to_left(&self) -> bool {
-        LocaleDirectionality::new_extended().is_right_to_left(&self.icu.id)
+        LocaleDirectionality::new_extended().is_right_to_left(&self.0.icu.id)
     }
 
     /// What the language calls itself, or else the tag.
     pub fn native_name(&self) -> String {
-        let of_twin = || Some(twins::find(&self.icu.id)?.name?.to_owned());
-        own_name(&self.icu.id).or_else(of_twin).unwrap_or_else(|| self.tag.to_string())
+        let of_twin = || Some(twins::find(&self.0.icu.id)?.name?.to_owned());
+        own_name(&self.0.icu.id).or_else(of_twin).unwrap_or_else(|| self.0.tag.to_string())
     }
 }
 

@@ -11,12 +11,28 @@ use crate::expr::Number;
 
 const ROOT_DATA: &str = "ICU's built-in data falls back to the root locale";
 
+#[derive(Debug)]
+pub(super) struct Formatters {
+    plain: DecimalFormatter,
+    percent: PercentFormatter<DecimalFormatter>,
+}
+
+impl Formatters {
+    fn new(locale: &icu_locale::Locale, groups_digits: bool) -> Self {
+        let grouping = if groups_digits { GroupingStrategy::Auto } else { GroupingStrategy::Never };
+        let plain = DecimalFormatter::try_new(locale.into(), grouping.into()).expect(ROOT_DATA);
+        let percent =
+            PercentFormatter::try_new_with_decimal_formatter(locale.into(), plain.clone(), Default::default());
+        Self { plain, percent: percent.expect(ROOT_DATA) }
+    }
+}
+
 impl Locale {
     /// The number as a lesson in this language shows it.
     pub fn number(&self, number: Number, format: Format) -> String {
         let Shown { digits: decimal, symbol } = format.shown(number);
-        let grouping = if format.group { GroupingStrategy::Auto } else { GroupingStrategy::Never };
-        let plain = DecimalFormatter::try_new((&*self.numbers).into(), grouping.into()).expect(ROOT_DATA);
+        let Formatters { plain, percent } =
+            self.0.formatters[usize::from(format.group)].get_or_init(|| Formatters::new(&self.0.numbers, format.group));
         let text = plain.format(&decimal).to_string();
         if let Some(symbol) = symbol.filter(|_| !format.bare) {
             return format!("{text} {symbol}");
@@ -30,10 +46,7 @@ impl Locale {
             Some('۰'..='۹') => return text + "٪",
             _ => {}
         }
-        PercentFormatter::try_new_with_decimal_formatter((&*self.numbers).into(), plain, Default::default())
-            .expect(ROOT_DATA)
-            .format(&decimal)
-            .to_string()
+        percent.format(&decimal).to_string()
     }
 
     /// The CLDR plural category of the number as it is displayed: in English `1` is "one" and `1.0` is "other".
@@ -68,12 +81,12 @@ impl Locale {
 
     /// A twin shares only the cardinal rules, so these are the language's own, or else the root locale's.
     fn ordinal_rules(&self) -> PluralRules {
-        PluralRules::try_new_ordinal((&icu_locale::LanguageIdentifier::from(self.icu.id.language)).into())
+        PluralRules::try_new_ordinal((&icu_locale::LanguageIdentifier::from(self.0.icu.id.language)).into())
             .expect(ROOT_DATA)
     }
 
     fn plural_rules(&self) -> PluralRules {
-        PluralRules::try_new_cardinal((&*self.plurals).into()).expect(ROOT_DATA)
+        PluralRules::try_new_cardinal((&self.0.plurals).into()).expect(ROOT_DATA)
     }
 }
 

@@ -83,7 +83,7 @@ impl Locale {
 
     /// The quantities in `text`, which holds no code or Markdown. Names, dates, times and versions are left out.
     pub fn numbers_in(&self, text: &str) -> Vec<TypedNumber> {
-        let spelling = self.spelling.get_or_init(|| Spelling::of(self));
+        let spelling = self.0.spelling.get_or_init(|| Spelling::of(self));
         let mut found: Vec<TypedNumber> = Vec::new();
         let mut at = 0;
         while let Some(offset) = text[at..].find(|c| spelling.digit(c).is_some()) {

@@ -20,7 +20,7 @@ impl Locale {
     /// seldom a quantity; a word that multiplies digits, as in `57 bin`, is not.
     pub fn numbers_in_words(&self, text: &str) -> Vec<TypedNumber> {
         let Some(numerals) = self.grammar().and_then(|grammar| grammar.numerals()) else { return Vec::new() };
-        let reader = Reader { numerals, parts: self.number_parts.get_or_init(|| folded_parts(numerals)), text };
+        let reader = Reader { numerals, parts: self.0.number_parts.get_or_init(|| folded_parts(numerals)), text };
         let words = words(text);
         let mut found: Vec<TypedNumber> = Vec::new();
         let mut next = 0;
@@ -93,7 +93,8 @@ impl Reader<'_> {
             if place > 0 && !joins(&self.text[words[place - 1].end..word.start]) {
                 break;
             }
-            let folded = fold(&self.text[word.clone()]).replace('\u{ad}', "");
+            let mut folded = fold(&self.text[word.clone()]);
+            folded.retain(|c| c != '\u{ad}');
             if matches!(self.numerals.and(), Some(And::AfterHundreds(and)) if and == folded)
                 && parts.last().is_some_and(|last| *last >= 100)
             {
@@ -132,7 +133,7 @@ impl Reader<'_> {
                 Some(And::WithinWord(and)) if parts.len() > first => word.strip_prefix(and).unwrap_or(word),
                 _ => word,
             };
-            let Some((name, value)) = self.parts.iter().find(|(name, _)| rest.starts_with(name.as_str())) else {
+            let Some((name, value)) = self.parts.iter().find(|(name, _)| starts_with(rest, name)) else {
                 break;
             };
             parts.push(*value);
@@ -165,6 +166,11 @@ impl Reader<'_> {
         let starts = self.text[word.clone()].char_indices().map(|(at, _)| word.start + at);
         starts.rev().find(|start| fold(&self.text[*start..word.end]) == suffix).unwrap_or(word.end)
     }
+}
+
+/// Every word is held against every part, and the first byte nearly always settles it.
+fn starts_with(word: &str, part: &str) -> bool {
+    word.as_bytes().first() == part.as_bytes().first() && word.starts_with(part)
 }
 
 /// Whether `gap` may stand between two words of one number.

@@ -42,6 +42,9 @@ impl<'a> Style<'a> {
     }
 
     pub fn label_of(&self, value: &Value) -> Option<&'a Label> {
+        if !self.has_value_labels() {
+            return None;
+        }
         let spelling = value.to_string();
         let of_case = self.cases.and_then(|grid| grid.cases.get(&spelling)?.label.as_ref());
         of_case.or_else(|| self.column?.labels.get(&spelling))

@@ -2,14 +2,13 @@
 
 use std::ops::Range;
 
-use super::blocks::{self, Container, Layout, Place};
-use super::node::Node;
+use super::blocks::{self, Layout, Place};
+use super::node::{Node, Prose};
 use super::spacing::{self, Lines};
 use super::tag::Tag;
 use super::{places, sound, syntax, tree};
 use crate::diagnostic::{Diagnostics, Span};
 
-/// Finding its tags is the slowest step of a build, so they are kept.
 pub struct Fragment {
     text: String,
     tags: Vec<Tag>,
@@ -21,10 +20,14 @@ impl Fragment {
     }
 
     /// A translation, in the shape that its source's place needs.
-    pub fn fitted(translation: &str, container: &Container) -> Self {
+    pub fn fitted(translation: &str, source: &Prose) -> Self {
+        let read = |text: &str| match source.tags.copied_in(text) {
+            Some(tags) => Self { text: text.to_owned(), tags },
+            None => Self::new(text),
+        };
         let mut unfitted = None;
-        let text = container.fit(translation, |text| unfitted.insert(Self::new(text)).tag_ranges().collect());
-        unfitted.filter(|unfitted| unfitted.text == text).unwrap_or_else(|| Self::new(&text))
+        let text = source.container.fit(translation, |text| unfitted.insert(read(text)).tag_ranges().collect());
+        unfitted.filter(|unfitted| unfitted.text == text).unwrap_or_else(|| read(&text))
     }
 
     fn tag_ranges(&self) -> impl Iterator<Item = Range<usize>> {

@@ -3,6 +3,7 @@
 pub mod blocks;
 mod call;
 mod fragment;
+mod known;
 mod node;
 pub mod slips;
 mod spacing;
@@ -16,6 +17,7 @@ use std::ops::Range;
 pub use blocks::{Container, Former, MARKDOWN, Place, outline, unwrap_lines};
 pub use call::{Argument, Call, Path};
 pub use fragment::Fragment;
+pub use known::KnownTags;
 pub use node::{Block, Node, Prose, walk};
 pub use tag::BlockKind;
 

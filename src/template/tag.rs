@@ -13,7 +13,7 @@ pub struct Tag {
     pub kind: Kind,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub enum Kind {
     Inline(Call),
     Open(Call, BlockKind),

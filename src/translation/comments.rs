@@ -124,7 +124,7 @@ impl<'a> Today<'a> {
     /// Its own sentences, with a language's labels and number formats.
     pub fn new(lesson: &Lesson, partials: &Partials, results: &'a Results, language: &Language) -> Self {
         let edition = Edition { locale: &language.locale, translator: Some(&SourceSentences(language)) };
-        let rendered = lesson.render(partials, results, edition, true);
+        let rendered = lesson.render_for_translators(partials, results, edition);
         let guards = rendered.document.guards.iter();
         let evidence = guards.map(|guard| (guard.claim.clone(), Arc::clone(&guard.evidence))).collect();
         Self { results, rendered, evidence }

@@ -27,7 +27,7 @@ impl<'a> Check<'a> {
     /// The translation as a template, if it is sound.
     pub fn prose(&self, prose: &Prose, translation: &str, diagnostics: &mut Diagnostics) -> Option<Vec<Node>> {
         // A translation is one block like its source, however its editor wrapped it.
-        let fragment = Fragment::fitted(translation, &prose.container);
+        let fragment = Fragment::fitted(translation, prose);
         if let Some((typed, mended)) = with_curly_quotes(fragment.typed_tags()) {
             let problem = Problem::new("this tag has a word processor's quotes")
                 .hint(format!("use straight ones: {mended}\nin a text editor, type each as \\\""));

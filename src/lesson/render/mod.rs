@@ -31,6 +31,7 @@ pub struct Rendered {
     pub document: Document,
     pub claims_used: HashSet<String>,
     /// What each placeholder printed, or would have in a branch that isn't taken, by its file and offset.
+    /// Only [`Lesson::render_for_translators`] fills this in.
     pub shown: HashMap<(String, usize), ShownTag>,
     pub diagnostics: Diagnostics,
 }
@@ -39,7 +40,20 @@ impl Lesson {
     /// A sentence whose claim is false is marked. In a draft that is only a warning.
     pub fn render(&self, partials: &Partials, results: &Results, edition: Edition<'_>, is_draft: bool) -> Rendered {
         let words = Words { results, edition, source: &self.locale, groups_digits: true };
-        let mut walker = Walker { writer: Writer::new(self, words, is_draft), inclusions: Inclusions::new(partials) };
+        self.render_with(Writer::new(self, words, is_draft), partials)
+    }
+
+    /// As a draft, with a record of what each placeholder shows.
+    pub fn render_for_translators(&self, partials: &Partials, results: &Results, edition: Edition<'_>) -> Rendered {
+        let words = Words { results, edition, source: &self.locale, groups_digits: true };
+        let mut writer = Writer::new(self, words, true);
+        writer.shown = Some(HashMap::new());
+        self.render_with(writer, partials)
+    }
+
+    fn render_with<'a>(&self, writer: Writer<'a>, partials: &'a Partials) -> Rendered {
+        let (words, edition) = (writer.words, writer.words.edition);
+        let mut walker = Walker { writer, inclusions: Inclusions::new(partials) };
         words.check_labels(&mut walker.writer.diagnostics);
         let in_body = Position {
             context: &self.name,
@@ -70,6 +84,6 @@ impl Lesson {
         document.body.push('\n');
         document.front_matter = self.front_matter.write(edition.locale.tag(), &texts);
         document.summary = Summary::of_yaml(&document.front_matter);
-        Rendered { document, claims_used, shown, diagnostics }
+        Rendered { document, claims_used, shown: shown.unwrap_or_default(), diagnostics }
     }
 }

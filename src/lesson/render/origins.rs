@@ -1,7 +1,8 @@
 //! Says where a value came from, in the lesson's own labels, and names what was printed.
 
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashMapExt};
 
 use crate::expr::{Key, Row};
 use crate::lesson::document::{Evidence, Quantity, RowSetting};
@@ -99,7 +100,8 @@ pub struct Ids {
 impl Ids {
     /// Call it in branches that aren't taken too, or the ids after them would change with what was measured.
     pub fn next(&mut self, paragraph: Fingerprint, name: &str, turns: impl Iterator<Item = usize>) -> String {
-        let mut bytes = Vec::from(paragraph.0.to_le_bytes());
+        let mut bytes = Vec::with_capacity(name.len() + 32);
+        bytes.extend(paragraph.0.to_le_bytes());
         bytes.extend(name.bytes().chain([0]));
         bytes.extend(turns.flat_map(|turn| (turn as u64).to_le_bytes()));
         let Fingerprint(hash) = Fingerprint::of(&bytes);

@@ -41,7 +41,8 @@ pub struct Writer<'a> {
     pub page: Page,
     pub diagnostics: Diagnostics,
     pub claims_used: HashSet<String>,
-    pub shown: HashMap<(String, usize), ShownTag>,
+    /// None unless it is wanted.
+    pub shown: Option<HashMap<(String, usize), ShownTag>>,
     lesson: &'a Lesson,
     is_draft: bool,
     origins: Origins<'a>,
@@ -99,7 +100,7 @@ impl<'a> Writer<'a> {
             page: Page::default(),
             diagnostics: Diagnostics::default(),
             claims_used: HashSet::new(),
-            shown: HashMap::new(),
+            shown: None,
             lesson,
             is_draft,
             origins: Origins::new(words),
@@ -152,17 +153,7 @@ impl<'a> Writer<'a> {
         for problem in doubt.into_iter().chain(printer.missing_form) {
             self.warn(problem, span);
         }
-        let tag = (span.source().name().to_owned(), span.range().start);
-        if let Entry::Vacant(first) = self.shown.entry(tag) {
-            let shown =
-                first.insert(ShownTag { text: pieces.iter().map(Piece::text).collect(), ..ShownTag::default() });
-            for piece in &pieces {
-                if let Piece::Value { operand, .. } = piece {
-                    shown.quantity = operand.origin.as_ref().map(|origin| self.origins.quantity(origin));
-                    shown.row = self.origins.row(operand.origin.as_ref(), operand.row.as_ref());
-                }
-            }
-        }
+        self.note_shown(span, &pieces);
         if !position.is_taken {
             return Ok(());
         }
@@ -197,6 +188,19 @@ impl<'a> Writer<'a> {
             }
         }
         Ok(())
+    }
+
+    /// A tag in a loop is known by its first turn.
+    fn note_shown(&mut self, span: &Span, pieces: &[Piece]) {
+        let Some(all) = &mut self.shown else { return };
+        let Entry::Vacant(first) = all.entry((span.source().name().to_owned(), span.range().start)) else { return };
+        let shown = first.insert(ShownTag { text: pieces.iter().map(Piece::text).collect(), ..ShownTag::default() });
+        for piece in pieces {
+            if let Piece::Value { operand, .. } = piece {
+                shown.quantity = operand.origin.as_ref().map(|origin| self.origins.quantity(origin));
+                shown.row = self.origins.row(operand.origin.as_ref(), operand.row.as_ref());
+            }
+        }
     }
 
     fn exhibit(&mut self, call: &Call, span: &Span, position: Position<'_>) -> Result<(), Problem> {

@@ -158,7 +158,7 @@ impl Catalog {
 impl Translator for Catalog {
     fn prose(&self, _: &str, prose: &Prose, _: &Locale, _: &mut Diagnostics) -> Option<Vec<Node>> {
         let source = Source::new("catalog", self.find(&prose.id)?);
-        Some(template::Fragment::fitted(source.text(), &prose.container).parse(prose.place, &source.whole()).unwrap())
+        Some(template::Fragment::fitted(source.text(), prose).parse(prose.place, &source.whole()).unwrap())
     }
 
     fn label(&self, _: &str, text: &str, _: &Locale, _: &mut Diagnostics) -> Option<String> {

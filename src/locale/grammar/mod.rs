@@ -113,7 +113,7 @@ impl Adjustment {
 
 impl Locale {
     pub(super) fn grammar(&self) -> Option<&'static dyn Grammar> {
-        let id = &self.icu.id;
+        let id = &self.0.icu.id;
         let is_latin = id.script.is_none_or(|script| script.as_str() == "Latn");
         let is_swiss = id.region.is_some_and(|region| ["CH", "LI"].contains(&region.as_str()));
         Some(match id.language.as_str() {

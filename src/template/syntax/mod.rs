@@ -1,7 +1,7 @@
 //! The `handlebars` crate parses a template, and its tree gives the tags and their places.
 //!
 //! The crate counts lines from the start of its input for every tag, which takes quadratic time. So a template with
-//! very many tags is given to it in stretches, each inside the blocks that are open there.
+//! many tags is given to it in stretches, each inside the blocks that are open there.
 
 mod arguments;
 mod elements;
@@ -17,7 +17,8 @@ use elements::Element;
 use faults::Failure;
 use view::View;
 
-const TAGS_IN_A_STRETCH: usize = 128;
+const FEWEST_TAGS_IN_A_STRETCH: usize = 6;
+const MOST_TAGS_IN_A_STRETCH: usize = 128;
 
 /// Every tag, in order. One that the crate can't read is [`Kind::Faulty`], and parsing goes on after it.
 pub fn tags(text: &str) -> impl Iterator<Item = Tag> {
@@ -73,7 +74,7 @@ impl Parser<'_> {
 
     /// A stretch may end inside a raw block or a string. A failure is the template's own once more text doesn't move it.
     fn parse_far_enough(&self) -> (usize, Result<Vec<Element>, Failure>) {
-        let (mut tags, mut last_failure) = (TAGS_IN_A_STRETCH, None);
+        let (mut tags, mut last_failure) = (self.tags_in_stretch(), None);
         loop {
             let end = self.end_after(tags);
             match self.parse(end) {
@@ -83,6 +84,16 @@ impl Parser<'_> {
                 outcome => return (end, outcome),
             }
         }
+    }
+
+    /// A cut inside a block costs further tries, so a stretch is short only outside blocks, and ends with a paragraph.
+    fn tags_in_stretch(&self) -> usize {
+        if !self.open.is_empty() {
+            return MOST_TAGS_IN_A_STRETCH;
+        }
+        let before_tags = self.text[self.from..].split("{{").take(MOST_TAGS_IN_A_STRETCH);
+        let further = before_tags.skip(FEWEST_TAGS_IN_A_STRETCH).position(|text| text.contains("\n\n"));
+        further.map_or(MOST_TAGS_IN_A_STRETCH, |further| FEWEST_TAGS_IN_A_STRETCH + further)
     }
 
     /// A cut inside `{{!-- --}}` wouldn't fail, since any `}}` also ends a comment.
@@ -122,7 +133,7 @@ impl Parser<'_> {
                     }
                     closers[index].clone_from(name);
                 }
-                (_, Some(_)) if lacks_closing_tag(&error) && closers.len() < MAX_DEPTH + TAGS_IN_A_STRETCH => {
+                (_, Some(_)) if lacks_closing_tag(&error) && closers.len() < MAX_DEPTH + MOST_TAGS_IN_A_STRETCH => {
                     closers.push(String::new());
                 }
                 _ => return Err(Failure::new(&error, &view)),

@@ -94,7 +94,7 @@ impl View {
 
 /// A name or a string from the crate's tree, as it was typed.
 pub fn restore(text: &str) -> String {
-    text.replace(FILLER, "").replace(DOT, ".")
+    text.chars().filter(|c| *c != FILLER).map(|c| if c == DOT { '.' } else { c }).collect()
 }
 
 enum Swap {

@@ -18,7 +18,7 @@ const PERCENT_SIGNS: [char; 3] = ['%', '٪', '％'];
 pub(super) fn words(nodes: &[Node]) -> String {
     let mut words = String::new();
     walk(nodes, &mut |node| match node {
-        Node::Text { text, .. } => words += &format!("{text} ; "),
+        Node::Text { text, .. } => words.extend([text, " ; "]),
         Node::Inline { call, .. } if call.has_forms() => {
             words.extend(call.options.iter().map(|(_, word)| format!("{word} ; ")));
         }
