@@ -26,6 +26,7 @@ mod host;
 mod lesson;
 mod locale;
 mod machine;
+mod maps;
 mod project;
 mod publish;
 mod results;

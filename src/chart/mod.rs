@@ -14,14 +14,13 @@ mod tests;
 mod text;
 mod thinning;
 
-use indexmap::IndexSet;
-
 use self::canvas::{Canvas, NARROW, Size, WIDE};
 use self::look::LOOKS;
 use self::plot::Plot;
 use crate::diagnostic::Problem;
 use crate::locale::Format;
 use crate::locale::Locale;
+use crate::maps::IndexSet;
 
 /// What a page that holds [`for_page`] needs in its style sheet. Charts follow the page's `color-scheme`.
 pub const PAGE_CSS: &str = include_str!("page.css");

@@ -1,12 +1,11 @@
 //! The frame that the data goes in: its size, its grid, and the text around it.
 
-use indexmap::IndexSet;
-
 use super::canvas::{Anchor, Area, Canvas, Position, Size};
 use super::scale::{Extent, Scale};
 use super::text::{Block, LABEL, SMALL};
 use super::{Figure, Kind, X};
 use crate::locale::Locale;
+use crate::maps::IndexSet;
 
 const MOST_STEPS: usize = 8;
 const TICK: f64 = 5.0;

@@ -1,6 +1,6 @@
 //! What one name gives: an experiment's results, and its lesson in each language.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::links::Attachment;
@@ -9,6 +9,7 @@ use crate::diagnostic::{Diagnostics, Severity};
 use crate::lesson::Lesson;
 use crate::lesson::document::Document;
 use crate::lesson::links::Outline;
+use crate::maps::HashSet;
 use crate::results::Results;
 use crate::translation;
 
@@ -83,7 +84,7 @@ impl Built {
 
     fn render_original(&mut self, course: &Course, results: &Results, is_draft: bool) -> Diagnostics {
         let mut diagnostics = Diagnostics::default();
-        let mut claims_used = HashSet::new();
+        let mut claims_used = HashSet::default();
         if let Some(lesson) = &self.lesson {
             let edition = course.languages.edition(&lesson.locale);
             let rendered = lesson.render(&course.sources.partials, results, edition, is_draft);

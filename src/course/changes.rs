@@ -1,11 +1,9 @@
 //! The numbers that differ between an experiment's last data file and its new results.
 
-use std::collections::HashMap;
-
-use indexmap::IndexSet;
 use serde_json::Value as Json;
 
 use crate::expr::{Key, Row, Value};
+use crate::maps::{HashMap, IndexSet};
 use crate::results::Results;
 
 const MOST_LISTED: usize = 40;
@@ -13,7 +11,8 @@ const MOST_LISTED: usize = 40;
 /// A heading and `name: old → new` lines, with what the prose reads first; nothing if no number changed.
 pub fn list(old_data: &str, results: &Results) -> Vec<String> {
     let old: Json = serde_json::from_str(old_data).unwrap_or_default();
-    let (mut settings, mut single, mut named_rows, mut cells) = (IndexSet::new(), Vec::new(), Vec::new(), Vec::new());
+    let (mut settings, mut single, mut named_rows, mut cells) =
+        (IndexSet::default(), Vec::new(), Vec::new(), Vec::new());
     let is_result =
         |row: &Row, name: &str| results.is_measured(name) || results.is_arithmetic(row.columns().grid.as_deref(), name);
     let measured = |row: &Row, old: &Json, prefix: &str| -> Vec<String> {

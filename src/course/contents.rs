@@ -1,9 +1,8 @@
 //! A language's lessons, in the order in which they are read.
 
-use indexmap::IndexMap;
-
 use super::{Built, Course};
 use crate::lesson::document::Document;
+use crate::maps::IndexMap;
 
 /// One line of a table of contents.
 #[derive(Clone, Copy)]
@@ -42,12 +41,12 @@ impl Course {
         lessons.sort_by(|a, b| place(a).total_cmp(&place(b)));
 
         // By the name in the source, since a course may be named in translation in only some of its lessons.
-        let mut courses: IndexMap<Option<&str>, Vec<Listed<'_>>> = IndexMap::from([(None, Vec::new())]);
+        let mut courses: IndexMap<Option<&str>, Vec<Listed<'_>>> = IndexMap::from_iter([(None, Vec::new())]);
         for listed in lessons {
             let original = listed.built.original().unwrap_or(listed.document);
             courses.entry(original.summary.course.as_deref()).or_default().push(listed);
         }
-        let mut contents = Contents::new();
+        let mut contents = Contents::default();
         for lessons in courses.into_values() {
             if let Some(naming) = lessons.iter().find(|listed| listed.language == tag).or(lessons.first()) {
                 contents.entry(naming.document.summary.course.as_deref()).or_default().extend(lessons);

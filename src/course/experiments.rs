@@ -3,14 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
-
 use super::Environment;
 use super::layout::{self, NamedFiles};
 use crate::diagnostic::{Diagnostics, Problem};
 use crate::experiment::{Experiment, MAX_FILE_MIB, Names};
 use crate::expr::{Shape, Shapes, dependency_order, show_cycle};
 use crate::machine::Folder;
+use crate::maps::IndexMap;
 
 /// An experiment in which no fault was found, nor in any that it uses.
 pub struct Checked {
@@ -68,7 +67,7 @@ pub fn load(
         }
         next += 1;
     }
-    let mut experiments = Experiments::new();
+    let mut experiments = Experiments::default();
     for index in use_order(&mut read, diagnostics) {
         if let Some(checked) = read[index].take().and_then(|unchecked| check(unchecked, &experiments, diagnostics)) {
             experiments.insert(checked.experiment.name.clone(), checked);
@@ -83,7 +82,7 @@ fn check(
     earlier: &Experiments,
     diagnostics: &mut Diagnostics,
 ) -> Option<Checked> {
-    let (mut imports, mut depth) = (Shapes::new(), 0);
+    let (mut imports, mut depth) = (Shapes::default(), 0);
     for (alias, used) in &experiment.uses {
         match earlier.get(&used.text) {
             Some(used) => {

@@ -1,6 +1,5 @@
 //! Plans and runs checked experiments, and works out their results.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,6 +8,7 @@ use super::experiments::{Checked, Experiments};
 use crate::diagnostic::{Diagnostics, Problem};
 use crate::experiment::{Experiment, Job, Outcomes, Place, Plan, PlannedRun};
 use crate::machine::in_parallel;
+use crate::maps::HashMap;
 use crate::results::{Results, Uses};
 
 /// The results of the experiments that had no fault, by name.
@@ -43,7 +43,7 @@ pub fn measure<'a>(
 ) -> Measured {
     let mut experiments: Vec<&Checked> = experiments.collect();
     experiments.sort_by_key(|checked| checked.depth);
-    let mut measured = Measured::new();
+    let mut measured = Measured::default();
     for wave in experiments.chunk_by(|a, b| a.depth == b.depth) {
         let plans = in_parallel(environment.workers, wave, diagnostics, |checked, diagnostics| {
             plan_reporting(environment, checked, &measured, diagnostics)
@@ -102,8 +102,8 @@ pub fn needs_permission() -> Problem {
 pub fn no_results(environment: &Environment, name: &str) -> Option<Arc<Results>> {
     let experiment = Arc::new(Experiment::empty(name, &environment.root));
     let checked = Checked { experiment, names: Default::default(), depth: 0 };
-    let planned = plan(environment, &checked, &Measured::new()).ok()?;
-    planned.finish(&Outcomes::new(), &mut Diagnostics::default()).ok().map(Arc::new)
+    let planned = plan(environment, &checked, &Measured::default()).ok()?;
+    planned.finish(&Outcomes::default(), &mut Diagnostics::default()).ok().map(Arc::new)
 }
 
 /// Measures the experiments that `name` uses, and plans `name` itself.

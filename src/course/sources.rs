@@ -1,6 +1,6 @@
 //! A project's experiments, templates and partials, read and checked.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -13,6 +13,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
 use crate::experiment::MAX_FILE_MIB;
 use crate::lesson::{Lesson, Partials, Unit};
 use crate::machine::{Folder, in_parallel};
+use crate::maps::{HashMap, HashSet};
 
 #[derive(Clone)]
 pub struct Sources {
@@ -77,8 +78,8 @@ impl Sources {
         if !self.has_several_languages() {
             return;
         }
-        let mut first_users: HashMap<String, &Lesson> = HashMap::new();
-        let mut reported = HashSet::new();
+        let mut first_users: HashMap<String, &Lesson> = HashMap::default();
+        let mut reported = HashSet::default();
         for lesson in self.lessons.values() {
             let units = lesson.units(&self.partials, std::iter::empty()).into_iter();
             for unit in units.filter(|unit| !Arc::ptr_eq(unit.span.source(), &lesson.source)) {

@@ -12,7 +12,7 @@ struct NoPoints;
 impl PointRunner for NoPoints {
     fn run(&mut self, tasks: &[Task<'_>]) -> Outcomes {
         assert!(tasks.is_empty());
-        Outcomes::new()
+        Outcomes::default()
     }
 }
 

@@ -1,6 +1,6 @@
 //! What each catalog should hold.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::languages::{CatalogFile, CatalogFiles, Languages, Loaded, translates};
@@ -11,6 +11,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Source};
 use crate::lesson::{Lesson, Phrase, Unit};
 use crate::locale::Locale;
 use crate::machine::in_parallel;
+use crate::maps::HashSet;
 use crate::translation::{Catalog, Choices, Comments, Extractor, Language, Progress, Today, Translations};
 
 /// What stands for a lesson's name in the row of the tool's own phrases.

@@ -2,9 +2,8 @@
 
 use std::cmp::Reverse;
 
-use indexmap::IndexMap;
-
 use super::{Diagnostic, Diagnostics, Severity};
+use crate::maps::IndexMap;
 
 /// Past this many, messages are mostly echoes of the first ones.
 const MOST_SHOWN: usize = 50;
@@ -20,7 +19,7 @@ pub(super) struct Like<'a> {
 
 /// The worst first. Of equally bad ones, those that are summed up come last, and the rest keep their order.
 pub(super) fn to_show(all: &Diagnostics) -> Vec<Like<'_>> {
-    let mut kinds: IndexMap<(Severity, String), Vec<&Diagnostic>> = IndexMap::new();
+    let mut kinds: IndexMap<(Severity, String), Vec<&Diagnostic>> = IndexMap::default();
     for diagnostic in all.iter() {
         kinds.entry((diagnostic.severity, kind(diagnostic))).or_default().push(diagnostic);
     }

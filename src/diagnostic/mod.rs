@@ -8,7 +8,8 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use indexmap::map::Entry;
-use indexmap::{IndexMap, IndexSet};
+
+use crate::maps::{IndexMap, IndexSet};
 
 pub use source::{Source, Span};
 
@@ -192,7 +193,7 @@ impl Identity {
 #[derive(Debug, Clone, Default)]
 pub struct Diagnostics {
     /// Shared, since the preview gathers every lesson's again at each save.
-    list: IndexMap<Identity, Arc<Diagnostic>, foldhash::fast::RandomState>,
+    list: IndexMap<Identity, Arc<Diagnostic>>,
     faults: usize,
 }
 

@@ -99,15 +99,16 @@ impl Span {
 
     /// The first place within this one that reads `needle`, or else all of it.
     pub fn narrow(&self, needle: &str) -> Self {
+        if needle.is_empty() {
+            return self.clone();
+        }
         let is_word = |c: char| c.is_alphanumeric() || c == '_';
         let text = self.text();
         let stands_alone =
             |at: &usize| !text[..*at].ends_with(is_word) && !text[at + needle.len()..].starts_with(is_word);
-        match text.match_indices(needle).map(|(at, _)| at).find(stands_alone).or_else(|| text.find(needle)) {
-            Some(at) if !needle.is_empty() => {
-                self.source.span(self.range.start + at..self.range.start + at + needle.len())
-            }
-            _ => self.clone(),
+        match memchr::memmem::find_iter(text.as_bytes(), needle).find(stands_alone).or_else(|| text.find(needle)) {
+            Some(at) => self.source.span(self.range.start + at..self.range.start + at + needle.len()),
+            None => self.clone(),
         }
     }
 }

@@ -1,13 +1,10 @@
 //! The params' values at one point of a grid.
 
-use std::collections::{HashMap, HashSet};
-
-use indexmap::IndexMap;
-
 use super::setting::{Form, evaluation_order, locate};
 use super::{Experiment, ModelSpec, Setting};
 use crate::diagnostic::{Diagnostic, Problem, Span};
 use crate::expr::{Row, Scope, Value};
+use crate::maps::{HashMap, HashSet, IndexMap};
 
 const MAX_PARAM_CELLS: usize = 1_000_000;
 
@@ -40,7 +37,7 @@ struct Bound {
 
 impl<'a> Bindings<'a> {
     pub fn declared(experiment: &'a Experiment, imports: &'a Imports) -> Result<Self, Diagnostic> {
-        Self { experiment, imports, declared: None, changes: IndexMap::new(), values: HashMap::new() }.resolve()
+        Self { experiment, imports, declared: None, changes: IndexMap::default(), values: HashMap::default() }.resolve()
     }
 
     /// The declared params, with these changes and everything that follows from them.
@@ -50,7 +47,7 @@ impl<'a> Bindings<'a> {
             imports: self.imports,
             declared: Some(self),
             changes,
-            values: HashMap::new(),
+            values: HashMap::default(),
         }
         .resolve()
     }
@@ -142,7 +139,7 @@ impl<'a> Bindings<'a> {
 
     /// These names, and every param that they read in turn.
     pub fn reach(&self, names: impl Iterator<Item = &'a str>) -> HashSet<&'a str> {
-        let (mut reached, mut pending) = (HashSet::new(), names.collect::<Vec<_>>());
+        let (mut reached, mut pending) = (HashSet::default(), names.collect::<Vec<_>>());
         while let Some(name) = pending.pop() {
             if reached.insert(name) {
                 pending.extend(self.param(name).into_iter().flat_map(Setting::names));

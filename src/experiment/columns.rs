@@ -1,15 +1,13 @@
 //! Works out each grid's columns from the file alone.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
-
-use indexmap::{IndexMap, IndexSet};
 
 use super::models::Settable;
 use super::setting::evaluation_order;
 use super::{CASE, CI_SUFFIX, DataSpec, Experiment, GridSpec, ModelSpec, Setting};
 use crate::diagnostic::{Diagnostics, Problem};
 use crate::expr::{Columns, Shapes};
+use crate::maps::{HashMap, HashSet, IndexMap, IndexSet};
 use crate::sim::RowTable;
 
 /// The names in the rows of one grid.
@@ -140,8 +138,8 @@ impl<'a> ColumnFinder<'a> {
         let of_grids = experiment.grids.iter().map(|(name, grid)| (name, Given::of_grid(experiment, grid)));
         let of_data = experiment.data.iter().map(|(name, data)| (name, Given::of_data(data)));
         // Most grids of an experiment have the same columns.
-        let mut shared: HashMap<Given<'_>, Arc<GridNames>> = HashMap::new();
-        let mut grids = IndexMap::new();
+        let mut shared: HashMap<Given<'_>, Arc<GridNames>> = HashMap::default();
+        let mut grids = IndexMap::default();
         for (name, given) in of_grids.chain(of_data) {
             let names = shared.entry(given).or_insert_with_key(|given| Arc::new(self.names_of(given, outside)));
             grids.insert(name.clone(), Arc::clone(names));
@@ -158,7 +156,7 @@ impl<'a> ColumnFinder<'a> {
         let mut all: IndexSet<&str> = self.experiment.params.keys().map(String::as_str).chain(given.names()).collect();
         let mut measured: HashSet<&str> = given.metrics.iter().copied().collect();
         let mut available: HashSet<&str> = all.iter().copied().chain([CASE]).collect();
-        let mut derived = IndexSet::new();
+        let mut derived = IndexSet::default();
         for &(name, value) in &self.derived {
             // An unknown name is reported elsewhere, and after a `use` alias a dot leads to no column.
             let is_missing = |read: &str| self.any_row.names.contains(read) && !available.contains(read);

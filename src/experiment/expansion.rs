@@ -1,6 +1,5 @@
 //! Makes one grid's points.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::bindings::Bindings;
@@ -11,6 +10,7 @@ use super::unused::Usage;
 use super::{CASE, Experiment, Point};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem};
 use crate::expr::{Columns, Key, MAX_CELLS, Row, Value};
+use crate::maps::HashSet;
 
 /// After so many faulty points, the rest of a grid would only repeat them.
 const MOST_FAULTS: usize = 20;
@@ -25,7 +25,7 @@ pub(super) struct Expansion<'a, 'g> {
 
 impl<'a, 'g> Expansion<'a, 'g> {
     pub fn new(experiment: &'a Experiment, layout: &'g Layout<'a>, columns: &'g Arc<Columns>) -> Self {
-        Self { experiment, layout, columns, seen: HashSet::new(), usage: Usage::new(experiment, layout) }
+        Self { experiment, layout, columns, seen: HashSet::default(), usage: Usage::new(experiment, layout) }
     }
 
     /// `cells` counts those of all the grids so far.

@@ -1,12 +1,11 @@
 //! `[explore]`: the settings that a reader can move.
 
-use std::collections::HashSet;
-
 use super::bindings::Bindings;
 use super::setting::Form;
 use super::{Experiment, Setting};
 use crate::diagnostic::{Diagnostic, Problem};
 use crate::expr::{Row, Scope, Value};
+use crate::maps::HashSet;
 
 const MAX_COMBINATIONS: usize = 500;
 
@@ -85,7 +84,7 @@ impl Control {
             return Err(problem.hint(format!("as in `{name} = [2, 5, 10]`")).at(&list.span));
         }
         let value = bindings.get(name).map_err(|problem| problem.at(&param.span))?;
-        let (mut choices, mut settings, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+        let (mut choices, mut settings, mut seen) = (Vec::new(), Vec::new(), HashSet::default());
         for setting in bindings.literals(list)? {
             let choice = bindings.eval(&setting)?;
             if !can_replace(&choice, &value) {

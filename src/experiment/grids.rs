@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
-
 use super::models::{Settable, not_settable};
 use super::setting::{Form, read_settings};
 use super::tree::optional;
 use super::{CASE, Experiment, Item, Label, ModelSpec, Setting, Settings, Text, keys};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Span};
 use crate::expr::Row;
+use crate::maps::IndexMap;
 use crate::sim::RowTable;
 
 /// Each is tried on every point.
@@ -49,8 +48,8 @@ impl GridSpec {
             span: span.clone(),
             model,
             rows: None,
-            settings: Settings::new(),
-            cases: IndexMap::new(),
+            settings: Settings::default(),
+            cases: IndexMap::default(),
             cases_position: 0,
             exclude: Vec::new(),
             replicates: None,
@@ -201,7 +200,7 @@ impl GridReader<'_> {
             self.diagnostics
                 .push(problem.hint("add a case such as { name = \"off\" }, or remove the key").at(&list.span));
         }
-        let mut cases = IndexMap::new();
+        let mut cases = IndexMap::default();
         for item in list.items() {
             let Some((name, case)) = self.case(item) else { continue };
             if cases.insert(name.text.clone(), case).is_some() {
@@ -218,7 +217,7 @@ impl GridReader<'_> {
         let name = self.diagnostics.keep(name)?;
         let label_key = format!("grids.{}.cases.{}.label", self.name, name.text);
         let label = optional(table, "label", self.diagnostics, |label| label.label(label_key));
-        let mut settings = Settings::new();
+        let mut settings = Settings::default();
         for (key, item) in table.iter().filter(|(key, _)| keys::CASE.iter().all(|reserved| reserved.name != *key)) {
             settings.extend(self.setting(key, item, keys::CASE));
         }

@@ -1,16 +1,15 @@
 //! The files that decide what a program prints: those in `inputs`, those on its command line, and what its scripts
 //! import. Counting a file too many only runs a point again; missing one would keep an old number.
 
-use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 
-use indexmap::IndexSet;
 use serde_json::{Map, Value as Json};
 
 use super::{Experiment, MAX_FILE_MIB, ModelSpec, PROGRAM_KIND};
 use crate::diagnostic::{Diagnostic, Problem};
 use crate::expr::Value;
 use crate::machine::Folder;
+use crate::maps::{HashMap, IndexSet};
 use crate::sim::AnyModel;
 
 const SCRIPT_EXTENSIONS: [&str; 17] =
@@ -28,7 +27,7 @@ pub(super) struct InputFinder<'a> {
 
 impl<'a> InputFinder<'a> {
     pub fn new(folder: &'a Folder) -> Self {
-        Self { folder, known: HashMap::new() }
+        Self { folder, known: HashMap::default() }
     }
 
     /// Whole paths.

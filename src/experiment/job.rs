@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use indexmap::IndexMap;
 use serde_json::{Map, Value as Json};
 
 use super::bindings::Bindings;
@@ -15,6 +14,7 @@ use super::recipes::{Nesting, Recipes};
 use super::{Experiment, ModelSpec, Setting, WORKLOAD};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Span};
 use crate::expr::{MAX_CELLS, Scope, Value};
+use crate::maps::IndexMap;
 use crate::sim::workload::{Extent, Recipe};
 use crate::sim::{AnyModel, ModelKind, RowTable};
 
@@ -134,7 +134,7 @@ impl<'a> JobMaker<'a> {
 
         let mut jobs = Vec::new();
         for replicate in 0..replicates {
-            let mut nesting = Nesting { bindings, replicate, met: IndexMap::new(), read: &mut read };
+            let mut nesting = Nesting { bindings, replicate, met: IndexMap::default(), read: &mut read };
             let recipe = match &workload {
                 Some((name, place)) => Some(self.recipes.recipe(&name.to_string(), place, &mut nesting)?),
                 None => None,

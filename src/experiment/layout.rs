@@ -1,7 +1,5 @@
 //! Tells a grid's axes from its fixed settings.
 
-use indexmap::IndexMap;
-
 use super::bindings::Bindings;
 use super::fields::thousands_point;
 use super::models::Settable;
@@ -9,6 +7,7 @@ use super::setting::Form;
 use super::{CASE, GridSpec, Setting};
 use crate::diagnostic::{Diagnostic, Problem, Span};
 use crate::expr::Value;
+use crate::maps::IndexMap;
 use crate::sim::Field;
 
 /// Settings by name, borrowed from a grid or its cases.
@@ -35,7 +34,7 @@ pub(super) struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     pub fn new(spec: &'a GridSpec, settable: Settable<'_>, declared: &'a Bindings<'a>) -> Result<Self, Diagnostic> {
-        let (mut varying, mut fixed) = (Changes::new(), Changes::new());
+        let (mut varying, mut fixed) = (Changes::default(), Changes::default());
         for (name, setting) in &spec.settings {
             let is_list = matches!(setting.form, Form::List(_)) || matches!(declared.eval(setting), Ok(Value::List(_)));
             let is_axis = is_list && !settable.field(name).is_some_and(Field::takes_list);

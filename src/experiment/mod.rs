@@ -30,11 +30,8 @@ mod unused;
 mod views;
 mod vocabulary;
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
-
-use indexmap::IndexMap;
 
 pub use bindings::{Import, Imports};
 pub use columns::GridNames;
@@ -58,6 +55,7 @@ pub use crate::expr::CI_SUFFIX;
 use crate::expr::Shapes;
 use crate::locale::Format;
 use crate::machine::Folder;
+use crate::maps::{HashSet, IndexMap};
 use crate::sim::{Declaration, ModelKind};
 
 /// The size limit of an experiment or a template.
@@ -162,25 +160,25 @@ impl Experiment {
             name: name.to_owned(),
             folder: folder.clone(),
             source: Source::new(name, ""),
-            tree: Table::new(),
-            uses: IndexMap::new(),
-            params: IndexMap::new(),
-            workloads: IndexMap::new(),
+            tree: Table::default(),
+            uses: IndexMap::default(),
+            params: IndexMap::default(),
+            workloads: IndexMap::default(),
             model: None,
-            models: IndexMap::new(),
-            programs: IndexMap::new(),
-            columns: IndexMap::new(),
-            grids: IndexMap::new(),
-            data: IndexMap::new(),
-            tables: IndexMap::new(),
-            charts: IndexMap::new(),
-            values: IndexMap::new(),
-            claims: IndexMap::new(),
-            explore: IndexMap::new(),
+            models: IndexMap::default(),
+            programs: IndexMap::default(),
+            columns: IndexMap::default(),
+            grids: IndexMap::default(),
+            data: IndexMap::default(),
+            tables: IndexMap::default(),
+            charts: IndexMap::default(),
+            values: IndexMap::default(),
+            claims: IndexMap::default(),
+            explore: IndexMap::default(),
             warnings: Diagnostics::default(),
             is_whole: true,
             is_overridden: false,
-            swept: HashSet::new(),
+            swept: HashSet::default(),
         }
     }
 
@@ -223,7 +221,7 @@ impl Experiment {
 
     /// The params and values that a setting reads, directly or not.
     pub fn settings_read_by<'a>(&'a self, setting: &'a Setting) -> impl Iterator<Item = &'a Setting> {
-        let (mut read, mut pending) = (IndexMap::new(), vec![setting]);
+        let (mut read, mut pending) = (IndexMap::default(), vec![setting]);
         while let Some(reader) = pending.pop() {
             for name in reader.names() {
                 let named = self.params.get(name).or(self.values.get(name).map(|value| &value.setting));

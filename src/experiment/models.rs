@@ -114,7 +114,7 @@ fn read_kind(item: &Item, what: &str, declarations: &[&Declaration]) -> Result<u
 
 /// `also` are the keys that the table may have beside the declaration's fields.
 fn read_fields(table: &Table, declaration: &Declaration, also: &[&str], diagnostics: &mut Diagnostics) -> Settings {
-    let mut settings = Settings::new();
+    let mut settings = Settings::default();
     for (name, item) in table {
         let field = declaration.field(name);
         if field.is_none() && !also.contains(&name.as_str()) {

@@ -1,15 +1,13 @@
 //! Checks every name in an experiment before anything runs.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
-
-use indexmap::IndexMap;
 
 use super::columns::{ColumnFinder, GridNames};
 use super::setting::evaluation_order;
 use super::{CASE, CI_SUFFIX, Experiment, GridSpec, Selection, Setting, Settings, Text, unused, vocabulary};
 use crate::diagnostic::{Diagnostics, Problem, Span};
 use crate::expr::{Columns, Shape, Shapes};
+use crate::maps::{HashMap, HashSet, IndexMap};
 
 /// What can be said of an experiment's results without running it.
 #[derive(Debug, Clone, Default)]
@@ -128,7 +126,7 @@ impl Checker<'_> {
     }
 
     fn distinct<'s>(&mut self, names: impl Iterator<Item = (&'s str, &'s Span)>, reason: &str) {
-        let mut seen = HashMap::new();
+        let mut seen = HashMap::default();
         for (name, span) in names {
             if let Some(other) = seen.insert(name, span) {
                 let problem = Problem::new(format!("`{name}` is declared twice")).hint(format!("{reason}; rename one"));

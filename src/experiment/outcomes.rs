@@ -1,12 +1,12 @@
 //! What running a plan's jobs gave, and which line of the file each failure belongs to.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::fields::blame;
 use super::{Experiment, Job, JobId, ModelSpec, WORKLOAD};
 use crate::diagnostic::{Diagnostic, Problem};
 use crate::expr::Row;
+use crate::maps::HashMap;
 use crate::sim::Metrics;
 use crate::sim::rows::Cells;
 

@@ -119,7 +119,7 @@ fn has_field(grid: &GridSpec, name: &str) -> bool {
 
 /// Whether a param's own value is a list, so that a new list replaces it whole.
 fn param_is_list(experiment: &Experiment, name: &str) -> bool {
-    let declared = Bindings::declared(experiment, &Imports::new()).ok().and_then(|params| params.get(name).ok());
+    let declared = Bindings::declared(experiment, &Imports::default()).ok().and_then(|params| params.get(name).ok());
     matches!(declared, Some(Value::List(_))) || experiment.params.get(name).is_some_and(is_list)
 }
 

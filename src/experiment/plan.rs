@@ -1,9 +1,6 @@
 //! Expands each grid into its points, and each program into its one job.
 
-use std::collections::HashMap;
 use std::sync::Arc;
-
-use indexmap::IndexMap;
 
 use super::bindings::Bindings;
 use super::expansion::Expansion;
@@ -13,6 +10,7 @@ use super::models::Settable;
 use super::{Experiment, Exploration, Imports, Job, Names, Outcomes, Place, PlannedRun};
 use crate::diagnostic::{Diagnostics, Problem, Severity, Span};
 use crate::expr::{Columns, MAX_CELLS, Row, Value};
+use crate::maps::{HashMap, IndexMap};
 
 /// In one experiment, with replicates counted, before `exclude`.
 const MAX_POINTS: u128 = 100_000;
@@ -53,7 +51,7 @@ impl Plan {
         let layouts = layouts(experiment, &declared, &mut diagnostics)?;
         let mut maker = JobMaker::new(experiment, max_operations);
 
-        let (mut grids, mut cells) = (IndexMap::new(), 0);
+        let (mut grids, mut cells) = (IndexMap::default(), 0);
         for (name, layout) in &layouts {
             let mut axes: Vec<String> = layout.axes.iter().map(|axis| axis.name().to_owned()).collect();
             axes.extend(layout.spec.rows.iter().map(|rows| rows.table.axis().to_owned()));
@@ -69,7 +67,7 @@ impl Plan {
             }
             grids.insert(name.to_string(), GridPlan { columns, replicates: layout.replicates as usize, points });
         }
-        let mut programs = IndexMap::new();
+        let mut programs = IndexMap::default();
         for (name, spec) in &experiment.programs {
             let jobs = diagnostics.keep(maker.resolve(spec, None, &declared, 1)).map(|resolved| resolved.jobs);
             programs.extend(jobs.into_iter().flatten().map(|job| (name.clone(), job)));

@@ -2,8 +2,6 @@
 
 use std::ops::RangeInclusive;
 
-use indexmap::IndexMap;
-
 use super::tree::{check_keys, optional};
 use super::{
     Column, Content, Experiment, GridSpec, Item, NamedValue, Setting, Table, data, grids, keys, models, views,
@@ -11,6 +9,7 @@ use super::{
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
 use crate::expr::{Number, Value};
 use crate::locale::{Format, Unit};
+use crate::maps::IndexMap;
 use crate::sim::ModelKind;
 
 /// The one grid of an experiment that has a `[model]` and declares none.
@@ -79,7 +78,7 @@ fn section<T>(
     diagnostics: &mut Diagnostics,
     mut read: impl FnMut(&str, &Item, &mut Diagnostics) -> Option<T>,
 ) -> IndexMap<String, T> {
-    let mut entries = IndexMap::new();
+    let mut entries = IndexMap::default();
     let table = tree.get(name).and_then(|item| diagnostics.keep(item.table()));
     for (name, item) in table.into_iter().flatten() {
         if diagnostics.is_full() {

@@ -1,15 +1,14 @@
 //! Resolves a point's workload, with those that it is made of.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
 use serde_json::Value as Json;
 
 use super::bindings::Bindings;
 use super::fields::{blame, resolve_fields};
 use super::{Experiment, Setting};
 use crate::diagnostic::{Diagnostics, Problem, Severity, Span};
+use crate::maps::{HashMap, IndexMap};
 use crate::sim::Field;
 use crate::sim::workload::{Environment, Recipe};
 
@@ -34,7 +33,7 @@ pub(super) struct Nesting<'a, 'b> {
 
 impl<'a> Recipes<'a> {
     pub fn new(experiment: &'a Experiment, max_operations: u64) -> Self {
-        Self { experiment, max_operations, built: HashMap::new(), warnings: Diagnostics::default() }
+        Self { experiment, max_operations, built: HashMap::default(), warnings: Diagnostics::default() }
     }
 
     pub fn recipe<'b>(
@@ -71,7 +70,7 @@ impl<'a> Recipes<'a> {
         nesting.met.insert(name, None);
         let fields =
             resolve_fields(spec.declaration, |name| spec.fields.get(name), &spec.span, nesting.bindings, nesting.read)?;
-        let (mut parts, mut streams) = (Vec::new(), HashMap::new());
+        let (mut parts, mut streams) = (Vec::new(), HashMap::default());
         for (field, names) in
             fields.iter().filter(|(field, _)| spec.declaration.field(field).is_some_and(Field::names_workloads))
         {

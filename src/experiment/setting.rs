@@ -1,10 +1,9 @@
 //! The right-hand side of a key: a value, an expression, or a list of them.
 
-use indexmap::IndexMap;
-
 use super::{Content, Item};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Span};
 use crate::expr::{Expr, Row, Scope, Value, dependency_order, show_cycle};
+use crate::maps::IndexMap;
 use crate::sim::Field;
 
 pub type Settings = IndexMap<String, Setting>;

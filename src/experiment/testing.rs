@@ -23,7 +23,7 @@ pub fn plan(toml: &str, files: &[(&str, &str)], kinds: &[ModelKind]) -> Result<P
     if diagnostics.fails() {
         return Err(diagnostics);
     }
-    let plan = experiment.plan(&names, &Imports::new(), MAX_OPERATIONS)?;
+    let plan = experiment.plan(&names, &Imports::default(), MAX_OPERATIONS)?;
     diagnostics.extend(experiment.warnings.clone());
     diagnostics.extend(plan.warnings.clone());
     Ok(Planned { experiment, names, plan, warnings: diagnostics })

@@ -133,7 +133,7 @@ fn the_declared_value_is_always_a_choice() {
     assert_eq!([exploration.controls[0].declared, exploration.controls[1].declared], [1, 2]);
 
     let moved = exploration.experiment_at(&planned.experiment, &[2, 0]);
-    let plan = moved.plan(&planned.names, &Imports::new(), 1000).unwrap();
+    let plan = moved.plan(&planned.names, &Imports::default(), 1000).unwrap();
     assert_eq!(plan.grids["default"].points[0].row.get("ttl").unwrap().to_string(), "240");
 }
 

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -10,6 +9,7 @@ use super::keys::Key;
 use super::{Label, Text, syntax};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Source, Span};
 use crate::expr::{Number, Value};
+use crate::maps::IndexMap;
 
 pub type Table = IndexMap<String, Item>;
 

@@ -1,6 +1,5 @@
 //! Finds the settings that do nothing. Rows would show them, so a lesson would seem to have measured their effect.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::bindings::Bindings;
@@ -8,6 +7,7 @@ use super::layout::{Axis, Layout};
 use super::{Experiment, GridSpec, Point, Setting};
 use crate::diagnostic::{Diagnostics, Problem, Severity, Span};
 use crate::expr::{Key, Row, Value};
+use crate::maps::HashSet;
 
 /// What one grid's points have made use of so far.
 pub(super) struct Usage<'a> {
@@ -56,7 +56,7 @@ impl<'a> Usage<'a> {
         }
         let reads_all = spec.model.as_ref().is_some_and(|model| model.kind.reads_params);
         unread.retain(|unread| !reads_all && experiment.params.contains_key(unread.name));
-        Self { experiment, spec, excluded: HashSet::new(), unread }
+        Self { experiment, spec, excluded: HashSet::default(), unread }
     }
 
     /// `read` are the settings that a point's model and workload read.

@@ -53,7 +53,7 @@ impl TableSpec {
 
 impl TableColumn {
     pub(super) fn plain(column: Text) -> Self {
-        Self { column, label: None, filter: Settings::new(), across: None, reduce: Reduce::Mean, ci: false }
+        Self { column, label: None, filter: Settings::default(), across: None, reduce: Reduce::Mean, ci: false }
     }
 }
 
@@ -145,7 +145,7 @@ fn read_table_column(
     selection: &Selection,
     diagnostics: &mut Diagnostics,
 ) -> Option<TableColumn> {
-    let plain = Table::new();
+    let plain = Table::default();
     let (column, table) = match &item.content {
         Content::Table(_) => {
             let table = item.table_of(keys::TABLE_COLUMN, diagnostics)?;

@@ -1,13 +1,10 @@
 //! Refuses a comparison with a word that the column can never hold: `eviction != 'lur'` would be true whatever was
 //! measured, and so would `!= 'LRU'`, which is only the label of `lru`.
 
-use std::collections::{HashMap, HashSet};
-
-use indexmap::IndexSet;
-
 use super::{CASE, Experiment, Label, Setting, WORKLOAD};
 use crate::diagnostic::{Diagnostics, Problem};
 use crate::expr::{Shapes, Subject};
+use crate::maps::{HashMap, HashSet, IndexSet};
 use crate::sim::Field;
 
 /// Whether it makes sense to ask if a param or a row's column is `word`.
@@ -45,7 +42,7 @@ fn is_open(experiment: &Experiment, column: &str) -> bool {
 
 /// Every word that the column can hold; none if it can hold any.
 fn words_of<'a>(experiment: &'a Experiment, column: &'a str) -> IndexSet<&'a str> {
-    let mut words = IndexSet::new();
+    let mut words = IndexSet::default();
     if is_open(experiment, column) {
         return words;
     }

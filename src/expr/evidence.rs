@@ -1,10 +1,9 @@
 //! The numbers that an expression read, to show why a claim holds or fails and where a value comes from.
 
-use indexmap::IndexMap;
-
 use super::functions::APART;
 use super::syntax::{Call, Node};
 use super::{CI_SUFFIX, Expr, Grid, Row, Scope, Value, printed};
+use crate::maps::IndexMap;
 
 /// One name, cell, column or printed number in an expression.
 #[derive(Debug, Clone)]

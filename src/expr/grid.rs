@@ -1,12 +1,10 @@
 //! A grid as expressions see it: rows to pick from.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, PoisonError};
-
-use indexmap::IndexSet;
 
 use super::{Columns, Key, Row, Value};
 use crate::diagnostic::Problem;
+use crate::maps::{HashMap, HashSet, IndexSet};
 
 #[derive(Debug, Clone)]
 pub struct Grid(Arc<Contents>);
@@ -42,7 +40,7 @@ impl Grid {
 
     fn index(&self, name: &str) -> Result<Arc<Index>, Problem> {
         let build = || {
-            let mut index = Index::new();
+            let mut index = Index::default();
             for (place, cell) in self.rows().iter().enumerate().filter_map(|(place, row)| Some((place, row.get(name)?)))
             {
                 index.entry(cell.key()).or_default().push(place);

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexSet;
 use serde::ser::{Serialize, Serializer};
 
 use super::{Key, Value};
 use crate::diagnostic::Problem;
+use crate::maps::IndexSet;
 
 /// Added to a measured column's name for the half-width of its 95% interval.
 pub const CI_SUFFIX: &str = "_ci";

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
-
 use super::functions::{APART, ROW_WITH, no_interval};
 use super::operators::Operator;
 use super::syntax::{Call, Node};
 use super::{CI_SUFFIX, Columns, Expr, Value, printed};
 use crate::diagnostic::Problem;
+use crate::maps::IndexMap;
 
 /// Names, and what is known of their values.
 pub type Shapes = IndexMap<String, Shape>;

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexSet;
 use minijinja::machinery::{ast, parse_expr};
 use minijinja::value::ValueKind;
 
 use super::Value;
 use super::operators::Operator;
 use crate::diagnostic::Problem;
+use crate::maps::IndexSet;
 
 const MAX_CHARS: usize = 2000;
 

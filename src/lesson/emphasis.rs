@@ -3,12 +3,12 @@
 //! CommonMark doesn't end emphasis between punctuation and a letter, so `只有**71%**的` shows its asterisks. Such
 //! emphasis is written as HTML instead, which every renderer takes.
 
-use std::collections::HashSet;
 use std::ops::Range;
 
 use pulldown_cmark::{Event, Parser, Tag};
 use unicode_width::UnicodeWidthChar;
 
+use crate::maps::HashSet;
 use crate::template::{MARKDOWN, blocks};
 
 #[derive(PartialEq, Eq, Hash)]

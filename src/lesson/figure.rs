@@ -1,15 +1,12 @@
 //! `{{chart}}`: a chart's numbers and labels, in one language, ready to draw.
 
-use std::collections::{HashMap, HashSet};
-
-use indexmap::IndexMap;
-
 use super::document::Drawing;
 use super::words::Words;
 use crate::chart::{self, Axis, Figure, Kind, Point, Series, X};
 use crate::diagnostic::Problem;
 use crate::experiment::{ChartKind, ChartSpec, Label};
 use crate::expr::{Key, Number, Value};
+use crate::maps::{HashMap, HashSet, IndexMap};
 use crate::results::Chart;
 
 /// `name` is one of the charts of `words.results`.
@@ -24,9 +21,9 @@ pub(super) fn draw(name: &str, words: Words<'_>) -> Result<Drawing, Problem> {
 
 fn rows(chart: &Chart, words: Words<'_>) -> Vec<Vec<String>> {
     // A measured x can repeat within a series, and then takes a further row.
-    let mut rows: IndexMap<(Key, usize), Vec<String>> = IndexMap::new();
+    let mut rows: IndexMap<(Key, usize), Vec<String>> = IndexMap::default();
     for (column, series) in (1..).zip(&chart.series) {
-        let mut repeats: HashMap<Key, usize> = HashMap::new();
+        let mut repeats: HashMap<Key, usize> = HashMap::default();
         for point in &series.points {
             let repeat = repeats.entry(point.x.key()).or_default();
             *repeat += 1;
@@ -65,7 +62,7 @@ fn figure(spec: &ChartSpec, chart: &Chart, words: Words<'_>) -> Figure {
         }
     });
 
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     let measures: Vec<String> = chart
         .series
         .iter()

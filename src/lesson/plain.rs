@@ -2,13 +2,12 @@
 
 use std::fmt::Write;
 
-use indexmap::IndexSet;
-
 use super::words::{Edition, Words};
 use crate::diagnostic::Problem;
 use crate::experiment::CI_SUFFIX;
 use crate::expr::{Grid, Value};
 use crate::locale::Locale;
+use crate::maps::IndexSet;
 use crate::results::{Results, Table};
 
 fn with_words<T>(results: &Results, work: impl FnOnce(Words<'_>) -> T) -> Result<T, Problem> {

@@ -1,11 +1,10 @@
 //! Everything in a lesson that a translator gets.
 
-use std::collections::HashSet;
-
 use super::parsed::{Lesson, Partials};
 use super::words::keyed_context;
 use crate::diagnostic::Span;
 use crate::experiment::{Experiment, Label};
+use crate::maps::HashSet;
 use crate::template::{Node, Prose, walk};
 
 #[derive(Debug, Clone)]
@@ -41,7 +40,7 @@ impl Lesson {
         let contexts = self.front_matter.texts.iter().map(|text| keyed_context(&self.name, &text.key));
         let front_matter = contexts.zip(&self.texts);
         let mut templates: Vec<(String, &Vec<Node>)> = front_matter.chain([(self.name.clone(), &self.body)]).collect();
-        let (mut units, mut included, mut next) = (Vec::new(), HashSet::new(), 0);
+        let (mut units, mut included, mut next) = (Vec::new(), HashSet::default(), 0);
         while let Some((context, nodes)) = templates.get(next).cloned() {
             walk(nodes, &mut |node| {
                 if let Node::Prose(prose) = node

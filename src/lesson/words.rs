@@ -187,7 +187,7 @@ impl Words<'_> {
             table.headings.iter().filter(|heading| heading.spread.is_some() || self.is_measured(&heading.origin));
         let spreads_one = measures
             .map(|heading| (&heading.origin.name, heading.reduce, heading.pins.len()))
-            .collect::<std::collections::HashSet<_>>()
+            .collect::<crate::maps::HashSet<_>>()
             .len()
             == 1;
         let heading = |heading: &Heading| {

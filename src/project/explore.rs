@@ -1,6 +1,5 @@
 //! `run --explore`: at which of a reader's settings each claim is false.
 
-use indexmap::IndexMap;
 use serde_json::{Map, Value as Json};
 
 use super::Project;
@@ -8,6 +7,7 @@ use crate::course::{explore, measure};
 use crate::diagnostic::{Diagnostics, Problem, Severity};
 use crate::experiment::Exploration;
 use crate::host::runner::Tally;
+use crate::maps::IndexMap;
 
 /// So many combinations are held in memory at once.
 const CHUNK: usize = 16;

@@ -1,13 +1,12 @@
 //! `output/`: each lesson as Markdown with its charts and pictures, and each experiment's rows.
 
-use std::collections::HashMap;
-
 pub use super::contents::add_contents;
 use super::{Content, File, FileSet, marker};
 use crate::course::layout::{CONTENTS, DATA, TEMPLATES, display_name, experiment_of, template_of};
 use crate::course::{Built, Course};
 use crate::diagnostic::Diagnostics;
 use crate::machine::in_parallel;
+use crate::maps::HashMap;
 
 pub fn data_file(name: &str) -> String {
     format!("{DATA}/{name}.json")
@@ -67,7 +66,7 @@ pub struct Kept<'a> {
 
 impl<'a> Kept<'a> {
     pub fn new(course: &'a Course) -> Self {
-        let mut built = HashMap::new();
+        let mut built = HashMap::default();
         for (name, own) in &course.built {
             built.extend([template_of(name), experiment_of(name)].map(|source| (marker::encode(&source), &**own)));
         }

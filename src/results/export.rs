@@ -1,10 +1,10 @@
 //! Results as JSON, unrounded and under their names.
 
-use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::{Results, Table};
 use crate::expr::{Row, Value};
+use crate::maps::IndexMap;
 
 /// The document that `deney run --format json` prints and `output/data` holds.
 #[derive(Serialize)]

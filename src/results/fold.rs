@@ -1,11 +1,10 @@
 //! What tables and charts share: picking rows, grouping them, and making one cell of a group.
 
-use indexmap::IndexMap;
-
 use super::{Cell, Results};
 use crate::diagnostic::{Diagnostic, Problem, Severity, Span};
 use crate::experiment::{CI_SUFFIX, Reduce, Selection, Setting, Settings, Text};
 use crate::expr::{Grid, Key, Row, Value, function, statistics};
+use crate::maps::IndexMap;
 
 impl Results {
     pub(super) fn select(&self, selection: &Selection) -> Result<Grid, Diagnostic> {
@@ -60,7 +59,7 @@ pub(super) fn group<'a, S: AsRef<str>>(
     rows: impl IntoIterator<Item = &'a Row>,
     by: &[S],
 ) -> IndexMap<Vec<Option<Key>>, Vec<&'a Row>> {
-    let mut groups: IndexMap<_, Vec<&Row>> = IndexMap::new();
+    let mut groups: IndexMap<_, Vec<&Row>> = IndexMap::default();
     rows.into_iter().for_each(|row| groups.entry(row.key(by)).or_default().push(row));
     groups
 }

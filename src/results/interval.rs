@@ -1,9 +1,9 @@
 //! The mean of replicates, and its 95% confidence interval by Student's t.
 
-use std::collections::HashMap;
 use std::f64::consts::FRAC_PI_2;
 
 use crate::expr::statistics::{mean, variance};
+use crate::maps::HashMap;
 
 pub struct Summary {
     pub mean: f64,

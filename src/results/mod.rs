@@ -11,10 +11,7 @@ mod style;
 mod table;
 mod uses;
 
-use std::collections::HashMap;
 use std::sync::Arc;
-
-use indexmap::IndexMap;
 
 pub use chart::Chart;
 pub use provenance::Claim;
@@ -25,6 +22,7 @@ pub use uses::Uses;
 use crate::diagnostic::{Diagnostics, Problem, Span};
 use crate::experiment::{CI_SUFFIX, Experiment, Exploration, Import, Names, Outcomes, Plan, Setting, locate};
 use crate::expr::{Grid, MAX_CELLS, Row, Scope, Value};
+use crate::maps::{HashMap, IndexMap};
 use provenance::SourceCell;
 
 #[derive(Debug)]
@@ -75,14 +73,14 @@ impl Results {
         let mut results = Self {
             experiment: Arc::clone(experiment),
             grids,
-            claims: IndexMap::new(),
-            tables: IndexMap::new(),
-            charts: IndexMap::new(),
+            claims: IndexMap::default(),
+            tables: IndexMap::default(),
+            charts: IndexMap::default(),
             uses,
             named,
             exploration: plan.exploration.clone(),
             names: Arc::clone(names),
-            source_cells: HashMap::new(),
+            source_cells: HashMap::default(),
             thousands_points: plan.thousands_points.clone(),
         };
         results.add_values(experiment, &names.values, diagnostics)?;

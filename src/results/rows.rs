@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
-
 use super::samples::{Samples, Unmatched};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Span};
 use crate::experiment::{DataSpec, Experiment, GridNames, GridPlan, Measurement, Names, Outcomes, Plan, Point};
 use crate::expr::{Grid, Key, MAX_CELLS, Row, Value};
+use crate::maps::IndexMap;
 use crate::sim::RowTable;
 use crate::sim::rows::Cells;
 
@@ -35,8 +34,8 @@ pub(super) fn grids(
     outside: &IndexMap<String, Value>,
     diagnostics: &mut Diagnostics,
 ) -> Result<IndexMap<String, Grid>, Diagnostics> {
-    let (mut grids, mut faults) = (IndexMap::new(), Diagnostics::default());
-    let (mut cells, mut absences) = (CellCount::default(), IndexMap::new());
+    let (mut grids, mut faults) = (IndexMap::default(), Diagnostics::default());
+    let (mut cells, mut absences) = (CellCount::default(), IndexMap::default());
     for (name, grid_names) in &names.grids {
         let mut maker = SampleMaker { experiment, name, names: grid_names, cells: &mut cells };
         let samples = match plan.grids.get(name) {
@@ -133,7 +132,7 @@ impl SampleMaker<'_> {
             .enumerate()
             .filter(|(_, name)| is_shown(name))
             .collect();
-        let mut by_axis: IndexMap<Option<Key>, Vec<Row>> = IndexMap::new();
+        let mut by_axis: IndexMap<Option<Key>, Vec<Row>> = IndexMap::default();
         for cells in measurements.iter().flat_map(|measurement| &measurement.rows) {
             let row = with_cells(&point.row, &shown, cells);
             self.cells.add(row.cells(), place)?;
@@ -149,7 +148,7 @@ impl SampleMaker<'_> {
             base.put(name, Some(value.clone()));
         }
         let shown: Vec<(usize, &str)> = data.columns.iter().map(String::as_str).enumerate().collect();
-        let mut by_keys: IndexMap<_, Vec<Row>> = IndexMap::new();
+        let mut by_keys: IndexMap<_, Vec<Row>> = IndexMap::default();
         for cells in &data.rows {
             let row = with_cells(&base, &shown, cells);
             self.cells.add(row.cells(), &data.span)?;

@@ -1,16 +1,14 @@
 //! A grid's rows before they are averaged: derived columns are worked out for each replicate, then each gets its mean.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
 use std::sync::Arc;
-
-use indexmap::{IndexMap, IndexSet};
 
 use super::interval::Summarizer;
 use super::rows::CellCount;
 use crate::diagnostic::{Diagnostic, Problem, Span};
 use crate::experiment::{CI_SUFFIX, Experiment, GridNames, Setting, locate};
 use crate::expr::{Columns, Grid, Key, Row, Scope, Value};
+use crate::maps::{HashMap, IndexMap, IndexSet};
 
 pub(super) struct Samples {
     columns: Arc<Columns>,

@@ -1,6 +1,5 @@
 //! A table's rows and columns, still as numbers.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::fold::{cell, group, require_axis, varying_axes};
@@ -8,6 +7,7 @@ use super::{Origin, Results};
 use crate::diagnostic::{Diagnostic, Problem};
 use crate::experiment::{Label, TableColumn, TableSpec};
 use crate::expr::{Columns, Grid, Number, Row, Value};
+use crate::maps::HashMap;
 
 /// A wider table is no use to a reader, and `across` a long axis would take the square of the grid's memory.
 const MAX_COLUMNS: usize = 200;
@@ -106,7 +106,7 @@ impl Table {
 
     /// A reader must be able to tell from the settings shown which row is which.
     fn require_distinct_rows(&self, first_rows: &[&Row], grid: &Grid, results: &Results) -> Result<(), Problem> {
-        let mut seen = HashMap::new();
+        let mut seen = HashMap::default();
         for (cells, row) in self.rows.iter().zip(first_rows) {
             let settings = cells
                 .iter()

@@ -1,11 +1,10 @@
 //! The results of the experiments that one uses.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
-
 use super::Results;
+use crate::maps::{HashSet, IndexMap};
 
 /// By alias. Only those used directly are kept, so that a long chain costs no more than its length.
 #[derive(Debug, Clone, Default)]
@@ -15,7 +14,7 @@ impl Uses {
     /// Those used directly or not, each once, the nearest first.
     pub fn all(&self) -> impl Iterator<Item = &Results> {
         let mut pending: VecDeque<&Results> = self.0.values().map(|used| &**used).collect();
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         std::iter::from_fn(move || {
             while let Some(next) = pending.pop_front() {
                 if seen.insert(&next.experiment.name) {

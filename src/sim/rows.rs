@@ -1,6 +1,5 @@
 //! Rows within a point: the tables that a model offers, and the rows that one run gives.
 
-use std::collections::HashSet;
 use std::sync::{Mutex, PoisonError};
 
 use schemars::JsonSchema;
@@ -10,6 +9,7 @@ use serde_json::Value as Json;
 use super::declaration::{Field, description, fields, schema_of};
 use crate::diagnostic::Problem;
 use crate::expr::{Key, MAX_CELLS, Value};
+use crate::maps::HashSet;
 
 /// Of one point.
 pub const MAX_ROWS: usize = 100_000;

@@ -2,9 +2,9 @@
 //!
 //! A translation nearly always copies them, and parsing them again in each language would be the slowest step of a build.
 
-use foldhash::HashMap;
-
+use super::syntax;
 use super::tag::{Kind, Tag};
+use crate::maps::HashMap;
 
 #[derive(Debug, Clone, Default)]
 pub struct KnownTags {
@@ -25,25 +25,30 @@ impl KnownTags {
         }
     }
 
-    /// The tags of a text that has exact copies of these and no others, with all the blocks in the same order.
+    /// The tags of a text that has these blocks in the same order, and otherwise only inline tags. Any other text has
+    /// to be parsed whole.
     pub(super) fn copied_in(&self, text: &str) -> Option<Vec<Tag>> {
         let (mut tags, mut from) = (Vec::new(), 0);
-        let mut of_blocks = self.of_blocks.iter();
+        let mut of_blocks = self.of_blocks.iter().peekable();
         while let Some(start) = find(text, from, "{{") {
             if text[..start].ends_with('\\') {
                 return None;
             }
             let end = text.len() - text[find(text, start, "}}")?..].trim_start_matches('}').len();
             let typed = &text[start..end];
-            let kind = match self.inline.get(typed) {
-                Some(kind) => kind,
-                None => &of_blocks.next().filter(|(next, _)| next == typed)?.1,
-            };
-            tags.push(Tag { range: start..end, kind: kind.clone() });
+            let of_block = of_blocks.next_if(|(next, _)| next == typed).map(|(_, kind)| kind);
+            let known = of_block.or_else(|| self.inline.get(typed)).cloned();
+            tags.push(Tag { range: start..end, kind: known.or_else(|| lone_inline(typed))? });
             from = end;
         }
         of_blocks.next().is_none().then_some(tags)
     }
+}
+
+/// Such as a `plural` that a translator added.
+fn lone_inline(typed: &str) -> Option<Kind> {
+    let Tag { range, kind } = syntax::tags(typed).next()?;
+    (range == (0..typed.len()) && matches!(kind, Kind::Inline(_))).then_some(kind)
 }
 
 fn find(text: &str, from: usize, braces: &str) -> Option<usize> {
@@ -56,12 +61,12 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-    use crate::template::syntax;
 
     const INLINE: [&str; 5] =
         ["{{a}}", "{{{b}}}", "{{~ a.b ~}}", "{{count a other=\"# }} {{\"}}", "{{words (bare a)}}"];
     const OF_BLOCKS: [&str; 5] = ["{{#claim \"c\"}}", "{{#if a}}", "{{else if b}}", "{{/if}}", "{{/claim}}"];
-    const OTHER: [&str; 12] = ["{", "}", "\\", "\"", "(", "\n\n", "şu ", "{{", "}}", "{{!", "{{else}}", "{{/if}}"];
+    const OTHER: [&str; 14] =
+        ["{", "}", "\\", "\"", "(", "\n\n", "şu ", "{{", "}}", "{{!", "{{else}}", "{{/if}}", "{{c d=1}}", "{{> e}}"];
 
     fn known() -> KnownTags {
         let source = INLINE.concat() + &OF_BLOCKS.concat();
@@ -74,7 +79,7 @@ mod tests {
     fn inline_tags_may_move_but_blocks_keep_their_order() {
         let [claim, open, divide, close, close_claim] = OF_BLOCKS;
         let count = |parts: &[&str]| known().copied_in(&parts.join(" x ")).map(|tags| tags.len());
-        assert_eq!(count(&["{{{b}}}", claim, open, "{{a}}", divide, close, close_claim, "{{a}}"]), Some(8));
+        assert_eq!(count(&["{{{b}}}", claim, open, "{{a}}", divide, close, close_claim, "{{c}}"]), Some(8));
         assert_eq!(count(&[claim, open, divide, close_claim, close]), None);
         assert_eq!(count(&[claim, open, divide, close]), None);
     }

@@ -1,9 +1,7 @@
 //! What an entry tells its translator. PO editors show these comments beside the source.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
-
-use indexmap::IndexSet;
 
 use super::po::Catalog;
 use super::{Language, context};
@@ -11,6 +9,7 @@ use crate::diagnostic::{Diagnostics, Span};
 use crate::lesson::document::{Evidence, RowSetting};
 use crate::lesson::{Edition, Lesson, Partials, Phrase, Rendered, Translator, Unit};
 use crate::locale::Locale;
+use crate::maps::{HashMap, HashSet, IndexSet};
 use crate::results::Results;
 use crate::template::{Call, Node, Place, Prose, walk};
 
@@ -87,7 +86,7 @@ fn explain(unit: &Unit<'_>, today: Option<&Today<'_>>) -> IndexSet<String> {
     let mut lines: IndexSet<String> = kind(unit).map(str::to_owned).into_iter().collect();
     lines.extend(unit.notes.iter().map(|note| format!("From the author: {note}")));
     let Some((prose, today)) = unit.prose.zip(today) else { return lines };
-    let (mut printed, mut claims) = (HashSet::new(), Vec::new());
+    let (mut printed, mut claims) = (HashSet::default(), Vec::new());
     walk(&prose.nodes, &mut |node| match node {
         Node::Inline { span, call, .. } => {
             lines.extend(today.tag(call, span));

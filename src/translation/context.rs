@@ -5,5 +5,9 @@ pub(super) const COURSE: &str = "course";
 
 /// The context that the catalog has for a lesson's.
 pub fn shared(context: &str) -> &str {
-    if context.split_once(':').is_some_and(|(_, key)| key == COURSE) { COURSE } else { context }
+    if context.ends_with(COURSE) && context.split_once(':').is_some_and(|(_, key)| key == COURSE) {
+        COURSE
+    } else {
+        context
+    }
 }

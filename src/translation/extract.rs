@@ -1,11 +1,10 @@
 //! From lessons' texts to the entries that a catalog should have.
 
-use indexmap::IndexMap;
-
 use super::context;
 use super::merge::Wanted;
 use super::po::Entry;
 use crate::lesson::{Phrase, Unit};
+use crate::maps::IndexMap;
 
 /// A few places are enough to find a text by, however often it repeats.
 const MOST_REFERENCES: usize = 10;

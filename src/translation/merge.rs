@@ -6,11 +6,10 @@ mod suggestions;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
-
 use self::matching::Match;
 use super::context;
 use super::po::{Catalog, Entry};
+use crate::maps::HashMap;
 use crate::template::Former;
 
 /// Starts the comment that holds a fuzzy entry's [`fingerprint`] from when it was last approved.
@@ -91,7 +90,7 @@ fn folded(mut entries: Vec<Entry>) -> Vec<Entry> {
             entry.context = Some(context::COURSE.to_owned());
         }
     }
-    let mut firsts = HashMap::new();
+    let mut firsts = HashMap::default();
     let first_of: Vec<usize> =
         entries.iter().enumerate().map(|(at, entry)| *firsts.entry(entry.key()).or_insert(at)).collect();
     drop(firsts);

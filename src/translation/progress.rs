@@ -1,10 +1,9 @@
 //! How much is translated.
 
-use std::collections::HashSet;
-
 use super::language::{Language, State};
 use crate::lesson::{Phrase, Unit};
 use crate::locale::Locale;
+use crate::maps::HashSet;
 use crate::template;
 
 /// How many texts are in each state, and how many words their sources have.
@@ -22,7 +21,7 @@ impl Progress {
     /// A text that a lesson has several times counts once.
     pub fn of_lesson(language: &Language, units: &[Unit<'_>], written_in: &Locale) -> Self {
         let mut progress = Self::default();
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         for unit in units.iter().filter(|unit| seen.insert((&unit.context, unit.source))) {
             progress.add(unit.source, language.state(unit, written_in));
         }

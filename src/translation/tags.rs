@@ -1,14 +1,13 @@
 //! A text's tags, in a spelling that lets a translation's be compared with its source's.
 
-use indexmap::IndexMap;
-
 use crate::diagnostic::Span;
+use crate::maps::IndexMap;
 use crate::template::{Block, Node, walk};
 
 /// Every tag that must be kept, with its first place. All the ways of printing `x` are `{{x}}`. A name inside `with` or
 /// `each` means something else than outside, so there the block is part of the spelling.
 pub(super) fn all(nodes: &[Node]) -> IndexMap<String, &Span> {
-    let mut found = IndexMap::new();
+    let mut found = IndexMap::default();
     for node in nodes {
         let (tag, span) = match node {
             Node::Inline { call, span, .. } => (call.printed().map(|printed| format!("{{{{{printed}}}}}")), span),
@@ -47,7 +46,7 @@ pub(super) struct Side {
 
 /// The two sides of each kind of block, over all the blocks that open alike.
 pub(super) fn sides(nodes: &[Node]) -> IndexMap<String, [Side; 2]> {
-    let mut blocks: IndexMap<String, [Side; 2]> = IndexMap::new();
+    let mut blocks: IndexMap<String, [Side; 2]> = IndexMap::default();
     walk(nodes, &mut |node| {
         let Node::Block(block) = node else { return };
         for (side, nodes) in blocks.entry(opening(block)).or_default().iter_mut().zip(branches(block)) {

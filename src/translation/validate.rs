@@ -1,13 +1,12 @@
 //! A translation may say no more and no less, of what was measured, than its source.
 
-use std::collections::HashSet;
-
 use super::po::Entry;
 use super::quotes::with_curly_quotes;
 use super::slips::{self, Pair, Slip};
 use super::tags;
 use crate::diagnostic::{Diagnostics, Problem, Severity, Span};
 use crate::locale::Locale;
+use crate::maps::HashSet;
 use crate::template::{self, Fragment, Node, Prose};
 
 pub(super) struct Check<'a> {

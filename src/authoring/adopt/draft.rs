@@ -1,7 +1,5 @@
 //! The experiment and template for one set of decisions, and the check that they give the old lesson back.
 
-use std::collections::HashSet;
-
 use super::binding::{Binder, Refusals, Verdict};
 use super::experiment::{self, Folders};
 use super::proposals::{Proposal, propose};
@@ -11,6 +9,7 @@ use super::values::{Values, toml_text};
 use crate::course::typed_numbers::{Candidate, Names};
 use crate::diagnostic::{Diagnostics, Problem, Source};
 use crate::lesson::front_matter;
+use crate::maps::HashSet;
 
 pub struct Drafter<'a> {
     pub binder: Binder<'a>,
@@ -37,7 +36,7 @@ pub struct Draft<'a> {
 impl<'a> Drafter<'a> {
     /// Builds a draft, and leaves typed each number whose placeholder changes its line. Any other change is an error.
     pub fn verified(&self, trial: &Trial<'_>) -> Result<Draft<'a>, Diagnostics> {
-        let mut refused = Refusals::new();
+        let mut refused = Refusals::default();
         loop {
             let (draft, unchanged) = self.draft(&refused);
             let halves = self.halves_of_ranges(&draft.verdicts);
@@ -95,7 +94,7 @@ impl<'a> Drafter<'a> {
         let unchanged = Template::new(lesson, edits.iter().filter(|edit| edit.keeps_text));
 
         let sections: Vec<String> = programs.iter().map(|running| running.section.clone()).collect();
-        let proposed: indexmap::IndexSet<String> = proposals.iter().flatten().map(|own| own.value.clone()).collect();
+        let proposed: crate::maps::IndexSet<String> = proposals.iter().flatten().map(|own| own.value.clone()).collect();
         let text =
             experiment::text(self.base, &sections, &values.lines().collect::<Vec<_>>(), &Vec::from_iter(proposed));
         let draft = Draft {
@@ -146,7 +145,7 @@ impl<'a> Parts<'a> {
 
 /// A tag for each file and each output, inside the fence that the author typed.
 fn block_edits(programs: &[Running], folders: &Folders<'_>) -> Vec<Edit> {
-    let (mut edits, mut listed) = (Vec::new(), HashSet::new());
+    let (mut edits, mut listed) = (Vec::new(), HashSet::default());
     for running in programs {
         let (program, folder) = (&running.program, folders.in_experiment(running.program.version));
         for file in running.files.iter().filter(|file| listed.insert(file.code.range.start)) {

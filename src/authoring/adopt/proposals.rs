@@ -1,7 +1,6 @@
 //! For a number that stayed typed, a ratio or difference of measured ones that gives it. It is only proposed, since
 //! with so many pairs to try, one often fits by chance.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::binding::{Binder, Supply, Verdict};
@@ -9,6 +8,7 @@ use super::values::{Form, Values};
 use super::wording::Wording;
 use crate::course::typed_numbers::{Candidate, Context, Mention, Place, Prose, toml_key};
 use crate::expr::Number;
+use crate::maps::HashMap;
 
 // These bound the pairs that are tried for one number.
 const MOST_OPERANDS: usize = 600;
@@ -110,18 +110,18 @@ pub fn propose<'a>(
     values: &mut Values,
 ) -> Vec<Option<Proposal>> {
     let mut pool: Vec<(&Supply<'_>, &Candidate<'_>)> = Vec::new();
-    let mut quotes: HashMap<u64, Vec<usize>> = HashMap::new();
+    let mut quotes: HashMap<u64, Vec<usize>> = HashMap::default();
     for (index, binding) in verdicts.iter().enumerate().filter_map(|(index, own)| Some((index, own.binding.as_ref()?)))
     {
         quotes.entry(binding.candidate.number.to_f64().to_bits()).or_default().push(index);
         pool.push((binding.supply, binding.candidate));
     }
     pool.extend(binder.supplies.first().into_iter().flat_map(|supply| printed.iter().map(move |own| (supply, own))));
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = crate::maps::HashSet::default();
     pool.retain(|(supply, own)| own.number.to_f64() != 0.0 && seen.insert((&supply.prefix, own.column.id, own.row_id)));
     pool.truncate(MOST_OPERANDS);
 
-    let mut formulas: HashMap<&str, Rc<(Formula, String)>> = HashMap::new();
+    let mut formulas: HashMap<&str, Rc<(Formula, String)>> = HashMap::default();
     let mut proposals = Vec::new();
     for (index, (mention, verdict)) in binder.prose.mentions.iter().zip(verdicts).enumerate() {
         if verdict.binding.is_some() || matches!(mention.place, Place::SourceCode | Place::InlineCode) {

@@ -1,6 +1,5 @@
 //! Runs and builds the new lesson in a folder of its own, before anything is written to the project.
 
-use std::collections::HashSet;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
@@ -15,6 +14,7 @@ use crate::course::{experiments, measure};
 use crate::diagnostic::{Diagnostics, Problem, Severity, Source};
 use crate::lesson::{Edition, Lesson, Partials};
 use crate::machine::Folder;
+use crate::maps::HashSet;
 use crate::project::Project;
 use crate::results::Results;
 

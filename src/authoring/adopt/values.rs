@@ -1,10 +1,9 @@
 //! The `[values]` of the new experiment: each number, in each format that the lesson typed it in.
 
-use indexmap::IndexMap;
-
 use crate::course::typed_numbers::{Mention, Names, toml_key};
 use crate::expr::Number;
 use crate::locale::Format;
+use crate::maps::IndexMap;
 
 /// What is done to a number before it is shown.
 #[derive(Clone, Copy, Default)]
@@ -84,7 +83,7 @@ pub struct Values {
 
 impl Values {
     pub fn new(names: Names) -> Self {
-        Self { names, defined: IndexMap::new(), first_names: IndexMap::new() }
+        Self { names, defined: IndexMap::default(), first_names: IndexMap::default() }
     }
 
     /// Adds the value unless it is there, and gives its name.

@@ -4,10 +4,10 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use indexmap::IndexMap;
 use tempfile::TempPath;
 
 use crate::diagnostic::Problem;
+use crate::maps::IndexMap;
 
 /// By path from the project's folder, in the order in which they are to appear.
 #[derive(Default)]

@@ -1,12 +1,11 @@
 //! The panel that says what the last build found: false sentences first, then errors, then warnings.
 
-use std::collections::HashSet;
-
 use super::snapshot::Snapshot;
 use crate::course::layout::{experiment_of, template_of};
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity, Span};
 use crate::lesson::Document;
 use crate::lesson::document::{Evidence, GuardedText};
+use crate::maps::HashSet;
 use crate::publish::site::html::{attribute, escape};
 use crate::publish::site::links::Links;
 use crate::publish::site::text::is_false;
@@ -117,7 +116,7 @@ fn other_messages<'a>(
     });
 
     // A lesson's own messages are those in its two files, and those that it gave in partials and catalogs.
-    let (mut own_files, mut own_places) = (Vec::new(), HashSet::new());
+    let (mut own_files, mut own_places) = (Vec::new(), HashSet::default());
     if let Some(Here { name, warnings, .. }) = here {
         messages.extend(warnings);
         own_files = vec![template_of(name), experiment_of(name)];

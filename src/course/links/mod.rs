@@ -4,7 +4,7 @@ pub mod address;
 mod attachments;
 mod targets;
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 pub use attachments::Attachment;
 pub use targets::Targets;
@@ -16,6 +16,7 @@ use crate::lesson::Lesson;
 use crate::lesson::document::{Document, ProseBlock, Replacement};
 use crate::lesson::links::Link;
 use crate::lesson::markdown::link_destination;
+use crate::maps::HashSet;
 use address::{Address, follow, relative};
 use attachments::{Found, Search};
 

@@ -1,6 +1,5 @@
 //! A number that a lesson could print, with what it is called and how a template or an expression reaches it.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -9,6 +8,7 @@ use super::picking::Address;
 use super::printout::Printout;
 use crate::expr::{Number, Row, Value};
 use crate::locale::Format;
+use crate::maps::HashMap;
 
 /// From the best thing to paste to the worst.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]

@@ -1,6 +1,6 @@
 //! Which candidates equal each typed number, whatever stands around it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use super::candidates::{Candidate, Kind, Rows};
 use super::printout::Printout;
@@ -8,6 +8,7 @@ use super::prose::{Mention, Prose};
 use super::walk::walk;
 use crate::expr::Number;
 use crate::locale::TypedNumber;
+use crate::maps::HashMap;
 use crate::results::Results;
 
 #[derive(Clone)]
@@ -92,7 +93,7 @@ impl<'a> Matches<'a> {
 
 /// Gives each mention's spelling, and what to look for.
 fn readings(mentions: &[Mention]) -> (Vec<usize>, Vec<Sought>) {
-    let (mut known, mut spellings) = (HashMap::new(), Vec::new());
+    let (mut known, mut spellings) = (HashMap::default(), Vec::new());
     let mut by_precision: BTreeMap<Precision, Vec<Reading>> = BTreeMap::new();
     for mention in mentions {
         let typed = &mention.number;

@@ -1,9 +1,8 @@
 //! Names for values, made of the words that a program printed around them.
 
-use std::collections::HashSet;
-
 use super::candidates::{Candidate, Rows};
 use super::phrase::{fold, is_telling, with_camel_case_parted};
+use crate::maps::HashSet;
 
 /// Words that an expression or a template would take for something else.
 const RESERVED: &str = "and or not in is if else true false none null this each with unless log raw len lookup eq ne \

@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use unicode_width::UnicodeWidthStr;
@@ -11,6 +10,7 @@ use super::picking::Address;
 use crate::expr::Number;
 use crate::expr::printed::{Notation, Thousands, numbers_in};
 use crate::locale::TypedNumber;
+use crate::maps::{HashMap, HashSet};
 
 const RULES: [char; 3] = ['|', '│', '║'];
 /// Bounds the work for one line. A longer one is a dump that no sentence quotes by its place.
@@ -40,7 +40,7 @@ impl<'a> Printout<'a> {
         let is_telling = |number: &&TypedNumber| !number.percent && (number.decimals > 0 || number.value() >= 100.0);
         let quoted: HashSet<u64> = quoted.filter(is_telling).map(|number| number.quantity().to_bits()).collect();
         let misfit = |notation: &Notation| {
-            let (mut found, mut unreadable) = (HashSet::new(), 0);
+            let (mut found, mut unreadable) = (HashSet::default(), 0);
             for line in text.lines() {
                 for range in numbers_in(line, *notation) {
                     match notation.parse(&line[range]) {

@@ -1,6 +1,5 @@
 //! The numbers that a reader of a lesson sees, with their places and the words around them.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -9,6 +8,7 @@ use super::phrase::{Phrase, fold, is_telling};
 use super::printout;
 use crate::expr::printed::Notation;
 use crate::locale::{Locale, TypedNumber};
+use crate::maps::HashMap;
 use crate::template::tag_ranges;
 
 /// Letters that make no name of the digits before them, as in `13th` and `20k`, each with its power of ten.

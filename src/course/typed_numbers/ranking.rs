@@ -3,7 +3,6 @@
 //! Each is first scored by the words around the number. Then the numbers help each other: those of one sentence tend
 //! to come from one row, and those that are followed by the same word from one column.
 
-use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::candidates::{Column, Kind};
@@ -11,6 +10,7 @@ use super::context::{Context, Fit, Nearness, neighbours};
 use super::matching::{InColumn, Match, Matches};
 use super::phrase::Phrase;
 use super::prose::{Mention, Place, Prose};
+use crate::maps::{HashMap, HashSet};
 
 // These bound the work for one number, whatever the size of the grid.
 const MOST_COLUMNS: usize = 48;
@@ -43,9 +43,9 @@ struct Opinion<'m> {
 
 /// For each mention, its choices from the likeliest on.
 pub fn rank<'m>(prose: &Prose, matches: &'m Matches<'m>) -> Vec<Vec<Choice<'m>>> {
-    let mut ranker = Ranker { prose, matches, habits: habits(prose, matches), readings: HashMap::new() };
+    let mut ranker = Ranker { prose, matches, habits: habits(prose, matches), readings: HashMap::default() };
     let mut opinions = Vec::new();
-    let mut readings: HashMap<usize, Vec<(usize, f64)>> = HashMap::new();
+    let mut readings: HashMap<usize, Vec<(usize, f64)>> = HashMap::default();
     for mention in 0..prose.mentions.len() {
         let choices = ranker.choices(mention, &[]);
         if let Some(best) = choices.first() {
@@ -86,7 +86,7 @@ fn stem(word: &str) -> String {
 type Habits = HashMap<(String, usize), HashSet<usize>>;
 
 fn habits(prose: &Prose, matches: &Matches<'_>) -> Habits {
-    let mut habits = Habits::new();
+    let mut habits = Habits::default();
     for (index, mention) in prose.mentions.iter().enumerate() {
         let Some(unit) = prose.unit_of(mention).filter(|_| !is_small(mention)) else { continue };
         for column in matches.of(index).iter().take(MOST_COLUMNS) {

@@ -1,6 +1,5 @@
 //! Visits every number that a lesson could print: an experiment's results, and what its programs printed.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::candidates::{Access, Candidate, Column, Kind, Place, Rows, segment};
@@ -8,11 +7,12 @@ use super::phrase::Phrase;
 use super::printout::{self, Printout};
 use crate::expr::{Key, Row, Value};
 use crate::locale::Format;
+use crate::maps::HashMap;
 use crate::results::{Origin, Results};
 
 /// Visits each candidate, since there may be too many to keep, and gives their rows.
 pub fn walk<'a>(results: Option<&'a Results>, printouts: &'a [Printout<'a>], visit: impl FnMut(Candidate<'a>)) -> Rows {
-    let mut walk = Walk { visit, rows: Rows::default(), row_ids: HashMap::new(), column_count: 0 };
+    let mut walk = Walk { visit, rows: Rows::default(), row_ids: HashMap::default(), column_count: 0 };
     if let Some(results) = results {
         walk.cells(results);
         walk.folded_tables(results);
@@ -201,15 +201,15 @@ impl<'a, F: FnMut(Candidate<'a>)> Walk<'a, F> {
     fn printed(&mut self, printout: &'a Printout<'a>) {
         let printed = printout::read(printout.text, printout.notation);
         let key = |number: &printout::Printed<'a>| (number.title, number.column.clone(), number.has_percent_sign);
-        let mut lengths = HashMap::new();
+        let mut lengths = HashMap::default();
         for number in &printed {
             *lengths.entry(key(number)).or_insert(0) += 1;
         }
-        let mut title_counts = HashMap::new();
+        let mut title_counts = HashMap::default();
         for (_, heading, _) in lengths.keys() {
             *title_counts.entry(heading.as_str()).or_insert(0) += 1;
         }
-        let mut columns = HashMap::new();
+        let mut columns = HashMap::default();
         for line in printed.chunk_by(|a, b| a.line == b.line) {
             let row_id = self.rows.add();
             if let Some(name) = line.iter().map(|number| &number.row).find(|name| !name.is_empty()) {

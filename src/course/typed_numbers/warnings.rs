@@ -1,6 +1,5 @@
 //! `check`'s warning about a measured number that was typed into a template.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::candidates::{Candidate, Kind, Rows};
@@ -14,6 +13,7 @@ use crate::diagnostic::{Diagnostics, Problem, Severity, Source};
 use crate::lesson::{Lesson, Partials};
 use crate::locale::Locale;
 use crate::machine::in_parallel;
+use crate::maps::{HashMap, HashSet};
 use crate::results::Results;
 use crate::template::{Node, walk};
 
@@ -30,7 +30,7 @@ pub fn report(course: &Course, diagnostics: &mut Diagnostics) {
 
 /// A lesson's template, and each partial with prose that it includes, directly or not.
 fn sources<'a>(lesson: &'a Lesson, partials: &'a Partials) -> Vec<&'a Arc<Source>> {
-    let (mut sources, mut met, mut pending) = (vec![&lesson.source], HashSet::new(), vec![&lesson.body]);
+    let (mut sources, mut met, mut pending) = (vec![&lesson.source], HashSet::default(), vec![&lesson.body]);
     while let Some(nodes) = pending.pop() {
         walk(nodes, &mut |node| {
             if let Some(name) = node.included_partial().filter(|name| met.insert(*name)) {
@@ -53,7 +53,7 @@ fn report_in(source: &Arc<Source>, locale: &Locale, results: &Results, diagnosti
     }
     let printouts = super::printouts(results, &prose);
     let matches = Matches::new(&prose, Some(results), &printouts);
-    let mut settings = HashMap::new();
+    let mut settings = HashMap::default();
     for (index, (mention, choices)) in prose.mentions.iter().zip(rank(&prose, &matches)).enumerate() {
         let equals_setting = *settings.entry(matches.spelling(index)).or_insert_with(|| {
             matches.of(index).iter().flatten().any(|found| found.is_exact && !found.candidate.column.is_measured)

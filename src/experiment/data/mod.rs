@@ -7,11 +7,8 @@ mod sheet;
 mod tests;
 mod values;
 
-use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
-
-use indexmap::{IndexMap, IndexSet};
 
 use self::sheet::Sheet;
 use self::values::ColumnReader;
@@ -19,6 +16,7 @@ use super::tree::optional;
 use super::{Experiment, Item, Table, Text, keys};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Source, Span};
 use crate::expr::{Key, Notation, Value};
+use crate::maps::{HashSet, IndexMap, IndexSet};
 use crate::sim::rows::Cells;
 
 const MAX_FILE_MIB: u64 = 32;
@@ -172,7 +170,7 @@ fn from_sheet(sheet: &Sheet<'_>, options: &Options, warnings: &mut Diagnostics) 
         warnings.push(problem.hint("remove it; `sum(…)` gives a total").at(&last_row).with_severity(Severity::Warning));
     }
     let key_of = |row: &Cells| key_places.iter().flat_map(|place| &row[*place]).map(Value::key).collect::<Vec<Key>>();
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     let has_replicates = !rows.iter().all(|row| seen.insert(key_of(row)));
     if has_replicates && options.keys.is_none() {
         let problem = Problem::new("`keys` is missing here, and the file's first column doesn't tell its rows apart");
@@ -201,7 +199,7 @@ fn ends_in_totals(rows: &[Cells], key_places: &[usize]) -> bool {
 
 /// After `rename`. Every column that the options name must be there.
 fn column_names(sheet: &Sheet<'_>, options: &Options) -> Result<IndexSet<String>, Diagnostics> {
-    let (mut names, mut faults) = (IndexSet::new(), Diagnostics::default());
+    let (mut names, mut faults) = (IndexSet::default(), Diagnostics::default());
     if sheet.row_count == 0 || sheet.columns.is_empty() {
         let problem = Problem::new(format!("{} has no rows", sheet.source.name()));
         return Err(problem

@@ -4,10 +4,9 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
-
 use crate::diagnostic::{Diagnostic, Problem, Source};
 use crate::expr::{MAX_CELLS, Value};
+use crate::maps::IndexMap;
 
 pub(super) struct Sheet<'a> {
     pub source: &'a Arc<Source>,

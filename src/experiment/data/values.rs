@@ -1,6 +1,5 @@
 //! Reads one column as numbers, booleans or text. A column is never text just because one of its cells is odd.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use unicode_normalization::UnicodeNormalization;
@@ -9,6 +8,7 @@ use super::Options;
 use super::sheet::{Cell, Content};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Source};
 use crate::expr::{Notation, Thousands, Value};
+use crate::maps::{HashMap, HashSet};
 
 pub(super) struct ColumnReader<'a> {
     pub name: &'a str,
@@ -146,7 +146,7 @@ impl ColumnReader<'_> {
 
     /// Versions `1.1` and `1.10` are one number, and their rows would be averaged.
     fn warn_of_merged_keys(&self, cells: &[Cell<'_>], values: &[Option<Value>], warnings: &mut Diagnostics) {
-        let mut spellings = HashMap::new();
+        let mut spellings = HashMap::default();
         for (cell, value) in cells.iter().zip(values.iter().flatten()) {
             let (text, first) = (cell.text(), spellings.entry(value.key()).or_insert_with(|| cell.text()));
             if *first != text {
@@ -159,7 +159,7 @@ impl ColumnReader<'_> {
 
     /// `LRU` beside `lru` is more likely a slip than another setting, and splits one row's replicates in two.
     fn warn_of_split_keys(&self, cells: &[Cell<'_>], values: &[Option<Value>], warnings: &mut Diagnostics) {
-        let (mut seen, mut by_look) = (HashSet::new(), HashMap::new());
+        let (mut seen, mut by_look) = (HashSet::default(), HashMap::default());
         for (cell, value) in cells.iter().zip(values.iter().flatten()).filter(|(_, value)| seen.insert(value.key())) {
             if let Some(first) = by_look.insert(look_of(&value.to_string()), value) {
                 let problem = Problem::new(format!("`{first}` and `{value}` look alike, but are different keys"));

@@ -250,7 +250,7 @@ fn no_line(lines: &[Line<'_>], start: &str, under: Option<&str>) -> Problem {
     let problem = Problem::new(format!("no line {place} starts with `{start}`"));
     let word_count = start.split_whitespace().count();
     let beginning = |line: &Line<'_>| line.text.split_whitespace().take(word_count).collect::<Vec<_>>().join(" ");
-    let beginnings: indexmap::IndexSet<String> =
+    let beginnings: crate::maps::IndexSet<String> =
         lines.iter().map(beginning).filter(|words| !words.is_empty()).collect();
     match Problem::unknown("", start, &beginnings).hint {
         Some(hint) if !beginnings.is_empty() => problem.hint(hint),

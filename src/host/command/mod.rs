@@ -3,7 +3,7 @@
 #[cfg(all(test, unix))]
 mod tests;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
@@ -12,6 +12,7 @@ use serde_json::{Map, Value as Json};
 
 use super::process::{Invocation, check_words};
 use crate::diagnostic::Problem;
+use crate::maps::HashSet;
 use crate::sim::rows::is_plain;
 use crate::sim::workload::Extent;
 use crate::sim::{Model, RowTable, Run};
@@ -111,7 +112,7 @@ fn beginning(text: &str) -> String {
 }
 
 fn first_repeat(names: &[String]) -> Option<&String> {
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     names.iter().find(|name| !seen.insert(*name))
 }
 

@@ -2,7 +2,6 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use indexmap::IndexMap;
 use rayon::prelude::*;
 use serde_json::{Map, Value as Json};
 
@@ -13,6 +12,7 @@ use crate::course::measure::Task;
 use crate::diagnostic::Problem;
 use crate::experiment::{Job, JobId, Outcome};
 use crate::host::threads::Pool;
+use crate::maps::IndexMap;
 use crate::sim::rows::{Cells, RowCollector};
 use crate::sim::workload::Workload;
 use crate::sim::{AnyModel, Keeper, Run};
@@ -43,7 +43,7 @@ enum Batch {
 
 impl Computer<'_> {
     pub fn run(&self, pending: &[Pending<'_>]) -> Vec<(JobId, Outcome)> {
-        let mut by_workload: IndexMap<_, Vec<&Pending<'_>>> = IndexMap::new();
+        let mut by_workload: IndexMap<_, Vec<&Pending<'_>>> = IndexMap::default();
         for one in pending {
             let workload = one.task.job.workload.as_ref().map(|recipe| (recipe.identity(), recipe.files()));
             by_workload.entry(workload).or_default().push(one);
@@ -108,7 +108,7 @@ impl Computer<'_> {
 }
 
 fn batches<'p, 'a>(group: &[&'p Pending<'a>], workload: &Workload) -> Vec<Vec<&'p Pending<'a>>> {
-    let mut batches: IndexMap<Batch, Vec<&Pending<'_>>> = IndexMap::new();
+    let mut batches: IndexMap<Batch, Vec<&Pending<'_>>> = IndexMap::default();
     for (place, one) in group.iter().enumerate() {
         let Task { job, keep_files } = one.task;
         // The points of a batch share one `Run`.

@@ -1,12 +1,13 @@
 //! The traces and other files that jobs read, each hashed at most once.
 
-use std::collections::HashMap;
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
 use rayon::prelude::*;
+
+use crate::maps::HashMap;
 
 /// A long file is hashed in pieces of this size.
 const PIECE_BYTES: u64 = 16 << 20;

@@ -14,7 +14,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use indexmap::IndexMap;
 use rayon::prelude::*;
 
 pub use kept::KeptFiles;
@@ -24,6 +23,7 @@ pub use store::Store;
 use crate::course::measure::{self, PointRunner, Task};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
 use crate::experiment::{JobId, Outcome, Outcomes};
+use crate::maps::IndexMap;
 use compute::{Computer, Pending};
 use inputs::InputFiles;
 use store::Slot;
@@ -71,7 +71,7 @@ impl Runner {
 
     /// Those that have no outcome yet, each once. A task that leaves files runs once for each of its folders.
     fn unfinished<'t, 'j>(&self, tasks: &'t [Task<'j>]) -> Vec<&'t Task<'j>> {
-        let mut distinct: IndexMap<(JobId, &Option<PathBuf>), &Task<'_>> = IndexMap::new();
+        let mut distinct: IndexMap<(JobId, &Option<PathBuf>), &Task<'_>> = IndexMap::default();
         for task in tasks.iter().filter(|task| task.keep_files.is_some() || !self.finished.contains_key(&task.job.id)) {
             distinct.entry((task.job.id, &task.keep_files)).or_insert(task);
         }

@@ -1,9 +1,9 @@
 //! A fixed share of an experiment's points, for one task of a job array.
 
-use std::collections::HashSet;
 use std::str::FromStr;
 
 use super::{Outcomes, PointRunner, Runner, Task};
+use crate::maps::HashSet;
 
 /// Share `K` of `N`, with `K` from 1.
 #[derive(Debug, Clone, Copy)]
@@ -16,7 +16,7 @@ impl Runner {
     /// Runs the tasks in the shard. The distinct ones are dealt out in turn, so that the slow end of an axis doesn't
     /// all go to one machine.
     pub fn run_share(&mut self, tasks: &[Task<'_>], shard: Shard) -> Outcomes {
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         let distinct = tasks.iter().filter(|task| seen.insert(task.job.id));
         let share: Vec<Task<'_>> = distinct.skip(shard.index - 1).step_by(shard.count).cloned().collect();
         self.run(&share)

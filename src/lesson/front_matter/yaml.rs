@@ -1,11 +1,11 @@
 //! Reads front matter as a list of values, each with its bytes.
 
-use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
 use crate::diagnostic::Problem;
+use crate::maps::{HashMap, HashSet};
 use crate::template::slips;
 
 pub(super) const LANGUAGE: &str = "language";
@@ -152,7 +152,7 @@ impl<'a> Masked<'a> {
 
     /// Reads `text`, which is the masked text or its first lines.
     fn scalars(&self, text: &str) -> Result<Vec<Scalar>, Stop> {
-        let (mut scalars, mut anchors, mut key) = (Vec::new(), HashMap::<usize, String>::new(), String::new());
+        let (mut scalars, mut anchors, mut key) = (Vec::new(), HashMap::<usize, String>::default(), String::new());
         let mut open: Vec<Collection> = Vec::new();
         for event in Parser::new_from_str(text) {
             let (event, span) =
@@ -171,7 +171,7 @@ impl<'a> Masked<'a> {
                 Event::SequenceStart(..) if open.is_empty() => return Err(not_a_mapping()),
                 Event::SequenceStart(..) | Event::MappingStart(..) => {
                     open.last_mut().map(Collection::next_is_key);
-                    let keys = matches!(event, Event::MappingStart(..)).then(HashSet::new);
+                    let keys = matches!(event, Event::MappingStart(..)).then(HashSet::default);
                     let is_in_brackets = is_in_brackets || self.yaml[start..].starts_with(['[', '{']);
                     open.push(Collection { keys, wants_key: true, is_in_brackets });
                     continue;

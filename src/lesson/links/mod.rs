@@ -2,11 +2,11 @@
 
 mod html;
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 
+use crate::maps::HashMap;
 use crate::template::{self, MARKDOWN};
 
 /// Ranges are in bytes of the document's body.
@@ -117,7 +117,7 @@ impl Outline {
 
     /// As on GitHub, a repeated id gets a number.
     fn name_headings(&mut self) {
-        let mut uses = HashMap::<String, usize>::new();
+        let mut uses = HashMap::<String, usize>::default();
         for heading in self.headings.iter_mut().filter(|heading| heading.id.is_empty()) {
             let slug = slug(&heading.text);
             heading.id = slug.clone();

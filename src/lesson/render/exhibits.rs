@@ -1,6 +1,5 @@
 //! The helpers that write whole blocks: tables, charts, listings and programs' output.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -16,6 +15,7 @@ use crate::lesson::listing::{self, Listing};
 use crate::lesson::parsed::Lesson;
 use crate::lesson::words::{TableText, Words};
 use crate::lesson::{figure, markdown};
+use crate::maps::HashMap;
 use crate::results::Table;
 use crate::template::Call;
 

@@ -11,14 +11,13 @@ mod usage;
 mod walk;
 mod writer;
 
-use std::collections::{HashMap, HashSet};
-
 use super::document::{Document, Replacement};
 use super::front_matter::Summary;
 use super::parsed::{Lesson, Partials};
 use super::words::{Edition, Words, keyed_context};
 use super::{emphasis, fill};
 use crate::diagnostic::Diagnostics;
+use crate::maps::{HashMap, HashSet};
 use crate::results::Results;
 use crate::template::Place;
 use origins::Fingerprint;
@@ -47,7 +46,7 @@ impl Lesson {
     pub fn render_for_translators(&self, partials: &Partials, results: &Results, edition: Edition<'_>) -> Rendered {
         let words = Words { results, edition, source: &self.locale, groups_digits: true };
         let mut writer = Writer::new(self, words, true);
-        writer.shown = Some(HashMap::new());
+        writer.shown = Some(HashMap::default());
         self.render_with(writer, partials)
     }
 

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashMapExt};
-
 use crate::expr::{Key, Row};
 use crate::lesson::document::{Evidence, Quantity, RowSetting};
 use crate::lesson::words::Words;
+use crate::maps::HashMap;
 use crate::results::Origin;
 
 /// Each description is made once, since a loop or a table repeats it.
@@ -26,7 +25,7 @@ struct RowIdentity {
 
 impl<'a> Origins<'a> {
     pub fn new(words: Words<'a>) -> Self {
-        Self { words, quantities: HashMap::new(), rows: HashMap::new(), evidence: HashMap::new() }
+        Self { words, quantities: HashMap::default(), rows: HashMap::default(), evidence: HashMap::default() }
     }
 
     pub fn quantity(&mut self, origin: &Origin) -> Arc<Quantity> {

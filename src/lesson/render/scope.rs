@@ -2,11 +2,10 @@
 
 use std::cell::OnceCell;
 
-use indexmap::IndexSet;
-
 use super::usage;
 use crate::diagnostic::Problem;
 use crate::expr::{Row, Value};
+use crate::maps::IndexSet;
 use crate::results::{Origin, Results};
 use crate::template::Path;
 

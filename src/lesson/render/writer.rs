@@ -1,7 +1,6 @@
 //! Writes what one tag gives, and records where it came from.
 
 use std::collections::hash_map::Entry;
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::evaluate::Evaluator;
@@ -21,6 +20,7 @@ use crate::lesson::parsed::Lesson;
 use crate::lesson::phrase::Phrase;
 use crate::lesson::words::Words;
 use crate::locale::Locale;
+use crate::maps::{HashMap, HashSet};
 use crate::template::{Block, Call, Place, Prose};
 
 /// Loops and partials multiply, so a small template could otherwise run for ever or fill the memory.
@@ -99,13 +99,13 @@ impl<'a> Writer<'a> {
             scope: Scope::new(words.results),
             page: Page::default(),
             diagnostics: Diagnostics::default(),
-            claims_used: HashSet::new(),
+            claims_used: HashSet::default(),
             shown: None,
             lesson,
             is_draft,
             origins: Origins::new(words),
             ids: Ids::default(),
-            drawings: HashMap::new(),
+            drawings: HashMap::default(),
             steps: 0,
         }
     }

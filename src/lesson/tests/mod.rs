@@ -91,9 +91,15 @@ impl Fixture {
         let experiment = Experiment::read("size", &MemoryFiles::folder(&[]), source, &[], &mut faults).unwrap();
         let names = experiment.check_names(Default::default(), &mut faults);
         assert!(!faults.fails(), "{faults}");
-        let plan = experiment.plan(&names, &Imports::new(), u64::MAX).unwrap();
-        let results =
-            Results::new(&experiment.into(), &Arc::new(names), &plan, &Outcomes::new(), Uses::default(), &mut faults);
+        let plan = experiment.plan(&names, &Imports::default(), u64::MAX).unwrap();
+        let results = Results::new(
+            &experiment.into(),
+            &Arc::new(names),
+            &plan,
+            &Outcomes::default(),
+            Uses::default(),
+            &mut faults,
+        );
         assert!(!faults.fails(), "{faults}");
         results.unwrap()
     }

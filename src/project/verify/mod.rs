@@ -2,10 +2,7 @@
 
 mod comparison;
 
-use std::collections::HashSet;
 use std::path::Path;
-
-use indexmap::IndexMap;
 
 pub(crate) use self::comparison::{Compared, Comparison, Verdict, fault};
 use super::Project;
@@ -15,6 +12,7 @@ use crate::experiment::{Experiment, Job, Outcomes, Place, PlannedRun};
 use crate::expr::Value;
 use crate::host::counterpart::{self, Counterpart, Point};
 use crate::host::runner::Runner;
+use crate::maps::{HashSet, IndexMap};
 use crate::sim::Metrics;
 
 #[derive(Clone, Copy)]
@@ -70,7 +68,7 @@ impl Project {
 
 /// Leaves out a model of which no point has the settings that its counterpart needs.
 fn by_model<'a>(planned: &'a Planned<'_>) -> Vec<Runs<'a>> {
-    let mut groups: IndexMap<&str, Runs<'_>> = IndexMap::new();
+    let mut groups: IndexMap<&str, Runs<'_>> = IndexMap::default();
     for run in planned.plan.runs() {
         if let Some(counterpart) = counterpart::of(&run.job.kind) {
             let kind = run.job.kind.declaration.kind;
@@ -126,7 +124,7 @@ impl Verifier<'_> {
             let measured = metrics(outcomes, job)?;
             Some(counterpart.metrics().iter().filter_map(|name| counterpart::metric(measured, name)).cloned().collect())
         };
-        let (mut points, mut seen) = (Vec::new(), HashSet::new());
+        let (mut points, mut seen) = (Vec::new(), HashSet::default());
         for (&PlannedRun { job, place }, obstacle) in runs.iter().zip(obstacles) {
             let Place::Point { grid, row, replicate, .. } = place else { continue };
             let axes = (!row.columns().axes.is_empty()).then(|| row.identity());

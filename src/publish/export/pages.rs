@@ -1,6 +1,6 @@
 //! The pages and files of an export, laid out as in `output/`: a folder for each language.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 
 use super::ExportTool;
 use super::markdown::{self, escape};
@@ -13,6 +13,7 @@ use crate::lesson::links::Outline;
 use crate::lesson::markdown::link_destination;
 use crate::lesson::{Edition, Phrase};
 use crate::locale::Locale;
+use crate::maps::{HashMap, HashSet};
 use crate::publish::markdown::data_file;
 use crate::publish::{Content, contents};
 use crate::template::blocks;
@@ -116,8 +117,8 @@ impl Language {
 
 /// Each tool reads meaning into dots, spaces and names such as `index`, so those are left out of a page's name.
 fn keys(course: &Course) -> HashMap<&str, String> {
-    let mut keys = HashMap::from([(CONTENTS, INDEX.to_owned())]);
-    let mut taken = HashSet::new();
+    let mut keys = HashMap::from_iter([(CONTENTS, INDEX.to_owned())]);
+    let mut taken = HashSet::default();
     for name in course.sources.lessons.keys() {
         let mut key = name.replace(|c: char| !c.is_alphanumeric() && !"-_/".contains(c), "-");
         let is_special = |key: &str| {

@@ -1,8 +1,6 @@
 //! The controls on a page, and the lesson at each of their settings, as data for `assets/explore.js`.
 
-use std::collections::{BTreeMap, HashMap};
-
-use indexmap::IndexMap;
+use std::collections::BTreeMap;
 
 use super::html::{attribute, data_element, data_script, escape};
 use super::links::Links;
@@ -16,6 +14,7 @@ use crate::course::layout::template_of;
 use crate::course::measure::PointRunner;
 use crate::diagnostic::{Diagnostics, Problem, Severity, Span};
 use crate::machine::in_parallel;
+use crate::maps::{HashMap, IndexMap};
 use crate::publish::{File, FileSet};
 
 const FOLDER: &str = "deney/settings/";

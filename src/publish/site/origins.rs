@@ -1,9 +1,9 @@
 //! Where a page's numbers came from, and what its sentences claim, as data for `assets/origins.js`.
 
-use indexmap::IndexSet;
 use serde::Serialize;
 
 use crate::lesson::document::{GuardedText, PrintedValue, Quantity, RowSetting};
+use crate::maps::IndexSet;
 
 /// What `deney run` needs, besides an experiment's name, to give a page's numbers.
 #[derive(Debug, Clone, Default)]

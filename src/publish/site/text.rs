@@ -1,9 +1,6 @@
 //! A document's text on a page: its annotations become marks, and its Markdown HTML.
 
-use std::collections::HashMap;
 use std::ops::Range;
-
-use indexmap::IndexMap;
 
 use super::figures;
 use super::html::{attribute, escape, language_attributes};
@@ -17,6 +14,7 @@ use crate::diagnostic::{Diagnostic, Problem, Severity};
 use crate::lesson::Document;
 use crate::lesson::document::{Branch, GuardedText, PrintedValue, ValuePlace, Wording};
 use crate::locale::Locale;
+use crate::maps::{HashMap, IndexMap};
 
 pub struct Text<'a> {
     pub document: &'a Document,

@@ -1,9 +1,8 @@
 //! The site's own words.
 
-use std::collections::HashMap;
-
 use super::html::escape;
 use crate::lesson::Phrase;
+use crate::maps::HashMap;
 
 /// Declares each phrase from its context, its English, Turkish and German, and what it is for.
 macro_rules! phrases {

@@ -3,9 +3,8 @@
 //! At each fork the entries lie end to end, in the order of their first write. A write touches all the pages of its
 //! entry as it lay then, and a new entry goes after them.
 
-use std::collections::HashSet;
-
 use crate::diagnostic::Problem;
+use crate::maps::HashSet;
 use crate::sim::workload::memory;
 
 const NO_PLACE: u32 = u32::MAX;
@@ -34,7 +33,7 @@ struct Fork {
     shared_bytes: u64,
     copied_pages: u64,
     /// The copied pages in which an entry starts or ends. Any other page belongs to one entry alone.
-    copied_edges: HashSet<u64, foldhash::fast::RandomState>,
+    copied_edges: HashSet<u64>,
 }
 
 impl Fork {

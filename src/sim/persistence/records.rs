@@ -1,9 +1,9 @@
 //! The format of the files, and recovery from them.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 
 use crate::diagnostic::Problem;
+use crate::maps::HashMap;
 use crate::sim::workload::{Operation, Texts, Workload, memory};
 
 const SET_PREFIX: &[u8] = b"Y\t";
@@ -96,7 +96,7 @@ pub(super) fn file<'a>(records: impl Iterator<Item = Record<'a>>) -> Result<Vec<
 }
 
 pub(super) struct Recovered<'a> {
-    pub entries: HashMap<&'a [u8], &'a [u8], foldhash::fast::RandomState>,
+    pub entries: HashMap<&'a [u8], &'a [u8]>,
     pub base_steps: u64,
     pub log_steps: u64,
 }

@@ -1,7 +1,5 @@
 //! The `bursty` workload.
 
-use std::collections::HashMap;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +8,7 @@ use super::traffic::Traffic;
 use super::{Extent, Workload};
 use crate::diagnostic::Problem;
 use crate::machine::Workers;
+use crate::maps::HashMap;
 
 /// Each key is read a few times close together and then never again, like a parcel that is tracked until it arrives.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -39,7 +38,7 @@ impl Kind for Bursty {
 
     fn build(&self, context: &Context, _: &[&Workload], _: &dyn Workers) -> Result<Workload, Problem> {
         // Only the slots that get picked take memory. Each holds its key and the reads left.
-        let mut slots: HashMap<u64, (u64, u64), foldhash::fast::RandomState> = HashMap::default();
+        let mut slots: HashMap<u64, (u64, u64)> = HashMap::default();
         let mut last_key = self.working_set;
         self.traffic.generate(context, |rng, is_write| {
             let number = rng.pick(self.working_set);

@@ -1,12 +1,11 @@
 //! Joins workloads into one, in which equal key texts are one key.
 
-use std::collections::HashMap;
-
 use super::key_table::KeyTable;
 use super::recipe::Context;
 use super::values::{ValuePlan, ValueSource};
 use super::{Extent, Workload, memory};
 use crate::diagnostic::Problem;
+use crate::maps::HashMap;
 
 /// The extent of all the parts together.
 pub(super) fn extent(context: &Context, parts: &[Extent]) -> Result<Extent, Problem> {
@@ -40,7 +39,7 @@ pub(super) fn merge(parts: &[&Workload], order: impl Iterator<Item = usize>) -> 
     let has_lifetimes = parts.iter().any(|part| part.has_lifetimes());
     let mut plan = parts.iter().any(|part| part.value_plan.is_some()).then(ValuePlan::default);
     let mut merged = Workload::default();
-    let (mut renumberings, mut cursors, mut seen) = (Vec::new(), Vec::new(), HashMap::new());
+    let (mut renumberings, mut cursors, mut seen) = (Vec::new(), Vec::new(), HashMap::default());
     for part in parts {
         let renumbering = *seen.entry(std::ptr::from_ref(*part)).or_insert(renumberings.len());
         if renumbering == renumberings.len() {

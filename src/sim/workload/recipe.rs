@@ -1,11 +1,9 @@
 //! A workload's checked settings, from which it can be built.
 
-use std::collections::HashMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use indexmap::IndexSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -14,6 +12,7 @@ use serde_json::{Map, Value as Json};
 use super::{Extent, KINDS, Workload};
 use crate::diagnostic::Problem;
 use crate::machine::{Folder, Workers};
+use crate::maps::{HashMap, IndexSet};
 use crate::sim::Declaration;
 
 /// The default limit on the operations and keys of one workload.
@@ -198,9 +197,9 @@ impl Recipe {
 
     /// The result is the same with any number of workers.
     pub fn build_on(&self, workers: &dyn Workers) -> Result<Workload, Problem> {
-        let mut built = HashMap::new();
+        let mut built = HashMap::default();
         if !self.parts.is_empty() {
-            self.load_sources(&mut built, &mut HashMap::new(), workers)?;
+            self.load_sources(&mut built, &mut HashMap::default(), workers)?;
         }
         self.assemble(&mut built, workers)
     }

@@ -1,9 +1,10 @@
 //! Decides which old entry each wanted one takes its translation from.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 
 use super::Wanted;
 use super::suggestions::Suggestions;
+use crate::maps::HashMap;
 use crate::translation::po::Entry;
 
 /// Each names an old entry by its place.
@@ -90,7 +91,7 @@ impl Matcher<'_> {
     /// A fuzzy entry whose previous source is wanted again.
     fn find_undone_rewordings(&mut self) {
         let old = self.old;
-        let mut by_previous = HashMap::new();
+        let mut by_previous = HashMap::default();
         for at in self.free().into_iter().filter(|at| old[*at].is_fuzzy() && old[*at].is_filled()) {
             if let Some(previous) = &old[at].previous_source {
                 by_previous.entry((old[at].key().0, previous.as_str())).or_insert(at);
@@ -106,7 +107,7 @@ impl Matcher<'_> {
     /// Pairs off the entries that have the same source and are alike, in their order.
     fn find_moved(&mut self, likeness: Likeness) {
         let (old, wanted) = (self.old, self.wanted);
-        let mut queues: HashMap<(&str, &str), VecDeque<usize>> = HashMap::new();
+        let mut queues: HashMap<(&str, &str), VecDeque<usize>> = HashMap::default();
         for at in self.free() {
             if let Some(like) = likeness(&old[at]) {
                 queues.entry((&old[at].source, like)).or_default().push_back(at);

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use foldhash::HashMap;
+use crate::maps::HashMap;
 
 /// Texts are alike when they share this much of their trigrams (Dice's coefficient).
 const LEAST_LIKENESS: f64 = 0.5;

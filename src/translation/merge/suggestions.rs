@@ -1,10 +1,10 @@
 //! The old translations that a new or reworded entry may start from.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 
 use super::Wanted;
 use super::similar::Similar;
+use crate::maps::HashMap;
 use crate::translation::po::Entry;
 
 /// How many entries with the same source are compared, since a label may be in every lesson.

@@ -1,11 +1,11 @@
 //! PO text to a catalog.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Catalog, ESCAPES, Entry, ISOLATE, Layout, flags};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Source, Span};
+use crate::maps::HashMap;
 
 /// A file with more faults than this is not a catalog, and the rest of it is not read.
 const MOST_ERRORS: usize = 100;
@@ -319,7 +319,7 @@ fn unescape(text: &str) -> Option<(u8, usize)> {
 
 /// An obsolete entry may repeat another: nothing is read from it, and a merge folds the two.
 fn check_duplicates(entries: &[Entry], errors: &mut Diagnostics) {
-    let mut seen: HashMap<_, &Span> = HashMap::new();
+    let mut seen: HashMap<_, &Span> = HashMap::default();
     for entry in entries.iter().filter(|entry| !entry.obsolete) {
         if let Some(span) = &entry.span
             && let Some(first) = seen.insert(entry.key(), span)

@@ -1,11 +1,10 @@
 //! A sentence of the source that stands untranslated in its translation.
 
-use std::collections::HashSet;
-
 use pulldown_cmark::{Event, Parser};
 
 use super::Slip;
 use crate::diagnostic::Problem;
+use crate::maps::HashSet;
 use crate::template::MARKDOWN;
 use crate::translation::progress::is_written_without_spaces;
 use crate::translation::tags::TAG;

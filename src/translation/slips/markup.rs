@@ -1,12 +1,13 @@
 //! Links and emphasis that a translation has broken.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use pulldown_cmark::{BrokenLink, Event, LinkType, Parser, Tag};
 
 use super::Slip;
 use crate::diagnostic::Problem;
 use crate::locale::fold;
+use crate::maps::HashMap;
 use crate::template::MARKDOWN;
 use crate::translation::tags::TAG;
 
@@ -122,7 +123,7 @@ fn unpaired(markdown: &str) -> BTreeSet<&'static str> {
     if text.contains('`') {
         unpaired.insert("`");
     }
-    let mut open: HashMap<&'static str, usize> = HashMap::new();
+    let mut open: HashMap<&'static str, usize> = HashMap::default();
     let mut rest = text.as_str();
     while let Some(start) = rest.find(['*', '~', '_']) {
         let sign = char::from(rest.as_bytes()[start]);

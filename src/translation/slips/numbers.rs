@@ -1,13 +1,12 @@
 //! Numbers, percent signs and units that a translator typed.
 
-use std::collections::HashSet;
-
 use super::Slip;
 use crate::diagnostic::{Diagnostics, Problem, Severity};
 use crate::expr::Value;
 use crate::lesson::Document;
 use crate::lesson::document::{PrintedValue, ValuePlace};
 use crate::locale::{Locale, TypedNumber};
+use crate::maps::HashSet;
 use crate::template::{Node, walk};
 
 /// Small numbers in words are often no quantity, or stand for a word such as "both" or "half".

@@ -2,10 +2,9 @@
 //!
 //! No tool can read the words. But tags, names and lengths carry over into any language, and give most swaps away.
 
-use std::collections::HashSet;
-
 use super::{Pair, Slip};
 use crate::diagnostic::Problem;
+use crate::maps::HashSet;
 use crate::translation::progress::is_written_without_spaces;
 use crate::translation::tags::{self, Side};
 

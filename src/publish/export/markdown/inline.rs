@@ -1,10 +1,9 @@
 //! The text of one block, with only the escapes that all three tools know.
 
-use std::collections::HashSet;
-
 use pulldown_cmark::{Event, LinkType, Parser, Tag, TagEnd};
 
 use crate::diagnostic::Problem;
+use crate::maps::HashSet;
 use crate::publish::export::ExportTool;
 use crate::publish::site::math::mathml;
 use crate::template::blocks::money_signs;
@@ -30,7 +29,7 @@ impl Inline {
             pending: String::new(),
             endings: Vec::new(),
             is_in_table: false,
-            footnotes: HashSet::new(),
+            footnotes: HashSet::default(),
             faults: Vec::new(),
         }
     }

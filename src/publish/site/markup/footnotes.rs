@@ -1,12 +1,11 @@
 //! Footnotes go to the end of the page, numbered in the order in which the text refers to them.
 
-use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use indexmap::IndexSet;
 use pulldown_cmark::{Event, Tag, TagEnd};
 
 use super::Writer;
+use crate::maps::{HashMap, HashSet, IndexSet};
 use crate::publish::site::html::attribute;
 use crate::publish::site::words;
 
@@ -23,7 +22,7 @@ impl Footnotes {
     /// Parts the events into those of the text, and those of the notes in order. A note that nothing refers to is
     /// left out, as on GitHub.
     pub fn take<'a>(events: impl Iterator<Item = Placed<'a>>) -> (Self, Vec<Placed<'a>>, Vec<Placed<'a>>) {
-        let (mut text, mut definitions) = (Vec::new(), HashMap::new());
+        let (mut text, mut definitions) = (Vec::new(), HashMap::default());
         let mut unfinished: Vec<(String, Vec<Placed<'a>>)> = Vec::new();
         for (event, range) in events {
             if let Event::Start(Tag::FootnoteDefinition(label)) = &event {

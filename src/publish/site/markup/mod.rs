@@ -14,7 +14,6 @@ mod tests;
 
 use std::ops::Range;
 
-use indexmap::IndexSet;
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
 
 use self::footnotes::Footnotes;
@@ -26,6 +25,7 @@ pub use self::tables::under_table;
 use super::html::{attribute, encode_path, escape};
 use super::links::Links;
 use super::words::Words;
+use crate::maps::IndexSet;
 
 const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES)
