@@ -5,6 +5,7 @@ use std::path::Path;
 
 use crate::diagnostic::Problem;
 use crate::machine::{Folder, is_packed};
+use crate::sim::zeroed::Zeroed;
 
 /// A multiple of every binary record's size, and large enough to be worth handing to another worker.
 pub(super) const CHUNK_BYTES: usize = 24 << 14;
@@ -30,15 +31,16 @@ pub(super) fn plain_size(folder: &Folder, path: &Path) -> Result<Option<u64>, Pr
 
 /// A piece of the file. Every one but the last is full, so none splits a binary record.
 pub(super) struct Chunk {
-    buffer: Vec<u8>,
+    /// Starts on a page. A `Vec` would start 16 bytes past one, where some AMD processors copy five times slower.
+    buffer: Zeroed<u8>,
     length: usize,
     /// Of its first byte.
     pub offset: u64,
 }
 
 impl Chunk {
-    pub fn new() -> Self {
-        Self { buffer: vec![0; CHUNK_BYTES], length: 0, offset: 0 }
+    pub fn new() -> Result<Self, Problem> {
+        Ok(Self { buffer: Zeroed::try_new(CHUNK_BYTES)?, length: 0, offset: 0 })
     }
 
     pub fn bytes(&self) -> &[u8] {

@@ -57,11 +57,11 @@ struct Reader<'a, 'p> {
 
 impl<'a, 'p> Reader<'a, 'p> {
     fn new(mut input: Input<'a>, parser: &'p mut dyn Parser) -> Result<Self, Problem> {
-        let mut ahead = input.is_packed().then(Chunk::new);
+        let mut ahead = input.is_packed().then(Chunk::new).transpose()?;
         if let Some(first) = &mut ahead {
             input.fill(first)?;
         }
-        Ok(Self { input, parser, chunk: Chunk::new(), ahead, is_finished: false })
+        Ok(Self { input, parser, chunk: Chunk::new()?, ahead, is_finished: false })
     }
 
     fn parse_next(&mut self, batch: &mut Batch, workers: &dyn Workers) -> Result<(), Problem> {
@@ -82,7 +82,7 @@ impl<'a, 'p> Reader<'a, 'p> {
 
 /// The time of each request. Few models ask, so the file is read again for them.
 pub(super) fn times(mut input: Input<'_>, parser: &mut dyn Parser) -> Result<Vec<u64>, Problem> {
-    let (mut chunk, mut batch, mut times) = (Chunk::new(), Batch::default(), Vec::new());
+    let (mut chunk, mut batch, mut times) = (Chunk::new()?, Batch::default(), Vec::new());
     loop {
         input.fill(&mut chunk)?;
         parser.parse(&chunk, &mut batch, Some(&mut times))?;
