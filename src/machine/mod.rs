@@ -76,6 +76,7 @@ impl Folder {
         let mut bytes = Vec::new();
         let mut size = self.files.size(&path).map_err(unreadable)?;
         if size <= limit {
+            bytes.reserve_exact(size as usize + 1);
             // It may have grown since.
             let reader = self.files.open(&path).map_err(unreadable)?;
             size = reader.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64;

@@ -8,11 +8,12 @@ use serde_json::{Map, Value as Json};
 use crate::diagnostic::Problem;
 use crate::experiment::{Job, Measurement, Outcome};
 use crate::expr::Value;
+use crate::maps::IndexMap;
 use crate::sim::rows::{Cells, cell_count, is_plain};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Entry {
-    metrics: Map<String, Json>,
+    metrics: IndexMap<String, Json>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     rows: Vec<Cells>,
     /// Those of its workload, which isn't built again for a stored result.
@@ -30,7 +31,7 @@ struct Warning {
 impl Entry {
     pub fn new(metrics: Map<String, Json>, rows: Vec<Cells>, warnings: &[Problem]) -> Self {
         let warning = |Problem { message, hint, field, .. }| Warning { message, hint, field };
-        Self { metrics, rows, warnings: warnings.iter().cloned().map(warning).collect() }
+        Self { metrics: metrics.into_iter().collect(), rows, warnings: warnings.iter().cloned().map(warning).collect() }
     }
 
     /// Its rows count toward the limit of the job's experiment.

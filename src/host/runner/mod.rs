@@ -9,6 +9,7 @@ mod shard;
 mod store;
 #[cfg(test)]
 mod tests;
+mod version;
 
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -5,25 +5,19 @@
 
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 use super::entry::Entry;
 use super::inputs::{InputFile, InputFiles};
+use super::version;
 use crate::diagnostic::Problem;
 use crate::host::Disk;
 use crate::machine::Files;
 
 /// Room for the most rows that a point can have.
 const MAX_ENTRY_BYTES: u64 = 1 << 30;
-
-/// The running program's own bytes stand for its version, its compiler and any model that was linked in.
-static PROGRAM: LazyLock<Option<blake3::Hash>> = LazyLock::new(|| {
-    // On Linux this is the program that is running, even after an upgrade has replaced its file.
-    let path =
-        if cfg!(target_os = "linux") { PathBuf::from("/proc/self/exe") } else { std::env::current_exe().ok()? };
-    // Not on the pool, whose other threads may be waiting for this.
-    Some(blake3::Hasher::new().update_reader(std::fs::File::open(path).ok()?).ok()?.finalize())
-});
+/// Enough to take an entry with no rows in one read.
+const USUAL_ENTRY_BYTES: usize = 2048;
 
 /// Where a job's result belongs. A job that reads files has a folder, with an entry for each version of them.
 pub(super) struct Slot {
@@ -49,7 +43,7 @@ impl Slot {
 }
 
 fn with_program(job: blake3::Hash) -> Option<blake3::Hash> {
-    Some(blake3::keyed_hash(PROGRAM.as_ref()?.as_bytes(), job.as_bytes()))
+    Some(blake3::keyed_hash(version::of_program()?.as_bytes(), job.as_bytes()))
 }
 
 pub struct Store {
@@ -92,7 +86,8 @@ impl Store {
             return None;
         }
         let key = slot.key()?;
-        let text = io::read_to_string(Disk.open(&self.path(slot, key)).ok()?.take(MAX_ENTRY_BYTES)).ok()?;
+        let mut text = String::with_capacity(USUAL_ENTRY_BYTES);
+        Disk.open(&self.path(slot, key)).ok()?.take(MAX_ENTRY_BYTES).read_to_string(&mut text).ok()?;
         let (checksum, body) = text.split_once('\n')?;
         if checksum == Self::checksum(key, body) { serde_json::from_str(body).ok() } else { None }
     }
