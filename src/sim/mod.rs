@@ -2,6 +2,7 @@
 
 mod cache;
 mod declaration;
+mod forms;
 mod model;
 pub mod period;
 pub mod persistence;

@@ -33,12 +33,7 @@ impl RowTable {
 
     /// A table with these columns, the first of which is the axis.
     pub fn with_columns(name: &str, columns: &[String]) -> Self {
-        let column = |name: &String| Field {
-            name: name.clone(),
-            description: String::new(),
-            required: true,
-            schema: Json::Null,
-        };
+        let column = |name: &String| Field::new(name, &Json::Null, true);
         Self { name: name.to_owned(), description: String::new(), columns: columns.iter().map(column).collect() }
     }
 
