@@ -1,8 +1,10 @@
 //! The SVG being drawn, which grows downward.
 
+use std::fmt::{self, Write};
+
 use svg::Document;
 use svg::node::element::{Description, Path, Rectangle, Text, Title};
-use svg::node::{Node, Text as Characters};
+use svg::node::{Node, Text as Characters, Value};
 
 use super::Figure;
 use super::text::{Block, printable};
@@ -172,14 +174,46 @@ impl Canvas {
     }
 }
 
-/// A coordinate to a tenth of a pixel. Adding zero turns `-0` into `0`.
-pub(super) fn short(coordinate: f64) -> f64 {
-    (coordinate * 10.0).round() / 10.0 + 0.0
+/// A coordinate in tenths of a pixel. A whole number prints much faster than a float.
+#[derive(Clone, Copy, PartialEq)]
+struct Tenths(i64);
+
+fn short(coordinate: f64) -> Tenths {
+    debug_assert!(coordinate.is_finite());
+    Tenths((coordinate * 10.0).round() as i64)
+}
+
+impl fmt::Display for Tenths {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (mut digits, size) = (itoa::Buffer::new(), self.0.unsigned_abs());
+        if self.0 < 0 {
+            f.write_char('-')?;
+        }
+        f.write_str(digits.format(size / 10))?;
+        if size % 10 != 0 {
+            f.write_char('.')?;
+            f.write_str(digits.format(size % 10))?;
+        }
+        Ok(())
+    }
+}
+
+impl From<Tenths> for Value {
+    fn from(coordinate: Tenths) -> Self {
+        coordinate.to_string().into()
+    }
 }
 
 /// Path data for a line through `points`.
 pub(super) fn through(points: impl IntoIterator<Item = Position>) -> String {
-    let mut points: Vec<String> = points.into_iter().map(|(x, y)| format!("{},{}", short(x), short(y))).collect();
-    points.dedup();
-    format!("M{}", points.join(" "))
+    let (mut data, mut last) = (String::with_capacity(32), None);
+    data.push('M');
+    for (x, y) in points.into_iter().map(|(x, y)| (short(x), short(y))) {
+        if last != Some((x, y)) {
+            let gap = if last.is_some() { " " } else { "" };
+            write!(data, "{gap}{x},{y}").expect("a string takes any text");
+        }
+        last = Some((x, y));
+    }
+    data
 }

@@ -22,14 +22,16 @@ pub(super) fn draw(name: &str, words: Words<'_>) -> Result<Drawing, Problem> {
 fn rows(chart: &Chart, words: Words<'_>) -> Vec<Vec<String>> {
     // A measured x can repeat within a series, and then takes a further row.
     let mut rows: IndexMap<(Key, usize), Vec<String>> = IndexMap::default();
+    let x_style = words.results.style(&chart.x);
     for (column, series) in (1..).zip(&chart.series) {
+        let y_style = words.results.style(&series.y);
         let mut repeats: HashMap<Key, usize> = HashMap::default();
         for point in &series.points {
             let repeat = repeats.entry(point.x.key()).or_default();
             *repeat += 1;
-            let row = rows.entry((point.x.key(), *repeat)).or_insert_with(|| vec![words.value(&point.x, &chart.x)]);
+            let row = rows.entry((point.x.key(), *repeat)).or_insert_with(|| vec![words.value_in(&point.x, &x_style)]);
             row.resize(1 + chart.series.len(), String::new());
-            let shown = |number: f64| words.number(Number::Float(number), &series.y);
+            let shown = |number: f64| words.number_in(Number::Float(number), &y_style);
             row[column] = point.ci.map_or_else(|| shown(point.y), |ci| format!("{} ± {}", shown(point.y), shown(ci)));
         }
     }

@@ -6,7 +6,7 @@ use crate::diagnostic::{Diagnostics, Span};
 use crate::experiment::{Experiment, Label};
 use crate::expr::{Grid, Number, Value};
 use crate::locale::{Format, Locale};
-use crate::results::{Cell, Heading, Origin, Results, Table};
+use crate::results::{Cell, Heading, Origin, Results, Style, Table};
 use crate::template::{Node, Prose};
 
 /// The catalog context of a label or a front-matter text.
@@ -20,7 +20,10 @@ pub trait Translator: Sync {
     fn prose(&self, context: &str, prose: &Prose, source: &Locale, found: &mut Diagnostics) -> Option<Vec<Node>>;
 
     /// The translation of a plain text.
-    fn label(&self, context: &str, text: &str, source: &Locale, found: &mut Diagnostics) -> Option<String>;
+    fn label(&self, context: &str, text: &str, source: &Locale) -> Option<String>;
+
+    /// Reports what is wrong with that translation.
+    fn check_label(&self, _context: &str, _text: &str, _source: &Locale, _found: &mut Diagnostics) {}
 
     /// Where a text stands in the catalog, and whose words `prose` and `label` give for it.
     fn entry(&self, _context: &str, _source: &str, _written_in: &Locale) -> CatalogEntry<'_> {
@@ -45,9 +48,8 @@ pub struct Edition<'a> {
 
 impl<'a> Edition<'a> {
     pub fn phrase(&self, phrase: Phrase) -> String {
-        let translated = self.translator.and_then(|translator| {
-            translator.label(phrase.context, phrase.english, self.locale, &mut Diagnostics::default())
-        });
+        let translated =
+            self.translator.and_then(|translator| translator.label(phrase.context, phrase.english, self.locale));
         translated.unwrap_or_else(|| phrase.built_in(self.locale).to_owned())
     }
 
@@ -85,8 +87,7 @@ impl Words<'_> {
             return label.text.clone();
         };
         let context = keyed_context(&experiment.name, &label.key);
-        // Its faults are reported once for the whole lesson, by `check_labels`.
-        let translated = translator.label(&context, &label.text, self.source, &mut Diagnostics::default());
+        let translated = translator.label(&context, &label.text, self.source);
         // A text in another language is marked with that language.
         match (translated, translator.entry(&context, &label.text, self.source).fallback) {
             (Some(translated), None) => translated,
@@ -99,7 +100,7 @@ impl Words<'_> {
         let Some(translator) = self.edition.translating(self.source) else { return };
         for experiment in self.results.experiments() {
             for label in experiment.labels() {
-                translator.label(&keyed_context(&experiment.name, &label.key), &label.text, self.source, found);
+                translator.check_label(&keyed_context(&experiment.name, &label.key), &label.text, self.source, found);
             }
         }
     }
@@ -119,12 +120,18 @@ impl Words<'_> {
     }
 
     pub fn format(&self, origin: Option<&Origin>) -> Format {
-        let format = origin.map(|origin| self.results.style(origin).format).unwrap_or_default();
+        self.as_shown(origin.map(|origin| self.results.style(origin).format).unwrap_or_default())
+    }
+
+    fn as_shown(&self, format: Format) -> Format {
         Format { group: format.group && self.groups_digits, ..format }
     }
 
     pub fn value_label(&self, value: &Value, origin: &Origin) -> Option<String> {
-        let style = self.results.style(origin);
+        self.label_in(value, &self.results.style(origin))
+    }
+
+    fn label_in(&self, value: &Value, style: &Style<'_>) -> Option<String> {
         match (style.label_of(value), value) {
             (Some(label), _) => Some(self.label(style.experiment, label)),
             (None, Value::Text(word)) if style.is_tool_word => Some(self.edition.phrase(Phrase::of_word(word)?)),
@@ -146,15 +153,20 @@ impl Words<'_> {
         self.results.owner(&origin.experiment).grids.get(origin.grid.as_ref()?)
     }
 
-    pub fn number(&self, number: Number, origin: &Origin) -> String {
-        self.edition.locale.number(number, self.format(Some(origin)))
+    pub fn number_in(&self, number: Number, style: &Style<'_>) -> String {
+        self.edition.locale.number(number, self.as_shown(style.format))
     }
 
     pub fn value(&self, value: &Value, origin: &Origin) -> String {
-        self.value_label(value, origin).unwrap_or_else(|| match value {
-            Value::Number(number) => self.number(*number, origin),
+        self.value_in(value, &self.results.style(origin))
+    }
+
+    /// For many values of one origin, whose style is then looked up once.
+    pub fn value_in(&self, value: &Value, style: &Style<'_>) -> String {
+        self.label_in(value, style).unwrap_or_else(|| match value {
+            Value::Number(number) => self.number_in(*number, style),
             // A comma would be taken for a decimal one.
-            Value::List(items) => items.iter().map(|item| self.value(item, origin)).collect::<Vec<_>>().join("; "),
+            Value::List(items) => items.iter().map(|item| self.value_in(item, style)).collect::<Vec<_>>().join("; "),
             _ => value.to_string(),
         })
     }
@@ -205,16 +217,17 @@ impl Words<'_> {
     }
 
     pub fn table_text(&self, table: &Table) -> TableText {
-        let show = |(cell, heading): (&Cell, &Heading)| {
+        let styles: Vec<Style<'_>> = table.headings.iter().map(|heading| self.results.style(&heading.origin)).collect();
+        let show = |(cell, style): (&Cell, &Style<'_>)| {
             let Some(value) = &cell.value else { return "–".to_owned() };
-            let interval = cell.ci.map(|ci| format!(" ± {}", self.number(ci, &heading.origin)));
-            self.value(value, &heading.origin) + &interval.unwrap_or_default()
+            let interval = cell.ci.map(|ci| format!(" ± {}", self.number_in(ci, style)));
+            self.value_in(value, style) + &interval.unwrap_or_default()
         };
         let is_numeric =
             |column: usize| table.rows.iter().any(|cells| matches!(cells[column].value, Some(Value::Number(_))));
         TableText {
             headings: self.headings(table),
-            rows: table.rows.iter().map(|cells| cells.iter().zip(&table.headings).map(show).collect()).collect(),
+            rows: table.rows.iter().map(|cells| cells.iter().zip(&styles).map(show).collect()).collect(),
             is_numeric: (0..table.headings.len()).map(is_numeric).collect(),
         }
     }

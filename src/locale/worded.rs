@@ -58,7 +58,8 @@ fn folded_parts(numerals: &dyn Numerals) -> Vec<(String, u64)> {
 }
 
 fn words(text: &str) -> Vec<Range<usize>> {
-    let is_letter = |c: char| c.is_alphanumeric() || is_combining_mark(c) || c == '_' || c == '\u{ad}';
+    let is_mark = |c: char| !c.is_ascii() && (c == '\u{ad}' || is_combining_mark(c));
+    let is_letter = |c: char| c.is_alphanumeric() || c == '_' || is_mark(c);
     let mut words: Vec<Range<usize>> = Vec::new();
     for (at, letter) in text.char_indices().filter(|(_, c)| is_letter(*c)) {
         match words.last_mut() {
@@ -86,6 +87,9 @@ struct WordedNumber {
 impl Reader<'_> {
     /// The number that the most words at the start of `words` spell.
     fn longest_number(&self, words: &[Range<usize>]) -> Option<WordedNumber> {
+        if !self.may_start_number(&self.text[words.first()?.clone()]) {
+            return None;
+        }
         let mut parts: Vec<u64> = Vec::new();
         let mut longest = None;
         let mut before_and = None;
@@ -123,6 +127,22 @@ impl Reader<'_> {
             }
         }
         longest
+    }
+
+    /// Spares most words the folding, which is slow. An ASCII letter that no accent follows folds to its small form.
+    fn may_start_number(&self, word: &str) -> bool {
+        const COMPARED: usize = 3;
+        let mut opening = [0; COMPARED];
+        let mut length = 0;
+        let mut letters = word.chars().peekable();
+        while length < COMPARED
+            && let Some(letter) = letters.next_if(char::is_ascii)
+            && letters.peek().is_none_or(|next| next.is_ascii() || !is_combining_mark(*next))
+        {
+            opening[length] = letter.to_ascii_lowercase() as u8;
+            length += 1;
+        }
+        self.parts.iter().any(|(name, _)| name.bytes().zip(&opening[..length]).all(|(own, typed)| own == *typed))
     }
 
     /// Adds the parts that `word` starts with, and gives the rest of it.

@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 pub use chart::Chart;
 pub use provenance::Claim;
-pub use style::Origin;
+pub use style::{Origin, Style};
 pub use table::{Cell, Heading, Table};
 pub use uses::Uses;
 

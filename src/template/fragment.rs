@@ -62,5 +62,11 @@ fn locate_within(typed: &str, span: &Span) -> Span {
     if span.range().len() > LONGEST_SEARCHED {
         return span.clone();
     }
-    if span.text().contains(typed) { span.narrow(typed) } else { span.narrow(&typed.replace('"', "\\\"")) }
+    // Setting up a general search would take longer than this one does.
+    let (text, start) = (span.text().as_bytes(), span.range().start);
+    let mut candidates = typed.bytes().take(1).flat_map(|first| memchr::memchr_iter(first, text));
+    match candidates.find(|at| text[*at..].starts_with(typed.as_bytes())) {
+        Some(at) => span.source().span(start + at..start + at + typed.len()),
+        None => span.narrow(&typed.replace('"', "\\\"")),
+    }
 }

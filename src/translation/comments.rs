@@ -27,8 +27,8 @@ impl Translator for SourceSentences<'_> {
         Some(prose.nodes.clone())
     }
 
-    fn label(&self, context: &str, text: &str, source: &Locale, diagnostics: &mut Diagnostics) -> Option<String> {
-        self.0.label(context, text, source, diagnostics).or_else(|| Some(text.to_owned()))
+    fn label(&self, context: &str, text: &str, source: &Locale) -> Option<String> {
+        self.0.label(context, text, source).or_else(|| Some(text.to_owned()))
     }
 }
 

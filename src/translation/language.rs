@@ -167,20 +167,23 @@ impl Translator for Language {
         }
     }
 
-    fn label(&self, context: &str, text: &str, source: &Locale, diagnostics: &mut Diagnostics) -> Option<String> {
+    fn label(&self, context: &str, text: &str, source: &Locale) -> Option<String> {
         let plain = |typed: Typed<'_>| typed.text.trim().replace('\n', " ");
         if context.starts_with(Phrase::CONTEXT_PREFIX) {
             return self.phrase(context, text).map(plain);
         }
         match find(&self.chain, context, text, None, source) {
-            Found::Catalog(link, typed) => {
-                if let Some(check) = Check::new(typed.entry, source, &link.locale).filter(|_| link.foreign.is_none()) {
-                    check.label(text, &typed.text, diagnostics);
-                }
-                Some(plain(typed))
-            }
+            Found::Catalog(_, typed) => Some(plain(typed)),
             Found::Source => Some(text.to_owned()),
             Found::Nowhere => None,
+        }
+    }
+
+    fn check_label(&self, context: &str, text: &str, source: &Locale, diagnostics: &mut Diagnostics) {
+        if let Found::Catalog(link @ Link { foreign: None, .. }, typed) = find(&self.chain, context, text, None, source)
+            && let Some(check) = Check::new(typed.entry, source, &link.locale)
+        {
+            check.label(text, &typed.text, diagnostics);
         }
     }
 

@@ -8,7 +8,7 @@ mod read;
 pub(super) mod tests;
 mod write;
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::BuildHasher;
 
 use flags::Flags;
 
@@ -79,10 +79,8 @@ impl Entry {
     }
 
     fn digest(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        (self.key(), &self.translation, &self.plural_source, &self.plural_translations, self.obsolete)
-            .hash(&mut hasher);
-        hasher.finish()
+        let texts = (self.key(), &self.translation, &self.plural_source, &self.plural_translations, self.obsolete);
+        foldhash::quality::FixedState::default().hash_one(texts)
     }
 
     /// What identifies it in a catalog.

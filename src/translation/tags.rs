@@ -16,10 +16,13 @@ pub(super) fn all(nodes: &[Node]) -> IndexMap<String, &Span> {
             _ => continue,
         };
         let Some(tag) = tag else { continue };
-        found.entry(tag.clone()).or_insert(span);
-        let Node::Block(block) = node else { continue };
+        let Node::Block(block) = node else {
+            found.entry(tag).or_insert(span);
+            continue;
+        };
         let is_scope = !matches!(block.call.name(), "claim" | "if" | "unless");
         let scope = if is_scope { format!(" inside {tag}") } else { String::new() };
+        found.entry(tag).or_insert(span);
         for (inner, span) in branches(block).flat_map(all) {
             found.entry(inner + &scope).or_insert(span);
         }
@@ -45,8 +48,10 @@ pub(super) struct Side {
 }
 
 /// The two sides of each kind of block, over all the blocks that open alike.
-pub(super) fn sides(nodes: &[Node]) -> IndexMap<String, [Side; 2]> {
-    let mut blocks: IndexMap<String, [Side; 2]> = IndexMap::default();
+pub(super) type Sides = IndexMap<String, [Side; 2]>;
+
+pub(super) fn sides(nodes: &[Node]) -> Sides {
+    let mut blocks = Sides::default();
     walk(nodes, &mut |node| {
         let Node::Block(block) = node else { return };
         for (side, nodes) in blocks.entry(opening(block)).or_default().iter_mut().zip(branches(block)) {

@@ -1,12 +1,14 @@
 //! One catalog, ready to look texts up in.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::po::{Catalog, Entry};
 use super::{Choices, choices, context};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Source};
 use crate::locale::Locale;
+use crate::maps::HashMap;
 use crate::template::Former;
 
 #[derive(Clone)]
@@ -16,6 +18,8 @@ pub struct Translations {
     pub catalog: Catalog,
     /// The places of the entries in use, by their keys. Of several with one key, the best comes first.
     order: Vec<usize>,
+    /// Each context's part of `order`.
+    contexts: HashMap<String, Range<usize>>,
 }
 
 /// What a translator typed for a text.
@@ -33,7 +37,12 @@ impl Translations {
         let entries = &catalog.entries;
         let mut order: Vec<usize> = (0..entries.len()).filter(|at| !entries[*at].obsolete).collect();
         order.sort_by_cached_key(|at| (key(&entries[*at]), !entries[*at].is_filled(), entries[*at].is_fuzzy()));
-        Self { locale, choices, catalog, order }
+        let (mut contexts, mut start) = (HashMap::default(), 0);
+        for places in order.chunk_by(|one, other| key(&entries[*one]).0 == key(&entries[*other]).0) {
+            contexts.insert(key(&entries[places[0]]).0.to_owned(), start..start + places.len());
+            start += places.len();
+        }
+        Self { locale, choices, catalog, order, contexts }
     }
 
     /// The file's name decides the language; a header that says otherwise gets a warning in `diagnostics`.
@@ -68,18 +77,18 @@ impl Translations {
     }
 
     fn entries_in<'a>(&'a self, context: &'a str) -> impl Iterator<Item = &'a Entry> {
-        let entries = self.order[self.first_from((context, ""))..].iter().map(|at| &self.catalog.entries[*at]);
-        entries.take_while(move |entry| key(entry).0 == context)
+        self.places_in(context).iter().map(|at| &self.catalog.entries[*at])
     }
 
-    fn first_from(&self, wanted: (&str, &str)) -> usize {
-        self.order.partition_point(|at| key(&self.catalog.entries[*at]) < wanted)
+    fn places_in(&self, context: &str) -> &[usize] {
+        &self.order[self.contexts.get(context).cloned().unwrap_or_default()]
     }
 
     /// The place of a text's entry in the catalog.
     pub(super) fn position(&self, context: &str, source: &str) -> Option<usize> {
-        let wanted = (context::shared(context), source);
-        self.order.get(self.first_from(wanted)).copied().filter(|at| key(&self.catalog.entries[*at]) == wanted)
+        let (places, entries) = (self.places_in(context::shared(context)), &self.catalog.entries);
+        let first = places.partition_point(|at| entries[*at].source.as_str() < source);
+        places.get(first).copied().filter(|at| entries[*at].source == source)
     }
 
     pub(super) fn entry(&self, context: &str, source: &str) -> Option<&Entry> {

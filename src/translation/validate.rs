@@ -3,7 +3,7 @@
 use super::po::Entry;
 use super::quotes::with_curly_quotes;
 use super::slips::{self, Pair, Slip};
-use super::tags;
+use super::tags::{self, Sides};
 use crate::diagnostic::{Diagnostics, Problem, Severity, Span};
 use crate::locale::Locale;
 use crate::maps::HashSet;
@@ -37,9 +37,10 @@ impl<'a> Check<'a> {
         let nodes =
             diagnostics.keep(parsed.map_err(|faults| faults.map(|fault| fault.with_severity(Severity::Failure))))?;
 
+        let (wanted, given) = (tags::sides(&prose.nodes), tags::sides(&nodes));
         let mut faults = self.changed_tags(&prose.nodes, &nodes);
         if faults.is_empty() {
-            faults.extend(misplaced(&prose.nodes, &nodes).map(|problem| (problem, self.span)));
+            faults.extend(misplaced(&wanted, &given).map(|problem| (problem, self.span)));
         }
         for (problem, span) in &faults {
             diagnostics
@@ -50,6 +51,7 @@ impl<'a> Check<'a> {
         }
         let pair = Pair { source: &prose.nodes, translation: &nodes, written_in: self.source, target: self.target };
         let doubt = prose.container.doubt(translation).map(Slip::new);
+        self.warn(slips::swapped(&wanted, &given), diagnostics);
         self.warn(slips::in_prose(&pair, prose.place).into_iter().chain(doubt), diagnostics);
         Some(nodes)
     }
@@ -118,10 +120,9 @@ impl<'a> Check<'a> {
 }
 
 /// Words may move in and out of a block, but it must still guard some, and no number may cross its `{{else}}`.
-fn misplaced(source: &[Node], translation: &[Node]) -> Option<Problem> {
-    let translated = tags::sides(translation);
-    for (block, wanted) in &tags::sides(source) {
-        let Some(given) = translated.get(block) else { continue };
+fn misplaced(source: &Sides, translation: &Sides) -> Option<Problem> {
+    for (block, wanted) in source {
+        let Some(given) = translation.get(block) else { continue };
         if wanted.iter().zip(given).any(|(wanted, given)| wanted.has_content && !given.has_content) {
             let problem = Problem::new(format!("the translation leaves a part of {block} empty"));
             return Some(problem.hint("keep its tags around the same words as in the source"));

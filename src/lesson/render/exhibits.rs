@@ -131,13 +131,15 @@ impl Exhibitor<'_, '_> {
 
         let id = self.ids.next(Fingerprint::default(), &format!("table {name}"), [].into_iter());
         let mut doubts = vec![None; table.headings.len()];
+        let formats: Vec<_> = table.headings.iter().map(|heading| words.format(Some(&heading.origin))).collect();
+        let quantities: Vec<_> = table.headings.iter().map(|heading| self.origins.quantity(&heading.origin)).collect();
         let mut rows = Vec::new();
         for (row, cells) in table.rows.iter().enumerate() {
             let mut printed = Vec::new();
             for (column, (cell, heading)) in cells.iter().zip(&table.headings).enumerate() {
                 let (origin, shown) = (&heading.origin, &text.rows[row][column]);
                 if let (Some(Value::Number(number)), None) = (&cell.value, &doubts[column]) {
-                    doubts[column] = rounding_doubt(&origin.name, *number, words.format(Some(origin)), shown);
+                    doubts[column] = rounding_doubt(&origin.name, *number, formats[column], shown);
                 }
                 printed.push(cell.value.clone().map(|value| PrintedValue {
                     range: ranges[row][column].clone(),
@@ -146,7 +148,7 @@ impl Exhibitor<'_, '_> {
                     text: shown.clone(),
                     value,
                     span: self.span.clone(),
-                    quantity: Some(self.origins.quantity(origin)),
+                    quantity: Some(Arc::clone(&quantities[column])),
                     row: self.origins.row(None, cell.row.as_ref()),
                 }));
             }

@@ -167,7 +167,7 @@ impl Translator for Catalog {
         Some(template::Fragment::fitted(source.text(), prose).parse(prose.place, &source.whole()).unwrap())
     }
 
-    fn label(&self, _: &str, text: &str, _: &Locale, _: &mut Diagnostics) -> Option<String> {
+    fn label(&self, _: &str, text: &str, _: &Locale) -> Option<String> {
         self.find(text).map(str::to_owned)
     }
 

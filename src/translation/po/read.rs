@@ -198,7 +198,10 @@ impl<'a> Reader<'a> {
         let range = range.start..range.start + length;
         match self.last_field() {
             Some(field) if previous == (field < Field::Context) && (previous || obsolete == self.entry.obsolete) => {
-                field.text(&mut self.entry).push_str(&text);
+                match field.text(&mut self.entry) {
+                    so_far if so_far.is_empty() => *so_far = text,
+                    so_far => so_far.push_str(&text),
+                }
             }
             _ if self.damaged => {}
             _ => {
@@ -289,7 +292,7 @@ fn add_comment(entry: &mut Entry, comment: &str) {
 fn unquote(line: &str) -> Result<(String, usize), (Problem, Range<usize>)> {
     let mut bytes = Vec::new();
     let mut at = 1;
-    while let Some(plain) = line[at..].find(['"', '\\']) {
+    while let Some(plain) = memchr::memchr2(b'"', b'\\', &line.as_bytes()[at..]) {
         bytes.extend_from_slice(&line.as_bytes()[at..at + plain]);
         at += plain + 1;
         if line[..at].ends_with('"') {

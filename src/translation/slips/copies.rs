@@ -32,7 +32,7 @@ pub(in crate::translation) fn copied_sentence(source: &str, translation: &str, n
 
 /// Without code, math, addresses and HTML, which are the same in any language.
 fn plain(markdown: &str) -> String {
-    let mut text = String::new();
+    let mut text = String::with_capacity(markdown.len());
     for event in Parser::new_ext(markdown, MARKDOWN) {
         match event {
             Event::Text(words) => text += &words,
@@ -41,7 +41,11 @@ fn plain(markdown: &str) -> String {
             _ => {}
         }
     }
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    if has_only_single_spaces(&text) { text } else { text.split_whitespace().collect::<Vec<_>>().join(" ") }
+}
+
+fn has_only_single_spaces(text: &str) -> bool {
+    text.trim() == text && !text.contains("  ") && !text.contains(|c: char| c != ' ' && c.is_whitespace())
 }
 
 fn sentences(text: &str) -> impl Iterator<Item = &str> {

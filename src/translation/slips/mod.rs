@@ -9,6 +9,7 @@ mod swaps;
 pub(super) use copies::copied_sentence;
 pub use numbers::check_document;
 pub(super) use numbers::typed_numbers;
+pub(super) use swaps::swapped;
 
 use super::tags;
 use crate::diagnostic::Problem;
@@ -47,7 +48,7 @@ impl Slip {
 
 pub(super) fn in_prose(pair: &Pair<'_>, place: Place) -> Vec<Slip> {
     let (source, translation) = (tags::markdown(pair.source), tags::markdown(pair.translation));
-    let mut slips = swaps::swapped(pair);
+    let mut slips = Vec::new();
     if !matches!(place, Place::FrontMatter | Place::Attribute) {
         slips.extend(markup::changed_links(&source, &translation));
         slips.extend(markup::unclosed_marks(&source, &translation));

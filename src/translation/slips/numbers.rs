@@ -36,14 +36,12 @@ pub fn typed_numbers((source, written_in): (&str, &Locale), (translation, target
         };
         typed.extend(target.numbers_in_words(translation).into_iter().filter(is_quantity));
     }
-    if typed.is_empty() {
-        return Vec::new();
+    if !typed.is_empty() {
+        remove_known(&mut typed, &written_in.numbers_in(source));
     }
-    // Not every language's word for a thousand is known, so the same digits are enough.
-    let readings = |number: &TypedNumber| [number.value(), number.quantity()].map(|value| value.abs().to_bits());
-    let in_source = [written_in.numbers_in(source), written_in.numbers_in_words(source)];
-    let known: HashSet<u64> = in_source.iter().flatten().flat_map(readings).collect();
-    typed.retain(|number| !readings(number).iter().any(|reading| known.contains(reading)));
+    if !typed.is_empty() {
+        remove_known(&mut typed, &written_in.numbers_in_words(source));
+    }
     let slip = |number: TypedNumber| {
         let typed = &translation[number.range];
         let problem = Problem::new(format!("the translation has the number {typed}, which its source doesn't"))
@@ -51,6 +49,13 @@ pub fn typed_numbers((source, written_in): (&str, &Locale), (translation, target
         Slip::new(problem).at(typed).unless("ignore-number")
     };
     typed.into_iter().map(slip).collect()
+}
+
+fn remove_known(typed: &mut Vec<TypedNumber>, in_source: &[TypedNumber]) {
+    // Not every language's word for a thousand is known, so the same digits are enough.
+    let readings = |number: &TypedNumber| [number.value(), number.quantity()].map(|value| value.abs().to_bits());
+    let known: HashSet<u64> = in_source.iter().flat_map(readings).collect();
+    typed.retain(|number| !readings(number).iter().any(|reading| known.contains(reading)));
 }
 
 /// Warns of a percent sign or a unit that a translation has beside a tag that prints it too. Only the finished

@@ -2,11 +2,11 @@
 //!
 //! No tool can read the words. But tags, names and lengths carry over into any language, and give most swaps away.
 
-use super::{Pair, Slip};
+use super::Slip;
 use crate::diagnostic::Problem;
 use crate::maps::HashSet;
 use crate::translation::progress::is_written_without_spaces;
-use crate::translation::tags::{self, Side};
+use crate::translation::tags::{Side, Sides};
 
 const WAIVER: &str = "ignore-swap";
 /// Claims are compared in pairs.
@@ -21,11 +21,10 @@ struct Statement<'a> {
     translation: &'a Side,
 }
 
-pub(super) fn swapped(pair: &Pair<'_>) -> Vec<Slip> {
-    let (wanted, given) = (tags::sides(pair.source), tags::sides(pair.translation));
+pub(in crate::translation) fn swapped(wanted: &Sides, given: &Sides) -> Vec<Slip> {
     let mut claims = Vec::new();
     let mut problems = Vec::new();
-    for (block, source) in &wanted {
+    for (block, source) in wanted {
         let Some(translation) = given.get(block) else { continue };
         let [body, otherwise] = [0, 1].map(|side| Statement { source: &source[side], translation: &translation[side] });
         if otherwise.source.has_content && (look_swapped(body, otherwise) || has_lost_own_tags(body, otherwise)) {
@@ -73,8 +72,14 @@ fn look_swapped(one: Statement<'_>, other: Statement<'_>) -> bool {
     {
         return true;
     }
-    let (stayed, moved) = (names_from(one, one, other), names_from(one, other, one));
-    let (stayed, moved) = (stayed + names_from(other, other, one), moved + names_from(other, one, other));
+    let (mut stayed, mut moved) = (0, 0);
+    let (of_one, of_other) = (names(one.source), names(other.source));
+    for (statement, own, rival) in [(one, &of_one, &of_other), (other, &of_other, &of_one)] {
+        for name in names(statement.translation) {
+            stayed += usize::from(own.contains(name) && !rival.contains(name));
+            moved += usize::from(rival.contains(name) && !own.contains(name));
+        }
+    }
     if stayed + moved > 0 {
         return stayed == 0;
     }
@@ -82,12 +87,6 @@ fn look_swapped(one: Statement<'_>, other: Statement<'_>) -> bool {
         is_longer(long.source, short.source) && is_longer(short.translation, long.translation)
     };
     reversed(one, other) || reversed(other, one)
-}
-
-/// How many names in the translation of `translated` are in the source of `origin` and not in that of `rival`.
-fn names_from(translated: Statement<'_>, origin: Statement<'_>, rival: Statement<'_>) -> usize {
-    let own = &names(origin.source) - &names(rival.source);
-    names(translated.translation).intersection(&own).count()
 }
 
 /// Words such as LRU, Redis and p99, which are seldom translated.
