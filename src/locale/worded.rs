@@ -50,10 +50,11 @@ impl Locale {
     }
 }
 
-/// The longest first, so that "sixteen" isn't read as "six".
+/// By first byte, and then the longest first, so that "sixteen" isn't read as "six".
 fn folded_parts(numerals: &dyn Numerals) -> Vec<(String, u64)> {
     let mut parts: Vec<(String, u64)> = numerals.parts().into_iter().map(|(name, value)| (fold(name), value)).collect();
-    parts.sort_by_key(|(name, _)| Reverse(name.len()));
+    parts.retain(|(name, _)| !name.is_empty());
+    parts.sort_by_key(|(name, _)| (name.as_bytes()[0], Reverse(name.len())));
     parts
 }
 
@@ -129,20 +130,24 @@ impl Reader<'_> {
         longest
     }
 
-    /// Spares most words the folding, which is slow. An ASCII letter that no accent follows folds to its small form.
+    /// Spares most words the folding, which is slow. An ASCII letter with no accent after it folds to its small form.
     fn may_start_number(&self, word: &str) -> bool {
-        const COMPARED: usize = 3;
-        let mut opening = [0; COMPARED];
-        let mut length = 0;
-        let mut letters = word.chars().peekable();
-        while length < COMPARED
-            && let Some(letter) = letters.next_if(char::is_ascii)
-            && letters.peek().is_none_or(|next| next.is_ascii() || !is_combining_mark(*next))
-        {
-            opening[length] = letter.to_ascii_lowercase() as u8;
-            length += 1;
+        match *word.as_bytes() {
+            [first, second, ref rest @ ..] if first.is_ascii() && second.is_ascii() => {
+                let may_have_accent = rest.first().is_some_and(|third| !third.is_ascii());
+                let parts = self.parts_from(first.to_ascii_lowercase());
+                let fits = |name: &str| name.as_bytes().get(1).is_none_or(|own| *own == second.to_ascii_lowercase());
+                parts.iter().any(|(name, _)| may_have_accent || fits(name))
+            }
+            _ => true,
         }
-        self.parts.iter().any(|(name, _)| name.bytes().zip(&opening[..length]).all(|(own, typed)| own == *typed))
+    }
+
+    /// The parts that start with this byte.
+    fn parts_from(&self, first: u8) -> &[(String, u64)] {
+        let start = self.parts.partition_point(|(name, _)| name.as_bytes()[0] < first);
+        let count = self.parts[start..].iter().take_while(|(name, _)| name.as_bytes()[0] == first).count();
+        &self.parts[start..start + count]
     }
 
     /// Adds the parts that `word` starts with, and gives the rest of it.
@@ -153,7 +158,9 @@ impl Reader<'_> {
                 Some(And::WithinWord(and)) if parts.len() > first => word.strip_prefix(and).unwrap_or(word),
                 _ => word,
             };
-            let Some((name, value)) = self.parts.iter().find(|(name, _)| starts_with(rest, name)) else {
+            let Some(first_byte) = rest.bytes().next() else { break };
+            let Some((name, value)) = self.parts_from(first_byte).iter().find(|(name, _)| rest.starts_with(name))
+            else {
                 break;
             };
             parts.push(*value);
@@ -186,11 +193,6 @@ impl Reader<'_> {
         let starts = self.text[word.clone()].char_indices().map(|(at, _)| word.start + at);
         starts.rev().find(|start| fold(&self.text[*start..word.end]) == suffix).unwrap_or(word.end)
     }
-}
-
-/// Every word is held against every part, and the first byte nearly always settles it.
-fn starts_with(word: &str, part: &str) -> bool {
-    word.as_bytes().first() == part.as_bytes().first() && word.starts_with(part)
 }
 
 /// Whether `gap` may stand between two words of one number.

@@ -62,11 +62,14 @@ fn locate_within(typed: &str, span: &Span) -> Span {
     if span.range().len() > LONGEST_SEARCHED {
         return span.clone();
     }
-    // Setting up a general search would take longer than this one does.
-    let (text, start) = (span.text().as_bytes(), span.range().start);
-    let mut candidates = typed.bytes().take(1).flat_map(|first| memchr::memchr_iter(first, text));
-    match candidates.find(|at| text[*at..].starts_with(typed.as_bytes())) {
-        Some(at) => span.source().span(start + at..start + at + typed.len()),
-        None => span.narrow(&typed.replace('"', "\\\"")),
-    }
+    let found = find_within(typed, span).or_else(|| find_within(&typed.replace('"', "\\\""), span));
+    found.unwrap_or_else(|| span.clone())
+}
+
+/// Setting up a general search would take longer than this one does.
+fn find_within(typed: &str, span: &Span) -> Option<Span> {
+    let text = span.text().as_bytes();
+    let at = memchr::memchr_iter(typed.bytes().next()?, text).find(|at| text[*at..].starts_with(typed.as_bytes()))?;
+    let start = span.range().start + at;
+    Some(span.source().span(start..start + typed.len()))
 }

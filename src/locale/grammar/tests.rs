@@ -164,6 +164,7 @@ fn numbers_in_words_are_found_in_prose() {
             "yirmi üçünü, on dörde, sıfıra, u\u{308}c\u{327}u\u{308}",
             "yirmi üç=23 | on dörd=14 | sıfır=0 | u\u{308}c\u{327}=3",
         ),
+        ("tr", "do\u{308}rt, I\u{307}KI\u{307}, se\u{ad}kiz", "do\u{308}rt=4 | I\u{307}KI\u{307}=2 | se\u{ad}kiz=8"),
         ("tr", "yüzde doksan ikisi, iki üç", "yüzde doksan iki=92% | iki=2 | üç=3"),
         ("tr", "bu yüzden onun altında biri binlerce bina, onay, üçgen; 57 bin", ""),
         (

@@ -17,7 +17,7 @@ use elements::Element;
 use faults::Failure;
 use view::View;
 
-const FEWEST_TAGS_IN_A_STRETCH: usize = 6;
+const FEWEST_TAGS_IN_A_STRETCH: usize = 2;
 const MOST_TAGS_IN_A_STRETCH: usize = 128;
 
 /// Every tag, in order. One that the crate can't read is [`Kind::Faulty`], and parsing goes on after it.
