@@ -49,3 +49,15 @@ fn running_out_of_memory_outside_a_workload_is_an_error_too() {
     project.write("experiments/wide.csv", format!("a,b\n{}", "x,y\n".repeat(4_000_000)));
     capped(&project, 200_000).exits(2).says(&["not enough memory to go on"]);
 }
+
+/// A cap counts addresses that are only reserved, so those would be lost to the workloads.
+#[test]
+fn the_program_reserves_few_addresses_for_itself() {
+    let project = Project::empty();
+    project.write("experiments/size.toml", "[programs.status]\nrun = ['sh', 'status.sh']\n");
+    project.write("experiments/status.sh", "grep -E '^(Name|VmSize):' /proc/$PPID/status\n");
+    let results = project.json(&["size", "--allow-commands", "--jobs", "1"]);
+    let status: Vec<&str> = results["programs"]["status"].as_str().unwrap().split_whitespace().collect();
+    let ["Name:", "deney", "VmSize:", kilobytes, "kB"] = status[..] else { panic!("{status:?}") };
+    assert!(kilobytes.parse::<u64>().unwrap() < 800_000, "{status:?}");
+}
