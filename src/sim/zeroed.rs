@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
 use bytemuck::Pod;
-use memmap2::MmapMut;
+use memmap2::{MmapMut, MmapOptions};
 
 use super::workload::memory;
 use crate::diagnostic::Problem;
@@ -25,7 +25,12 @@ impl<T: Pod> Zeroed<T> {
         // Only a whole number of huge pages is sure to be placed on them.
         let is_large = bytes >= HUGE_PAGE_BYTES / 2;
         let mapped_bytes = bytes.next_multiple_of(if is_large { HUGE_PAGE_BYTES } else { 1 });
-        let memory = MmapMut::map_anon(mapped_bytes).map_err(|_| memory::out_of_memory())?;
+        let mut options = MmapOptions::new();
+        if !is_large {
+            // A page that is read before it is written would fault twice, and interrupt the other threads.
+            options.populate();
+        }
+        let memory = options.len(mapped_bytes).map_anon().map_err(|_| memory::out_of_memory())?;
         memory::check_spare(mapped_bytes)?;
         #[cfg(target_os = "linux")]
         if is_large {

@@ -107,8 +107,7 @@ impl Store {
             crate::host::private::prepare(&self.folder)?;
         }
         let body = serde_json::to_string(entry)?;
-        crate::host::atomic::replace_under(&self.folder, path, |file| {
-            write!(file, "{}\n{body}", Self::checksum(key, &body))
-        })
+        let text = format!("{}\n{body}", Self::checksum(key, &body));
+        crate::host::atomic::replace_under(&self.folder, path, |file| file.write_all(text.as_bytes()))
     }
 }

@@ -31,7 +31,7 @@ impl<'a> Escaped<'a> {
     }
 
     /// The entry that the write with this number leaves.
-    #[inline]
+    #[inline(always)]
     pub(super) fn entry(&self, key: usize, number: u64) -> Entry<'_> {
         (self.keys.get(key), self.values.get(self.value_of_write[number as usize - 1] as usize))
     }
