@@ -65,7 +65,7 @@ fn emphases(markdown: &str) -> impl Iterator<Item = Emphasis> {
 /// Each place between a run of marks and punctuation, where a letter is on the run's other side.
 fn gaps(markdown: &str) -> Vec<usize> {
     let (mut gaps, mut end) = (Vec::new(), 0);
-    while let Some(start) = markdown[end..].find(['*', '~']).map(|at| end + at) {
+    while let Some(start) = memchr::memchr2(b'*', b'~', &markdown.as_bytes()[end..]).map(|at| end + at) {
         end = markdown.len() - markdown[start..].trim_start_matches(['*', '~']).len();
         let before = markdown[..start].chars().next_back().unwrap_or(' ');
         let after = markdown[end..].chars().next().unwrap_or(' ');

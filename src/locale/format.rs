@@ -137,12 +137,11 @@ impl Format {
 /// The binary value, rounded to `places` if they are known, and else with every digit. ICU would start from the
 /// shortest decimal that reads back the same, and so round twice.
 fn decimal_of(number: Number, places: Option<usize>) -> Decimal {
-    match number {
-        Number::Int(int) => Decimal::from(int),
-        Number::Float(float) => {
-            // Each binary place after the point takes one decimal place.
-            let places = places.unwrap_or((f64::MANTISSA_DIGITS as i32 - libm::frexp(float).1).max(0) as usize);
-            format!("{float:.places$}").parse().unwrap_or_default()
-        }
+    if let Some(whole) = number.whole() {
+        return Decimal::from(whole);
     }
+    let float = number.to_f64();
+    // Each binary place after the point takes one decimal place.
+    let places = places.unwrap_or((f64::MANTISSA_DIGITS as i32 - libm::frexp(float).1).max(0) as usize);
+    format!("{float:.places$}").parse().unwrap_or_default()
 }

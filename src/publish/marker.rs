@@ -21,12 +21,15 @@ fn hash(before: &str, after: &str) -> String {
 /// `content` with its marker. `file` is its path under `output/`.
 pub fn mark(content: &str, file: &str, source: &str) -> String {
     let words = format!("{OPENING}{} (edit that, not this). file={}{HASH_KEY}", encode(source), encode(file));
-    let (before, after) = match content.strip_suffix("\n}\n").filter(|_| file.ends_with(".json")) {
-        Some(fields) => (format!("{fields},\n  \"generated\": \"{words}"), "\"\n}\n"),
-        None if file.ends_with(".md") => (format!("{content}\n<!-- {words}"), " -->\n"),
-        None => (format!("{content}<!-- {words}"), " -->\n"),
+    let (body, opening, closing) = match content.strip_suffix("\n}\n").filter(|_| file.ends_with(".json")) {
+        Some(fields) => (fields, ",\n  \"generated\": \"", "\"\n}\n"),
+        None if file.ends_with(".md") => (content, "\n<!-- ", " -->\n"),
+        None => (content, "<!-- ", " -->\n"),
     };
-    format!("{before}{}{after}", hash(&before, after))
+    let mut marked = String::with_capacity(body.len() + opening.len() + words.len() + HASH_DIGITS + closing.len());
+    marked.extend([body, opening, &words]);
+    let hash = hash(&marked, closing);
+    marked + &hash + closing
 }
 
 #[derive(Debug)]

@@ -142,7 +142,7 @@ impl Container {
     fn escapes(&self, masked: &str) -> Vec<Edit> {
         let has_lines = self.place == Place::Paragraph || self.start == Start::Prose;
         let mut edits = Vec::new();
-        for (at, c) in masked.char_indices() {
+        for (at, c) in masked.char_indices().filter(|(_, c)| matches!(c, '\n' | '|' | '"' | '\'')) {
             let is_escaped = masked[..at].ends_with('\\');
             match c {
                 '\n' if has_lines => edits.push((at..at + 1, format!("\n{}", self.indent))),
