@@ -95,3 +95,32 @@ impl InputFiles {
         self.0.get(path)?.clone()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+
+    #[test]
+    fn one_changed_byte_in_any_piece_changes_the_digest() {
+        let mut file = tempfile::NamedTempFile::new().unwrap();
+        file.as_file().set_len(PIECE_BYTES + 2).unwrap();
+        let path = file.path().to_owned();
+        let digest = |is_looked_up| {
+            let mut files = InputFiles::default();
+            files.add(&path, is_looked_up);
+            files.get(&path).unwrap().digest().unwrap()
+        };
+
+        let mut before = digest(true);
+        assert_eq!(digest(false), before, "on the pool or off it, the digest is the same");
+        for place in [0, BUFFER_BYTES as u64, PIECE_BYTES - 1, PIECE_BYTES, PIECE_BYTES + 1] {
+            file.seek(io::SeekFrom::Start(place)).unwrap();
+            file.write_all(b"x").unwrap();
+            let after = digest(true);
+            assert_ne!(after, before, "byte {place}");
+            before = after;
+        }
+    }
+}
