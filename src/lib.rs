@@ -31,6 +31,7 @@ mod project;
 mod publish;
 mod results;
 mod sim;
+mod statements;
 mod template;
 mod translation;
 

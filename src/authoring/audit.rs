@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::course::typed_numbers::{
-    self, Choice, Kind, Likelihood, Matches, Mention, Names, Place, Prose, judge, rank, wishes, with_helper,
-};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Source};
 use crate::host::Disk;
 use crate::lesson::front_matter::Summary;
 use crate::locale::Locale;
 use crate::project::{Project, RunOptions};
 use crate::results::Results;
+use crate::statements::{
+    self, Choice, Kind, Likelihood, Matches, Mention, Names, Place, Prose, judge, rank, wishes, with_helper,
+};
 
 /// As large as a generated lesson can be.
 const MAX_LESSON_MIB: u64 = 64;
@@ -94,7 +94,7 @@ pub(super) fn locate(project: &Project, lesson: &Path) -> std::path::PathBuf {
 
 fn findings(source: &Source, locale: &Locale, results: &Results) -> Vec<Finding> {
     let prose = Prose::of_template(source.text(), locale);
-    let printouts = typed_numbers::printouts(results, &prose);
+    let printouts = statements::printouts(results, &prose);
     let matches = Matches::new(&prose, Some(results), &printouts);
     let mut columns = ColumnCounter { source, counted_to: 0, column: 1 };
     let mut findings = Vec::new();
@@ -138,7 +138,7 @@ fn suggest(mention: &Mention, choice: &Choice<'_>, matches: &Matches<'_>, locale
     }
     let Some(expression) = candidate.expression("", rows) else { return Vec::new() };
     let name = Names::default().take(&wishes(candidate, rows));
-    let line = format!("{} = {}", typed_numbers::toml_key(&name), toml::Value::from(format!("= {expression}")));
+    let line = format!("{} = {}", statements::toml_key(&name), toml::Value::from(format!("= {expression}")));
     vec![suggestion(Kind::Printed, name, Some(line))]
 }
 

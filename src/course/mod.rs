@@ -13,7 +13,6 @@ pub mod sources;
 #[cfg(test)]
 mod tests;
 pub mod translate;
-pub mod typed_numbers;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -29,6 +28,7 @@ use crate::lesson::Lesson;
 use crate::locale::Locale;
 use crate::machine::{Folder, Workers, in_parallel};
 use crate::sim::ModelKind;
+use crate::statements;
 use links::Targets;
 use measure::{Measured, PointRunner};
 
@@ -204,6 +204,16 @@ impl Course {
         let unfinished = self.built.values().filter(|built| built.has_untranslated);
         let lessons: Vec<&Lesson> = unfinished.filter_map(|built| built.lesson.as_deref()).collect();
         self.languages.report_untranslated(&self.sources, &lessons, severity, diagnostics);
+    }
+
+    /// Warns of each measured number that was typed into a template.
+    pub fn report_typed_numbers(&self, diagnostics: &mut Diagnostics) {
+        let lessons: Vec<&Arc<Lesson>> = self.sources.lessons.values().collect();
+        in_parallel(self.environment.workers, &lessons, diagnostics, |lesson, diagnostics| {
+            if let Some(results) = self.measured.get(&lesson.name) {
+                statements::report_typed(lesson, &self.sources.partials, results, diagnostics);
+            }
+        });
     }
 
     /// Whether every lesson and language was asked for.

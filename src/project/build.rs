@@ -108,7 +108,7 @@ impl Project {
             let diagnostics = &mut report.diagnostics;
             let untranslated = if strict { Severity::Failure } else { Severity::Warning };
             course.report_untranslated(untranslated, diagnostics);
-            crate::course::typed_numbers::report(&course, diagnostics);
+            course.report_typed_numbers(diagnostics);
             output::check(self, &course, diagnostics);
             Ok(())
         })

@@ -4,9 +4,9 @@ use super::template::Edit;
 use super::trial::Running;
 use super::values::{Form, Values};
 use super::wording::Wording;
-use crate::course::typed_numbers::{Candidate, Choice, Kind, Likelihood, Matches, Mention, Prose, judge, rank, wishes};
 use crate::locale::Locale;
 use crate::maps::HashMap;
+use crate::statements::{Candidate, Choice, Kind, Likelihood, Matches, Mention, Prose, judge, rank, wishes};
 
 /// Two scores this close are no reason to prefer one.
 const DOUBT: f64 = 0.4;

@@ -6,10 +6,10 @@ use super::proposals::{Proposal, propose};
 use super::template::{Edit, Template, language_edit};
 use super::trial::{Running, Trial};
 use super::values::{Values, toml_text};
-use crate::course::typed_numbers::{Candidate, Names};
 use crate::diagnostic::{Diagnostics, Problem, Source};
 use crate::lesson::front_matter;
 use crate::maps::HashSet;
+use crate::statements::{Candidate, Names};
 
 pub struct Drafter<'a> {
     pub binder: Binder<'a>,

@@ -4,7 +4,7 @@ use super::blocks::extension;
 use super::programs::{Program, Programs};
 use super::values::toml_text;
 use crate::course::layout::EXPERIMENTS;
-use crate::course::typed_numbers::toml_key;
+use crate::statements::toml_key;
 
 /// The name under which the new experiment uses an existing one.
 pub const ALIAS: &str = "base";

@@ -30,10 +30,10 @@ use self::trial::{Running, Trial};
 use super::audit::{locate, read_lesson};
 use super::scaffold::{NewFiles, check_name};
 use crate::course::layout::{experiment_of, template_of};
-use crate::course::typed_numbers::{self, Matches, Names, Place, Printout, Prose};
 use crate::diagnostic::{Diagnostics, Problem, Source};
 use crate::experiment::MAX_FILE_MIB;
 use crate::project::{Project, RunOptions};
+use crate::statements::{self, Matches, Names, Place, Printout, Prose};
 
 pub struct Options<'a> {
     pub lesson: &'a Path,
@@ -113,7 +113,7 @@ pub fn adopt(project: &Project, options: &Options<'_>, diagnostics: &mut Diagnos
         folders: &folders,
         base: base.filter(|_| !has_experiment).map(|base| base.experiment.name.as_str()),
         names: &names,
-        printed: &typed_numbers::all_printed(&printouts),
+        printed: &statements::all_printed(&printouts),
     };
     let draft = drafter.verified(&trial)?;
     if !has_experiment {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::blocks::{Block, Excerpt, fenced_blocks, stem};
 use super::commands;
-use crate::course::typed_numbers::{Names, is_output_label};
 use crate::diagnostic::{Diagnostics, Problem, Severity, Source};
+use crate::statements::{Names, is_output_label};
 
 /// The labels of a block that may be output, beside those of plain text.
 const DATA_LABELS: [&str; 3] = ["json", "jsonl", "yaml"];

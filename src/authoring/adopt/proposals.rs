@@ -6,9 +6,9 @@ use std::rc::Rc;
 use super::binding::{Binder, Supply, Verdict};
 use super::values::{Form, Values};
 use super::wording::Wording;
-use crate::course::typed_numbers::{Candidate, Context, Mention, Place, Prose, toml_key};
 use crate::expr::Number;
 use crate::maps::HashMap;
+use crate::statements::{Candidate, Context, Mention, Place, Prose, toml_key};
 
 // These bound the pairs that are tried for one number.
 const MOST_OPERANDS: usize = 600;

@@ -9,7 +9,6 @@ use unicode_normalization::UnicodeNormalization;
 use super::experiment::{Folders, program_section};
 use super::programs::{File, Program, Programs};
 use crate::course::layout::{self, EXPERIMENTS, experiment_of, template_of};
-use crate::course::typed_numbers::{Printout, Prose};
 use crate::course::{experiments, measure};
 use crate::diagnostic::{Diagnostics, Problem, Severity, Source};
 use crate::lesson::{Edition, Lesson, Partials};
@@ -17,6 +16,7 @@ use crate::machine::Folder;
 use crate::maps::HashSet;
 use crate::project::Project;
 use crate::results::Results;
+use crate::statements::{Printout, Prose};
 
 const MOST_LINES_SHOWN: usize = 3;
 

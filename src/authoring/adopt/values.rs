@@ -1,9 +1,9 @@
 //! The `[values]` of the new experiment: each number, in each format that the lesson typed it in.
 
-use crate::course::typed_numbers::{Mention, Names, toml_key};
 use crate::expr::Number;
 use crate::locale::Format;
 use crate::maps::IndexMap;
+use crate::statements::{Mention, Names, toml_key};
 
 /// What is done to a number before it is shown.
 #[derive(Clone, Copy, Default)]

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use crate::course::typed_numbers::{Mention, with_helper};
 use crate::expr::{Number, Value};
 use crate::locale::{Format, Locale, Printed};
+use crate::statements::{Mention, with_helper};
 
 const APOSTROPHES: [char; 2] = ['\'', '’'];
 const ORDINAL_FORMS: &str = r#"one="st" two="nd" few="rd" other="th""#;

@@ -8,24 +8,18 @@ use super::context::Nearness;
 use super::matching::{Match, Matches};
 use super::prose::{Mention, Place, Prose};
 use super::ranking::{Choice, rank};
-use crate::course::Course;
 use crate::diagnostic::{Diagnostics, Problem, Severity, Source};
 use crate::lesson::{Lesson, Partials};
 use crate::locale::Locale;
-use crate::machine::in_parallel;
 use crate::maps::{HashMap, HashSet};
 use crate::results::Results;
 use crate::template::{Node, walk};
 
-/// Looks at each template, and at each partial that it includes.
-pub fn report(course: &Course, diagnostics: &mut Diagnostics) {
-    let lessons: Vec<&Arc<Lesson>> = course.sources.lessons.values().collect();
-    in_parallel(course.environment.workers, &lessons, diagnostics, |lesson, diagnostics| {
-        let Some(results) = course.measured.get(&lesson.name) else { return };
-        for source in sources(lesson, &course.sources.partials) {
-            report_in(source, &lesson.locale, results, diagnostics);
-        }
-    });
+/// Looks at the template, and at each partial that it includes.
+pub fn report_typed(lesson: &Lesson, partials: &Partials, results: &Results, diagnostics: &mut Diagnostics) {
+    for source in sources(lesson, partials) {
+        report_in(source, &lesson.locale, results, diagnostics);
+    }
 }
 
 /// A lesson's template, and each partial with prose that it includes, directly or not.

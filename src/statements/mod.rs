@@ -26,7 +26,7 @@ pub use naming::{Names, toml_key, wishes};
 pub use printout::Printout;
 pub use prose::{Mention, Place, Prose};
 pub use ranking::{Choice, rank};
-pub use warnings::report;
+pub use warnings::report_typed;
 
 use crate::results::Results;
 
