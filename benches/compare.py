@@ -11,7 +11,6 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import courses
-import earlier
 import service
 import serving
 import sweeps
@@ -20,7 +19,7 @@ from report import Row, hardware, table
 
 Section = Callable[[Bench], Iterator[Row]]
 
-USUAL_SECTIONS: dict[str, Section] = {
+SECTIONS: dict[str, Section] = {
     "points": sweeps.points,
     "csv": sweeps.csv,
     "sweep": sweeps.sweep,
@@ -32,7 +31,6 @@ USUAL_SECTIONS: dict[str, Section] = {
     "course": courses.course,
     "serve": serving.serve,
 }
-SECTIONS: dict[str, Section] = {**USUAL_SECTIONS, "against": earlier.against, "compilation": earlier.compilation}
 
 
 def positive(text: str) -> int:
@@ -50,12 +48,8 @@ def program(text: str) -> Path:
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     names = ", ".join(SECTIONS)
-    parser.add_argument(
-        "sections", nargs="*", metavar="SECTION", help=f"any of {names} (default: all but the last two)"
-    )
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of {names} (default: all)")
     parser.add_argument("--deney", type=program, metavar="PATH", help="measure this binary, and build none")
-    parser.add_argument("--against", type=program, metavar="PATH", help="another binary, for the section `against`")
-    parser.add_argument("--baseline", metavar="REVISION", help="an earlier commit, for `against` and `compilation`")
     parser.add_argument("--requests", type=positive, default=10_000_000, metavar="N", help="default: 10_000_000")
     parser.add_argument("--lessons", type=positive, default=500, metavar="N", help="default: 500")
     parser.add_argument("--runs", type=positive, default=3, metavar="N", help="take the mean of so many (default: 3)")
@@ -71,13 +65,13 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> None:
     arguments = parse_arguments()
     deney = arguments.deney or build_release()
-    bench = Bench(deney, arguments.requests, arguments.lessons, arguments.runs, arguments.against, arguments.baseline)
+    bench = Bench(deney, arguments.requests, arguments.lessons, arguments.runs)
     if arguments.prepare:
         sweeps.prepare(bench)
         service.timed_trace(bench)
         return
     rows: list[Row] = []
-    for name in arguments.sections or USUAL_SECTIONS:
+    for name in arguments.sections or SECTIONS:
         for row in SECTIONS[name](bench):
             print(f"{name}: {' | '.join(row.cells())}", file=sys.stderr)
             rows.append(row)

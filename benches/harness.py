@@ -49,12 +49,10 @@ class Bench:
     requests: int
     lessons: int
     runs: int
-    other_deney: Path | None
-    baseline: str | None
 
-    def in_turns(self, first: Job, second: Job, second_deney: Path | None = None) -> tuple[Cost, Cost]:
+    def in_turns(self, first: Job, second: Job) -> tuple[Cost, Cost]:
         """The two take turns, so that a machine whose speed drifts is the same machine for both."""
-        turns = [(first.measure(self.deney), second.measure(second_deney or self.deney)) for _ in range(self.runs)]
+        turns = [(first.measure(self.deney), second.measure(self.deney)) for _ in range(self.runs)]
         return summary([turn[0] for turn in turns]), summary([turn[1] for turn in turns])
 
     def around(self, short: Job, long: Job) -> tuple[Cost, Cost]:

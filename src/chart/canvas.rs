@@ -174,7 +174,7 @@ impl Canvas {
     }
 }
 
-/// A coordinate in tenths of a pixel. A whole number prints much faster than a float.
+/// A coordinate in tenths of a pixel.
 #[derive(Clone, Copy, PartialEq)]
 struct Tenths(i64);
 
@@ -185,16 +185,11 @@ fn short(coordinate: f64) -> Tenths {
 
 impl fmt::Display for Tenths {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (mut digits, size) = (itoa::Buffer::new(), self.0.unsigned_abs());
-        if self.0 < 0 {
-            f.write_char('-')?;
+        let (sign, size) = (if self.0 < 0 { "-" } else { "" }, self.0.unsigned_abs());
+        match size % 10 {
+            0 => write!(f, "{sign}{}", size / 10),
+            tenths => write!(f, "{sign}{}.{tenths}", size / 10),
         }
-        f.write_str(digits.format(size / 10))?;
-        if size % 10 != 0 {
-            f.write_char('.')?;
-            f.write_str(digits.format(size % 10))?;
-        }
-        Ok(())
     }
 }
 

@@ -12,12 +12,9 @@ pub(super) struct Serve {
     /// The port on 127.0.0.1; 0 picks a free one
     #[arg(long, value_name = "N", default_value_t = 3000)]
     pub port: u16,
-    /// Changes nothing: a false sentence is always shown marked, and never written to output/
-    #[arg(long)]
-    pub draft: bool,
 }
 
-pub(super) fn serve(project: &Project, Serve { port, .. }: Serve, console: Console) -> Outcome {
+pub(super) fn serve(project: &Project, Serve { port }: Serve, console: Console) -> Outcome {
     let server = Server::start(port, project)?;
     console.print(&format!("{}\n", server.url()))?;
     watch(project, &BuildOptions::default(), console, |event| server.show(event))

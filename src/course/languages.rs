@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Source, Span
 use crate::lesson::{Edition, Lesson, Unit};
 use crate::locale::Locale;
 use crate::machine::{Folder, in_parallel};
-use crate::translation::{Language, MAX_CATALOG_MIB, State, Translations, shared_context};
+use crate::translation::{Language, MAX_CATALOG_MIB, SourceTexts, State, Translations};
 
 /// A message names this many lessons, and this many texts.
 const MOST_NAMED: usize = 10;
@@ -46,9 +46,10 @@ impl CatalogFile {
         layout::read_source(root, &self.path, MAX_CATALOG_MIB)
     }
 
-    fn read(&self, root: &Folder, diagnostics: &mut Diagnostics) -> Option<Arc<Translations>> {
+    fn read(&self, root: &Folder, texts: &SourceTexts<'_>, diagnostics: &mut Diagnostics) -> Option<Arc<Translations>> {
         let source = diagnostics.keep(self.text(root))?;
-        Translations::parse(self.locale.clone(), &source, diagnostics).map(Arc::new)
+        let translations = Translations::parse(self.locale.clone(), &source, texts, diagnostics)?;
+        Some(Arc::new(translations.with_renames_followed(texts)))
     }
 }
 
@@ -69,30 +70,39 @@ impl Languages {
     /// Every catalog, or the one of the language `only` and those that it falls back on.
     pub fn read(
         environment: &Environment,
+        sources: &Sources,
         only: Option<&str>,
         diagnostics: &mut Diagnostics,
     ) -> Result<Self, Diagnostics> {
         let root = &environment.root;
         let files = CatalogFile::all(root, diagnostics)?;
+        let texts = sources.texts();
         let wanted: Vec<_> = files.iter().filter(|(tag, _)| only.is_none_or(|only| only == *tag)).collect();
         let loaded = in_parallel(environment.workers, &wanted, diagnostics, |(tag, file), diagnostics| {
-            ((*tag).clone(), file.read(root, diagnostics))
+            ((*tag).clone(), file.read(root, &texts, diagnostics))
         });
         Ok(Self {
             only: only.map(str::to_owned),
-            ..Self::link(root, &files, loaded.into_iter().collect(), diagnostics)
+            ..Self::link(root, &files, &texts, loaded.into_iter().collect(), diagnostics)
         })
     }
 
     /// Gives each catalog its fallbacks, and reads those among them that aren't loaded yet.
-    pub(super) fn link(root: &Folder, files: &CatalogFiles, mut loaded: Loaded, diagnostics: &mut Diagnostics) -> Self {
+    pub(super) fn link(
+        root: &Folder,
+        files: &CatalogFiles,
+        texts: &SourceTexts<'_>,
+        mut loaded: Loaded,
+        diagnostics: &mut Diagnostics,
+    ) -> Self {
         let mut languages = Self::default();
         while let Some((tag, own)) = loaded.iter().find(|(tag, _)| !languages.has_catalog(tag)) {
             let (tag, own) = (tag.clone(), own.clone());
             let mut is_whole = true;
             let catalog_of = |locale: &Locale| {
                 let file = files.get(locale.tag())?;
-                let catalog = loaded.entry(locale.tag().to_owned()).or_insert_with(|| file.read(root, diagnostics));
+                let catalog =
+                    loaded.entry(locale.tag().to_owned()).or_insert_with(|| file.read(root, texts, diagnostics));
                 is_whole &= catalog.is_some();
                 catalog.clone()
             };
@@ -210,7 +220,7 @@ impl<'a> Unfinished<'a> {
                 continue;
             }
             self.lessons.insert(&lesson.name);
-            if self.texts.insert((shared_context(&unit.context).to_owned(), unit.source)) {
+            if self.texts.insert((unit.context.clone(), unit.source)) {
                 self.fuzzy += usize::from(state == State::Fuzzy);
                 if self.first_places.len() < MOST_PLACES {
                     self.first_places.push(unit.span);

@@ -114,7 +114,7 @@ impl Course {
         let sources = Sources::read(environment, &request.names, &mut diagnostics)?;
         sources.report_shared_partials(&mut diagnostics);
         let only_language = request.language.as_ref().map(Locale::tag);
-        let languages = Languages::read(environment, only_language, &mut diagnostics)?;
+        let languages = Languages::read(environment, &sources, only_language, &mut diagnostics)?;
         if let Some(tag) = only_language
             && !diagnostics.fails()
             && !languages.has_catalog(tag)

@@ -14,6 +14,7 @@ use crate::experiment::MAX_FILE_MIB;
 use crate::lesson::{Lesson, Partials, Unit};
 use crate::machine::{Folder, in_parallel};
 use crate::maps::{HashMap, HashSet};
+use crate::translation::SourceTexts;
 
 #[derive(Clone)]
 pub struct Sources {
@@ -71,6 +72,12 @@ impl Sources {
             is_taken_on(name) && self.lessons.get(name).is_some_and(|other| other.locale.tag() == lesson.locale.tag())
         };
         lesson.units(&self.partials, with_used(&self.experiments, &lesson.name, has_own_lesson).into_iter())
+    }
+
+    /// What catalogs are read for.
+    pub fn texts(&self) -> SourceTexts<'_> {
+        let units = self.lessons.values().flat_map(|lesson| self.units(lesson));
+        SourceTexts::new(units, self.lesson_files.keys().chain(self.partials.0.keys()), self.experiment_files.keys())
     }
 
     /// A partial's words are taken to be in the language of the lesson that includes it, which can't be two.

@@ -8,11 +8,10 @@ use super::measure::{self, Measured, PointRunner};
 use super::sources::known_name;
 use super::{Environment, Sources};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Source};
-use crate::lesson::{Lesson, Phrase, Unit};
+use crate::lesson::{Phrase, Unit};
 use crate::locale::Locale;
 use crate::machine::in_parallel;
-use crate::maps::HashSet;
-use crate::translation::{Catalog, Choices, Comments, Extractor, Language, Progress, Today, Translations};
+use crate::translation::{Catalog, Choices, Comments, Extractor, Language, Progress, SourceTexts, Today, Translations};
 
 /// What stands for a lesson's name in the row of the tool's own phrases.
 const OWN_PHRASES: &str = "(deney)";
@@ -112,10 +111,11 @@ impl Originals {
         diagnostics: &mut Diagnostics,
     ) -> Vec<Update> {
         let Environment { root, workers, .. } = &self.environment;
+        let texts = self.sources.texts();
         let mut old_texts = BTreeMap::new();
         let mut loaded = Loaded::new();
         let read = in_parallel(*workers, chosen, diagnostics, |file, diagnostics| {
-            self.read(file, all.contains_key(file.locale.tag()), request, diagnostics)
+            self.read(file, all.contains_key(file.locale.tag()), &texts, request, diagnostics)
         });
         let mut files = all.clone();
         for (file, old) in chosen.iter().zip(read) {
@@ -126,9 +126,9 @@ impl Originals {
             files.insert(tag.to_owned(), file.clone());
         }
         // Which lessons a catalog has depends on its parent, and its comments on the updated texts of its fallbacks.
-        let languages = Languages::link(root, &files, loaded, diagnostics);
+        let languages = Languages::link(root, &files, &texts, loaded, diagnostics);
         let merged = self.merged(languages, chosen);
-        let languages = Languages::link(root, &files, merged, diagnostics);
+        let languages = Languages::link(root, &files, &texts, merged, diagnostics);
 
         let mut described = Vec::new();
         for file in chosen {
@@ -153,18 +153,19 @@ impl Originals {
         &self,
         file: &CatalogFile,
         exists: bool,
+        texts: &SourceTexts<'_>,
         request: &Request,
         diagnostics: &mut Diagnostics,
     ) -> Option<(Option<Arc<Source>>, Translations)> {
         let text = if exists { Some(diagnostics.keep(file.text(&self.environment.root))?) } else { None };
         let mut translations = match &text {
-            Some(text) => Translations::parse(file.locale.clone(), text, diagnostics)?,
+            Some(text) => Translations::parse(file.locale.clone(), text, texts, diagnostics)?,
             None => Translations::new(file.locale.clone(), Choices::default(), Catalog::default()),
         };
         if translations.catalog.header.is_none() {
             translations.catalog.header = Catalog::new(file.locale.tag(), "lessons").header;
         }
-        let mut lessons = self.with_renames_followed(&translations);
+        let mut lessons = translations.lessons_after_renames(texts);
         match &request.lessons {
             LessonChoice::AsBefore => {}
             LessonChoice::All => lessons = None,
@@ -177,27 +178,6 @@ impl Originals {
         }
         translations.choices = Choices { via: request.via.clone().or(translations.choices.via.take()), lessons };
         Some((text, translations))
-    }
-
-    /// The lessons that a catalog has taken on. One that is gone gives way to a new one with most of its texts.
-    fn with_renames_followed(&self, translations: &Translations) -> Option<BTreeSet<String>> {
-        let successor = |name: &String| {
-            if self.sources.lessons.contains_key(name) {
-                return None;
-            }
-            let old: HashSet<&str> = translations.sources_in(name).collect();
-            let shared = |lesson: &Lesson| {
-                let units = lesson.units(&self.sources.partials, std::iter::empty());
-                units.iter().filter(|unit| unit.context == lesson.name && old.contains(unit.source)).count()
-            };
-            let new =
-                self.sources.lessons.values().filter(|lesson| translations.sources_in(&lesson.name).next().is_none());
-            let (count, name) = new.map(|lesson| (shared(lesson), &lesson.name)).max()?;
-            (count * 2 > old.len()).then_some(name)
-        };
-        Some(
-            translations.choices.lessons.as_ref()?.iter().map(|name| successor(name).unwrap_or(name).clone()).collect(),
-        )
     }
 
     fn report_left_out(&self, translations: &Translations, taken_on: &[String], diagnostics: &mut Diagnostics) {

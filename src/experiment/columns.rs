@@ -28,17 +28,6 @@ impl GridNames {
     }
 }
 
-/// A derived column that hides a field or a metric stands in that one's place in a row. If the hidden one is optional
-/// it stands with the other derived columns, so that adding such a feature to a model reorders no stored data. For
-/// these optional fields, stored data already has the first order.
-const FIELDS_THAT_KEEP_THEIR_PLACE: [&str; 3] = ["capacity", "capacity_bytes", "timeout_s"];
-
-/// Whether a derived column has this name, and doesn't read what it hides.
-fn is_replaced(experiment: &Experiment, name: &str) -> bool {
-    let value = experiment.columns.get(name).and_then(|column| column.value.as_ref());
-    value.is_some_and(|value| value.names().chain(value.columns()).all(|read| read != name))
-}
-
 /// A row's names before any column is derived, apart from the params, which every row has.
 #[derive(Default, PartialEq, Eq, Hash)]
 struct Given<'a> {
@@ -50,18 +39,13 @@ struct Given<'a> {
 impl<'a> Given<'a> {
     fn of_model(experiment: &'a Experiment, model: &'a ModelSpec, rows: Option<&'a RowTable>) -> Self {
         let is_visible = |name: &&str| !Settable::new(experiment, Some(model)).contains(name);
-        let declaration = &model.kind.declaration;
-        let is_kept = |name: &&str| {
-            model.has_in_effect(name) || FIELDS_THAT_KEEP_THEIR_PLACE.contains(name) || !is_replaced(experiment, name)
-        };
-        let mut given = Self { settings: model.field_names().filter(is_kept).collect(), ..Self::default() };
+        let mut given = Self { settings: model.field_names().collect(), ..Self::default() };
         if let Some(table) = rows {
             given.settings.push(table.axis());
             given.metrics.extend(table.columns.iter().skip(1).map(|column| column.name.as_str()).filter(is_visible));
         } else {
-            let kept =
-                declaration.metrics.iter().filter(|metric| metric.required || !is_replaced(experiment, &metric.name));
-            given.metrics.extend(kept.map(|metric| metric.name.as_str()).filter(is_visible));
+            let metrics = &model.kind.declaration.metrics;
+            given.metrics.extend(metrics.iter().map(|metric| metric.name.as_str()).filter(is_visible));
             given.metrics.extend(model.extra_metrics.iter().map(|metric| metric.text.as_str()));
         }
         given

@@ -90,18 +90,6 @@ fn each_grid_has_the_columns_of_its_own_model_and_rows() {
 }
 
 #[test]
-fn a_derived_column_named_like_an_optional_feature_stays_with_the_others() {
-    let store = CACHE.split("[model]").next().unwrap().replace("reads = 100", "writes = 100")
-        + "[model]\nkind = \"persistence\"\ncrash_after = 10\nworkload = \"w\"\n\
-           [columns]\nfirst.value = \"= 1\"\npeak_bytes.value = \"= 2\"\npage_bytes.value = \"= 3\"\n";
-    let names = plan(&store).unwrap().names;
-    let all = &names.grids["default"].all;
-    assert_eq!(all.iter().skip(all.len() - 3).collect::<Vec<_>>(), ["first", "peak_bytes", "page_bytes"]);
-    assert!(!names.measured.contains("peak_bytes"));
-    assert!(plan(&store.replace("= 2", "= peak_bytes / 2")).unwrap().names.measured.contains("peak_bytes"));
-}
-
-#[test]
 fn a_param_hides_the_keys_model_and_rows() {
     let toml = CACHE.replace("[params]", "[params]\nrows = 1\nmodel = 1").replace("= ttl_s", "= rows * model * ttl_s");
     let planned = plan(&(toml + "[grids.g]\nrows = [1, 2]\nmodel = [3, 4]\n")).unwrap();

@@ -121,7 +121,6 @@ fn contains(container: &Value, item: &Value) -> Result<bool, Problem> {
 pub(super) fn append(text: &mut String, value: &Value) -> Result<(), Problem> {
     match value {
         Value::Text(part) => text.push_str(part),
-        Value::Number(Number::Int(int)) => text.push_str(itoa::Buffer::new().format(*int)),
         Value::Bool(_) | Value::Number(_) => write!(text, "{value}").unwrap_or_default(),
         _ => return Err(value.is_not("text or a number")),
     }

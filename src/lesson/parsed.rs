@@ -64,7 +64,6 @@ fn parse_text(text: &front_matter::Text) -> Result<Vec<Node>, Diagnostics> {
         container: Container::plain(place),
         has_words,
         notes: Vec::new(),
-        tags: template::KnownTags::default(),
         nodes,
     };
     Ok(vec![Node::Prose(Box::new(prose))])

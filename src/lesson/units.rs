@@ -9,7 +9,10 @@ use crate::template::{Node, Prose, walk};
 
 #[derive(Debug, Clone)]
 pub struct Unit<'a> {
+    /// The name of its lesson, partial or experiment, then a colon and its key if it has one.
     pub context: String,
+    /// Of a label or a front-matter text.
+    pub key: Option<&'a str>,
     pub source: &'a str,
     pub span: &'a Span,
     /// None for a label, which is plain text.
@@ -22,6 +25,7 @@ impl<'a> Unit<'a> {
     fn label(experiment: &Experiment, label: &'a Label) -> Self {
         Self {
             context: keyed_context(&experiment.name, &label.key),
+            key: Some(&label.key),
             source: &label.text,
             span: &label.span,
             prose: None,
@@ -37,23 +41,26 @@ impl Lesson {
         partials: &'a Partials,
         experiments: impl Iterator<Item = &'a Experiment>,
     ) -> Vec<Unit<'a>> {
-        let contexts = self.front_matter.texts.iter().map(|text| keyed_context(&self.name, &text.key));
-        let front_matter = contexts.zip(&self.texts);
-        let mut templates: Vec<(String, &Vec<Node>)> = front_matter.chain([(self.name.clone(), &self.body)]).collect();
+        // Each has its context and its key.
+        let mut templates: Vec<(String, Option<&str>, &[Node])> = Vec::new();
+        for (text, nodes) in self.front_matter.texts.iter().zip(&self.texts) {
+            templates.push((keyed_context(&self.name, &text.key), Some(&text.key), nodes));
+        }
+        templates.push((self.name.clone(), None, &self.body));
         let (mut units, mut included, mut next) = (Vec::new(), HashSet::default(), 0);
-        while let Some((context, nodes)) = templates.get(next).cloned() {
+        while let Some((context, key, nodes)) = templates.get(next).cloned() {
             walk(nodes, &mut |node| {
                 if let Node::Prose(prose) = node
                     && prose.has_words
                 {
                     let (source, span, notes) = (prose.id.as_str(), &prose.span, prose.notes.as_slice());
-                    units.push(Unit { context: context.clone(), source, span, prose: Some(prose), notes });
+                    units.push(Unit { context: context.clone(), key, source, span, prose: Some(prose), notes });
                 }
                 if let Some(name) = node.included_partial()
                     && let Some(Some(nodes)) = partials.0.get(name)
                     && included.insert(name)
                 {
-                    templates.push((name.to_owned(), nodes));
+                    templates.push((name.to_owned(), None, nodes));
                 }
             });
             next += 1;

@@ -9,9 +9,12 @@ use crate::locale::{Format, Locale};
 use crate::results::{Cell, Heading, Origin, Results, Style, Table};
 use crate::template::{Node, Prose};
 
+/// The front-matter key of a course's name, and its context. All lessons share it, so a course can't split in two.
+pub const COURSE_CONTEXT: &str = "course";
+
 /// The catalog context of a label or a front-matter text.
 pub(super) fn keyed_context(owner: &str, key: &str) -> String {
-    format!("{owner}:{key}")
+    if key == COURSE_CONTEXT { COURSE_CONTEXT.to_owned() } else { format!("{owner}:{key}") }
 }
 
 /// A language's translations. Nothing is given for a text that is untranslated or fuzzy.

@@ -6,7 +6,7 @@ use super::blocks::{self, Layout, Place};
 use super::node::{Node, Prose};
 use super::spacing::{self, Lines};
 use super::tag::Tag;
-use super::{places, sound, syntax, tree};
+use super::{places, syntax, tag_ranges, tree, without_faults};
 use crate::diagnostic::{Diagnostics, Span};
 
 pub struct Fragment {
@@ -21,28 +21,18 @@ impl Fragment {
 
     /// A translation, in the shape that its source's place needs.
     pub fn fitted(translation: &str, source: &Prose) -> Self {
-        let read = |text: &str| match source.tags.copied_in(text) {
-            Some(tags) => Self { text: text.to_owned(), tags },
-            None => Self::new(text),
-        };
-        let mut unfitted = None;
-        let text = source.container.fit(translation, |text| unfitted.insert(read(text)).tag_ranges().collect());
-        unfitted.filter(|unfitted| unfitted.text == text).unwrap_or_else(|| read(&text))
-    }
-
-    fn tag_ranges(&self) -> impl Iterator<Item = Range<usize>> {
-        self.tags.iter().map(|tag| tag.range.clone())
+        Self::new(&source.container.fit(translation, tag_ranges))
     }
 
     pub fn typed_tags(&self) -> impl Iterator<Item = &str> {
-        self.tag_ranges().map(|range| &self.text[range])
+        self.tags.iter().map(|tag| &self.text[tag.range.clone()])
     }
 
     /// `span` is where it stands in its file.
     pub fn parse(self, place: Place, span: &Span) -> Result<Vec<Node>, Diagnostics> {
         let Self { text, tags } = self;
         let locate = |range: Range<usize>| locate_within(&text[range], span);
-        let tags = spacing::space(&text, sound(tags, &locate)?, Lines::OfOneBlock);
+        let tags = spacing::space(&text, without_faults(tags, &locate)?, Lines::OfOneBlock);
         let mut layout = Layout::default();
         if place != Place::FrontMatter && may_hold_code(&text) {
             layout.code = blocks::layout(&text, &places(&tags)).code;
@@ -66,10 +56,7 @@ fn locate_within(typed: &str, span: &Span) -> Span {
     found.unwrap_or_else(|| span.clone())
 }
 
-/// Setting up a general search would take longer than this one does.
 fn find_within(typed: &str, span: &Span) -> Option<Span> {
-    let text = span.text().as_bytes();
-    let at = memchr::memchr_iter(typed.bytes().next()?, text).find(|at| text[*at..].starts_with(typed.as_bytes()))?;
-    let start = span.range().start + at;
+    let start = span.range().start + span.text().find(typed)?;
     Some(span.source().span(start..start + typed.len()))
 }

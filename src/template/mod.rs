@@ -3,7 +3,6 @@
 pub mod blocks;
 mod call;
 mod fragment;
-mod known;
 mod node;
 pub mod slips;
 mod spacing;
@@ -14,10 +13,9 @@ mod tree;
 
 use std::ops::Range;
 
-pub use blocks::{Container, Former, MARKDOWN, Place, outline, unwrap_lines};
+pub use blocks::{Container, MARKDOWN, Place, outline, unwrap_lines};
 pub use call::{Argument, Call, Path};
 pub use fragment::Fragment;
-pub use known::KnownTags;
 pub use node::{Block, Node, Prose, walk};
 pub use tag::BlockKind;
 
@@ -31,7 +29,7 @@ pub type Locate<'a> = &'a dyn Fn(Range<usize>) -> Span;
 
 /// Parses a lesson's body or a partial.
 pub fn parse(text: &str, locate: Locate<'_>) -> Result<Vec<Node>, Diagnostics> {
-    let mut tags = spacing::space(text, sound(syntax::tags(text), locate)?, Lines::OfFile);
+    let mut tags = spacing::space(text, without_faults(syntax::tags(text), locate)?, Lines::OfFile);
     spanning::uncover_fences(text, &mut tags);
     let mut layout = blocks::layout(text, &places(&tags));
     if spanning::free_from_passages(text, &mut tags, &layout) {
@@ -56,7 +54,7 @@ fn places(tags: &[SpacedTag]) -> Vec<TagPlace> {
 }
 
 /// The tags, unless some are faulty.
-fn sound(found: impl IntoIterator<Item = Tag>, locate: Locate<'_>) -> Result<Vec<Tag>, Diagnostics> {
+fn without_faults(found: impl IntoIterator<Item = Tag>, locate: Locate<'_>) -> Result<Vec<Tag>, Diagnostics> {
     let (mut tags, mut faults) = (Vec::new(), Diagnostics::default());
     for tag in found {
         match tag.kind {

@@ -2,7 +2,6 @@
 
 use super::blocks::{Container, Place};
 use super::call::Call;
-use super::known::KnownTags;
 use super::tag::BlockKind;
 use crate::diagnostic::{Diagnostic, Span};
 
@@ -59,7 +58,6 @@ pub struct Prose {
     pub has_words: bool,
     /// From the `{{! translators: … }}` comments before it and in it.
     pub notes: Vec<String>,
-    pub tags: KnownTags,
     pub nodes: Vec<Node>,
 }
 

@@ -5,7 +5,6 @@ use std::ops::Range;
 use super::Locate;
 use super::blocks::{Layout, Passage, covers};
 use super::call::Call;
-use super::known::KnownTags;
 use super::node::{Block, Node, Prose, walk};
 use super::spacing::SpacedTag;
 use super::tag::{self, BlockKind, Kind, MAX_DEPTH, Tag};
@@ -36,8 +35,6 @@ struct Builder<'a> {
     nodes: Vec<Node>,
     /// For the next block that has words.
     notes: Vec<String>,
-    /// Of the Markdown block that is open.
-    prose_tags: Option<KnownTags>,
     /// How much of the text has been taken.
     taken: usize,
     /// How many starts and ends of Markdown blocks have been passed.
@@ -52,7 +49,6 @@ pub fn build(text: &str, tags: Vec<SpacedTag>, layout: &Layout, locate: Locate<'
         open: Vec::new(),
         nodes: Vec::new(),
         notes: Vec::new(),
-        prose_tags: None,
         taken: 0,
         edges_passed: 0,
     };
@@ -90,7 +86,7 @@ impl<'a> Builder<'a> {
             }
             self.take_text(edge.min(text_end));
             self.edges_passed += 1;
-            if is_start { self.open_prose(passage) } else { self.close_prose()? }
+            if is_start { self.push(Open::Prose(passage)) } else { self.close_prose()? }
         }
         self.take_text(text_end);
         Ok(())
@@ -117,11 +113,6 @@ impl<'a> Builder<'a> {
         Some((open, std::mem::replace(&mut self.nodes, before)))
     }
 
-    fn open_prose(&mut self, passage: &'a Passage) {
-        self.push(Open::Prose(passage));
-        self.prose_tags = Some(KnownTags::default());
-    }
-
     fn close_prose(&mut self) -> Result<(), Diagnostic> {
         match self.pop() {
             Some((Open::Prose(Passage { range, id, container }), nodes)) => {
@@ -133,7 +124,6 @@ impl<'a> Builder<'a> {
                     container: container.clone(),
                     has_words,
                     notes: if has_words { std::mem::take(&mut self.notes) } else { Vec::new() },
-                    tags: self.prose_tags.take().unwrap_or_default(),
                     nodes,
                 })));
             }
@@ -150,9 +140,6 @@ impl<'a> Builder<'a> {
     fn add(&mut self, spaced: SpacedTag) -> Result<(), Diagnostic> {
         let SpacedTag { tag: Tag { range, kind }, stands_alone, between, .. } = spaced;
         let (span, typed) = ((self.locate)(range.clone()), &self.text[range.clone()]);
-        if let Some(known) = &mut self.prose_tags {
-            known.add(typed, &kind);
-        }
         let in_code = covers(&self.layout.code, range.start);
         let opened = |call: Call, kind: BlockKind, is_chained: bool| {
             let (span, body, otherwise) = (span.clone(), Vec::new(), None);

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::Language;
 use super::po::Catalog;
-use super::{Language, context};
 use crate::diagnostic::{Diagnostics, Span};
 use crate::lesson::document::{Evidence, RowSetting};
-use crate::lesson::{Edition, Lesson, Partials, Phrase, Rendered, Translator, Unit};
+use crate::lesson::{COURSE_CONTEXT, Edition, Lesson, Partials, Phrase, Rendered, Translator, Unit};
 use crate::locale::Locale;
 use crate::maps::{HashMap, HashSet, IndexSet};
 use crate::results::Results;
@@ -79,7 +79,7 @@ impl Comments {
 
 /// The text as the language's parent and its `--via` have it.
 fn others<'a>(language: &'a Language, context: &str, source: &str) -> impl Iterator<Item = String> + use<'a> {
-    language.others(context, source).into_iter().map(|(tag, typed)| format!("{tag}: {}", typed.text.trim()))
+    language.others(context, source).into_iter().map(|(tag, entry)| format!("{tag}: {}", entry.translation.trim()))
 }
 
 fn explain(unit: &Unit<'_>, today: Option<&Today<'_>>) -> IndexSet<String> {
@@ -102,7 +102,7 @@ fn explain(unit: &Unit<'_>, today: Option<&Today<'_>>) -> IndexSet<String> {
 fn kind(unit: &Unit<'_>) -> Option<&'static str> {
     let Some(prose) = unit.prose else { return Some("A label in a table or chart.") };
     match prose.place {
-        _ if context::shared(&unit.context) != unit.context => Some("The name of the course."),
+        _ if unit.key == Some(COURSE_CONTEXT) => Some("The name of the course."),
         Place::Heading => Some("A heading."),
         Place::Cell => Some("A table cell."),
         Place::Title => Some("The title of a callout or a tab."),

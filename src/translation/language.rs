@@ -4,12 +4,12 @@ use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use super::Translations;
-use super::translations::Typed;
+use super::po::Entry;
 use super::validate::Check;
 use crate::diagnostic::Diagnostics;
 use crate::lesson::{CatalogEntry, Edition, Phrase, Translator, Unit};
 use crate::locale::Locale;
-use crate::template::{Former, Node, Prose};
+use crate::template::{Node, Prose};
 
 pub struct Language {
     pub locale: Locale,
@@ -35,7 +35,7 @@ pub enum State {
 
 /// Where a text comes from.
 enum Found<'a> {
-    Catalog(&'a Link, Typed<'a>),
+    Catalog(&'a Link, &'a Entry),
     /// The lesson is written in this language's parent, so its own words serve.
     Source,
     Nowhere,
@@ -97,11 +97,8 @@ impl Language {
 
     /// How far a text of a lesson written in `written_in` is. One that is inherited counts as translated.
     pub fn state(&self, unit: &Unit<'_>, written_in: &Locale) -> State {
-        let former = unit.prose.and_then(|prose| prose.container.former.as_ref());
-        let is_fuzzy = |catalog: &Translations| {
-            catalog.typed(&unit.context, unit.source, former).is_some_and(|typed| typed.entry.is_fuzzy())
-        };
-        match find(&self.chain, &unit.context, unit.source, former, written_in) {
+        let is_fuzzy = |catalog: &Translations| catalog.fuzzy(&unit.context, unit.source).is_some();
+        match find(&self.chain, &unit.context, unit.source, written_in) {
             _ if is_fuzzy(&self.own) => State::Fuzzy,
             Found::Source | Found::Catalog(Link { foreign: None, .. }, _) => State::Translated,
             _ if self.same_language().any(is_fuzzy) => State::Fuzzy,
@@ -111,40 +108,38 @@ impl Language {
 
     /// One that the tool ships in this language counts as translated.
     pub fn phrase_state(&self, phrase: Phrase) -> State {
-        match self.own.typed(phrase.context, phrase.english, None) {
-            Some(typed) if typed.entry.is_fuzzy() => State::Fuzzy,
-            _ if phrase.shipped(&self.locale).is_some() || self.phrase(phrase.context, phrase.english).is_some() => {
-                State::Translated
-            }
-            _ => State::Missing,
+        if self.own.fuzzy(phrase.context, phrase.english).is_some() {
+            State::Fuzzy
+        } else if phrase.shipped(&self.locale).is_some() || self.phrase(phrase.context, phrase.english).is_some() {
+            State::Translated
+        } else {
+            State::Missing
         }
     }
 
-    fn phrase(&self, context: &str, english: &str) -> Option<Typed<'_>> {
-        self.same_language().find_map(|translations| translations.approved(context, english, None))
+    fn phrase(&self, context: &str, english: &str) -> Option<&Entry> {
+        self.same_language().find_map(|translations| translations.approved(context, english))
     }
 
     /// What the languages that it falls back on have for a text, each after its tag: the nearest of this language,
     /// and the nearest of another.
-    pub(super) fn others(&self, context: &str, text: &str) -> Vec<(&str, Typed<'_>)> {
+    pub(super) fn others(&self, context: &str, text: &str) -> Vec<(&str, &Entry)> {
         [false, true].into_iter().filter_map(|is_foreign| self.nearest(is_foreign, context, text)).collect()
     }
 
-    fn nearest(&self, is_foreign: bool, context: &str, text: &str) -> Option<(&str, Typed<'_>)> {
+    fn nearest(&self, is_foreign: bool, context: &str, text: &str) -> Option<(&str, &Entry)> {
         let mut links = self.chain[1..].iter().filter(|link| link.foreign.is_some() == is_foreign);
-        links.find_map(|link| Some((link.locale.tag(), link.translations.as_ref()?.approved(context, text, None)?)))
+        links.find_map(|link| Some((link.locale.tag(), link.translations.as_ref()?.approved(context, text)?)))
     }
 }
 
-fn find<'a>(chain: &'a [Link], context: &str, text: &str, former: Option<&Former>, written_in: &Locale) -> Found<'a> {
+fn find<'a>(chain: &'a [Link], context: &str, text: &str, written_in: &Locale) -> Found<'a> {
     for link in chain {
         if link.locale.tag() == written_in.tag() {
             return if link.foreign.is_none() { Found::Source } else { Found::Nowhere };
         }
-        // `Translator::entry` has to give the same answer about another language, and knows of no former passage.
-        let former = former.filter(|_| link.foreign.is_none());
-        if let Some(typed) = link.translations.as_ref().and_then(|catalog| catalog.approved(context, text, former)) {
-            return Found::Catalog(link, typed);
+        if let Some(entry) = link.translations.as_ref().and_then(|catalog| catalog.approved(context, text)) {
+            return Found::Catalog(link, entry);
         }
     }
     Found::Nowhere
@@ -152,15 +147,15 @@ fn find<'a>(chain: &'a [Link], context: &str, text: &str, former: Option<&Former
 
 impl Translator for Language {
     fn prose(&self, context: &str, prose: &Prose, source: &Locale, diagnostics: &mut Diagnostics) -> Option<Vec<Node>> {
-        match find(&self.chain, context, &prose.id, prose.container.former.as_ref(), source) {
-            Found::Catalog(link, typed) => {
+        match find(&self.chain, context, &prose.id, source) {
+            Found::Catalog(link, entry) => {
                 // Another language's faults are its own, and leave this one with the source.
                 let diagnostics = if link.foreign.is_none() { diagnostics } else { &mut Diagnostics::default() };
-                let check = Check::new(typed.entry, source, &link.locale)?;
+                let check = Check::new(entry, source, &link.locale)?;
                 if let Some((via, shown)) = self.nearest(true, context, &prose.id) {
-                    check.against_via(&typed.text, via, &shown.text, diagnostics);
+                    check.against_via(&entry.translation, via, &shown.translation, diagnostics);
                 }
-                check.prose(prose, &typed.text, diagnostics)
+                check.prose(prose, &entry.translation, diagnostics)
             }
             Found::Source => Some(prose.nodes.clone()),
             Found::Nowhere => None,
@@ -168,28 +163,28 @@ impl Translator for Language {
     }
 
     fn label(&self, context: &str, text: &str, source: &Locale) -> Option<String> {
-        let plain = |typed: Typed<'_>| typed.text.trim().replace('\n', " ");
+        let plain = |entry: &Entry| entry.translation.trim().replace('\n', " ");
         if context.starts_with(Phrase::CONTEXT_PREFIX) {
             return self.phrase(context, text).map(plain);
         }
-        match find(&self.chain, context, text, None, source) {
-            Found::Catalog(_, typed) => Some(plain(typed)),
+        match find(&self.chain, context, text, source) {
+            Found::Catalog(_, entry) => Some(plain(entry)),
             Found::Source => Some(text.to_owned()),
             Found::Nowhere => None,
         }
     }
 
     fn check_label(&self, context: &str, text: &str, source: &Locale, diagnostics: &mut Diagnostics) {
-        if let Found::Catalog(link @ Link { foreign: None, .. }, typed) = find(&self.chain, context, text, None, source)
-            && let Some(check) = Check::new(typed.entry, source, &link.locale)
+        if let Found::Catalog(link @ Link { foreign: None, .. }, entry) = find(&self.chain, context, text, source)
+            && let Some(check) = Check::new(entry, source, &link.locale)
         {
-            check.label(text, &typed.text, diagnostics);
+            check.label(text, &entry.translation, diagnostics);
         }
     }
 
     fn entry(&self, context: &str, text: &str, written_in: &Locale) -> CatalogEntry<'_> {
         let span = self.own.entry(context, text).and_then(|entry| entry.span.clone());
-        match find(&self.chain, context, text, None, written_in) {
+        match find(&self.chain, context, text, written_in) {
             Found::Catalog(link, _) => CatalogEntry { span, fallback: link.foreign.as_ref() },
             Found::Source | Found::Nowhere => CatalogEntry { span, fallback: None },
         }

@@ -7,33 +7,25 @@ mod suggestions;
 mod tests;
 
 use self::matching::Match;
-use super::context;
 use super::po::{Catalog, Entry};
 use crate::maps::HashMap;
-use crate::template::Former;
-
-/// Starts the comment that holds a fuzzy entry's [`fingerprint`] from when it was last approved.
-const APPROVED: &str = "last approved as ";
 
 /// An entry that the sources call for. It has a translation only if the tool ships one.
-pub struct Wanted<'a> {
+pub struct Wanted {
     pub entry: Entry,
     /// Its lesson isn't taken on, so it is in the catalog only if work was done on it.
     pub is_optional: bool,
-    /// The larger passage that an older catalog has it in.
-    pub former: Option<&'a Former>,
 }
 
-impl From<Entry> for Wanted<'_> {
+impl From<Entry> for Wanted {
     fn from(entry: Entry) -> Self {
-        Self { entry, is_optional: false, former: None }
+        Self { entry, is_optional: false }
     }
 }
 
 impl Catalog {
-    /// The catalog for `wanted`, in that order, with all the work that is in this one. The only comments of ours
-    /// that it has are those that the next merge reads.
-    pub fn merge(self, mut wanted: Vec<Wanted<'_>>) -> Self {
+    /// The catalog for `wanted`, in that order, with all the work that is in this one.
+    pub fn merge(self, mut wanted: Vec<Wanted>) -> Self {
         let mut old = folded(self.entries);
         let matches = matching::matches(&old, &wanted);
         let mut is_kept = vec![false; old.len()];
@@ -42,8 +34,8 @@ impl Catalog {
                 is_kept[*at] = true;
             }
         }
+        let mut is_spent = untouched_suggestions(&old);
         // Copies are made first, since a kept entry is then moved out of `old`.
-        let mut is_used = is_kept.clone();
         for (fresh, found) in wanted.iter_mut().zip(&matches) {
             match found {
                 Match::Copy(at, translation) => {
@@ -51,7 +43,8 @@ impl Catalog {
                 }
                 Match::Suggestion(at) => {
                     renew(&mut fresh.entry, offered(&old[*at], is_kept[*at]));
-                    is_used[*at] = true;
+                    // An approved entry stays, as obsolete: the new text may be another paragraph, and this one may return.
+                    is_spent[*at] |= old[*at].is_fuzzy();
                 }
                 Match::Same(_) | Match::New => {}
             }
@@ -62,16 +55,31 @@ impl Catalog {
             }
         }
         wanted.retain(|fresh| !fresh.is_optional || holds_work(&fresh.entry));
-        let mut is_used = is_used.into_iter();
-        old.retain(|entry| is_used.next() == Some(false) && holds_work(entry));
+        let mut is_spent = is_spent.into_iter();
+        old.retain(|entry| is_spent.next() == Some(false) && holds_work(entry));
         for entry in &mut old {
-            entry.extracted_comments = approval(entry).into_iter().collect();
-            (entry.obsolete, entry.references, entry.span) = (true, Vec::new(), None);
+            (entry.obsolete, entry.span) = (true, None);
+            entry.references.clear();
+            entry.extracted_comments.clear();
         }
         // In place, since a large catalog's entries take more memory than its text.
         old.splice(0..0, wanted.into_iter().map(|fresh| fresh.entry));
         Self { header: self.header, entries: old }
     }
+}
+
+/// For each entry, whether it only repeats the approved one that it was suggested from, and so holds no work of its own.
+fn untouched_suggestions(entries: &[Entry]) -> Vec<bool> {
+    let approved: HashMap<_, &Entry> =
+        entries.iter().filter(|entry| !entry.is_fuzzy()).map(|entry| (entry.key(), entry)).collect();
+    let is_untouched = |entry: &Entry| {
+        let Some(previous) = entry.previous_source.as_deref().filter(|_| entry.is_fuzzy()) else { return false };
+        approved.get(&(entry.previous_context.as_deref().or(entry.key().0), previous)).is_some_and(|donor| {
+            translations(entry).eq(translations(donor))
+                && entry.translator_comments.iter().all(|comment| donor.translator_comments.contains(comment))
+        })
+    };
+    entries.iter().map(is_untouched).collect()
 }
 
 fn translations(entry: &Entry) -> impl Iterator<Item = &String> {
@@ -82,14 +90,8 @@ fn holds_work(entry: &Entry) -> bool {
     translations(entry).next().is_some() || !entry.translator_comments.is_empty()
 }
 
-/// One entry for each key. Other tools can leave an obsolete twin of an entry, which gettext refuses, and older
-/// catalogs have a course's name once for each lesson.
+/// One entry for each key, since gettext refuses twins. Other tools can leave an obsolete one, and so can a migration.
 fn folded(mut entries: Vec<Entry>) -> Vec<Entry> {
-    for entry in &mut entries {
-        if entry.context.as_deref().is_some_and(|context| context::shared(context) != context) {
-            entry.context = Some(context::COURSE.to_owned());
-        }
-    }
     let mut firsts = HashMap::default();
     let first_of: Vec<usize> =
         entries.iter().enumerate().map(|(at, entry)| *firsts.entry(entry.key()).or_insert(at)).collect();
@@ -110,37 +112,22 @@ fn folded(mut entries: Vec<Entry>) -> Vec<Entry> {
     entries
 }
 
-/// Stands for a source and its translation together. If a source is changed back, an equal fingerprint proves that
-/// the translation was approved for it and has not been touched since, which the previous source alone does not.
-fn fingerprint(entry: &Entry) -> String {
-    let parts = [entry.context.as_deref().unwrap_or_default(), &entry.source, &entry.translation];
-    format!("{APPROVED}{}", &blake3::hash(parts.join("\0").as_bytes()).to_hex()[..12])
-}
-
-fn approval(entry: &Entry) -> Option<String> {
-    entry.extracted_comments.iter().find(|comment| entry.is_fuzzy() && comment.starts_with(APPROVED)).cloned()
-}
-
 /// The translation of `donor` as a suggestion. A donor that stays in the catalog keeps its comments to itself.
 fn offered(donor: &Entry, stays: bool) -> Entry {
     let mut entry = donor.clone();
     if !donor.is_fuzzy() || donor.previous_source.is_none() {
         (entry.previous_context, entry.previous_source) = (donor.context.clone(), Some(donor.source.clone()));
     }
-    if !donor.is_fuzzy() {
-        entry.flags.set_fuzzy();
-        entry.extracted_comments = vec![fingerprint(donor)];
-    }
+    entry.flags.set_fuzzy();
+    entry.extracted_comments.clear();
     if stays {
         entry.translator_comments.clear();
-        entry.extracted_comments.clear();
     }
     entry
 }
 
 /// Gives `entry`, a fresh one, the translator's part of `old`.
 fn renew(entry: &mut Entry, old: Entry) {
-    let (approval, old_fingerprint) = (approval(&old), old.is_fuzzy().then(|| fingerprint(&old)));
     let fresh = std::mem::take(entry);
     *entry = Entry {
         context: fresh.context,
@@ -151,13 +138,7 @@ fn renew(entry: &mut Entry, old: Entry) {
         obsolete: false,
         ..old
     };
-    // If the old entry had that fingerprint too, then it was a translator who marked it fuzzy.
-    if approval.as_ref().is_some_and(|approved| *approved == fingerprint(entry)) && approval != old_fingerprint {
-        entry.flags.clear_fuzzy();
-    }
-    if entry.is_fuzzy() {
-        entry.extracted_comments.extend(approval);
-    } else {
+    if !entry.is_fuzzy() {
         (entry.previous_context, entry.previous_source, entry.previous_plural_source) = (None, None, None);
     }
 }

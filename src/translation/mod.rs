@@ -2,26 +2,28 @@
 
 mod choices;
 mod comments;
-mod context;
 mod extract;
 mod language;
 mod merge;
+mod migration;
 mod po;
 mod progress;
 mod quotes;
+mod renames;
 mod slips;
+mod source_texts;
 mod tags;
 mod translations;
 mod validate;
 
 pub use choices::Choices;
 pub use comments::{Comments, Today};
-pub use context::shared as shared_context;
 pub use extract::Extractor;
 pub use language::{Language, State};
 pub use po::Catalog;
 pub use progress::Progress;
 pub use slips::check_document;
+pub use source_texts::SourceTexts;
 pub use translations::Translations;
 
 pub const MAX_CATALOG_MIB: u64 = 64;

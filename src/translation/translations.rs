@@ -1,15 +1,13 @@
 //! One catalog, ready to look texts up in.
 
-use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::po::{Catalog, Entry};
-use super::{Choices, choices, context};
+use super::{Choices, SourceTexts, choices, migration};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Source};
 use crate::locale::Locale;
 use crate::maps::HashMap;
-use crate::template::Former;
 
 #[derive(Clone)]
 pub struct Translations {
@@ -22,14 +20,8 @@ pub struct Translations {
     contexts: HashMap<String, Range<usize>>,
 }
 
-/// What a translator typed for a text.
-pub(super) struct Typed<'a> {
-    pub entry: &'a Entry,
-    pub text: Cow<'a, str>,
-}
-
 fn key(entry: &Entry) -> (&str, &str) {
-    (context::shared(entry.context.as_deref().unwrap_or_default()), &entry.source)
+    (entry.context.as_deref().unwrap_or_default(), &entry.source)
 }
 
 impl Translations {
@@ -46,8 +38,14 @@ impl Translations {
     }
 
     /// The file's name decides the language; a header that says otherwise gets a warning in `diagnostics`.
-    pub fn parse(locale: Locale, source: &Arc<Source>, diagnostics: &mut Diagnostics) -> Option<Self> {
-        let catalog = diagnostics.keep(Catalog::parse(source))?;
+    pub fn parse(
+        locale: Locale,
+        source: &Arc<Source>,
+        texts: &SourceTexts<'_>,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Self> {
+        let mut catalog = diagnostics.keep(Catalog::parse(source))?;
+        migration::migrate(&mut catalog, texts);
         let stated = catalog.header_field("Language").and_then(|tag| Locale::new(tag).ok());
         if let Some(stated) = stated.filter(|stated| stated.language() != locale.language()) {
             let (named, stated) = (locale.tag(), stated.tag());
@@ -68,7 +66,7 @@ impl Translations {
         self.catalog.at_header_field(choices::LESSONS, problem).with_severity(Severity::Warning)
     }
 
-    pub fn sources_in<'a>(&'a self, context: &'a str) -> impl Iterator<Item = &'a str> {
+    pub(super) fn sources_in<'a>(&'a self, context: &'a str) -> impl Iterator<Item = &'a str> {
         self.entries_in(context).map(|entry| entry.source.as_str())
     }
 
@@ -86,7 +84,7 @@ impl Translations {
 
     /// The place of a text's entry in the catalog.
     pub(super) fn position(&self, context: &str, source: &str) -> Option<usize> {
-        let (places, entries) = (self.places_in(context::shared(context)), &self.catalog.entries);
+        let (places, entries) = (self.places_in(context), &self.catalog.entries);
         let first = places.partition_point(|at| entries[*at].source.as_str() < source);
         places.get(first).copied().filter(|at| entries[*at].source == source)
     }
@@ -95,17 +93,12 @@ impl Translations {
         Some(&self.catalog.entries[self.position(context, source)?])
     }
 
-    /// A text's translation, fuzzy or not: its own, or its part of a larger passage's.
-    pub(super) fn typed(&self, context: &str, source: &str, former: Option<&Former>) -> Option<Typed<'_>> {
-        if let Some(entry) = self.entry(context, source).filter(|entry| entry.is_filled()) {
-            return Some(Typed { entry, text: Cow::Borrowed(&entry.translation) });
-        }
-        let former = former?;
-        let entry = self.entry(context, &former.id)?;
-        Some(Typed { entry, text: Cow::Owned(former.part_of(&entry.translation)?) })
+    /// A text's entry, if it has a translation that waits for review.
+    pub(super) fn fuzzy(&self, context: &str, source: &str) -> Option<&Entry> {
+        self.entry(context, source).filter(|entry| entry.is_filled() && entry.is_fuzzy())
     }
 
-    pub(super) fn approved(&self, context: &str, source: &str, former: Option<&Former>) -> Option<Typed<'_>> {
-        self.typed(context, source, former).filter(|typed| !typed.entry.is_fuzzy())
+    pub(super) fn approved(&self, context: &str, source: &str) -> Option<&Entry> {
+        self.entry(context, source).filter(|entry| entry.is_filled() && !entry.is_fuzzy())
     }
 }

@@ -100,7 +100,7 @@ fn a_fault_shows_over_the_last_good_page_until_it_is_mended() {
 fn a_false_sentence_is_shown_in_the_new_lesson_and_never_reaches_output() {
     let project = Project::small();
     project.write("templates/other.md.hbs", "---\nlanguage: tr\n---\n[a](gone.md)\n");
-    let preview = Preview::start(&project, &["--draft"]);
+    let preview = Preview::start(&project, &[]);
     let published = project.output();
     project.edit("experiments/size.toml", "keys = 10", "keys = 30");
     preview.running.until("is false");

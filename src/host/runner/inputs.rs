@@ -5,15 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
-use memmap2::MmapMut;
 use rayon::prelude::*;
-use twox_hash::XxHash3_128;
 
 use crate::maps::HashMap;
 
 /// A long file is hashed in pieces of this size.
 const PIECE_BYTES: u64 = 16 << 20;
-const BUFFER_BYTES: usize = 128 << 10;
 
 /// Enough to notice that a file was saved again while points were running on it.
 #[derive(Clone, Copy, PartialEq)]
@@ -54,25 +51,14 @@ impl InputFile {
         0..self.stamp.size.div_ceil(PIECE_BYTES)
     }
 
-    /// It has to notice an edit and not an attack, and XXH3 is several times as fast as BLAKE3 on a long trace.
-    fn hash_piece(&self, index: u64) -> io::Result<[u8; 16]> {
+    fn hash_piece(&self, index: u64) -> io::Result<[u8; 32]> {
         let mut file = std::fs::File::open(&self.path)?;
         file.seek(io::SeekFrom::Start(index * PIECE_BYTES))?;
-        let (mut piece, mut hasher) = (file.take(PIECE_BYTES), XxHash3_128::new());
-        // Mapped, so that it starts on a page, like the buffer that a trace is loaded through.
-        let mut buffer = MmapMut::map_anon(BUFFER_BYTES)?;
-        loop {
-            match piece.read(&mut buffer) {
-                Ok(0) => return Ok(hasher.finish_128().to_le_bytes()),
-                Ok(count) => hasher.write(&buffer[..count]),
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(error) => return Err(error),
-            }
-        }
+        Ok(blake3::Hasher::new().update_reader(file.take(PIECE_BYTES))?.finalize().into())
     }
 }
 
-fn joined(pieces: io::Result<Vec<[u8; 16]>>) -> Option<blake3::Hash> {
+fn joined(pieces: io::Result<Vec<[u8; 32]>>) -> Option<blake3::Hash> {
     Some(blake3::hash(pieces.ok()?.as_flattened()))
 }
 
@@ -115,7 +101,7 @@ mod tests {
 
         let mut before = digest(true);
         assert_eq!(digest(false), before, "on the pool or off it, the digest is the same");
-        for place in [0, BUFFER_BYTES as u64, PIECE_BYTES - 1, PIECE_BYTES, PIECE_BYTES + 1] {
+        for place in [0, PIECE_BYTES - 1, PIECE_BYTES, PIECE_BYTES + 1] {
             file.seek(io::SeekFrom::Start(place)).unwrap();
             file.write_all(b"x").unwrap();
             let after = digest(true);

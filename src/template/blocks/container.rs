@@ -8,7 +8,7 @@ use super::lines::{self, unwrap_quoted};
 use super::mask::{Nesting, lettered};
 use super::shortcuts::Shortcuts;
 use super::survey::Run;
-use super::{Former, MARKDOWN, Place, TagPlace};
+use super::{MARKDOWN, Place, TagPlace};
 use crate::diagnostic::Problem;
 
 /// How much of a line is looked at to see what opens it.
@@ -20,8 +20,6 @@ type Edit = (Range<usize>, String);
 #[derive(Debug, Clone)]
 pub struct Container {
     pub place: Place,
-    /// What a catalog may hold this passage's translation under.
-    pub former: Option<Former>,
     quote_depth: usize,
     /// What starts each further line.
     indent: String,
@@ -56,7 +54,6 @@ impl Container {
     pub fn plain(place: Place) -> Self {
         Self {
             place,
-            former: None,
             quote_depth: 0,
             indent: String::new(),
             quote: None,
@@ -89,7 +86,6 @@ impl Container {
         let is_loop = tags.iter().any(|tag| text[tag.clone()].contains("#each"));
         Self {
             place: run.place,
-            former: None,
             quote_depth: run.quote_depth,
             indent: prefix.replace(|c| c != '>' && c != '\t', " "),
             quote: before.chars().next_back().filter(|_| run.place == Place::Attribute),

@@ -4,8 +4,8 @@
 
 mod container;
 mod dialects;
-mod former;
 mod html;
+mod joining;
 mod lines;
 mod mask;
 mod math;
@@ -20,7 +20,6 @@ use pulldown_cmark::Options;
 
 pub use container::Container;
 pub use dialects::{Marker, Meaning, Outline};
-pub use former::Former;
 pub use lines::unwrap_lines;
 pub use math::{is_money, money_signs};
 
@@ -96,7 +95,7 @@ pub fn layout(template: &str, tags: &[TagPlace]) -> Layout {
     let passages = runs.iter().flat_map(|run| passages(template, tags, &mask, run)).collect();
     let in_template = |ranges: Vec<Range<usize>>| merged(ranges).into_iter().flat_map(|at| mask.pieces(at)).collect();
     Layout {
-        prose: former::link(template, tags, &mask, passages),
+        prose: joining::join_across_markup(template, tags, &mask, passages),
         code: in_template([survey.code, outline.ranges(|meaning| meaning == Meaning::Code), outline.math].concat()),
         math: in_template(math),
         fenced: survey.fenced.into_iter().map(|range| mask.whole(range)).collect(),

@@ -43,9 +43,6 @@ proptest! {
             prop_assert!(!tags.iter().any(|tag| cuts(tag) && text[tag.range.clone()].ends_with("}}")));
             prop_assert!(!passage.container.fit(&translation, tag_ranges).contains("\n\n") || translation.contains('\\'));
             passage.container.doubt(&translation);
-            if let Some(former) = &passage.container.former {
-                former.part_of(&translation);
-            }
         }
         prop_assert!(layout.code.windows(2).all(|pair| pair[0].end <= pair[1].start));
         prop_assert_eq!(Outline::exact(&text).text.len(), text.len());

@@ -32,20 +32,12 @@ const LIKENESSES: [Likeness; 4] = [
     |_| Some(""),
 ];
 
-pub(super) fn matches(old: &[Entry], wanted: &[Wanted<'_>]) -> Vec<Match> {
+pub(super) fn matches(old: &[Entry], wanted: &[Wanted]) -> Vec<Match> {
     let by_key: HashMap<_, usize> = old.iter().enumerate().map(|(at, entry)| (entry.key(), at)).collect();
     let mut matcher = Matcher { old, wanted, matches: vec![Match::New; wanted.len()], is_kept: vec![false; old.len()] };
     for (place, fresh) in wanted.iter().enumerate() {
-        let same = by_key.get(&fresh.entry.key()).copied();
-        let former = fresh.former.filter(|_| same.is_none_or(|at| !super::holds_work(&old[at])));
-        let whole = former.and_then(|former| by_key.get(&(fresh.entry.key().0, former.id.as_str())).copied());
-        match (former.zip(whole.filter(|at| old[*at].is_filled() && !old[*at].obsolete)), same) {
-            (Some((former, at)), _) => {
-                let part = former.part_of(&old[at].translation);
-                matcher.matches[place] = part.map_or(Match::Suggestion(at), |part| Match::Copy(at, part));
-            }
-            (None, Some(at)) => matcher.keep(place, at),
-            (None, None) => {}
+        if let Some(&at) = by_key.get(&fresh.entry.key()) {
+            matcher.keep(place, at);
         }
     }
     matcher.find_undone_rewordings();
@@ -65,7 +57,7 @@ pub(super) fn matches(old: &[Entry], wanted: &[Wanted<'_>]) -> Vec<Match> {
 
 struct Matcher<'a> {
     old: &'a [Entry],
-    wanted: &'a [Wanted<'a>],
+    wanted: &'a [Wanted],
     matches: Vec<Match>,
     is_kept: Vec<bool>,
 }

@@ -31,7 +31,7 @@ struct Context<'a> {
 
 impl<'a> Suggestions<'a> {
     /// For the entries at the places `needy` in `wanted`.
-    pub fn new(old: &'a [Entry], is_kept: &'a [bool], wanted: &'a [Wanted<'_>], needy: &[usize]) -> Self {
+    pub fn new(old: &'a [Entry], is_kept: &'a [bool], wanted: &'a [Wanted], needy: &[usize]) -> Self {
         let keys = || needy.iter().map(|place| wanted[*place].entry.key());
         let mut by_context: HashMap<_, Context<'_>> =
             keys().map(|(context, _)| (context, Context::default())).collect();

@@ -46,9 +46,9 @@ fn a_reworded_source_turns_fuzzy_and_keeps_the_source_that_was_translated() {
     let mut catalog = translated(&[("a", DISK, "disk"), ("a", WAITS, "waits")]);
     catalog.entries[1].translator_comments.push("note".to_owned());
     let once = update(&catalog, &[("a", WAITS_REWORDED), ("a", "Bambaşka bir konu.")]);
-    assert_eq!(states(&once), ["?waits", "", "~disk"]);
+    assert_eq!(states(&once), ["?waits", "", "~disk", "~waits"]);
     let twice = update(&once, &[("a", "Eşik büyüdükçe çok daha az okuma bekler."), ("a", DISK)]);
-    assert_eq!(states(&twice), ["?waits", "disk"]);
+    assert_eq!(states(&twice), ["?waits", "disk", "~waits"]);
     assert_eq!(twice.entries[0].previous_source.as_deref(), Some(WAITS));
     assert_eq!(twice.entries[0].translator_comments, ["note"]);
     assert_eq!(twice.header_field("Language"), Some("en"));
@@ -57,7 +57,7 @@ fn a_reworded_source_turns_fuzzy_and_keeps_the_source_that_was_translated() {
 #[test]
 fn a_wholly_reworded_label_turns_fuzzy() {
     let catalog = translated(&[("a:title", "Önden Tazeleme", "Refresh-ahead")]);
-    assert_eq!(states(&update(&catalog, &[("a:title", "Beklemeyen okuma")])), ["?Refresh-ahead"]);
+    assert_eq!(states(&update(&catalog, &[("a:title", "Beklemeyen okuma")])), ["?Refresh-ahead", "~Refresh-ahead"]);
 }
 
 #[test]
@@ -68,12 +68,12 @@ fn a_moved_source_keeps_its_approval_and_a_repeated_one_is_offered() {
 }
 
 #[test]
-fn a_source_changed_back_is_approved_again_only_if_its_translation_is_untouched() {
+fn a_source_changed_back_gets_its_approved_translation_and_no_draft_is_lost() {
     let catalog = translated(&[("a", WAITS, "waits")]);
     let mut reworded = update(&catalog, &[("a", WAITS_REWORDED)]);
     assert_eq!(update(&reworded, &[("a", WAITS)]).to_string(), catalog.to_string());
     reworded.entries[0].translation = "far fewer wait".to_owned();
-    assert_eq!(states(&update(&reworded, &[("a", WAITS)])), ["?far fewer wait"]);
+    assert_eq!(states(&update(&reworded, &[("a", WAITS)])), ["waits", "~?far fewer wait"]);
 
     let mut doubted = catalog;
     doubted.entries[0].flags.set_fuzzy();
@@ -92,11 +92,12 @@ fn entries_that_lost_their_contexts_keep_their_own_states() {
 }
 
 #[test]
-fn a_course_s_name_becomes_one_entry() {
-    let names = [("a:course", "Ders", ""), ("b:course", "Ders", "Course"), ("c:course", "Ders", "Class")];
-    let merged = update(&translated(&names), &[("course", "Ders")]);
-    assert_eq!(states(&merged), ["Course"]);
-    assert_eq!(merged.entries[0].translator_comments, ["another translation: Class"]);
+fn a_removed_paragraph_returns_after_a_similar_one_was_translated_in_its_place() {
+    let mut replaced = update(&translated(&[("a", WAITS, "waits")]), &[("a", WAITS_REWORDED)]);
+    replaced.entries[0].translation = "far fewer wait".to_owned();
+    replaced.entries[0].flags.clear_fuzzy();
+    let later = update(&replaced, &[("a", WAITS_REWORDED)]);
+    assert_eq!(states(&update(&later, &[("a", WAITS), ("a", WAITS_REWORDED)])), ["waits", "far fewer wait"]);
 }
 
 #[test]
@@ -115,7 +116,7 @@ fn ten_thousand_reworded_entries_each_find_their_own_translation() {
     let entries = (0..10_000).map(|n| Entry { translation: n.to_string(), ..fresh("a", &source(n, "anlatır")) });
     let catalog = Catalog { header: None, entries: entries.collect() };
     let merged = catalog.merge((0..10_000).map(|n| fresh("a", &source(n, "açıklar")).into()).collect());
-    assert!(states(&merged).into_iter().eq((0..10_000).map(|n| format!("?{n}"))));
+    assert!(states(&merged).into_iter().take(10_000).eq((0..10_000).map(|n| format!("?{n}"))));
 }
 
 fn keys() -> impl Strategy<Value = BTreeSet<(String, String)>> {

@@ -52,15 +52,40 @@ fn fuzzy_in_any_spelling_is_not_published() {
 }
 
 #[test]
-fn a_renamed_lesson_keeps_its_approvals() {
-    let project = translated();
-    for file in ["templates/size.md.hbs", "experiments/size.toml"] {
-        std::fs::rename(project.root.join(file), project.root.join(file.replace("size", "room"))).unwrap();
+fn a_renamed_lesson_keeps_its_approvals_before_and_after_translate() {
+    for choice in [&["--all-lessons"][..], &["--lesson", "size"]] {
+        let project = translated();
+        project.deney(&[&["translate", "de"], choice].concat()).succeeds();
+        for file in ["templates/size.md.hbs", "experiments/size.toml"] {
+            std::fs::rename(project.root.join(file), project.root.join(file.replace("size", "room"))).unwrap();
+        }
+        for _ in 0..2 {
+            project.deney(&["build"]).succeeds();
+            assert_contains(&project.read("output/de/room.md"), &["# Platz", "Fehler"]);
+            project.deney(&["check", "--strict"]).succeeds();
+            project.deney(&["translate"]).succeeds();
+        }
+        assert!(!project.read(CATALOG).contains("#~"));
     }
+}
+
+#[test]
+fn a_rewording_that_an_earlier_release_recorded_can_be_undone() {
+    let project = Project::with("", "Bir not.\n");
+    let reworded = "#. last approved as HASH\n#, fuzzy\n#| msgctxt \"size\"\n#| msgid \"Bir not.\"\n\
+                    msgctxt \"size\"\nmsgid \"Bir not daha.\"\nmsgstr \"Eine Notiz.\"\n";
+    project.write(CATALOG, reworded.replace("HASH", &blake3::hash(b"size\0Bir not.\0Eine Notiz.").to_hex()[..12]));
     project.deney(&["translate"]).succeeds();
     project.deney(&["build"]).succeeds();
-    project.deney(&["check", "--strict"]).succeeds();
-    assert!(!project.read(CATALOG).contains("#~"));
+    assert_contains(&project.read("output/de/size.md"), &["Eine Notiz."]);
+}
+
+#[test]
+fn an_entry_that_lacks_the_end_of_a_collapsed_link_keeps_its_translation() {
+    let project = Project::with("", "Bak: [söz][]\n\n[söz]: https://example.com\n");
+    project.write(CATALOG, "msgctxt \"size\"\nmsgid \"Bak: [söz]\"\nmsgstr \"Siehe [Wort][söz]\"\n");
+    project.deney(&["build"]).succeeds();
+    assert_contains(&project.read("output/de/size.md"), &["Siehe [Wort][söz]\n"]);
 }
 
 #[test]
