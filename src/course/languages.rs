@@ -95,6 +95,23 @@ impl Languages {
         mut loaded: Loaded,
         diagnostics: &mut Diagnostics,
     ) -> Self {
+        let languages = Self::chain(root, files, texts, &mut loaded, diagnostics);
+        // Only now can an entry be compared with its text in a fallback. Others may in turn fall back on that entry.
+        for (tag, language) in &languages.readable {
+            if let Some(marked) = language.with_outdated_entries_marked() {
+                loaded.insert(tag.clone(), Some(Arc::new(marked)));
+            }
+        }
+        Self::chain(root, files, texts, &mut loaded, diagnostics)
+    }
+
+    fn chain(
+        root: &Folder,
+        files: &CatalogFiles,
+        texts: &SourceTexts<'_>,
+        loaded: &mut Loaded,
+        diagnostics: &mut Diagnostics,
+    ) -> Self {
         let mut languages = Self::default();
         while let Some((tag, own)) = loaded.iter().find(|(tag, _)| !languages.has_catalog(tag)) {
             let (tag, own) = (tag.clone(), own.clone());

@@ -59,7 +59,7 @@ pub struct Originals {
 impl Originals {
     pub fn build(
         environment: &Environment,
-        phrases: Vec<Phrase>,
+        mut phrases: Vec<Phrase>,
         runner: &mut dyn PointRunner,
         diagnostics: &mut Diagnostics,
     ) -> Result<Self, Diagnostics> {
@@ -74,6 +74,7 @@ impl Originals {
         diagnostics.extend(faults.map(|fault| {
             fault.note("its entries get no comments with present values").with_severity(Severity::Warning)
         }));
+        phrases.extend(unit_phrases(&sources));
         Ok(Self { environment: environment.clone(), sources, measured, phrases })
     }
 
@@ -249,4 +250,15 @@ impl Originals {
         rows.push(row(OWN_PHRASES, Progress::of_phrases(language, &self.phrases)));
         (comments, rows)
     }
+}
+
+/// The symbols of the units that some experiment declares.
+fn unit_phrases(sources: &Sources) -> impl Iterator<Item = Phrase> {
+    let mut symbols: BTreeSet<&str> = BTreeSet::new();
+    for experiment in sources.experiments.values().map(|checked| &checked.experiment) {
+        let of_columns = experiment.columns.values().map(|column| column.format);
+        let formats = of_columns.chain(experiment.values.values().map(|value| value.format));
+        symbols.extend(formats.filter_map(|format| format?.unit).flat_map(|unit| unit.symbols()));
+    }
+    Phrase::OF_UNITS.iter().copied().filter(move |phrase| symbols.contains(phrase.english))
 }

@@ -23,4 +23,4 @@ pub use phrase::Phrase;
 pub use plain::{plain_csv, plain_report};
 pub use render::Rendered;
 pub use units::Unit;
-pub use words::{COURSE_CONTEXT, CatalogEntry, Edition, Translator, setting_texts};
+pub use words::{COURSE_CONTEXT, CatalogEntry, Edition, HiddenUnit, Translator, setting_texts};

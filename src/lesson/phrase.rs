@@ -1,5 +1,8 @@
 //! Words that the tool itself puts in a lesson or on a page.
 
+mod cache_steps;
+mod units;
+
 use crate::locale::Locale;
 
 /// A text of the tool's own. It is plain text. Every catalog offers it, but none has to have it.
@@ -41,11 +44,14 @@ impl Phrase {
     };
     /// Those that a lesson's Markdown may have.
     pub const ALL: [Self; 3] = [Self::CONTENTS, Self::UNTRANSLATED, Self::FALSE_CLAIM];
-    pub const STEPS: &[Self] = STEPS;
+    /// The words that built-in models put in their rows.
+    pub const OF_MODELS: &[Self] = cache_steps::PHRASES;
+    /// The symbols of units.
+    pub const OF_UNITS: &[Self] = units::PHRASES;
 
     /// The phrase for a word that a built-in model puts in its rows, such as `hit`.
     pub fn of_word(word: &str) -> Option<Self> {
-        Self::STEPS.iter().copied().find(|phrase| phrase.english == word)
+        Self::OF_MODELS.iter().copied().find(|phrase| phrase.english == word)
     }
 
     /// Its text in one of the languages that are built in.
@@ -63,84 +69,3 @@ impl Phrase {
         self.shipped(locale).unwrap_or(self.english)
     }
 }
-
-/// The words in a table of a cache's steps.
-const STEPS: &[Phrase] = &[
-    Phrase {
-        context: "deney:step.read",
-        english: "read",
-        turkish: "okuma",
-        german: "Lesen",
-        purpose: "In a table of a cache's steps: a read.",
-    },
-    Phrase {
-        context: "deney:step.write",
-        english: "write",
-        turkish: "yazma",
-        german: "Schreiben",
-        purpose: "In a table of a cache's steps: a write.",
-    },
-    Phrase {
-        context: "deney:step.delete",
-        english: "delete",
-        turkish: "silme",
-        german: "Löschen",
-        purpose: "In a table of a cache's steps: a delete.",
-    },
-    Phrase {
-        context: "deney:step.hit",
-        english: "hit",
-        turkish: "isabet",
-        german: "Treffer",
-        purpose: "In a table of a cache's steps: the key was in the cache.",
-    },
-    Phrase {
-        context: "deney:step.miss",
-        english: "miss",
-        turkish: "ıska",
-        german: "Fehlschlag",
-        purpose: "In a table of a cache's steps: the key was not in the cache.",
-    },
-    Phrase {
-        context: "deney:step.expired",
-        english: "expired",
-        turkish: "süresi dolmuş",
-        german: "abgelaufen",
-        purpose: "In a table of a cache's steps: a miss on an entry whose time was up.",
-    },
-    Phrase {
-        context: "deney:step.stale",
-        english: "stale",
-        turkish: "bayat",
-        german: "veraltet",
-        purpose: "In a table of a cache's steps: a hit on an old value.",
-    },
-    Phrase {
-        context: "deney:step.refreshed",
-        english: "refreshed",
-        turkish: "tazelendi",
-        german: "aufgefrischt",
-        purpose: "In a table of a cache's steps: a hit that loads the value again.",
-    },
-    Phrase {
-        context: "deney:step.stored",
-        english: "stored",
-        turkish: "saklandı",
-        german: "gespeichert",
-        purpose: "In a table of a cache's steps: a write went into the cache.",
-    },
-    Phrase {
-        context: "deney:step.dropped",
-        english: "dropped",
-        turkish: "çıkarıldı",
-        german: "entfernt",
-        purpose: "In a table of a cache's steps: a write or a delete removed the entry.",
-    },
-    Phrase {
-        context: "deney:step.skipped",
-        english: "skipped",
-        turkish: "atlandı",
-        german: "übergangen",
-        purpose: "In a table of a cache's steps: a write or a delete left the cache as it was.",
-    },
-];

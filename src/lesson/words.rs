@@ -2,7 +2,7 @@
 
 use super::markdown;
 use super::phrase::Phrase;
-use crate::diagnostic::{Diagnostics, Span};
+use crate::diagnostic::{Diagnostics, Problem, Span};
 use crate::experiment::{Experiment, Label};
 use crate::expr::{Grid, Number, Value};
 use crate::locale::{Format, Locale};
@@ -40,6 +40,29 @@ pub struct CatalogEntry<'a> {
     pub span: Option<Span>,
     /// Another language, whose translation stands in for a missing one. It is marked, and follows that language's grammar.
     pub fallback: Option<&'a Locale>,
+    pub hidden_units: Vec<HiddenUnit>,
+}
+
+/// A number that a translation prints with `bare`, and the unit that its translator wrote the words for.
+#[derive(Debug, Clone, PartialEq)]
+pub struct HiddenUnit {
+    pub name: String,
+    /// As [`Format::symbol`] gives it.
+    pub symbol: Option<&'static str>,
+}
+
+impl HiddenUnit {
+    /// Refuses a number whose unit is now another.
+    pub(super) fn check(&self, today: Option<&str>) -> Result<(), Problem> {
+        if self.symbol == today {
+            return Ok(());
+        }
+        let [then, now] =
+            [self.symbol, today].map(|symbol| symbol.map_or("no unit".to_owned(), |symbol| format!("`{symbol}`")));
+        let name = &self.name;
+        Err(Problem::new(format!("this was translated when `{name}` had {then}, and it now has {now}"))
+            .hint(format!("run `deney translate`, which makes the entry fuzzy, and correct its word for the unit\nor write {{{{{name}}}}}, which prints the unit itself")))
+    }
 }
 
 /// A language to write lessons in.

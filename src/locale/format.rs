@@ -38,7 +38,7 @@ pub enum Unit {
 }
 
 impl Unit {
-    const ALL: [Self; 4] = [Self::Bytes, Self::BinaryBytes, Self::Seconds, Self::Milliseconds];
+    pub const ALL: [Self; 4] = [Self::Bytes, Self::BinaryBytes, Self::Seconds, Self::Milliseconds];
     /// As an experiment file has them.
     pub const NAMES: [&str; 4] = ["bytes", "binary-bytes", "s", "ms"];
 
@@ -51,7 +51,7 @@ impl Unit {
     }
 
     /// From the smallest multiple to the largest.
-    fn symbols(self) -> &'static [&'static str] {
+    pub fn symbols(self) -> &'static [&'static str] {
         match self {
             Self::Bytes => &["B", "kB", "MB", "GB", "TB", "PB", "EB"],
             Self::BinaryBytes => &["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"],
@@ -88,6 +88,11 @@ impl Format {
     /// Whether rounding makes 100% of a share that isn't the whole.
     pub fn shows_all(self, number: Number) -> bool {
         self.percent && number.to_f64() != 1.0 && self.shown(number).whole() == Some(100)
+    }
+
+    /// The percent sign or the unit's international symbol that goes with `number`, even if it is shown bare.
+    pub fn symbol(self, number: Number) -> Option<&'static str> {
+        if self.percent { Some("%") } else { self.shown(number).symbol }
     }
 
     pub(super) fn shown(self, number: Number) -> Shown {

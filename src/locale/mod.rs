@@ -27,7 +27,10 @@ use crate::diagnostic::Problem;
 
 /// A language that CLDR has number formats for.
 #[derive(Debug, Clone)]
-pub struct Locale(Arc<Data>);
+pub struct Locale(Arc<Data>, UnitSymbols);
+
+/// International symbols, each with the one that a language writes in its place.
+type UnitSymbols = Arc<[(&'static str, String)]>;
 
 #[derive(Debug)]
 struct Data {
@@ -66,15 +69,23 @@ impl Locale {
         if !icu.extensions.unicode.is_empty() {
             numbers.extensions.unicode = icu.extensions.unicode.clone();
         }
-        Ok(Self(Arc::new(Data {
-            tag: icu.to_string(),
-            icu,
-            numbers,
-            plurals,
-            formatters: Default::default(),
-            spelling: OnceLock::new(),
-            number_parts: OnceLock::new(),
-        })))
+        Ok(Self(
+            Arc::new(Data {
+                tag: icu.to_string(),
+                icu,
+                numbers,
+                plurals,
+                formatters: Default::default(),
+                spelling: OnceLock::new(),
+                number_parts: OnceLock::new(),
+            }),
+            UnitSymbols::default(),
+        ))
+    }
+
+    /// The same language with symbols of its own, such as the French `Mo` for `MB`.
+    pub fn with_unit_symbols(&self, symbols: UnitSymbols) -> Self {
+        Self(Arc::clone(&self.0), symbols)
     }
 
     /// The canonical tag, such as `pt-BR`.

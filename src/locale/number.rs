@@ -35,7 +35,8 @@ impl Locale {
             self.0.formatters[usize::from(format.group)].get_or_init(|| Formatters::new(&self.0.numbers, format.group));
         let text = plain.format(&decimal).to_string();
         if let Some(symbol) = symbol.filter(|_| !format.bare) {
-            return format!("{text} {symbol}");
+            let own = self.1.iter().find(|(international, _)| *international == symbol);
+            return format!("{text} {}", own.map_or(symbol, |(_, own)| own));
         }
         if format.bare || !format.percent {
             return text;

@@ -36,7 +36,7 @@ pub fn translate(
         let _lock = project.lock()?;
         let environment = project.environment();
         let root = &environment.root;
-        let phrases = [&Phrase::ALL[..], Phrase::STEPS, site::PHRASES].concat();
+        let phrases = [&Phrase::ALL[..], Phrase::OF_MODELS, site::PHRASES].concat();
         let originals = Originals::build(&environment, phrases, &mut project.runner(), diagnostics)?;
         let mut all = CatalogFile::all(root, diagnostics)?;
         let mut waiting = chosen(root, &all, locales);

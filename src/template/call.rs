@@ -76,6 +76,14 @@ impl Call {
         self.is_helper(&["plural", "ordinal", "count"])
     }
 
+    /// Whether it prints a number without its percent sign or unit.
+    pub fn hides_unit(&self) -> bool {
+        match self.arguments.first() {
+            Some(Argument::Call(inner)) if self.is_helper(&["words", "count"]) => inner.hides_unit(),
+            _ => self.is_helper(&["bare"]),
+        }
+    }
+
     /// What it prints, in one spelling: `x` for `x`, `words x`, `bare x` and `count x`. None if that is only a word.
     pub fn printed(&self) -> Option<String> {
         match self.arguments.first() {

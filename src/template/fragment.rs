@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use super::blocks::{self, Layout, Place};
+use super::call::Call;
 use super::node::{Node, Prose};
 use super::spacing::{self, Lines};
-use super::tag::Tag;
+use super::tag::{Kind, Tag};
 use super::{places, syntax, tag_ranges, tree, without_faults};
 use crate::diagnostic::{Diagnostics, Span};
 
@@ -26,6 +27,10 @@ impl Fragment {
 
     pub fn typed_tags(&self) -> impl Iterator<Item = &str> {
         self.tags.iter().map(|tag| &self.text[tag.range.clone()])
+    }
+
+    pub fn inline_calls(&self) -> impl Iterator<Item = &Call> {
+        self.tags.iter().filter_map(|tag| if let Kind::Inline(call) = &tag.kind { Some(call) } else { None })
     }
 
     /// `span` is where it stands in its file.

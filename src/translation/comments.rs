@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::Language;
 use super::po::Catalog;
+use super::{Language, hidden_units, via};
 use crate::diagnostic::{Diagnostics, Span};
 use crate::lesson::document::{Evidence, RowSetting};
-use crate::lesson::{COURSE_CONTEXT, Edition, Lesson, Partials, Phrase, Rendered, Translator, Unit};
+use crate::lesson::{COURSE_CONTEXT, Edition, HiddenUnit, Lesson, Partials, Phrase, Rendered, Translator, Unit};
 use crate::locale::Locale;
 use crate::maps::{HashMap, HashSet, IndexSet};
 use crate::results::Results;
@@ -65,10 +65,17 @@ impl Comments {
         }
     }
 
+    /// In place of the entries' old notes.
     pub fn write(self, catalog: &mut Catalog) {
-        for (at, lines) in self.0 {
+        for (at, mut lines) in self.0 {
             let entry = &mut catalog.entries[at];
-            entry.extracted_comments.splice(0..0, lines.iter().map(|line| line.replace(char::is_control, " ")));
+            if entry.is_fuzzy() {
+                let says_why =
+                    |line: &&String| via::is_note_on_earlier_text(line) || hidden_units::is_note_on_earlier_unit(line);
+                lines.extend(entry.extracted_comments.iter().filter(says_why).cloned());
+            }
+            hidden_units::compare_with(entry, &mut lines);
+            entry.extracted_comments = lines.iter().map(|line| line.replace(char::is_control, " ")).collect();
             match entry.source.contains("{{") {
                 true => entry.flags.add(PROTECT_TAGS),
                 false => entry.flags.remove(PROTECT_TAGS),
@@ -78,8 +85,8 @@ impl Comments {
 }
 
 /// The text as the language's parent and its `--via` have it.
-fn others<'a>(language: &'a Language, context: &str, source: &str) -> impl Iterator<Item = String> + use<'a> {
-    language.others(context, source).into_iter().map(|(tag, entry)| format!("{tag}: {}", entry.translation.trim()))
+fn others(language: &Language, context: &str, source: &str) -> impl Iterator<Item = String> {
+    language.others(context, source).map(|(tag, entry)| via::note(tag, entry))
 }
 
 fn explain(unit: &Unit<'_>, today: Option<&Today<'_>>) -> IndexSet<String> {
@@ -89,7 +96,7 @@ fn explain(unit: &Unit<'_>, today: Option<&Today<'_>>) -> IndexSet<String> {
     let (mut printed, mut claims) = (HashSet::default(), Vec::new());
     walk(&prose.nodes, &mut |node| match node {
         Node::Inline { span, call, .. } => {
-            lines.extend(today.tag(call, span));
+            lines.extend(today.explain_tag(call, span));
             printed.extend(call.printed());
         }
         Node::Block(block) if block.call.name() == "claim" => claims.push(&block.call),
@@ -130,10 +137,19 @@ impl<'a> Today<'a> {
     }
 
     /// In a loop, it is what the tag prints the first time round.
-    fn tag(&self, call: &Call, span: &Span) -> Option<String> {
-        let shown = self.rendered.shown.get(&(span.source().name().to_owned(), span.range().start))?;
+    fn explain_tag(&self, call: &Call, span: &Span) -> Vec<String> {
+        let Some(shown) = self.rendered.shown.get(&(span.source().name().to_owned(), span.range().start)) else {
+            return Vec::new();
+        };
         let label = shown.quantity.as_ref().and_then(|quantity| quantity.label.as_deref());
-        Some(format!("{{{{{call}}}}} = {}{}", shown.text, meaning(label, &shown.row)))
+        let mut lines = vec![format!("{{{{{call}}}}} = {}{}", shown.text, meaning(label, &shown.row))];
+        if let Some(name) = call.printed().filter(|_| shown.symbol.is_some() || call.hides_unit()) {
+            let unit = HiddenUnit { name, symbol: shown.symbol };
+            if hidden_units::noted(&lines, &unit.name).as_ref() != Some(&unit) {
+                lines.push(hidden_units::note(&unit));
+            }
+        }
+        lines
     }
 
     /// What it checks, and the numbers in that which aren't among the `printed` ones.

@@ -3,9 +3,9 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
-use super::Translations;
 use super::po::Entry;
 use super::validate::Check;
+use super::{Translations, hidden_units, via};
 use crate::diagnostic::Diagnostics;
 use crate::lesson::{CatalogEntry, Edition, Phrase, Translator, Unit};
 use crate::locale::Locale;
@@ -65,7 +65,18 @@ impl Language {
             };
             chain.push(Link { locale, translations, foreign });
         }
-        Self { locale: own.locale.clone(), own, chain }
+        let language = Self { locale: own.locale.clone(), own, chain };
+        let symbol =
+            |phrase: &Phrase| Some((phrase.english, language.label(phrase.context, phrase.english, &language.locale)?));
+        let locale = language.locale.with_unit_symbols(Phrase::OF_UNITS.iter().filter_map(symbol).collect());
+        Self { locale, ..language }
+    }
+
+    /// Its own catalog, with each entry made fuzzy whose text in a fallback has changed. None if there is no such entry.
+    pub fn with_outdated_entries_marked(&self) -> Option<Translations> {
+        let fallbacks: Vec<&Translations> =
+            self.chain[1..].iter().filter_map(|link| link.translations.as_deref()).collect();
+        via::with_outdated_entries_marked(&self.own, &fallbacks)
     }
 
     pub fn edition(&self) -> Edition<'_> {
@@ -121,14 +132,19 @@ impl Language {
         self.same_language().find_map(|translations| translations.approved(context, english))
     }
 
-    /// What the languages that it falls back on have for a text, each after its tag: the nearest of this language,
-    /// and the nearest of another.
-    pub(super) fn others(&self, context: &str, text: &str) -> Vec<(&str, &Entry)> {
-        [false, true].into_iter().filter_map(|is_foreign| self.nearest(is_foreign, context, text)).collect()
+    /// What its translator is shown of a text in the languages that it falls back on, each after its tag: the nearest
+    /// of this language, and the nearest of another.
+    pub(super) fn others(&self, context: &str, text: &str) -> impl Iterator<Item = (&str, &Entry)> {
+        [false, true].into_iter().filter_map(move |is_foreign| {
+            let mut links = self.chain[1..].iter().filter(|link| link.foreign.is_some() == is_foreign);
+            links.find_map(|link| {
+                Some((link.locale.tag(), via::shown_entry(link.translations.as_ref()?, context, text)?))
+            })
+        })
     }
 
-    fn nearest(&self, is_foreign: bool, context: &str, text: &str) -> Option<(&str, &Entry)> {
-        let mut links = self.chain[1..].iter().filter(|link| link.foreign.is_some() == is_foreign);
+    fn nearest_foreign(&self, context: &str, text: &str) -> Option<(&str, &Entry)> {
+        let mut links = self.chain[1..].iter().filter(|link| link.foreign.is_some());
         links.find_map(|link| Some((link.locale.tag(), link.translations.as_ref()?.approved(context, text)?)))
     }
 }
@@ -152,7 +168,7 @@ impl Translator for Language {
                 // Another language's faults are its own, and leave this one with the source.
                 let diagnostics = if link.foreign.is_none() { diagnostics } else { &mut Diagnostics::default() };
                 let check = Check::new(entry, source, &link.locale)?;
-                if let Some((via, shown)) = self.nearest(true, context, &prose.id) {
+                if let Some((via, shown)) = self.nearest_foreign(context, &prose.id) {
                     check.against_via(&entry.translation, via, &shown.translation, diagnostics);
                 }
                 check.prose(prose, &entry.translation, diagnostics)
@@ -185,8 +201,10 @@ impl Translator for Language {
     fn entry(&self, context: &str, text: &str, written_in: &Locale) -> CatalogEntry<'_> {
         let span = self.own.entry(context, text).and_then(|entry| entry.span.clone());
         match find(&self.chain, context, text, written_in) {
-            Found::Catalog(link, _) => CatalogEntry { span, fallback: link.foreign.as_ref() },
-            Found::Source | Found::Nowhere => CatalogEntry { span, fallback: None },
+            Found::Catalog(link, entry) => {
+                CatalogEntry { span, fallback: link.foreign.as_ref(), hidden_units: hidden_units::of(entry) }
+            }
+            Found::Source | Found::Nowhere => CatalogEntry { span, ..CatalogEntry::default() },
         }
     }
 }

@@ -7,6 +7,7 @@ mod suggestions;
 mod tests;
 
 use self::matching::Match;
+use super::hidden_units;
 use super::po::{Catalog, Entry};
 use crate::maps::HashMap;
 
@@ -60,7 +61,9 @@ impl Catalog {
         for entry in &mut old {
             (entry.obsolete, entry.span) = (true, None);
             entry.references.clear();
-            entry.extracted_comments.clear();
+            if !hidden_units::may_hide_unit(entry) {
+                entry.extracted_comments.clear();
+            }
         }
         // In place, since a large catalog's entries take more memory than its text.
         old.splice(0..0, wanted.into_iter().map(|fresh| fresh.entry));
@@ -126,7 +129,7 @@ fn offered(donor: &Entry, stays: bool) -> Entry {
     entry
 }
 
-/// Gives `entry`, a fresh one, the translator's part of `old`.
+/// Gives `entry`, a fresh one, the translator's part of `old`, and the notes that the translator saw.
 fn renew(entry: &mut Entry, old: Entry) {
     let fresh = std::mem::take(entry);
     *entry = Entry {
@@ -134,7 +137,6 @@ fn renew(entry: &mut Entry, old: Entry) {
         source: fresh.source,
         translation: if old.translation.is_empty() { fresh.translation } else { old.translation },
         references: fresh.references,
-        extracted_comments: Vec::new(),
         obsolete: false,
         ..old
     };

@@ -3,6 +3,7 @@
 mod choices;
 mod comments;
 mod extract;
+mod hidden_units;
 mod language;
 mod merge;
 mod migration;
@@ -15,6 +16,7 @@ mod source_texts;
 mod tags;
 mod translations;
 mod validate;
+mod via;
 
 pub use choices::Choices;
 pub use comments::{Comments, Today};

@@ -4,6 +4,7 @@ mod catalogs;
 mod fallbacks;
 mod grammar;
 mod slips;
+mod units;
 
 use std::process::Command;
 

@@ -33,7 +33,8 @@ pub fn markdown(document: &mut Document, slots: &[Slot], diagnostics: &mut Diagn
         let before = &body[body.ceil_char_boundary(start.saturating_sub(NEARBY))..start];
         let around = Around { before, after: &body[end..], opens_line: slot.opens_line };
         let content = &slot.content;
-        let mut text = suffix::adjust(body, &slots[index..], &mut replacements, diagnostics);
+        let is_code = matches!(value_place(place), ValuePlace::Code | ValuePlace::Math);
+        let mut text = suffix::adjust(body, &slots[index..], is_code, &mut replacements, diagnostics);
 
         let follows_argument = braced_end == Some(start);
         if content.is_triple && place.syntax == Syntax::Prose && (follows_argument || tex::ends_with_command(before)) {
@@ -69,7 +70,7 @@ pub fn markdown(document: &mut Document, slots: &[Slot], diagnostics: &mut Diagn
 pub fn plain(document: &mut Document, slots: &[Slot], diagnostics: &mut Diagnostics) {
     let mut replacements = Vec::new();
     for (index, slot) in slots.iter().enumerate() {
-        let text = suffix::adjust(&document.body, &slots[index..], &mut replacements, diagnostics);
+        let text = suffix::adjust(&document.body, &slots[index..], false, &mut replacements, diagnostics);
         replacements.push(Replacement { range: slot.range.clone(), text });
     }
     document.edit(replacements);

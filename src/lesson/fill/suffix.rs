@@ -6,11 +6,23 @@ use crate::lesson::document::Replacement;
 use crate::locale::Printed;
 
 /// Adds the change to the text after the first of `slots`, and gives that slot's own text, which may change too.
-pub fn adjust(body: &str, slots: &[Slot], replacements: &mut Vec<Replacement>, found: &mut Diagnostics) -> String {
+/// `is_code` tells whether it stands in code or math.
+pub fn adjust(
+    body: &str,
+    slots: &[Slot],
+    is_code: bool,
+    replacements: &mut Vec<Replacement>,
+    found: &mut Diagnostics,
+) -> String {
     let Slot { range, content, .. } = &slots[0];
     let Some((locale, tag)) = &content.grammar else { return content.text.clone() };
     let end = slots.get(1).map_or(body.len(), |next| next.range.start);
-    let after = past_closing_marks(&body[range.end..end]);
+    let mut after = past_closing_marks(&body[range.end..end]);
+    let start = end - after.len();
+    if is_code && start == range.end {
+        // The next word is code too, and no part of a sentence.
+        after = after.split(char::is_whitespace).next().unwrap_or_default();
+    }
     let printed = match content.kind {
         Kind::Digits(number, format) => Printed::Digits(number, format),
         Kind::Words => Printed::Words(&content.text),
@@ -20,7 +32,6 @@ pub fn adjust(body: &str, slots: &[Slot], replacements: &mut Vec<Replacement>, f
     if let Some((severity, problem)) = adjustment.fault {
         found.push(problem.at(&with_suffix(tag, &after[..adjustment.length])).with_severity(severity));
     }
-    let start = end - after.len();
     replacements.push(Replacement { range: start..start + adjustment.length, text: adjustment.text });
     adjustment.value.unwrap_or_else(|| content.text.clone())
 }

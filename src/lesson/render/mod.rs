@@ -58,6 +58,7 @@ impl Lesson {
             context: &self.name,
             paragraph: Fingerprint::default(),
             locale: edition.locale,
+            hidden_units: &[],
             place: Place::Paragraph,
             is_taken: true,
             in_code: false,

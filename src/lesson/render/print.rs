@@ -6,6 +6,7 @@ use super::usage;
 use crate::diagnostic::Problem;
 use crate::expr::{Number, Value};
 use crate::lesson::fill::Kind;
+use crate::lesson::words::Words;
 use crate::locale::{Format, Locale};
 use crate::template::{Argument, Call};
 
@@ -38,6 +39,14 @@ impl Piece {
             Self::Value { text, .. } | Self::Word(text) | Self::Text(text) => text,
         }
     }
+}
+
+/// The percent sign or unit of the number among these, whether or not it is printed.
+pub fn symbol_of(pieces: &[Piece], words: Words<'_>) -> Option<&'static str> {
+    pieces.iter().find_map(|piece| {
+        let Piece::Value { operand, .. } = piece else { return None };
+        words.format(operand.origin.as_ref()).symbol(operand.value.number().ok()?)
+    })
 }
 
 /// The warning for a number that rounding makes "none" or "all" of.

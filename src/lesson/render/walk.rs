@@ -84,10 +84,11 @@ impl Walker<'_> {
             (None, _) => (Wording::Fallback, source),
         };
         let place = if position.place == Place::Paragraph { prose.place } else { position.place };
-        let position = Position { place, locale, paragraph: Fingerprint::of(prose.id.as_bytes()), ..position };
+        let paragraph = Fingerprint::of(prose.id.as_bytes());
+        let position = Position { place, locale, paragraph, hidden_units: &entry.hidden_units, ..position };
         let start = if position.is_taken { self.writer.page.start() } else { 0 };
         self.nodes(translation.as_deref().unwrap_or(&prose.nodes), position);
-        self.writer.close_prose(start, prose, wording, entry.span, position);
+        self.writer.close_prose(start, prose, wording, entry.span.clone(), position);
     }
 
     fn block(&mut self, block: &Block, position: Position<'_>) -> Result<(), Problem> {

@@ -7,7 +7,7 @@ use super::evaluate::Evaluator;
 use super::exhibits::{Exhibit, Exhibitor};
 use super::origins::{Fingerprint, Ids, Origins};
 use super::page::Page;
-use super::print::{Piece, Printer};
+use super::print::{Piece, Printer, symbol_of};
 use super::scope::Scope;
 use super::usage;
 use crate::diagnostic::{Diagnostics, Problem, Severity, Span};
@@ -18,7 +18,7 @@ use crate::lesson::fill::{Content, Kind};
 use crate::lesson::markdown;
 use crate::lesson::parsed::Lesson;
 use crate::lesson::phrase::Phrase;
-use crate::lesson::words::Words;
+use crate::lesson::words::{HiddenUnit, Words};
 use crate::locale::Locale;
 use crate::maps::{HashMap, HashSet};
 use crate::template::{Block, Call, Place, Prose};
@@ -31,6 +31,8 @@ const MAX_BYTES: usize = 64 << 20;
 #[derive(Debug, Default)]
 pub struct ShownTag {
     pub text: String,
+    /// Its percent sign or unit, even if that is not printed.
+    pub symbol: Option<&'static str>,
     pub quantity: Option<Arc<Quantity>>,
     pub row: Arc<[RowSetting]>,
 }
@@ -60,6 +62,8 @@ pub struct Position<'a> {
     pub paragraph: Fingerprint,
     /// The language of the words around: another than the document's, in an untranslated block.
     pub locale: &'a Locale,
+    /// Of the translation that they are in.
+    pub hidden_units: &'a [HiddenUnit],
     pub place: Place,
     pub is_taken: bool,
     pub in_code: bool,
@@ -157,6 +161,12 @@ impl<'a> Writer<'a> {
         if !position.is_taken {
             return Ok(());
         }
+        if let Some(unit) = position.hidden_units.iter().find(|unit| call.printed().as_ref() == Some(&unit.name))
+            && call.hides_unit()
+            && let Err(problem) = unit.check(symbol_of(&pieces, self.words))
+        {
+            self.diagnostics.push(problem.at(span).with_severity(Severity::Failure));
+        }
         let content = |text: String, kind: Kind| Content {
             text,
             kind,
@@ -195,6 +205,7 @@ impl<'a> Writer<'a> {
         let Some(all) = &mut self.shown else { return };
         let Entry::Vacant(first) = all.entry((span.source().name().to_owned(), span.range().start)) else { return };
         let shown = first.insert(ShownTag { text: pieces.iter().map(Piece::text).collect(), ..ShownTag::default() });
+        shown.symbol = symbol_of(pieces, self.words);
         for piece in pieces {
             if let Piece::Value { operand, .. } = piece {
                 shown.quantity = operand.origin.as_ref().map(|origin| self.origins.quantity(origin));

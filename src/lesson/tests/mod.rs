@@ -172,6 +172,6 @@ impl Translator for Catalog {
     }
 
     fn entry(&self, _: &str, _: &str, _: &Locale) -> CatalogEntry<'_> {
-        CatalogEntry { span: None, fallback: self.fallback.as_ref() }
+        CatalogEntry { span: None, fallback: self.fallback.as_ref(), ..CatalogEntry::default() }
     }
 }

@@ -45,8 +45,12 @@ const MORPHEMES: &[Morpheme] = &[
     morpheme("(y)sA", PREDICATE, Closed),
 ];
 
-const HARMONY: Harmony =
-    Harmony { morphemes: MORPHEMES, spellings: &[('A', "aəe"), ('I', "ıiuü"), ('K', "qkğy")], letter };
+const HARMONY: Harmony = Harmony {
+    morphemes: MORPHEMES,
+    clitics: &["dA"],
+    spellings: &[('A', "aəe"), ('I', "ıiuü"), ('K', "qkğy")],
+    letter,
+};
 
 fn letter(sound: char, word: &str, before_vowel: bool) -> char {
     match (sound, harmony::has_back_vowel(word)) {
@@ -68,7 +72,16 @@ impl Grammar for Azerbaijani {
         if after.strip_prefix('\\').is_some_and(|rest| rest.starts_with(HYPHENS)) {
             return Some(Adjustment::new("\\", ""));
         }
-        let rest = after.strip_prefix(HYPHENS)?;
+        let word = match value {
+            Ending::Digits(digits) => Some(NAMES.last_word(digits)),
+            Ending::Percent(_) => Some("faiz"),
+            Ending::Unit(Unit::Bytes | Unit::BinaryBytes) => Some("bayt"),
+            Ending::Unit(Unit::Seconds | Unit::Milliseconds) => Some("saniyə"),
+            Ending::Words(_) | Ending::Text(_) => None,
+        };
+        let Some(rest) = after.strip_prefix(HYPHENS) else {
+            return Adjustment::new("", "").with_clitics(&HARMONY, word?, after);
+        };
         let (hyphen, suffix) = (&after[..after.len() - rest.len()], harmony::leading_word(rest));
         if suffix.is_empty() {
             return None;
@@ -76,14 +89,8 @@ impl Grammar for Azerbaijani {
         let typed = &after[..hyphen.len() + suffix.len()];
         // A hyphen also joins words, so nothing here is an error.
         let warning = |problem| Some(Adjustment::refused(typed, Severity::Warning, problem));
-        let word = match value {
-            Ending::Digits(digits) => NAMES.last_word(digits),
-            Ending::Percent(_) => "faiz",
-            Ending::Unit(Unit::Bytes | Unit::BinaryBytes) => "bayt",
-            Ending::Unit(Unit::Seconds | Unit::Milliseconds) => "saniyə",
-            Ending::Words(_) | Ending::Text(_) => {
-                return HARMONY.respell("", suffix).and_then(|_| warning(harmony::suffix_after_text('-')));
-            }
+        let Some(word) = word else {
+            return HARMONY.respell("", suffix).and_then(|_| warning(harmony::suffix_after_text('-')));
         };
         let Some(respelled) = HARMONY.respell(word, suffix) else {
             return warning(
@@ -98,6 +105,6 @@ impl Grammar for Azerbaijani {
                 .hint("write `-ni` for the accusative or `-si` for the possessive, which is what it is taken for");
             adjustment.fault = Some((Severity::Warning, problem));
         }
-        Some(adjustment)
+        adjustment.with_clitics(&HARMONY, word, after)
     }
 }

@@ -54,6 +54,8 @@ pub(super) const fn morpheme(shape: &'static str, follows: &'static [Stem], give
 /// One language's suffixes.
 pub(super) struct Harmony {
     pub morphemes: &'static [Morpheme],
+    /// The words that are written apart and still take their vowels from the word before, in a morpheme's notation.
+    pub clitics: &'static [&'static str],
     /// The letters that may be typed for a sound, where that is more than the sound itself.
     pub spellings: &'static [(char, &'static str)],
     /// The letter for a sound that comes after `word`, and maybe before a vowel.
@@ -79,6 +81,42 @@ impl Harmony {
         let suffix = &spelled[word.len()..];
         let in_capitals = !typed.chars().any(char::is_lowercase);
         Some(if in_capitals { suffix.replace('i', "İ").to_uppercase() } else { suffix.to_owned() })
+    }
+
+    /// Respells the clitics that `text` starts with, such as the Turkish ` de` or ` mi`, for `word`, which is spoken
+    /// before them. Gives how many bytes of `text` they take, and what replaces those.
+    pub fn respell_clitics(&self, word: &str, text: &str) -> (usize, String) {
+        let (mut length, mut respelled, mut spoken) = (0, String::new(), word.to_owned());
+        while let Some(gap) = word_gap(&text[length..]) {
+            let rest = &text[length + gap.len()..];
+            if rest.strip_prefix('\\').and_then(|rest| self.clitic(rest)).is_some() {
+                return (length + gap.len() + 1, respelled + gap);
+            }
+            let Some((typed, shape)) = self.clitic(rest) else { break };
+            let start = spoken.len();
+            for sound in shape.chars() {
+                spoken.push((self.letter)(sound, &spoken, false));
+            }
+            length += gap.len() + typed.len();
+            respelled = respelled + gap + &spoken[start..];
+        }
+        (length, respelled)
+    }
+
+    /// The clitic that `text` starts with, as it is typed and as its shape.
+    fn clitic<'t>(&self, text: &'t str) -> Option<(&'t str, &'static str)> {
+        let typed = leading_word(text);
+        let (letters, rest) = (Vec::from_iter(typed.nfc()), &text[typed.len()..]);
+        let is_part_of_word = rest.starts_with(|next: char| next.is_numeric() || "-'’".contains(next));
+        // Outside a question, "müdür" is a manager.
+        if is_part_of_word || (typed.nfc().eq("müdür".chars()) && !rest.starts_with('?')) {
+            return None;
+        }
+        let fits = |shape: &&str| {
+            shape.chars().count() == letters.len()
+                && shape.chars().zip(&letters).all(|(sound, letter)| self.fits(sound, *letter))
+        };
+        Some((typed, self.clitics.iter().copied().find(fits)?))
     }
 
     /// The morphemes that make up `letters`, the last one first. `before` is the letter typed before them.
@@ -127,6 +165,13 @@ fn letters(typed: &str) -> Vec<char> {
 pub(super) fn leading_word(text: &str) -> &str {
     let rest = text.trim_start_matches(|c| char::is_alphabetic(c) || is_combining_mark(c));
     &text[..text.len() - rest.len()]
+}
+
+/// The space that `text` starts with, if the same sentence goes on after it. Emphasis and quotes may end or start there.
+fn word_gap(text: &str) -> Option<&str> {
+    let rest = text.trim_start_matches(|c: char| c.is_whitespace() || "*_>\"”»".contains(c));
+    let gap = &text[..text.len() - rest.len()];
+    (gap.contains(char::is_whitespace) && gap.matches('\n').count() <= 1).then_some(gap)
 }
 
 /// A lone ı, i, u or ü is both the accusative and the possessive, which differ after a vowel.

@@ -11,6 +11,7 @@ mod korean;
 mod tests;
 mod turkish;
 
+use self::harmony::Harmony;
 use super::{Format, Locale, Unit};
 use crate::diagnostic::{Problem, Severity};
 use crate::expr::Number;
@@ -105,6 +106,15 @@ impl Adjustment {
         Self { length: replaced.len(), text: text.into(), value: None, fault: None }
     }
 
+    /// Also respells the clitics that come next in `after`, the text whose start this changes. `word` is the value's
+    /// last spoken word. None if nothing at all is to be replaced.
+    fn with_clitics(mut self, harmony: &Harmony, word: &str, after: &str) -> Option<Self> {
+        let (length, clitics) = harmony.respell_clitics(&format!("{word}{}", self.text), &after[self.length..]);
+        self.length += length;
+        self.text += &clitics;
+        (self.length > 0).then_some(self)
+    }
+
     /// Leaves `typed` as it is, and says why.
     fn refused(typed: &str, severity: Severity, problem: Problem) -> Self {
         Self { fault: Some((severity, problem)), ..Self::new(typed, typed) }
@@ -145,10 +155,6 @@ impl Locale {
     /// What the language's grammar makes of `after`, the text that follows a printed value.
     pub fn adjust(&self, printed: Printed<'_>, after: &str) -> Option<Adjustment> {
         let grammar = self.grammar()?;
-        // Digits take time to work out, and no rule reaches across a space.
-        if after.chars().next().is_none_or(char::is_whitespace) {
-            return None;
-        }
         let ending = match printed {
             Printed::Digits(number, format) => ending(number, format),
             Printed::Words(words) => Ending::Words(words),

@@ -1,4 +1,4 @@
-//! Turkish numbers in words, and suffixes after a number, respelled for its last spoken word.
+//! Turkish numbers in words, and the suffixes and clitics after a number, respelled for its last spoken word.
 
 use super::harmony::Stem::*;
 use super::harmony::{
@@ -55,6 +55,7 @@ const MORPHEMES: &[Morpheme] = &[
 
 const HARMONY: Harmony = Harmony {
     morphemes: MORPHEMES,
+    clitics: &["dA", "mI", "mIdIr", "mIydI", "mIymIş"],
     spellings: &[('A', "ae"), ('e', "ae"), ('I', "ıiuü"), ('i', "ıiuü"), ('D', "dt"), ('C', "cç"), ('K', "kğ")],
     letter,
 };
@@ -80,32 +81,43 @@ impl Grammar for Turkish {
     }
 
     fn adjust(&self, value: &Ending<'_>, after: &str) -> Option<Adjustment> {
-        if after.strip_prefix('\\').is_some_and(|rest| rest.starts_with(APOSTROPHES)) {
-            return Some(Adjustment::new("\\", ""));
+        // A dot after digits makes an ordinal: `40.` is spoken "kırkıncı".
+        let dot = if matches!(value, Ending::Digits(_)) && after.starts_with('.') { "." } else { "" };
+        let rest = &after[dot.len()..];
+        if rest.strip_prefix('\\').is_some_and(|rest| rest.starts_with(APOSTROPHES)) {
+            return Some(Adjustment::new(&after[..=dot.len()], dot));
         }
-        let rest = after.strip_prefix(APOSTROPHES)?;
-        let (apostrophe, suffix) = (&after[..after.len() - rest.len()], harmony::leading_word(rest));
-        if suffix.is_empty() {
-            return None;
-        }
-        let typed = &after[..apostrophe.len() + suffix.len()];
-        let word = match value {
+        let suffix = rest.strip_prefix(APOSTROPHES).map_or("", harmony::leading_word);
+        let apostrophe = rest.chars().next().map_or(0, char::len_utf8);
+        let joint = &after[..dot.len() + if suffix.is_empty() { 0 } else { apostrophe }];
+        let typed = &after[..joint.len() + suffix.len()];
+        let mut word = match value {
             // The percent sign is written and spoken first.
             Ending::Digits(digits) | Ending::Percent(digits) => NAMES.last_word(digits),
             Ending::Unit(Unit::Bytes | Unit::BinaryBytes) => "bayt",
             Ending::Unit(Unit::Seconds | Unit::Milliseconds) => "saniye",
             Ending::Words(words) => last_of(words)?,
+            Ending::Text(_) if suffix.is_empty() => return None,
             Ending::Text(_) => {
                 return Some(Adjustment::refused(typed, Severity::Warning, harmony::suffix_after_text('\'')));
             }
-        };
-        Some(match (respell_after(word, suffix), value) {
-            (Err(problem), _) => Adjustment::refused(typed, Severity::Error, problem),
+        }
+        .to_owned();
+        if !dot.is_empty() {
+            word += &HARMONY.respell(&word, "inci")?;
+        }
+        if suffix.is_empty() {
+            let adjustment = Adjustment::new(dot, dot).with_clitics(&HARMONY, &word, after);
+            return adjustment.filter(|adjustment| adjustment.length > dot.len());
+        }
+        let adjustment = match (respell_after(&word, suffix), value) {
+            (Err(problem), _) => return Some(Adjustment::refused(typed, Severity::Error, problem)),
             (Ok(suffix), Ending::Words(words)) => {
                 Adjustment { value: softened(words, &suffix), ..Adjustment::new(typed, suffix) }
             }
-            (Ok(suffix), _) => Adjustment::new(typed, format!("{apostrophe}{suffix}")),
-        })
+            (Ok(suffix), _) => Adjustment::new(typed, format!("{joint}{suffix}")),
+        };
+        adjustment.with_clitics(&HARMONY, &word, after)
     }
 }
 

@@ -31,6 +31,7 @@ impl Flags {
         }
     }
 
+    #[cfg(test)]
     pub fn clear_fuzzy(&mut self) {
         self.remove(FUZZY);
     }

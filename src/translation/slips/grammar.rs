@@ -14,8 +14,9 @@ pub(super) fn source_suffixes(pair: &Pair<'_>) -> Vec<Slip> {
         let suffix = |after: &str| {
             let after = after.trim_start_matches(['*', '_', '`', '~', '$']);
             let change = pair.written_in.adjust(Printed::Digits(Number::Int(1), Format::default()), after)?;
-            Some(after[..change.length].to_owned())
-                .filter(|typed| change.fault.is_none() && typed.contains(char::is_alphabetic))
+            // A clitic, such as the Turkish ` de`, is also a word of other languages.
+            let joined = after[..change.length].split(char::is_whitespace).next()?;
+            (change.fault.is_none() && joined.contains(char::is_alphabetic)).then(|| joined.to_owned())
         };
         markdown.split(TAG).skip(1).filter_map(suffix).collect()
     };

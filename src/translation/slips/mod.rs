@@ -1,4 +1,4 @@
-//! Slips that leave a translation a sound template, and a wrong lesson. Each is a warning.
+//! Slips that leave a translation a valid template, and make a wrong lesson. Each is a warning.
 
 mod copies;
 mod grammar;
@@ -28,7 +28,7 @@ pub(super) struct Slip {
     pub problem: Problem,
     /// The text to point at. Empty for the whole translation.
     pub typed: String,
-    /// For what may be meant so, the flag that silences the warning.
+    /// For what may be meant so, the word in a comment that silences the warning.
     pub waiver: Option<&'static str>,
 }
 

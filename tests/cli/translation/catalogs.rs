@@ -177,3 +177,13 @@ fn the_manual_s_routes_through_xliff_and_a_spreadsheet_lose_nothing() {
         assert_contains(&project.read(CATALOG), &["X-Deney-Lessons: size"]);
     }
 }
+
+#[test]
+fn a_note_in_a_block_gives_it_an_entry_of_its_own() {
+    let project = Project::with("", "| Yaz{{! translators: the verb }} | Yaz |\n|---|---|\n");
+    project.deney(&["translate", "de"]).succeeds();
+    fill(&project, "de", "Yaz", "Sommer");
+    fill(&project, "de", "Yaz{{!", "Schreiben");
+    project.deney(&["build"]).succeeds();
+    assert_contains(&project.read("output/de/size.md"), &["| Schreiben | Sommer |"]);
+}

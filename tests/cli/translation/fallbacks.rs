@@ -115,13 +115,16 @@ fn a_language_has_only_the_lessons_that_it_took_on() {
     for folder in ["templates/next.md.hbs", "experiments/next.toml"] {
         std::fs::rename(project.root.join(folder), project.root.join(folder.replace("next", "later, on"))).unwrap();
     }
-    project.deney(&["build"]).succeeds().says(&["the lesson `next`, which is gone"]);
+    project.deney(&["build"]).succeeds();
+    assert_contains(&project.read("output/fr/later, on.md"), &["Après"]);
     project.deney(&["translate"]).succeeds();
     project.deney(&["build"]).succeeds();
     project.deney(&["check", "--strict"]).succeeds();
     assert!(project.has("output/fr/later, on.md"));
 
     project.deney(&["translate", "fr", "--lesson", "size"]).succeeds().prints(&["later, on", "size"]);
+    std::fs::remove_file(project.root.join("templates/later, on.md.hbs")).unwrap();
+    project.deney(&["build"]).succeeds().says(&["the lesson `later, on`, which is gone"]);
 }
 
 #[test]
@@ -138,4 +141,25 @@ fn narrowing_a_catalog_loses_nothing_and_progress_counts_words() {
     let table = project.deney(&["translate", "fr", "--all-lessons"]).succeeds().stdout.replace(' ', "");
     assert_contains(&table, &["|fr|next|0|0|2|4|4|", "|fr|size|1|0|4|7|4|"]);
     assert_eq!(project.read(FRENCH), whole);
+}
+
+#[test]
+fn a_correction_of_the_second_source_makes_its_translation_fuzzy_and_shows_the_old_text() {
+    let project = translated();
+    project.deney(&["translate", "fr", "--via", "de"]).succeeds();
+    fill(&project, "fr", "ıska", "erreurs");
+    fill(&project, "fr", "{{#claim", &super::SENTENCE.replace("Quote", "Taux"));
+    project.edit(FRENCH, " auf {{large.misses}}", "\n#. auf {{large.misses}}");
+    fill(&project, "de", "ıska", "Fehlgriffe");
+    for _before_and_after_translate in 0..3 {
+        project.deney(&["build"]).succeeds().says(&["fr: 5 texts are untranslated (1 fuzzy"]);
+        assert_contains(&project.read("output/fr/size.md"), &["Fehlgriffe [de]", "Taux"]);
+        project.deney(&["translate"]).succeeds();
+        assert_contains(&project.read(FRENCH), &["#. de: Fehlgriffe\n", "#. de, before: Fehler\n"]);
+    }
+    project.edit(FRENCH, "#, fuzzy\n", "");
+    project.deney(&["build"]).succeeds();
+    assert_contains(&project.read("output/fr/size.md"), &["erreurs"]);
+    project.deney(&["translate"]).succeeds();
+    assert!(!project.read(FRENCH).contains("before:") && !project.read(FRENCH).contains("#, fuzzy"));
 }

@@ -11,7 +11,7 @@ fn a_translation_s_grammar_follows_a_changed_number() {
     let dual = "{{count keys zero=\"#\" one=\"مفتاح\" two=\"مفتاحان\" few=\"# مفاتيح\" many=\"#\" other=\"#\"}}";
     for (language, translation, at_ten, at_two) in [
         ("en", ordinal, "10th, ten", "2nd, two"),
-        ("az", "{{keys}}-dən {{keys}}-a", "10-dan 10-a", "2-dən 2-yə"),
+        ("az", "{{keys}}-dən {{keys}}-a {{keys}} də", "10-dan 10-a 10 da", "2-dən 2-yə 2 də"),
         ("ko", "{{keys}}이(가) **{{keys}}**(으)로", "10이 **10**으로", "2가 **2**로"),
         ("ar-MA", dual, "10 مفاتيح", "\nمفتاحان"),
     ] {
@@ -75,4 +75,33 @@ fn words_suffixes_and_particles_agree_with_icu_s_spelling() {
             &differences[..differences.len().min(12)]
         );
     }
+}
+
+#[test]
+fn turkish_clitics_and_an_ordinal_s_suffix_follow_the_number() {
+    let cases = [
+        ("{{n}} de, {{n}} mi? {{n}}.'ye", "40 da, 40 mı? 40.'ya", "3 de, 3 mü? 3.'ye"),
+        ("a {{n}}.'sü, {{n}}.'dan, {{n}}. de", "a 40.'sı, 40.'dan, 40. da", "a 3.'sü, 3.'den, 3. de"),
+        (
+            "{{n}}'den de, {{n}}'e mi, **{{n}}** muydu",
+            "40'tan da, 40'a mı, **40** mıydı",
+            "3'ten de, 3'e mi, **3** müydü",
+        ),
+        ("{{words n}}\nde midir?", "kırk\nda mıdır?", "üç\nde midir?"),
+        ("{{n}} müdür, {{n}} mil, {{n}} daha", "40 müdür, 40 mil, 40 daha", "3 müdür, 3 mil, 3 daha"),
+        ("{{n}} \\de facto, `{{n}} de`", "40 de facto, `40 de`", "3 de facto, `3 de`"),
+        ("{{n}}\n\nde", "40\n\nde", "3\n\nde"),
+    ];
+    let body = cases.map(|(template, ..)| template).join("\n\n");
+    for (n, expected) in [(40, cases.map(|case| case.1)), (3, cases.map(|case| case.2))] {
+        let project = Project::with(&format!("[params]\nn = {n}\n"), &body);
+        project.deney(&["build"]).succeeds();
+        assert_contains(&project.read("output/tr/size.md"), &expected);
+    }
+}
+
+#[test]
+fn a_word_that_looks_like_a_turkish_clitic_is_no_slip_in_a_translation() {
+    let project = with_paragraph("{{keys}}'den fazla.\n", "fr", "Plus que {{keys}} de ces clés.");
+    assert!(!project.deney(&["build"]).succeeds().stderr.contains("suffix"));
 }
