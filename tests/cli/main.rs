@@ -15,6 +15,7 @@ mod export;
 mod library;
 mod links;
 mod markdown;
+mod messages;
 mod output;
 #[cfg(unix)]
 mod promises;
