@@ -35,8 +35,9 @@ fn an_ordinary_edit_reaches_all_three_languages_and_a_large_one_breaks_a_claim()
     assert!(table.lines().skip(2).all(|row| row.contains("|     0 |       0 |") && row.ends_with(" 0 |")), "{table}");
 
     let before = project.output();
-    project.edit("experiments/refresh-ahead.toml", "ttl_s = 8", "ttl_s = 600");
-    project.deney(&["build"]).exits(1).says(&["the claim `waits_fall` is false", "templates/refresh-ahead.md.hbs:"]);
+    project.edit("experiments/refresh-ahead.toml", "capacity = 2000", "capacity = 2000\nwrite_policy = \"back\"");
+    let says = ["the claim `writes_reach_store` is false", "templates/refresh-ahead.md.hbs:"];
+    project.deney(&["build"]).exits(1).says(&says);
     assert!(project.output() == before);
 }
 
