@@ -86,6 +86,8 @@ pub const SECTIONS: &[Key] = &[
 pub const DATA: &[Key] = &[
     key("path", Holds::Text, "A .csv, .tsv, .json or .jsonl file, from the experiment's folder."),
     key("keys", Holds::TextOrList, "The columns that are axes. Rows with equal keys are replicates."),
+    key("over", Holds::TextOrList, "Columns that look like axes, and whose rows are to be averaged all the same."),
+    key("totals", Holds::Flag, "Whether the last row holds totals, and so is left out."),
     key("delimiter", Holds::Text, "What stands between cells; by default a comma, or a tab in a .tsv file."),
     key("decimal", Holds::Words(&[".", ","]), "The decimal mark; by default a point."),
     key("thousands", Holds::Words(&[",", ".", " ", "'", "_"]), "The mark between groups of digits; by default none."),

@@ -203,7 +203,12 @@ impl Checker<'_> {
         self.shapes.extend(experiment.values.keys().map(|name| (name.clone(), Shape::Unknown)));
         let values: IndexMap<&str, &Setting> =
             experiment.values.iter().map(|(name, value)| (name.as_str(), &value.setting)).collect();
-        let order = self.diagnostics.keep(evaluation_order(&values, |_, value| value.names()));
+        // A value may be named like a column, and in `where(misses < 100)` the name is then the column's.
+        let is_column = |name: &str| self.names.grids.values().any(|grid| grid.all.contains(name));
+        let order = evaluation_order(&values, |_, value| {
+            value.names().filter(move |name| !(value.reads_only_in_conditions(name) && is_column(name)))
+        });
+        let order = self.diagnostics.keep(order);
         for (name, value) in order.into_iter().flatten().filter_map(|index| values.get_index(index)) {
             let shape = check_setting(value, &|name| lookup(&self.shapes, name), None, self.diagnostics);
             self.shapes.insert((*name).to_owned(), shape);

@@ -86,6 +86,12 @@ impl Setting {
         self.expressions().into_iter().flat_map(|(expr, _)| expr.names()).map(String::as_str)
     }
 
+    /// See [`Expr::condition_names`].
+    pub fn reads_only_in_conditions(&self, name: &str) -> bool {
+        let has = |names: &[String]| names.iter().any(|read| read == name);
+        self.expressions().iter().all(|(expr, _)| has(expr.condition_names()) || !has(expr.names()))
+    }
+
     /// The columns that it reads from rows, grids and other experiments.
     pub fn columns(&self) -> impl Iterator<Item = &str> {
         self.expressions().into_iter().flat_map(|(expr, _)| expr.columns())

@@ -2,30 +2,8 @@
 
 use super::operators::{Operator, append};
 use super::syntax::{Call, Node};
-use super::{CI_SUFFIX, Expr, Row, Value, functions};
+use super::{CI_SUFFIX, Expr, Row, Scope, Value, functions, methods};
 use crate::diagnostic::Problem;
-
-/// Where an expression's names get their values.
-pub trait Scope {
-    fn get(&self, name: &str) -> Result<Value, Problem>;
-
-    /// The row that differs from the current one in these axes alone.
-    fn row_with(&self, _changes: &[(String, Value)]) -> Result<Row, Problem> {
-        Err(Problem::new("`row_with` works only in a derived column")
-            .hint("pick a row of a grid with `GRID.at(axis=value)`"))
-    }
-
-    /// The row and the column, for a name whose value is just one cell.
-    fn cell_of(&self, _name: &str) -> Option<(Row, String)> {
-        None
-    }
-}
-
-impl<F: Fn(&str) -> Result<Value, Problem>> Scope for F {
-    fn get(&self, name: &str) -> Result<Value, Problem> {
-        self(name)
-    }
-}
 
 impl Expr {
     pub fn eval(&self, scope: &dyn Scope) -> Result<Value, Problem> {
@@ -128,7 +106,13 @@ impl Call {
             .map(|(name, node)| Ok((name.clone(), node.eval(scope)?)))
             .collect::<Result<_, Problem>>()?;
         match &self.receiver {
-            Some(receiver) => functions::call_method(&receiver.eval(scope)?, &self.name, &positional, &named),
+            Some(receiver) => match (receiver.eval(scope)?, &self.condition) {
+                (Value::Grid(grid), Some(condition)) => {
+                    let rows = condition.filter(&grid.filter(&named)?, scope)?;
+                    methods::call(&Value::Grid(rows), &self.name, &[], &[])
+                }
+                (receiver, _) => methods::call(&receiver, &self.name, &positional, &named),
+            },
             None if self.name == functions::ROW_WITH => scope.row_with(&named).map(Value::Row),
             None => functions::call(&self.name, positional, &named),
         }

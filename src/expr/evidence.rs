@@ -82,6 +82,10 @@ fn spelling(node: &Node, scope: &dyn Scope) -> Option<String> {
 }
 
 fn call_spelling(call: &Call, scope: &dyn Scope) -> Option<String> {
+    let method = format!("{}.{}", spelling(call.receiver.as_ref()?, scope)?, call.name);
+    if let Some(condition) = &call.condition {
+        return Some(method + &condition.text);
+    }
     let mut arguments = Vec::new();
     for node in &call.positional {
         arguments.push(node.eval(scope).ok()?.to_string());
@@ -89,5 +93,5 @@ fn call_spelling(call: &Call, scope: &dyn Scope) -> Option<String> {
     for (name, node) in &call.named {
         arguments.push(format!("{name}={}", node.eval(scope).ok()?));
     }
-    Some(format!("{}.{}({})", spelling(call.receiver.as_ref()?, scope)?, call.name, arguments.join(", ")))
+    Some(format!("{method}({})", arguments.join(", ")))
 }

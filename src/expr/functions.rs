@@ -1,17 +1,15 @@
-//! The built-in functions, and the methods of a grid.
+//! The built-in functions.
 
 use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
 use super::operators::{Operator, append, whole_if_possible};
-use super::syntax::Call;
 use super::value::MAX_LENGTH;
-use super::{Number, Value, printed, statistics};
+use super::{Number, Value, statistics};
 use crate::diagnostic::Problem;
 
 pub(super) const ROW_WITH: &str = "row_with";
 pub(super) const APART: &str = "apart";
-const METHODS: [&str; 5] = ["where", "at", "min_by", "max_by", printed::METHOD];
 const ANY: RangeInclusive<usize> = 1..=usize::MAX;
 
 type Outcome = Result<Value, Problem>;
@@ -87,20 +85,8 @@ const FUNCTIONS: &[Function] = &[
     built_in("about(x, target, within=0.1)", "Whether x is within that share of the target.", 2..=3, about),
 ];
 
-/// What [`check_call`] and the evaluator handle by name, with the meaning of each.
-const SPECIAL_FORMS: [(&str, &str); 7] = [
-    ("apart(a.column, b.column)", "Whether the 95% intervals of two means of replicates don't overlap."),
-    ("row_with(axis=value)", "In a derived column, the row that differs from this one in those axes alone."),
-    ("GRID.where(axis=value)", "The matching rows. A list means any of its values, and no match is an error."),
-    ("GRID.at(axis=value)", "The one matching row."),
-    ("GRID.min_by('column')", "The row with the least; the first, in a tie."),
-    ("GRID.max_by('column')", "The row with the greatest; the first, in a tie."),
-    ("PROGRAM.number('first words', place)", "A number that the program printed, by its line and its place there."),
-];
-
-/// How each function and method is written, and what it gives.
-pub fn function_usages() -> impl Iterator<Item = (&'static str, &'static str)> {
-    FUNCTIONS.iter().map(|function| (function.usage, function.meaning)).chain(SPECIAL_FORMS)
+pub(super) fn usages() -> impl Iterator<Item = (&'static str, &'static str)> {
+    FUNCTIONS.iter().map(|function| (function.usage, function.meaning))
 }
 
 impl Function {
@@ -122,73 +108,16 @@ impl Function {
     }
 }
 
-/// Checks the name and the arguments of a call, before anything is evaluated.
-pub(super) fn check_call(call: &Call) -> Result<(), Problem> {
-    let (name, positional, named) = (call.name.as_str(), call.positional.len(), call.named.len());
-    let (fits, usage) = match (call.receiver.is_some(), name) {
-        (true, "where" | "at") => (positional == 0, format!("GRID.{name}(axis=value)")),
-        (true, "min_by" | "max_by") => (positional == 1 && named == 0, format!("GRID.{name}('column')")),
-        (true, printed::METHOD) => {
-            let can_be_named = printed::ARGUMENTS.get(positional..).unwrap_or_default();
-            let fits =
-                (1..=2).contains(&positional) && call.named.iter().all(|(name, _)| can_be_named.contains(&&**name));
-            (fits, format!("PROGRAM.{name}('first words', place, under='heading')"))
-        }
-        (true, _) => return Err(Problem::unknown("method", name, METHODS)),
-        (false, ROW_WITH) => (positional == 0 && named > 0, format!("{name}(axis=value)")),
-        (false, APART) => (positional == 2 && named == 0, format!("{name}(a.column, b.column)")),
-        (false, _) => {
-            let function = Function::find(name)?;
-            let named_last = |(given, _): &(String, _)| {
-                given == function.last_argument() && positional + 1 == *function.arguments.end()
-            };
-            (
-                function.arguments.contains(&(positional + named)) && call.named.iter().all(named_last),
-                function.usage.to_owned(),
-            )
-        }
-    };
-    if fits {
-        Ok(())
-    } else {
-        Err(Problem::new(format!("`{name}` does not take these arguments")).hint(format!("write `{usage}`")))
-    }
+/// Whether the function takes this many arguments by place and these by name, and how it is written.
+pub(super) fn takes(name: &str, positional: usize, named: &[&str]) -> Result<(bool, &'static str), Problem> {
+    let function = Function::find(name)?;
+    let is_last = |given: &&str| *given == function.last_argument() && positional + 1 == *function.arguments.end();
+    Ok((function.arguments.contains(&(positional + named.len())) && named.iter().all(is_last), function.usage))
 }
 
 pub(super) fn call(name: &str, mut arguments: Vec<Value>, named: &[(String, Value)]) -> Outcome {
     arguments.extend(named.iter().map(|(_, value)| value.clone()));
     (Function::find(name)?.body)(&arguments)
-}
-
-pub(super) fn call_method(receiver: &Value, name: &str, positional: &[Value], named: &[(String, Value)]) -> Outcome {
-    if name == printed::METHOD {
-        return printed_number(receiver, positional, named);
-    }
-    let Value::Grid(grid) = receiver else { return Err(receiver.is_not(&format!("a grid before `.{name}`"))) };
-    match (name, positional) {
-        ("where", _) => grid.filter(named).map(Value::Grid),
-        ("at", _) => grid.at(named).map(Value::Row),
-        (_, [Value::Text(column)]) => {
-            let cells = [grid.column(column)?];
-            let best = extreme(items(&cells), if name == "min_by" { Ordering::Less } else { Ordering::Greater })?;
-            grid.filter(&[(column.to_string(), best)]).map(|tied| Value::Row(tied.rows()[0].clone()))
-        }
-        _ => {
-            Err(Problem::new(format!("`{name}` takes a column's name in quotes"))
-                .hint(format!("write `{name}('misses')`")))
-        }
-    }
-}
-
-fn printed_number(output: &Value, positional: &[Value], named: &[(String, Value)]) -> Outcome {
-    let Value::Text(output) = output else { return Err(output.is_not("a program's output before `.number`")) };
-    let argument = |wanted: &str| {
-        let by_place = printed::ARGUMENTS.into_iter().zip(positional);
-        let mut arguments = by_place.chain(named.iter().map(|(name, value)| (name.as_str(), value)));
-        arguments.find(|(name, _)| *name == wanted).map(|(_, value)| value)
-    };
-    let (_, number) = printed::Pick::new(argument)?.find(output)?;
-    Ok(Value::Number(number))
 }
 
 pub(super) fn no_interval(column: &str) -> Problem {
@@ -251,7 +180,7 @@ fn logarithm(number: Number, function: fn(f64) -> f64) -> Outcome {
     Value::float(function(number.to_f64()))
 }
 
-fn extreme(items: &[Value], better: Ordering) -> Outcome {
+pub(super) fn extreme(items: &[Value], better: Ordering) -> Outcome {
     let first = items.first().ok_or_else(|| Problem::new("the list is empty"))?;
     items
         .iter()

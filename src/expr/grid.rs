@@ -1,5 +1,6 @@
 //! A grid as expressions see it: rows to pick from.
 
+use std::cmp::Ordering;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{Columns, Key, Row, Value};
@@ -90,6 +91,19 @@ impl Grid {
         });
         let lack = if rows.is_empty() { "no row has" } else { "no row has one of the values in" };
         Err(Problem::new(format!("{lack} {wanted:.400}")).hint(present.collect::<Vec<_>>().join("; ")))
+    }
+
+    /// Numbers come before words, so that a period of `never` is the longest. Equal rows keep their order.
+    pub fn sorted_by(&self, column: &str) -> Result<Self, Problem> {
+        let cells = self.column(column)?;
+        let mut rows: Vec<(&Value, &Row)> = cells.choices().iter().zip(self.rows()).collect();
+        rows.sort_by(|(one, _), (other, _)| match (one, other) {
+            (Value::Number(one), Value::Number(other)) => one.compare(*other),
+            (Value::Number(_), _) => Ordering::Less,
+            (_, Value::Number(_)) => Ordering::Greater,
+            _ => one.to_string().cmp(&other.to_string()),
+        });
+        Ok(Self::new(Arc::clone(self.columns()), rows.into_iter().map(|(_, row)| row.clone()).collect()))
     }
 
     pub fn at(&self, filter: &[(String, Value)]) -> Result<Row, Problem> {

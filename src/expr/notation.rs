@@ -31,9 +31,22 @@ pub(super) fn plain(mark: char) -> char {
     match mark {
         '\u{a0}' | '\u{202f}' | '\u{2009}' => ' ',
         '’' => '\'',
-        '−' => '-',
+        '−' | '–' | '‐' | '‑' | '－' => '-',
         _ => mark,
     }
+}
+
+/// What stands before a symbol that leads a number, such as the `-` of `-%5`, `-$ 5` or `-US$5`.
+pub(super) fn before_symbol(text: &str) -> Option<&str> {
+    let is_symbol = |mark: char| matches!(mark, '%' | '‰' | '$' | '¢'..='¥' | '\u{20a0}'..='\u{20cf}');
+    let text = text.strip_suffix(|mark| plain(mark) == ' ').unwrap_or(text);
+    Some(text.strip_suffix(is_symbol)?.trim_end_matches(|letter: char| letter.is_ascii_uppercase()))
+}
+
+/// `-%5` as `-5`.
+pub(super) fn without_symbol(number: &str) -> String {
+    let (lead, digits) = number.split_at(number.find(|mark: char| mark.is_ascii_digit() || mark == '.').unwrap_or(0));
+    format!("{}{digits}", before_symbol(lead).unwrap_or(lead))
 }
 
 fn is_digits(text: &str) -> bool {
@@ -75,6 +88,11 @@ impl Notation {
         }
         let float: f64 = format!("{sign}0{whole}.{fraction}e{exponent}").parse().ok()?;
         float.is_finite().then_some(Number::Float(float))
+    }
+
+    /// Like [`Self::parse`], for a number in a program's output, where a symbol can part it from its sign.
+    pub fn parse_printed(self, text: &str) -> Option<Number> {
+        self.parse(&without_symbol(text))
     }
 
     /// The digits before the decimal mark. Groups are of three, or of two before the last one, as in India.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::functions::{APART, ROW_WITH, no_interval};
+use super::methods::{SORT_BY, WHERE};
 use super::operators::Operator;
 use super::syntax::{Call, Node};
 use super::{CI_SUFFIX, Columns, Expr, Value, printed};
@@ -106,7 +107,12 @@ impl Checker<'_> {
             (Node::Item(_), [Shape::Grid(columns), _]) => Ok(Shape::Row(Arc::clone(columns))),
             (Node::Call(call), _) if call.name == printed::METHOD => Ok(Shape::Unknown),
             (Node::Call(call), _) if call.name == APART => self.have_intervals(&call.positional),
-            (Node::Call(call), [Shape::Grid(columns), ..]) if call.receiver.is_some() => picked(call, columns),
+            (Node::Call(call), [Shape::Grid(columns), ..]) if call.receiver.is_some() => {
+                if let Some(condition) = &call.condition {
+                    self.condition(&condition.test, columns)?;
+                }
+                picked(call, columns)
+            }
             (Node::Call(call), _) if call.name == ROW_WITH => match self.row {
                 Some(columns) => picked(call, columns),
                 None => Err(Problem::new("`row_with` works only in a derived column")
@@ -115,6 +121,14 @@ impl Checker<'_> {
             },
             _ => Ok(Shape::Unknown),
         }
+    }
+
+    fn condition(&self, test: &Node, columns: &Columns) -> Result<Shape, Problem> {
+        let in_row = |name: &str| match columns.index(name) {
+            Ok(_) => Ok(Shape::Unknown),
+            Err(no_column) => (self.names)(name).map_err(|_| no_column),
+        };
+        Checker { names: &in_row, row: self.row }.node(test)
     }
 
     fn have_intervals(&self, cells: &[Node]) -> Result<Shape, Problem> {
@@ -139,5 +153,6 @@ fn picked(call: &Call, columns: &Arc<Columns>) -> Result<Shape, Problem> {
     for name in call.named.iter().map(|(name, _)| name.as_str()).chain(quoted) {
         columns.index(name).map_err(|problem| problem.field(name))?;
     }
-    Ok(if call.name == "where" { Shape::Grid(Arc::clone(columns)) } else { Shape::Row(Arc::clone(columns)) })
+    let keeps_rows = [WHERE, SORT_BY].contains(&call.name.as_str());
+    Ok(if keeps_rows { Shape::Grid(Arc::clone(columns)) } else { Shape::Row(Arc::clone(columns)) })
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use minijinja::machinery::{ast, parse_expr};
 use minijinja::value::ValueKind;
 
-use super::Value;
 use super::operators::Operator;
+use super::{Value, methods};
 use crate::diagnostic::Problem;
 use crate::maps::IndexSet;
 
@@ -18,9 +18,10 @@ pub struct Expr {
     text: Arc<str>,
     pub(super) root: Arc<Node>,
     names: Arc<[String]>,
+    condition_names: Arc<[String]>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(super) enum Node {
     Constant(Value),
     Name(String),
@@ -38,12 +39,21 @@ pub(super) enum Node {
     Call(Box<Call>),
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(super) struct Call {
     pub receiver: Option<Node>,
     pub name: String,
     pub positional: Vec<Node>,
     pub named: Vec<(String, Node)>,
+    /// Of `where` or `at`. It is evaluated for each row, so it isn't among the call's children.
+    pub condition: Option<Condition>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Condition {
+    pub test: Node,
+    /// The call's arguments as they were typed, with their brackets.
+    pub text: String,
 }
 
 impl Expr {
@@ -53,9 +63,15 @@ impl Expr {
                 .hint("name its parts as params or values"));
         }
         let tree = parse_expr(text).map_err(|error| syntax_problem(text, &error))?;
-        let mut names = Names::default();
-        let root = names.convert(&tree)?;
-        Ok(Self { text: text.trim().into(), root: Arc::new(root), names: names.0.into_iter().collect() })
+        let mut converter = Converter { text, ..Converter::default() };
+        let root = converter.convert(&tree)?;
+        let Converter { names, outside_conditions, .. } = converter;
+        Ok(Self {
+            text: text.trim().into(),
+            root: Arc::new(root),
+            condition_names: names.difference(&outside_conditions).cloned().collect(),
+            names: names.into_iter().collect(),
+        })
     }
 
     pub fn text(&self) -> &str {
@@ -67,14 +83,14 @@ impl Expr {
         &self.names
     }
 
+    /// Those of its names that only a `where`'s condition reads. Each is the row's cell, if the grid has that column.
+    pub fn condition_names(&self) -> &[String] {
+        &self.condition_names
+    }
+
     /// Every part of the expression, outer parts first.
     pub(super) fn nodes(&self) -> Vec<&Node> {
-        let (mut nodes, mut pending) = (Vec::new(), vec![&*self.root]);
-        while let Some(node) = pending.pop() {
-            nodes.push(node);
-            pending.extend(node.children().into_iter().rev());
-        }
-        nodes
+        self.root.with_descendants()
     }
 
     /// The texts written in it.
@@ -97,7 +113,7 @@ impl Expr {
 
     /// The columns that it reads from rows and grids, and the axes that it picks rows by.
     pub fn columns(&self) -> Vec<&str> {
-        let mut columns = Vec::new();
+        let mut columns: Vec<&str> = self.condition_names.iter().map(String::as_str).collect();
         for node in self.nodes() {
             match node {
                 Node::Field(_, name) => columns.push(name.as_str()),
@@ -110,6 +126,19 @@ impl Expr {
 }
 
 impl Node {
+    /// Outer parts first, and those of conditions too.
+    pub(super) fn with_descendants(&self) -> Vec<&Self> {
+        let (mut nodes, mut pending) = (Vec::new(), vec![self]);
+        while let Some(node) = pending.pop() {
+            nodes.push(node);
+            if let Self::Call(call) = node {
+                pending.extend(call.condition.iter().map(|condition| &condition.test));
+            }
+            pending.extend(node.children().into_iter().rev());
+        }
+        nodes
+    }
+
     pub(super) fn children(&self) -> Vec<&Self> {
         match self {
             Self::Constant(_) | Self::Name(_) => Vec::new(),
@@ -153,9 +182,14 @@ fn unsupported(what: &str) -> Problem {
 
 /// Collects the names met while converting.
 #[derive(Default)]
-struct Names(IndexSet<String>);
+struct Converter<'a> {
+    text: &'a str,
+    names: IndexSet<String>,
+    outside_conditions: IndexSet<String>,
+    open_conditions: usize,
+}
 
-impl Names {
+impl Converter<'_> {
     fn pair(&mut self, left: &ast::Expr<'_>, right: &ast::Expr<'_>) -> Result<Box<[Node; 2]>, Problem> {
         Ok(Box::new([self.convert(left)?, self.convert(right)?]))
     }
@@ -163,7 +197,10 @@ impl Names {
     fn convert(&mut self, tree: &ast::Expr<'_>) -> Result<Node, Problem> {
         Ok(match tree {
             ast::Expr::Var(var) => {
-                self.0.insert(var.id.to_owned());
+                self.names.insert(var.id.to_owned());
+                if self.open_conditions == 0 {
+                    self.outside_conditions.insert(var.id.to_owned());
+                }
                 Node::Name(var.id.to_owned())
             }
             ast::Expr::Const(constant) => Node::Constant(constant_value(&constant.value)?),
@@ -199,13 +236,13 @@ impl Names {
                 [row, Node::Constant(Value::Text(name))] => Node::Field(Box::new(row), name.to_string()),
                 pair => Node::Item(Box::new(pair)),
             },
-            ast::Expr::Call(call) => self.call(call)?,
+            ast::Expr::Call(call) => self.call(call, call.span().end_offset as usize)?,
             ast::Expr::Tuple(_) => {
                 return Err(unsupported("a comma here")
                     .hint("write decimals with a point, 0.25, and lists in brackets, [1, 2]"));
             }
             ast::Expr::Slice(_) => {
-                return Err(unsupported("a slice").hint("keep some rows with `GRID.where(axis=[1, 2])`"));
+                return Err(unsupported("a slice").hint("keep some rows with `GRID.where(axis < 3)`"));
             }
             ast::Expr::Filter(_) => return Err(unsupported("a `|` filter")),
             ast::Expr::Test(_) => return Err(unsupported("an `is` test")),
@@ -213,21 +250,31 @@ impl Names {
         })
     }
 
-    fn call(&mut self, tree: &ast::Call<'_>) -> Result<Node, Problem> {
+    fn call(&mut self, tree: &ast::Call<'_>, end: usize) -> Result<Node, Problem> {
         let (receiver, name) = match &tree.expr {
             ast::Expr::Var(var) => (None, var.id),
             ast::Expr::GetAttr(method) => (Some(self.convert(&method.expr)?), method.name),
             _ => return Err(Problem::new("only a function can be called").hint("write `*` to multiply")),
         };
-        let mut call = Call { receiver, name: name.to_owned(), positional: Vec::new(), named: Vec::new() };
+        let takes_condition = receiver.is_some() && [methods::WHERE, methods::AT].contains(&name);
+        let (mut positional, mut named) = (Vec::new(), Vec::new());
         for argument in &tree.args {
             match argument {
-                ast::CallArg::Pos(value) => call.positional.push(self.convert(value)?),
-                ast::CallArg::Kwarg(name, value) => call.named.push(((*name).to_owned(), self.convert(value)?)),
+                ast::CallArg::Pos(value) => {
+                    self.open_conditions += usize::from(takes_condition);
+                    positional.push(self.convert(value)?);
+                    self.open_conditions -= usize::from(takes_condition);
+                }
+                ast::CallArg::Kwarg(name, value) => named.push(((*name).to_owned(), self.convert(value)?)),
                 _ => return Err(unsupported("a `*` argument")),
             }
         }
-        super::functions::check_call(&call)?;
+        let given: Vec<&str> = named.iter().map(|(name, _)| name.as_str()).collect();
+        methods::check_call(receiver.is_some(), name, positional.len(), &given)?;
+        let arguments = self.text.get(tree.expr.span().end_offset as usize..end).unwrap_or_default().trim();
+        let condition =
+            positional.pop_if(|_| takes_condition).map(|test| Condition { test, text: arguments.to_owned() });
+        let call = Call { receiver, name: name.to_owned(), positional, named, condition };
         Ok(Node::Call(Box::new(call)))
     }
 }

@@ -147,7 +147,7 @@ impl Results {
 
     /// Stays quiet about a setting that reads a value whose own fault was already reported.
     fn eval(&self, setting: &Setting, diagnostics: &mut Diagnostics) -> Option<Value> {
-        match setting.names().find(|name| !self.named.contains_key(*name)) {
+        match setting.names().find(|name| !self.named.contains_key(*name) && !setting.reads_only_in_conditions(name)) {
             None => {
                 let located = |problem| locate(problem, setting, self.experiment.settings_read_by(setting));
                 diagnostics.keep(setting.eval(self).map_err(located))

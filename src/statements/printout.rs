@@ -43,7 +43,7 @@ impl<'a> Printout<'a> {
             let (mut found, mut unreadable) = (HashSet::default(), 0);
             for line in text.lines() {
                 for range in numbers_in(line, *notation) {
-                    match notation.parse(&line[range]) {
+                    match notation.parse_printed(&line[range]) {
                         Some(number) => found.extend(quoted.get(&number.to_f64().to_bits()).copied()),
                         None => unreadable += 1,
                     }
@@ -131,7 +131,7 @@ impl<'a> Reader<'a> {
         let is_header = numbers.is_empty() || may_head && (numbers.len() == 1 || line.cells.len() > 1);
 
         for (place, range) in numbers.iter().enumerate() {
-            let Some(number) = self.notation.parse(&text[range.clone()]) else { continue };
+            let Some(number) = self.notation.parse_printed(&text[range.clone()]) else { continue };
             let header = self.header.as_ref().filter(|_| !is_header);
             let cell = line.cell_filled_by(range);
             let heading = cell.zip(header).and_then(|(cell, header)| header.heading_over(&line, cell));

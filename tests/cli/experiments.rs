@@ -4,6 +4,7 @@ mod data;
 mod manual;
 #[cfg(unix)]
 mod programs;
+mod rows;
 mod size;
 
 use serde_json::json;

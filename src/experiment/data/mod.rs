@@ -1,6 +1,7 @@
 //! `[data.NAME]`: a grid whose rows are those of a file, as a spreadsheet or a benchmark saved it.
 
 mod delimited;
+mod hidden_keys;
 mod json;
 mod sheet;
 #[cfg(test)]
@@ -14,9 +15,9 @@ use self::sheet::Sheet;
 use self::values::ColumnReader;
 use super::tree::optional;
 use super::{Experiment, Item, Table, Text, keys};
-use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Source, Span};
+use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Source, Span};
 use crate::expr::{Key, Notation, Value};
-use crate::maps::{HashSet, IndexMap, IndexSet};
+use crate::maps::{IndexMap, IndexSet};
 use crate::sim::rows::Cells;
 
 const MAX_FILE_MIB: u64 = 32;
@@ -52,6 +53,10 @@ struct Options {
     span: Span,
     path: Text,
     keys: Option<Vec<Text>>,
+    /// The columns whose values may be averaged together.
+    over: Vec<Text>,
+    /// Whether the last row holds totals.
+    totals: Option<bool>,
     delimiter: Option<char>,
     notation: Notation,
     /// Whether the author has said which mark is the decimal one.
@@ -76,6 +81,8 @@ impl Options {
         Some(Self {
             span: item.key.clone(),
             keys: optional(table, "keys", diagnostics, texts),
+            over: optional(table, "over", diagnostics, texts).unwrap_or_default(),
+            totals: optional(table, "totals", diagnostics, Item::flag),
             delimiter: optional(table, "delimiter", diagnostics, read_delimiter),
             notation: diagnostics.keep(read_notation(table)).unwrap_or_default(),
             states_decimal: table.contains_key("decimal") || table.contains_key("thousands"),
@@ -153,25 +160,32 @@ fn from_sheet(sheet: &Sheet<'_>, options: &Options, warnings: &mut Diagnostics) 
         Some(keys) => keys.iter().map(|key| key.text.clone()).collect(),
         None => columns.iter().take(1).cloned().collect(),
     };
-    let mut rows: Vec<Cells> = vec![vec![None; columns.len()].into(); sheet.row_count];
+    let row_count = sheet.row_count - usize::from(options.totals == Some(true) && sheet.row_count > 1);
+    let mut rows: Vec<Cells> = vec![vec![None; columns.len()].into(); row_count];
     let mut faults = Diagnostics::default();
     for (index, (name, cells)) in columns.iter().zip(sheet.columns.values()).enumerate() {
         let reader = ColumnReader { name, is_key: keys.contains(name), options, source: sheet.source };
-        for (row, value) in rows.iter_mut().zip(faults.keep(reader.values(cells, warnings)).unwrap_or_default()) {
+        for (row, value) in
+            rows.iter_mut().zip(faults.keep(reader.values(&cells[..row_count], warnings)).unwrap_or_default())
+        {
             row[index] = value;
         }
     }
     let rows = faults.or(rows)?;
 
     let key_places: Vec<usize> = keys.iter().filter_map(|key| columns.get_index_of(key)).collect();
-    if ends_in_totals(&rows, &key_places) {
-        let problem = Problem::new("this row holds the totals of those above it, and is read as one more of them");
+    if options.totals.is_none() && ends_in_totals(&rows, &key_places) {
+        let problem = Problem::new("this row holds the totals of those above it, and would be counted with them")
+            .hint("add `totals = true` to leave it out, or `totals = false` to keep it as a row");
         let last_row = sheet.source.span(sheet.columns[0][sheet.row_count - 1].place.clone());
-        warnings.push(problem.hint("remove it; `sum(…)` gives a total").at(&last_row).with_severity(Severity::Warning));
+        return Err(options.at(problem, &last_row).into());
     }
-    let key_of = |row: &Cells| key_places.iter().flat_map(|place| &row[*place]).map(Value::key).collect::<Vec<Key>>();
-    let mut seen = HashSet::default();
-    let has_replicates = !rows.iter().all(|row| seen.insert(key_of(row)));
+    let mut groups: IndexMap<Vec<Key>, Vec<&Cells>> = IndexMap::default();
+    for row in &rows {
+        groups.entry(key_places.iter().flat_map(|place| &row[*place]).map(Value::key).collect()).or_default().push(row);
+    }
+    let groups: Vec<Vec<&Cells>> = groups.into_values().collect();
+    let has_replicates = groups.len() < rows.len();
     if has_replicates && options.keys.is_none() {
         let problem = Problem::new("`keys` is missing here, and the file's first column doesn't tell its rows apart");
         let hint = format!(
@@ -180,8 +194,37 @@ fn from_sheet(sheet: &Sheet<'_>, options: &Options, warnings: &mut Diagnostics) 
         );
         return Err(problem.hint(hint).at(&options.span).into());
     }
+    if has_replicates {
+        refuse_hidden_keys(&columns, &keys, &groups, options)?;
+    }
     let (span, path) = (options.span.clone(), options.path.text.clone());
     Ok(DataSpec { span, path, keys: keys.into_iter().collect(), columns, rows, has_replicates })
+}
+
+fn refuse_hidden_keys(
+    columns: &IndexSet<String>,
+    keys: &IndexSet<String>,
+    groups: &[Vec<&Cells>],
+    options: &Options,
+) -> Result<(), Diagnostic> {
+    // The only column beside the keys is what was measured.
+    if columns.len() <= keys.len() + 1 {
+        return Ok(());
+    }
+    for (place, name) in columns.iter().enumerate() {
+        if keys.contains(name) || options.over.iter().any(|over| over.text == *name) {
+            continue;
+        }
+        if let Some([one, other]) = hidden_keys::mixed_values(name, place, groups) {
+            let problem =
+                Problem::new(format!("rows whose `{name}` is {one:.60} and {other:.60} would be averaged together"))
+                    .hint(format!(
+                        "add {name:?} to `keys`; if they are repeats of one measurement, add `over = [{name:?}]`"
+                    ));
+            return Err(problem.at(options.keys.iter().flatten().next().map_or(&options.span, |key| &key.span)));
+        }
+    }
+    Ok(())
 }
 
 /// Whether the last row is named by a word, and each of its numbers is the sum of three or more above it.
@@ -219,8 +262,13 @@ fn column_names(sheet: &Sheet<'_>, options: &Options) -> Result<IndexSet<String>
             );
         }
     }
-    for Text { text, span } in
-        options.keys.iter().flatten().chain(&options.text).filter(|name| !names.contains(&name.text))
+    for Text { text, span } in options
+        .keys
+        .iter()
+        .flatten()
+        .chain(&options.over)
+        .chain(&options.text)
+        .filter(|name| !names.contains(&name.text))
     {
         faults.push(Problem::unknown("column", text, &names).at(span).note(format!("in {}", sheet.source.name())));
     }

@@ -96,18 +96,49 @@ fn a_gap_is_absent_and_said_once_unless_it_is_declared() {
 #[test]
 fn versions_are_kept_apart_as_text() {
     let versions = "threads,engine,ok\n1,1.1,TRUE\n1,1.10,false\n";
-    assert_says(&load("d.csv", versions, "").unwrap().warnings, &["`text = [\"engine\"]`"]);
+    assert_says(&load("d.csv", versions, "").err().unwrap(), &["`text = [\"engine\"]`"]);
     let planned = load("d.csv", versions, "text = \"engine\"").unwrap();
     assert_eq!(json!(planned.experiment.data["d"].rows), json!([[1, "1.1", true], [1, "1.10", false]]));
 }
 
 #[test]
-fn a_row_that_may_be_no_row_of_its_own_gets_a_warning() {
-    for (rows, warning) in [("1,A B.,7\n", "look alike"), ("3,e,9.5\n0,Toplam,1210\n", "totals")] {
-        assert_says(&load("d.csv", &format!("{CLEAN}{rows}"), "").unwrap().warnings, &[warning]);
+fn a_row_that_may_be_no_row_of_its_own_is_refused_until_a_setting_says() {
+    let totals = "3,e,9.5\n0,Toplam,1210\n";
+    for (rows, message, setting, count) in [
+        ("1,A B.,7\n", "look alike", "text = [\"engine\"]", 3),
+        (totals, "totals", "totals = true", 3),
+        (totals, "totals", "totals = false", 4),
+    ] {
+        let text = format!("{CLEAN}{rows}");
+        assert_says(&load("d.csv", &text, "").err().unwrap(), &[message, setting]);
+        assert_eq!(load("d.csv", &text, setting).unwrap().experiment.data["d"].rows.len(), count);
     }
     let both_forms = load("d.csv", "threads,engine\n1,\u{e7}\n1,c\u{327}\n", "").unwrap();
     assert!(both_forms.experiment.data["d"].has_replicates);
+}
+
+#[test]
+fn a_setting_that_keys_lacks_is_named() {
+    let with = |heading: &str, cells: &str, options: &str| {
+        let cells: Vec<&str> = cells.split(' ').collect();
+        let row = |(index, cell)| format!("{},{cell},{}\n", index * 2 / cells.len(), 10 + index);
+        let text = format!("threads,{heading},ms\n{}", cells.iter().enumerate().map(row).collect::<String>());
+        plan(&format!("[data.d]\npath = \"d.csv\"\nkeys = [\"threads\"]\n{options}"), &[("d.csv", &text)], &[])
+    };
+    for cells in ["a b a b", "a a b b b a", "a b a a b c", "10 100 100 10", "true false true false", "1 2 1 2"] {
+        assert_says(&with("engine", cells, "").err().unwrap(), &["e.toml:3:", "`engine`", "`over = [\"engine\"]`"]);
+        assert!(with("engine", cells, "over = \"engine\"").is_ok());
+    }
+    for (heading, cells) in [
+        ("engine", "a a b b"),
+        ("who", "ali can ece naz"),
+        ("Run No", "a b a b"),
+        ("n", "1 2 3 1 2 3"),
+        ("on", "2026-08-17 2026-08-18 2026-08-17 2026-08-18"),
+        ("errors", "0 0 2 0 0 2"),
+    ] {
+        assert!(with(heading, cells, "").is_ok(), "{cells}");
+    }
 }
 
 proptest! {

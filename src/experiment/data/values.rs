@@ -37,12 +37,12 @@ impl ColumnReader<'_> {
             return Err(self.at(problem.hint("fill it in, also under a merged cell, or remove the row"), gap));
         }
         if kind == Kind::Numbers {
-            self.check_points(&filled, warnings)?;
+            self.check_points(&filled)?;
             self.warn_of_empty_cells(cells, warnings);
         }
         match kind {
-            Kind::Numbers if self.is_key => self.warn_of_merged_keys(cells, &values, warnings),
-            Kind::Text if self.is_key => self.warn_of_split_keys(cells, &values, warnings),
+            Kind::Numbers if self.is_key => self.refuse_merged_keys(cells, &values)?,
+            Kind::Text if self.is_key && !self.is_declared_text() => self.refuse_split_keys(cells, &values)?,
             _ => {}
         }
         Ok(values)
@@ -57,12 +57,16 @@ impl ColumnReader<'_> {
         text.is_empty() || self.options.missing.iter().any(|word| word.text == text)
     }
 
+    fn is_declared_text(&self) -> bool {
+        self.options.text.iter().any(|name| name.text == self.name)
+    }
+
     fn kind_of(&self, filled: &[&Cell<'_>]) -> Kind {
         let is_number = |cell: &&Cell<'_>| match &cell.content {
             Content::Typed(value) => value.number().is_ok(),
             Content::Written(text) => is_number_in_any_notation(text),
         };
-        if filled.is_empty() || self.options.text.iter().any(|name| name.text == self.name) {
+        if filled.is_empty() || self.is_declared_text() {
             Kind::Text
         } else if filled.iter().any(is_number) || filled.iter().all(|cell| is_number_with_unit(&cell.text())) {
             Kind::Numbers
@@ -103,7 +107,7 @@ impl ColumnReader<'_> {
     }
 
     /// `1.234` reads as a fraction, but much of the world means thousands by it.
-    fn check_points(&self, filled: &[&Cell<'_>], warnings: &mut Diagnostics) -> Result<(), Diagnostic> {
+    fn check_points(&self, filled: &[&Cell<'_>]) -> Result<(), Diagnostic> {
         let grouped = Notation { decimal: ',', thousands: Thousands::Mark('.') };
         let could_be_grouped = |cell: &&Cell<'_>| match &cell.content {
             Content::Written(text) if text.contains('.') => grouped.parse(text).is_some(),
@@ -121,15 +125,9 @@ impl ColumnReader<'_> {
                 text.replace('.', ""),
                 settings_of(grouped)
             ));
-        // Three fixed decimals would be on every number, and decimals that aren't fixed don't end in 0.
-        let has_bare_numbers = pointed.len() < filled.len();
-        if self.options.delimiter == Some(';')
-            || (has_bare_numbers && pointed.iter().any(|cell| cell.text().ends_with('0')))
-        {
+        // Three fixed decimals would be on every number.
+        if self.options.delimiter == Some(';') || pointed.len() < filled.len() {
             return Err(self.at(problem, pointed[0]));
-        }
-        if has_bare_numbers {
-            warnings.push(self.at(problem, pointed[0]).with_severity(Severity::Warning));
         }
         Ok(())
     }
@@ -145,28 +143,33 @@ impl ColumnReader<'_> {
     }
 
     /// Versions `1.1` and `1.10` are one number, and their rows would be averaged.
-    fn warn_of_merged_keys(&self, cells: &[Cell<'_>], values: &[Option<Value>], warnings: &mut Diagnostics) {
+    fn refuse_merged_keys(&self, cells: &[Cell<'_>], values: &[Option<Value>]) -> Result<(), Diagnostic> {
         let mut spellings = HashMap::default();
         for (cell, value) in cells.iter().zip(values.iter().flatten()) {
             let (text, first) = (cell.text(), spellings.entry(value.key()).or_insert_with(|| cell.text()));
-            if *first != text {
+            // A spreadsheet can save one count as both `4` and `4.0`.
+            if first.trim_end_matches(".0") != text.trim_end_matches(".0") {
                 let problem = Problem::new(format!("`{first}` and `{text}` are the same number, and so the same key"));
-                let problem = problem.hint(format!("if they differ, add `text = [{:?}]`", self.name));
-                return warnings.push(self.at(problem, cell).with_severity(Severity::Warning));
+                let problem =
+                    problem.hint(format!("spell them the same way, or if they differ, add `text = [{:?}]`", self.name));
+                return Err(self.at(problem, cell));
             }
         }
+        Ok(())
     }
 
     /// `LRU` beside `lru` is more likely a slip than another setting, and splits one row's replicates in two.
-    fn warn_of_split_keys(&self, cells: &[Cell<'_>], values: &[Option<Value>], warnings: &mut Diagnostics) {
+    fn refuse_split_keys(&self, cells: &[Cell<'_>], values: &[Option<Value>]) -> Result<(), Diagnostic> {
         let (mut seen, mut by_look) = (HashSet::default(), HashMap::default());
         for (cell, value) in cells.iter().zip(values.iter().flatten()).filter(|(_, value)| seen.insert(value.key())) {
             if let Some(first) = by_look.insert(look_of(&value.to_string()), value) {
                 let problem = Problem::new(format!("`{first}` and `{value}` look alike, but are different keys"));
-                let problem = problem.hint("spell them the same way if they are one, or more differently if not");
-                return warnings.push(self.at(problem, cell).with_severity(Severity::Warning));
+                let problem =
+                    problem.hint(format!("spell them the same way, or if they differ, add `text = [{:?}]`", self.name));
+                return Err(self.at(problem, cell));
             }
         }
+        Ok(())
     }
 }
 

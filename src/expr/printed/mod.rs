@@ -5,7 +5,7 @@ mod tests;
 
 use std::ops::Range;
 
-use super::notation::plain;
+use super::notation::{before_symbol, plain, without_symbol};
 pub use super::{Notation, Thousands};
 use super::{Number, Value};
 use crate::diagnostic::Problem;
@@ -29,6 +29,8 @@ pub struct Pick<'a> {
     /// The start of the line at which the search ends. Without it, a heading's lines end at a blank one.
     pub until: Option<&'a str>,
     pub notation: Notation,
+    /// Whether the call gives `decimal` or `thousands`.
+    pub states_marks: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -66,6 +68,7 @@ impl<'a> Pick<'a> {
             under: text("under")?,
             until: text("until")?,
             notation,
+            states_marks: argument("decimal").or(argument("thousands")).is_some(),
         })
     }
 
@@ -78,7 +81,10 @@ impl<'a> Pick<'a> {
             _ => self.at_place(&numbers, line)?,
         };
         let spelling = &line.text[range.clone()];
-        let number = self.notation.parse(spelling).ok_or_else(|| unreadable(spelling, line))?;
+        let is_in_doubt =
+            !self.states_marks && self.notation == Notation::default() && may_be_grouped(spelling, output);
+        let number = self.notation.parse_printed(spelling).filter(|_| !is_in_doubt);
+        let number = number.ok_or_else(|| unreadable(&without_symbol(spelling), line))?;
         Ok((line.offset + range.start..line.offset + range.end, number))
     }
 
@@ -141,6 +147,22 @@ impl<'a> Pick<'a> {
                 .hint("give the number's place after the line's first words, from 1, as in `.number('total', 2)`")
         })
     }
+}
+
+/// Whether a number such as `57.815` stands among others, such as `0,25` or `1.234.567`, that make its point look like
+/// a mark of thousands.
+fn may_be_grouped(spelling: &str, output: &str) -> bool {
+    let with_decimal_comma = Notation { decimal: ',', thousands: Thousands::Mark('.') };
+    let with_decimal_point = Notation { decimal: '.', thousands: Thousands::Mark(',') };
+    if !spelling.contains('.') || with_decimal_comma.parse_printed(spelling).is_none() {
+        return false;
+    }
+    let needs_decimal_comma = |number: &str| {
+        with_decimal_comma.parse_printed(number).is_some() && with_decimal_point.parse_printed(number).is_none()
+    };
+    output
+        .lines()
+        .any(|line| numbers_in(line, Notation::default()).into_iter().any(|at| needs_decimal_comma(&line[at])))
 }
 
 fn lines_of(output: &str) -> Vec<Line<'_>> {
@@ -209,11 +231,11 @@ pub fn numbers_in(line: &str, notation: Notation) -> Vec<Range<usize>> {
             continue;
         }
         // A point or a dash belongs to the number only where it joins it to nothing, unlike those of `no.5` and `1-5`.
-        for marks in [&['.'][..], &['-', '−']] {
-            let rest = before.strip_suffix(marks);
-            before =
-                rest.filter(|rest| !ends_name(rest.trim_end_matches('%')) && !rest.ends_with(marks)).unwrap_or(before);
-        }
+        let joins = |rest: &str| ends_name(rest.trim_end_matches('%'));
+        before = before.strip_suffix('.').filter(|rest| !joins(rest) && !rest.ends_with('.')).unwrap_or(before);
+        let is_dash = |mark: char| plain(mark) == '-';
+        let before_sign = before_symbol(before).unwrap_or(before).strip_suffix(is_dash);
+        before = before_sign.filter(|rest| !joins(rest) && !rest.ends_with(is_dash)).unwrap_or(before);
         numbers.push(before.len()..end);
     }
     numbers

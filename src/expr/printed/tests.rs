@@ -75,7 +75,8 @@ fn a_line_that_is_gone_or_ambiguous_is_an_error() {
 #[test]
 fn a_picks_expression_finds_the_same_number() {
     let notation = Notation { decimal: ',', thousands: Thousands::Mark('.') };
-    let wanted = Pick { start: "it's", place: Some(1), under: Some("# keys"), until: None, notation };
+    let wanted =
+        Pick { start: "it's", place: Some(1), under: Some("# keys"), until: None, notation, states_marks: true };
     assert_eq!(&OUTPUT[wanted.find(OUTPUT).unwrap().0], "1.234,5");
     let value = Expr::parse(&wanted.expression("demo")).unwrap().eval(&|_: &str| Ok(Value::text(OUTPUT)));
     assert_eq!(value.unwrap().to_string(), "1234.5");
@@ -86,4 +87,32 @@ fn a_dash_is_a_sign_only_where_it_joins_nothing() {
     let line = "%-3 10%-20% 1-5 x=-.5 no.7 --8 p99 共12个";
     let numbers: Vec<&str> = numbers_in(line, Notation::default()).into_iter().map(|range| &line[range]).collect();
     assert_eq!(numbers, ["-3", "10", "20", "1", "5", "-.5", "7", "8", "12"]);
+}
+
+fn read(output: &str, arguments: &str) -> Result<String, Problem> {
+    let expr = Expr::parse(&format!("demo.number('x'{arguments})"))?;
+    expr.eval(&|_: &str| Ok(Value::text(output))).map(|value| value.to_string())
+}
+
+#[test]
+fn a_sign_counts_before_a_symbol() {
+    for number in ["-%5", "-$5", "−₺5", "-€ 5", "-US$5", "$-5", "–5", "-£5.0"] {
+        assert_eq!(read(&format!("x {number}"), "").as_deref(), Ok("-5"), "{number}");
+    }
+    for line in ["x %1-%5", "x $1-$5", "x 1%-%5", "x 1–5", "x 1 - $5"] {
+        assert_eq!(read(line, ", 2").as_deref(), Ok("5"), "{line}");
+    }
+}
+
+#[test]
+fn a_point_among_decimal_commas_must_be_explained() {
+    for other in ["0,25", "-%1,5", "1.234.567"] {
+        let output = format!("x 57.815\ny {other}");
+        let problem = read(&output, "").unwrap_err();
+        assert_eq!(problem.message, "cannot read `57.815`, in line 1 of the output, as a number");
+        assert!(problem.hint.unwrap().contains("`decimal=',', thousands='.'` if it is 57815"));
+        assert_eq!(read(&output, ", decimal='.'").as_deref(), Ok("57.815"));
+    }
+    assert_eq!(read("x 57.815\ny 1,234 0.5", "").as_deref(), Ok("57.815"));
+    assert_eq!(read("x 0.815\ny 0,25", "").as_deref(), Ok("0.815"));
 }
