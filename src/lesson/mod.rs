@@ -10,7 +10,6 @@ mod listing;
 pub mod markdown;
 mod parsed;
 mod phrase;
-pub mod plain;
 mod render;
 #[cfg(test)]
 mod tests;
@@ -20,7 +19,6 @@ mod words;
 pub use document::Document;
 pub use parsed::{Lesson, Partials};
 pub use phrase::Phrase;
-pub use plain::{plain_csv, plain_report};
 pub use render::Rendered;
 pub use units::Unit;
-pub use words::{COURSE_CONTEXT, CatalogEntry, Edition, HiddenUnit, Translator, setting_texts};
+pub use words::{COURSE_CONTEXT, CatalogEntry, Edition, HiddenUnit, Translator, Words, setting_texts};

@@ -87,7 +87,7 @@ impl<'a> Edition<'a> {
 
 /// Gives plain text; escaping is up to where it is put.
 #[derive(Clone, Copy)]
-pub(super) struct Words<'a> {
+pub struct Words<'a> {
     pub results: &'a Results,
     pub edition: Edition<'a>,
     pub source: &'a Locale,
@@ -107,7 +107,12 @@ pub fn setting_texts(
     (words.column(&origin), values.iter().map(|value| words.value(value, &origin)).collect())
 }
 
-impl Words<'_> {
+impl<'a> Words<'a> {
+    /// With the labels as the experiment has them, and no thousands separators.
+    pub fn outside_lesson(results: &'a Results, locale: &'a Locale) -> Self {
+        Self { results, edition: Edition { locale, translator: None }, source: locale, groups_digits: false }
+    }
+
     pub fn label(&self, experiment: &Experiment, label: &Label) -> String {
         let Some(translator) = self.edition.translating(self.source).filter(|_| !label.text.trim().is_empty()) else {
             return label.text.clone();
@@ -266,7 +271,7 @@ impl Words<'_> {
 }
 
 /// A table as a reader sees it.
-pub(super) struct TableText {
+pub struct TableText {
     pub headings: Vec<String>,
     pub rows: Vec<Vec<String>>,
     /// For each column.

@@ -11,7 +11,7 @@ use crate::course::measure::{self, PointRunner};
 use crate::diagnostic::{Diagnostics, Problem, Severity};
 use crate::experiment::Override;
 use crate::host::runner::{Shard, Tally};
-use crate::lesson::{plain_csv, plain_report};
+use crate::publish::{spreadsheet, terminal};
 use crate::results::{Results, Table};
 
 /// What to change for one [`Project::run`].
@@ -165,11 +165,11 @@ impl Measurements {
     }
 
     pub(crate) fn text(&self, table: Option<&str>) -> Result<String, Problem> {
-        plain_report(&self.results, table.map(|name| self.table(name)).transpose()?.as_ref())
+        terminal::report(&self.results, table.map(|name| self.table(name)).transpose()?.as_ref())
     }
 
     pub(crate) fn csv(&self, table: Option<&str>) -> Result<String, Problem> {
-        plain_csv(&self.results, table.map(|name| self.table(name)).transpose()?.as_ref())
+        spreadsheet::results_csv(&self.results, table.map(|name| self.table(name)).transpose()?.as_ref())
     }
 
     pub(crate) fn json(&self, table: Option<&str>) -> Result<String, Problem> {

@@ -5,6 +5,8 @@ pub mod export;
 pub mod markdown;
 pub mod marker;
 pub mod site;
+pub mod spreadsheet;
+pub mod terminal;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;

@@ -88,7 +88,7 @@ fn of_row(choice: &Choice<'_>) -> f64 {
     let is_key = choice.found.candidate.column.is_axis;
     if choice.row.farthest >= Nearness::Sentence {
         1.5
-    } else if choice.company >= 0.4 || choice.row.nearest >= Nearness::Paragraph {
+    } else if choice.row_support >= 0.4 || choice.row.nearest >= Nearness::Paragraph {
         1.0
     } else if has_own_name || is_key || !choice.needs_row {
         // There is no row that the sentence could have named.

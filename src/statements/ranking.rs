@@ -31,7 +31,7 @@ pub struct Choice<'m> {
     /// Whether a sentence that means it would have to say which row.
     pub needs_row: bool,
     /// How strongly the numbers around it point to its row: 1 for a sure one in the same clause.
-    pub company: f64,
+    pub row_support: f64,
 }
 
 /// What a number's own words say of it, for its neighbours to use.
@@ -43,7 +43,8 @@ struct Opinion<'m> {
 
 /// For each mention, its choices from the likeliest on.
 pub fn rank<'m>(prose: &Prose, matches: &'m Matches<'m>) -> Vec<Vec<Choice<'m>>> {
-    let mut ranker = Ranker { prose, matches, habits: habits(prose, matches), readings: HashMap::default() };
+    let mut ranker =
+        Ranker { prose, matches, spellings_by_unit: spellings_by_unit(prose, matches), readings: HashMap::default() };
     let mut opinions = Vec::new();
     let mut readings: HashMap<usize, Vec<(usize, f64)>> = HashMap::default();
     for mention in 0..prose.mentions.len() {
@@ -83,17 +84,20 @@ fn stem(word: &str) -> String {
 }
 
 /// For the stem of each word that follows numbers, and each column: the different numbers that it has for the word.
-type Habits = HashMap<(String, usize), HashSet<usize>>;
+type SpellingsByUnit = HashMap<(String, usize), HashSet<usize>>;
 
-fn habits(prose: &Prose, matches: &Matches<'_>) -> Habits {
-    let mut habits = Habits::default();
+fn spellings_by_unit(prose: &Prose, matches: &Matches<'_>) -> SpellingsByUnit {
+    let mut spellings_by_unit = SpellingsByUnit::default();
     for (index, mention) in prose.mentions.iter().enumerate() {
         let Some(unit) = prose.unit_of(mention).filter(|_| !is_small(mention)) else { continue };
         for column in matches.of(index).iter().take(MOST_COLUMNS) {
-            habits.entry((stem(unit), column[0].candidate.column.id)).or_default().insert(matches.spelling(index));
+            spellings_by_unit
+                .entry((stem(unit), column[0].candidate.column.id))
+                .or_default()
+                .insert(matches.spelling(index));
         }
     }
-    habits
+    spellings_by_unit
 }
 
 /// Such a number is everywhere, and so says nothing about its neighbours.
@@ -104,7 +108,7 @@ fn is_small(mention: &Mention) -> bool {
 struct Ranker<'p, 'm> {
     prose: &'p Prose,
     matches: &'m Matches<'m>,
-    habits: Habits,
+    spellings_by_unit: SpellingsByUnit,
     /// For each spelling of a number, how well the words at its other places speak for each column.
     readings: HashMap<usize, Vec<(usize, f64)>>,
 }
@@ -133,7 +137,7 @@ impl<'m> Ranker<'_, 'm> {
                     title,
                     // A number that every row has belongs to none of them.
                     needs_row: in_column.len() < column.length || column.kind == Kind::Field,
-                    company: row_id.map_or(0.0, |row_id| weight_of(pointed, row_id)),
+                    row_support: row_id.map_or(0.0, |row_id| weight_of(pointed, row_id)),
                 };
                 choice.score += weigh_row(&mut choice, names, &context, mention);
                 choice.score += 2.0 * choice.column.score;
@@ -162,8 +166,9 @@ impl<'m> Ranker<'_, 'm> {
             _ if is_round && !column.is_measured && column.kind != Kind::Printed => 0.3,
             _ => 0.0,
         };
-        let habit = self.prose.unit_of(mention).and_then(|unit| self.habits.get(&(stem(unit), column.id)));
-        let other_numbers = habit.map_or(0, |numbers| numbers.len().saturating_sub(1).min(2));
+        let spellings =
+            self.prose.unit_of(mention).and_then(|unit| self.spellings_by_unit.get(&(stem(unit), column.id)));
+        let other_numbers = spellings.map_or(0, |numbers| numbers.len().saturating_sub(1).min(2));
         let votes = self.readings.get(&self.matches.spelling(index)).filter(|_| !mention.place.is_row());
         let elsewhere = votes.map_or(0.0, |votes| weight_of(votes, column.id).min(1.0));
         of_kind + as_setting + 0.2 * other_numbers as f64 + 0.3 * elsewhere
@@ -271,8 +276,9 @@ fn weigh_row(choice: &mut Choice<'_>, names: &[Rc<Phrase>], context: &Context<'_
             by_heading = 5.0;
         }
     }
-    let is_unsupported = choice.needs_row && !is_named && choice.company < 0.4;
-    let score = 1.5 * by_words.min(1.5) + 1.5 * choice.company + by_heading - if is_unsupported { 0.5 } else { 0.0 };
+    let is_unsupported = choice.needs_row && !is_named && choice.row_support < 0.4;
+    let score =
+        1.5 * by_words.min(1.5) + 1.5 * choice.row_support + by_heading - if is_unsupported { 0.5 } else { 0.0 };
     // If every row has the number, the row only breaks the tie among them.
     if choice.needs_row || mention.place.is_row() { score } else { score / 3.0 }
 }

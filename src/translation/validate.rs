@@ -23,7 +23,7 @@ impl<'a> Check<'a> {
         Some(Self { entry, span: entry.span.as_ref()?, source, target })
     }
 
-    /// The translation as a template, if it is sound.
+    /// The translation as a template, if it has no fault.
     pub fn prose(&self, prose: &Prose, translation: &str, diagnostics: &mut Diagnostics) -> Option<Vec<Node>> {
         // A translation is one block like its source, however its editor wrapped it.
         let fragment = Fragment::fitted(translation, prose);
@@ -113,7 +113,7 @@ impl<'a> Check<'a> {
         }
     }
 
-    /// Weblate users set a flag. In Poedit a translator can only write a comment.
+    /// The manual offers only the comment, since gettext's tools drop a flag that they don't know.
     fn is_waived(&self, waiver: &str) -> bool {
         self.entry.flags.contains(waiver) || self.entry.translator_comments.iter().any(|line| line.contains(waiver))
     }

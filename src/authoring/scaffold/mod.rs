@@ -89,12 +89,12 @@ pub fn add_lesson(project: &Project, name: &str, kind: &str, language: Option<&s
 /// A name must stay inside the project, be found by `build`, and be a file's name on every system.
 pub(super) fn check_name(name: &str) -> Result<(), Problem> {
     let is_plain = |c: char| c.is_alphanumeric() || unicode_normalization::char::is_combining_mark(c);
-    let is_sound = |part: &str| {
+    let is_portable = |part: &str| {
         part.starts_with(char::is_alphanumeric)
             && part.ends_with(is_plain)
             && part.chars().all(|c| is_plain(c) || "-_. ".contains(c))
     };
-    if !name.split('/').all(is_sound) {
+    if !name.split('/').all(is_portable) {
         return Err(Problem::new(format!("`{}` cannot be a lesson's name", name.escape_debug())).hint(
             "use letters, digits and dashes, with `/` for a folder inside the project, as in `caching/lifetimes`",
         ));

@@ -15,8 +15,8 @@ pub struct Snapshot {
     pub shown: BTreeMap<String, Shown>,
     /// What the last build made of each lesson, whether it can be shown or not.
     latest: BTreeMap<String, Arc<Built>>,
-    /// The names of lessons that are gone.
-    former: BTreeMap<String, Former>,
+    /// The lessons that are gone, by name.
+    removed: BTreeMap<String, RemovedLesson>,
     /// None during the first build.
     pub diagnostics: Option<Diagnostics>,
     /// Changes with anything that a page shows, which is how an open page knows to reload.
@@ -35,7 +35,7 @@ pub struct Shown {
 }
 
 #[derive(Clone)]
-struct Former {
+struct RemovedLesson {
     title: Option<String>,
     /// Its new name, if it seems to have been renamed.
     successor: Option<String>,
@@ -44,7 +44,8 @@ struct Former {
 impl Snapshot {
     /// Its cost is that of the lessons that were built anew, and a few words for each of the others.
     pub fn after(&self, course: Option<&Course>, diagnostics: &Diagnostics) -> Self {
-        let mut next = Self { former: self.former.clone(), diagnostics: Some(diagnostics.clone()), ..Self::default() };
+        let mut next =
+            Self { removed: self.removed.clone(), diagnostics: Some(diagnostics.clone()), ..Self::default() };
         match course {
             Some(course) => next.take_lessons(self, course),
             None => {
@@ -82,16 +83,16 @@ impl Snapshot {
     /// A template and its experiment are renamed one after the other, so the new lesson may come some builds later.
     fn follow_renames(&mut self, earlier: &Self) {
         for (name, shown) in earlier.shown.iter().filter(|(name, _)| !self.shown.contains_key(*name)) {
-            self.former.insert(name.clone(), Former { title: title_of(&shown.built), successor: None });
+            self.removed.insert(name.clone(), RemovedLesson { title: title_of(&shown.built), successor: None });
         }
-        self.former.retain(|name, _| !self.shown.contains_key(name));
+        self.removed.retain(|name, _| !self.shown.contains_key(name));
         let new: Vec<_> = self.shown.iter().filter(|(name, _)| !earlier.shown.contains_key(*name)).collect();
-        let just_gone = self.former.keys().filter(|name| earlier.shown.contains_key(*name)).count();
-        for (name, former) in self.former.iter_mut().filter(|(_, former)| former.successor.is_none()) {
-            let same_title = new.iter().find(|(_, new)| former.title.is_some() && title_of(&new.built) == former.title);
+        let just_gone = self.removed.keys().filter(|name| earlier.shown.contains_key(*name)).count();
+        for (name, lesson) in self.removed.iter_mut().filter(|(_, lesson)| lesson.successor.is_none()) {
+            let same_title = new.iter().find(|(_, new)| lesson.title.is_some() && title_of(&new.built) == lesson.title);
             let is_only_exchange = new.len() == 1 && just_gone == 1 && earlier.shown.contains_key(name);
             let successor = same_title.or(new.first().filter(|_| is_only_exchange));
-            former.successor = successor.map(|(name, _)| (*name).clone());
+            lesson.successor = successor.map(|(name, _)| (*name).clone());
         }
     }
 
@@ -102,8 +103,8 @@ impl Snapshot {
 
     /// Today's name of a lesson that has been renamed, perhaps several times.
     pub fn new_name(&self, old: &str) -> Option<&str> {
-        let step = |name: &str| self.former.get(name)?.successor.as_deref();
-        let mut names = std::iter::successors(step(old), |name| step(name)).take(self.former.len());
+        let step = |name: &str| self.removed.get(name)?.successor.as_deref();
+        let mut names = std::iter::successors(step(old), |name| step(name)).take(self.removed.len());
         names.find(|name| self.shown.contains_key(*name))
     }
 

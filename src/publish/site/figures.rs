@@ -9,17 +9,17 @@ use super::words::{self, Words};
 use crate::chart::{self, X};
 use crate::diagnostic::Problem;
 use crate::lesson::document::{Drawing, ShownChart, ShownTable};
-use crate::lesson::plain;
 use crate::locale::Locale;
+use crate::publish::spreadsheet;
 
 /// A longer chart offers its rows only as a file.
 const MOST_ROWS_SHOWN: usize = 100;
 const IN_DATA: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'#').add(b'%').add(b'&').add(b'<').add(b'>').add(b'?');
 
 pub fn table(table: &ShownTable, words: &Words) -> Table {
-    let mut records = vec![table.headings.iter().map(|heading| plain::inert(heading)).collect()];
+    let mut records = vec![table.headings.iter().map(|heading| spreadsheet::escape_formula(heading)).collect()];
     for row in &table.rows {
-        records.push(row.iter().map(|cell| plain::field(cell.as_ref().map(|cell| &cell.value))).collect());
+        records.push(row.iter().map(|cell| spreadsheet::field(cell.as_ref().map(|cell| &cell.value))).collect());
     }
     Table { label_columns: table.setting_columns, footer: download(&table.name, &records, words) }
 }
@@ -59,14 +59,14 @@ fn points(figure: &chart::Figure) -> Vec<Vec<String>> {
     let has_intervals = figure.series.iter().flat_map(|series| &series.points).any(|point| point.error.is_some());
     let mut headings = vec![figure.legend_title.as_deref().unwrap_or(""), &figure.x.label, &figure.y.label];
     headings.extend(has_intervals.then_some("±"));
-    let mut records = vec![headings.into_iter().map(plain::inert).collect()];
+    let mut records = vec![headings.into_iter().map(spreadsheet::escape_formula).collect()];
     for series in &figure.series {
         for point in &series.points {
             let x = match &point.x {
                 X::Number(number) => number.to_string(),
-                X::Category(name) => plain::inert(name),
+                X::Category(name) => spreadsheet::escape_formula(name),
             };
-            let mut record = vec![plain::inert(&series.label), x, point.y.to_string()];
+            let mut record = vec![spreadsheet::escape_formula(&series.label), x, point.y.to_string()];
             record.extend(has_intervals.then(|| point.error.map(|error| error.to_string()).unwrap_or_default()));
             records.push(record);
         }
@@ -77,7 +77,7 @@ fn points(figure: &chart::Figure) -> Vec<Vec<String>> {
 /// The file is in the link itself, so it follows the controls and needs no script.
 fn download(name: &str, records: &[Vec<String>], words: &Words) -> String {
     // The byte-order mark tells Excel that it is UTF-8.
-    let csv = format!("\u{feff}{}", plain::csv_text(records).unwrap_or_default());
+    let csv = format!("\u{feff}{}", spreadsheet::csv_text(records).unwrap_or_default());
     let file = attribute("download", &format!("{name}.csv"));
     let data = utf8_percent_encode(&csv, IN_DATA);
     format!("<a href=\"data:text/csv;charset=utf-8,{data}\"{file}>{}</a>", words.html(words::DOWNLOAD))

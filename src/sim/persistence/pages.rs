@@ -39,7 +39,7 @@ struct Fork {
 impl Fork {
     fn copy_edge(&mut self, page: u64) -> Result<(), Problem> {
         if self.copied_edges.len() == self.copied_edges.capacity() {
-            memory::ask(|| self.copied_edges.try_reserve(1))?;
+            memory::try_reserve(|| self.copied_edges.try_reserve(1))?;
             memory::check_spare(self.copied_edges.capacity() * size_of::<u64>())?;
         }
         self.copied_pages += u64::from(self.copied_edges.insert(page));

@@ -104,7 +104,7 @@ pub(super) struct Recovered<'a> {
 /// Rebuilds a store from these bytes alone. `most_entries` only sizes its table.
 pub(super) fn recover<'a>(base: &'a [u8], log: &'a [u8], most_entries: usize) -> Result<Recovered<'a>, Problem> {
     let mut recovered = Recovered { entries: HashMap::default(), base_steps: 0, log_steps: 0 };
-    memory::ask(|| recovered.entries.try_reserve(most_entries))?;
+    memory::try_reserve(|| recovered.entries.try_reserve(most_entries))?;
     memory::check_spare(most_entries * size_of::<Entry<'_>>())?;
     for (key, value) in whole_lines(base).map_while(split_entry) {
         recovered.entries.insert(key, value);

@@ -89,7 +89,7 @@ impl<'a> Store<'a> {
         }
         if start > now {
             if self.queued.len() == self.queued.capacity() {
-                memory::ask(|| self.queued.try_reserve(1))?;
+                memory::try_reserve(|| self.queued.try_reserve(1))?;
                 memory::check_spare(self.queued.capacity() * size_of::<Load>())?;
             }
             self.queued.push_back(load);
@@ -143,7 +143,7 @@ impl<'a> Store<'a> {
 
 fn push<T: Ord>(heap: &mut BinaryHeap<Reverse<T>>, item: T) -> Result<(), Problem> {
     if heap.len() == heap.capacity() {
-        memory::ask(|| heap.try_reserve(1))?;
+        memory::try_reserve(|| heap.try_reserve(1))?;
         memory::check_spare(heap.capacity() * size_of::<T>())?;
     }
     heap.push(Reverse(item));

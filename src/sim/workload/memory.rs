@@ -13,15 +13,15 @@ thread_local! {
     static EXPECTS_REFUSAL: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Whether this thread is inside [`ask`]. Anywhere else, a refusal ends the program.
+/// Whether this thread is inside [`try_reserve`]. Anywhere else, a refusal ends the program.
 pub fn expects_refusal() -> bool {
     EXPECTS_REFUSAL.get()
 }
 
-/// Runs a collection's `try_reserve`.
-pub fn ask(try_reserve: impl FnOnce() -> Result<(), TryReserveError>) -> Result<(), Problem> {
+/// Runs a collection's `try_reserve`, so that a refusal is an error and doesn't end the program.
+pub fn try_reserve(reserve: impl FnOnce() -> Result<(), TryReserveError>) -> Result<(), Problem> {
     EXPECTS_REFUSAL.set(true);
-    let answer = try_reserve();
+    let answer = reserve();
     EXPECTS_REFUSAL.set(false);
     answer.map_err(|_| out_of_memory())
 }
@@ -49,7 +49,7 @@ pub fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<(), Problem> {
 #[cold]
 fn grow<T>(items: &mut Vec<T>, more: usize) -> Result<(), Problem> {
     // Growing by half, and not twofold, leaves less unused under a cap on memory.
-    ask(|| items.try_reserve_exact(more.max(items.len() / 2).max(8)))?;
+    try_reserve(|| items.try_reserve_exact(more.max(items.len() / 2).max(8)))?;
     check_spare(items.capacity() * size_of::<T>()).inspect_err(|_| items.shrink_to_fit())
 }
 
