@@ -68,6 +68,10 @@ impl Built {
         }
         for document in built.documents.values_mut() {
             document.outline = Outline::of(&document.body);
+            if document.summary.title.is_none() {
+                let heading = document.outline.headings.iter().find(|heading| heading.level == 1);
+                document.summary.title = heading.map(|heading| heading.text.clone());
+            }
         }
         Self { diagnostics, ..built }
     }

@@ -36,7 +36,10 @@ pub fn add_contents(course: &Course, files: &mut FileSet, is_kept: &dyn Fn(&str)
 fn title_is_known(course: &Course, name: &str, tag: &str) -> bool {
     let Some(built) = course.built.get(name) else { return false };
     let Some(text) = built.lesson.as_ref().map(|lesson| lesson.source.text()) else { return false };
-    built.publishable(tag).is_some() || front_matter::split(text).is_some_and(|(yaml, _)| !text[yaml].contains("{{"))
+    let Some((yaml, _)) = front_matter::split(text) else { return false };
+    // With no `title`, it comes from a heading, which may be anywhere.
+    let has_title = front_matter::Summary::of_yaml(&text[yaml.clone()]).title.is_some();
+    built.publishable(tag).is_some() || !(if has_title { &text[yaml] } else { text }).contains("{{")
 }
 
 /// Gives nothing if no lesson is listed.

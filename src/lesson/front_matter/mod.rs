@@ -1,6 +1,7 @@
 //! A lesson's YAML front matter. It is carried to the lesson byte for byte, but for the texts that are translated or
 //! filled in, since other tools read `no`, `1.10` or a date each in their own way.
 
+mod nodes;
 mod quoting;
 #[cfg(test)]
 mod tests;
@@ -9,22 +10,30 @@ mod yaml;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use self::quoting::quoted;
-use self::yaml::{LANGUAGE, Scalar};
-use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Source, Span};
+use self::nodes::Scalar;
+pub use self::quoting::{quoted, to_yaml};
+use self::yaml::Yaml;
+use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Source, Span};
+use crate::maps::HashSet;
 use crate::template;
 
+const LANGUAGE: &str = "language";
 const ORDER: &str = "order";
 const TRANSLATED: [&str; 3] = ["title", "description", "course"];
+/// The other keys that we read. Any further key is another tool's.
+const UNTRANSLATED: [&str; 2] = [LANGUAGE, ORDER];
 const EXAMPLE: &str = "start the template with these lines:\n---\ntitle: A title\nlanguage: en\n---";
+/// The YAML is parsed again for each text that is rewritten.
 const MAX_BYTES: usize = 16 << 10;
 
 #[derive(Debug)]
 pub struct FrontMatter {
     /// What is translated or holds tags, in order.
     pub texts: Vec<Text>,
+    pub language: Text,
+    /// About keys that look like misspellings of ours.
+    pub warnings: Vec<Diagnostic>,
     yaml: Span,
-    language: Option<Scalar>,
 }
 
 #[derive(Debug)]
@@ -35,7 +44,8 @@ pub struct Text {
     pub text: String,
     pub span: Span,
     pub is_translated: bool,
-    scalar: Scalar,
+    has_tags: bool,
+    may_be_in_brackets: bool,
 }
 
 /// The YAML between the `---` lines at the start of a text, and where the rest begins.
@@ -58,49 +68,96 @@ impl FrontMatter {
             let problem = Problem::new("the front matter is past the limit of 16 KiB");
             return Err(problem.hint("is its closing `---` missing?").at(&first_line).into());
         }
-        let yaml = source.span(range);
-        let scalars = yaml::read(yaml.text(), &template::tag_ranges(yaml.text()))
-            .map_err(|fault| fault.problem.at(&part(&yaml, fault.range)))?;
+        let span = source.span(range);
+        let tags = template::tag_ranges(span.text());
+        let yaml = Yaml::new(span.text(), &tags);
+        let scalars = yaml.scalars().map_err(|fault| fault.problem.at(&part(&span, fault.range)))?;
+        let text = |scalar: &Scalar| Text {
+            key: scalar.key.clone(),
+            text: yaml.text(scalar),
+            span: part(&span, yaml.range(scalar)),
+            is_translated: is_translated(scalar),
+            has_tags: yaml.has_tags(scalar),
+            may_be_in_brackets: !scalar.is_whole_value || yaml.is_in_brackets(),
+        };
 
-        let (mut texts, mut language) = (Vec::new(), None);
-        for scalar in scalars {
-            let span = part(&yaml, scalar.range.clone());
-            let is_translated = scalar.is_whole_value && TRANSLATED.contains(&&*scalar.key) && scalar.is_string();
-            if scalar.key == ORDER && scalar.number().is_none() {
-                return Err(Problem::new("`order` must be a number").hint("as in `order: 2`").at(&span).into());
+        let (mut texts, mut language, mut warnings) = (Vec::new(), None, Vec::new());
+        let keys: HashSet<&str> = scalars.iter().map(|scalar| scalar.key.as_str()).collect();
+        let mut with_tags = HashSet::default();
+        for scalar in &scalars {
+            if let Some(meant) = misspelt_key(scalar, &keys) {
+                let problem = Problem::new(format!("unknown key `{}` in the front matter", scalar.key));
+                let message = problem.hint(format!("did you mean `{meant}`?")).at(&part(&span, yaml.key_range(scalar)));
+                if meant == LANGUAGE {
+                    return Err(message.into());
+                }
+                warnings.push(message.with_severity(Severity::Warning));
+            }
+            // Each tag has its own mark, so a value with tags that comes again is an alias, and follows its anchor.
+            let has_own_tags = yaml.has_tags(scalar) && with_tags.insert(&scalar.value);
+            if scalar.key == ORDER && number(scalar).is_none() {
+                let problem = Problem::new("`order` must be a number").hint("as in `order: 2`");
+                return Err(problem.at(&part(&span, yaml.range(scalar))).into());
             } else if scalar.key == LANGUAGE && scalar.is_whole_value {
-                language = Some(scalar);
-            } else if is_translated || scalar.has_tags {
-                texts.push(Text { key: scalar.key.clone(), text: scalar.value.clone(), span, is_translated, scalar });
+                if !scalar.value.is_string() {
+                    return Err(no_language().at(&part(&span, yaml.range(scalar))).into());
+                }
+                language = Some(text(scalar));
+            } else if is_translated(scalar) || has_own_tags {
+                texts.push(text(scalar));
             }
         }
-        Ok(Self { texts, yaml, language })
-    }
-
-    /// The `language`, and where it is given.
-    pub fn language(&self, source: &Arc<Source>) -> Result<(&str, Span), Diagnostic> {
-        let missing = |span: &Span| {
-            let problem = Problem::new("the front matter doesn't say which `language` this lesson is in");
-            problem.hint("add a line such as `language: tr`").at(span)
-        };
-        let scalar = self.language.as_ref().ok_or_else(|| missing(&source.span(source.line_range(1))))?;
-        let span = part(&self.yaml, scalar.range.clone());
-        if scalar.is_string() { Ok((&scalar.value, span)) } else { Err(missing(&span)) }
+        let language = language.ok_or_else(|| no_language().at(&first_line))?;
+        Ok(Self { texts, language, warnings, yaml: span })
     }
 
     /// The YAML of a lesson in `language`, with `rendered` in place of [`Self::texts`].
     pub fn write(&self, language: &str, rendered: &[String]) -> String {
-        let texts = self.texts.iter().zip(rendered).map(|(text, rendered)| (&text.scalar, rendered.as_str()));
-        let mut changes: Vec<_> = texts.chain(self.language.as_ref().map(|scalar| (scalar, language))).collect();
-        changes.sort_by_key(|(scalar, _)| scalar.range.start);
-        let (source, mut yaml, mut from) = (self.yaml.text(), String::new(), 0);
-        for (scalar, text) in changes {
-            yaml += &source[from..scalar.range.start];
-            yaml += &quoting::rewrite(scalar, &source[scalar.range.clone()], text);
-            from = scalar.range.end;
+        let mut changes: Vec<(&Text, &str)> = self.texts.iter().zip(rendered.iter().map(String::as_str)).collect();
+        changes.retain(|(old, new)| old.has_tags || old.text != *new);
+        // A reader of YAML 1.1 takes Norwegian's code for `false`.
+        if language != self.language.text || quoting::is_keyword(language) {
+            changes.push((&self.language, language));
         }
-        yaml + &source[from..]
+        changes.sort_by_key(|(old, _)| old.span.range().start);
+        let (source, mut yaml, mut from) = (self.yaml.source().text(), String::new(), self.yaml.range().start);
+        for (old, new) in changes {
+            // Only a value that is used as a key elsewhere can come twice.
+            let Some(between) = source.get(from..old.span.range().start) else { continue };
+            yaml += between;
+            yaml += &quoting::in_style_of(old.span.text(), new, old.may_be_in_brackets);
+            from = old.span.range().end;
+        }
+        yaml + &source[from..self.yaml.range().end]
     }
+}
+
+fn is_translated(scalar: &Scalar) -> bool {
+    let has_words = scalar.value.as_str().is_some_and(|text| !text.is_empty());
+    has_words && scalar.is_whole_value && TRANSLATED.contains(&scalar.key.as_str())
+}
+
+fn number(scalar: &Scalar) -> Option<f64> {
+    // `serde_yaml` takes `01` for a text.
+    let number = scalar.value.as_f64().or_else(|| scalar.value.as_str()?.parse().ok());
+    number.filter(|number| scalar.is_whole_value && number.is_finite())
+}
+
+fn no_language() -> Problem {
+    Problem::new("the front matter doesn't say which `language` this lesson is in")
+        .hint("add a line such as `language: tr`")
+}
+
+/// The key of ours that the lesson lacks, and that this value's key is a slip of the hand away from.
+fn misspelt_key(scalar: &Scalar, present: &HashSet<&str>) -> Option<&'static str> {
+    let typed = scalar.key.to_lowercase();
+    let is_near = |ours: &&str| {
+        let slips = if ours.len() < 8 { 1 } else { 2 };
+        // With another first letter it is another word, as `border` is beside `order`.
+        typed.starts_with(&ours[..1]) && strsim::osa_distance(&typed, ours) <= slips
+    };
+    let mut lacking = TRANSLATED.into_iter().chain(UNTRANSLATED).filter(|ours| !present.contains(ours));
+    lacking.find(|ours| scalar.is_whole_value && is_near(ours))
 }
 
 fn part(whole: &Span, range: Range<usize>) -> Span {
@@ -111,6 +168,7 @@ fn part(whole: &Span, range: Range<usize>) -> Span {
 /// What a finished lesson's front matter says of it.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Summary {
+    /// The course puts the lesson's first `# Heading` here if the front matter has none.
     pub title: Option<String>,
     pub description: Option<String>,
     pub course: Option<String>,
@@ -125,10 +183,12 @@ impl Summary {
     }
 
     pub fn of_yaml(yaml: &str) -> Self {
-        let scalars = yaml::read(yaml, &[]).unwrap_or_default();
-        let under = |key: &'static str| scalars.iter().filter(move |scalar| scalar.key == key && !scalar.is_null());
+        let yaml = Yaml::new(yaml, &[]);
+        let scalars = yaml.scalars().unwrap_or_default();
+        let under =
+            |key: &'static str| scalars.iter().filter(move |scalar| scalar.key == key && !scalar.value.is_null());
         let text = |key: &'static str| {
-            let parts: Vec<&str> = under(key).map(|scalar| scalar.value.trim_end()).collect();
+            let parts: Vec<String> = under(key).map(|scalar| yaml.text(scalar).trim_end().to_owned()).collect();
             (!parts.is_empty()).then(|| parts.join(", "))
         };
         Self {
@@ -136,7 +196,7 @@ impl Summary {
             description: text("description"),
             course: text("course"),
             language: text(LANGUAGE),
-            order: under(ORDER).next().and_then(Scalar::number),
+            order: under(ORDER).next().and_then(number),
         }
     }
 }

@@ -1,23 +1,44 @@
-//! Writes a text as a YAML scalar, in the style that the author used if that can hold it.
+//! Writes texts as YAML that every reader, of YAML 1.1 too, takes for those texts.
 
-use saphyr_parser::ScalarStyle;
+use serde::Serialize;
+use serde_yaml::Value;
 
-use super::yaml::{LANGUAGE, Scalar};
+/// `serde_yaml` puts a text with this character in double quotes, and spells it as [`FORCED_QUOTE`] does.
+const NEEDS_QUOTES: char = '\u{fffe}';
+const FORCED_QUOTE: &str = "\"\\uFFFE";
 
-/// `typed` is how the template has it.
-pub(super) fn rewrite(scalar: &Scalar, typed: &str, text: &str) -> String {
-    // A reader of YAML 1.1 takes Norwegian's code for `false`.
-    let is_misread = scalar.key == LANGUAGE && scalar.style == ScalarStyle::Plain && is_keyword(text);
-    if text == scalar.value && !scalar.has_tags && !is_misread {
-        return typed.to_owned();
+/// A whole YAML file, or a page's front matter.
+///
+/// `serde_yaml` writes YAML 1.2, where `no` and `12:30` are texts. MkDocs would read them as `false` and 750, so they
+/// are made to get quotes.
+pub fn to_yaml(data: &impl Serialize) -> String {
+    let value = serde_yaml::to_value(data).expect("our own data is made of texts, numbers, lists and mappings");
+    let yaml = serde_yaml::to_string(&with_quotes_forced(value)).expect("a YAML value can be written");
+    yaml.replace(FORCED_QUOTE, "\"")
+}
+
+fn with_quotes_forced(value: Value) -> Value {
+    match value {
+        Value::String(text) if is_keyword(&text) || !text.starts_with(char::is_alphabetic) => {
+            format!("{NEEDS_QUOTES}{text}").into()
+        }
+        Value::Sequence(items) => items.into_iter().map(with_quotes_forced).collect(),
+        Value::Mapping(entries) => Value::Mapping(
+            entries.into_iter().map(|(key, value)| (with_quotes_forced(key), with_quotes_forced(value))).collect(),
+        ),
+        other => other,
     }
+}
+
+/// `text` as a value, in the style of the one that was `typed` in its place if that style can hold it.
+pub(super) fn in_style_of(typed: &str, text: &str, may_be_in_brackets: bool) -> String {
     let text = text.trim_end();
-    let styled = match scalar.style {
-        ScalarStyle::Plain if is_safe_unquoted(text, scalar.is_in_brackets) => Some(text.to_owned()),
-        ScalarStyle::SingleQuoted if !text.contains(is_unprintable) => Some(format!("'{}'", text.replace('\'', "''"))),
-        ScalarStyle::Literal => as_block(typed, text),
-        ScalarStyle::Folded if !text.contains('\n') => as_block(typed, text),
-        _ => None,
+    let styled = match typed.chars().next() {
+        Some('"') => None,
+        Some('\'') => (!text.contains(is_unprintable)).then(|| format!("'{}'", text.replace('\'', "''"))),
+        Some('>') if text.contains('\n') => None,
+        Some('|' | '>') => as_block(typed, text),
+        _ => is_safe_unquoted(text, may_be_in_brackets).then(|| text.to_owned()),
     };
     styled.unwrap_or_else(|| quoted(text))
 }
@@ -32,7 +53,7 @@ fn as_block(typed: &str, text: &str) -> Option<String> {
     fits.then(|| header.to_owned() + &text.split('\n').map(indented).collect::<String>())
 }
 
-fn is_keyword(text: &str) -> bool {
+pub(super) fn is_keyword(text: &str) -> bool {
     ["y", "n", "yes", "no", "on", "off", "true", "false", "null"].contains(&text.to_lowercase().as_str())
 }
 
@@ -47,7 +68,7 @@ fn is_unprintable(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
-/// Between double quotes, which can hold any text, in YAML and in TOML alike.
+/// Between double quotes, which can hold any text.
 pub fn quoted(text: &str) -> String {
     let json = serde_json::Value::from(text).to_string();
     json.chars().map(|c| if is_unprintable(c) { format!("\\u{:04x}", c as u32) } else { c.to_string() }).collect()

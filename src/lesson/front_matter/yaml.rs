@@ -1,32 +1,27 @@
-//! Reads front matter as a list of values, each with its bytes.
+//! Front matter as it was typed: YAML that may hold Handlebars tags, and the bytes of each of its values.
 
 use std::ops::Range;
 
-use saphyr_parser::{Event, Parser, ScalarStyle};
+use serde_yaml::Value;
 
+use super::nodes::{self, NodeId, Scalar, Unreadable};
 use crate::diagnostic::Problem;
-use crate::maps::{HashMap, HashSet};
 use crate::template::slips;
 
-pub(super) const LANGUAGE: &str = "language";
 /// Each tag is one character from here on while YAML is parsed, so that `title: {{n}} ways` needs no quotes.
 const FIRST_TAG_MARK: u32 = 0x10_0000;
 /// In search of a fault's cause, since the text is parsed again for each.
 const MOST_LINES_TRIED: usize = 100;
+/// What YAML takes for a blank or a line end.
+const BLANKS: [char; 7] = [' ', '\t', '\n', '\r', '\u{85}', '\u{2028}', '\u{2029}'];
 
-/// A value that is not a list or a mapping.
-#[derive(Debug, Clone)]
-pub(super) struct Scalar {
-    /// The top-level key that it is under.
-    pub key: String,
-    /// It is that key's value, and not an item in it.
-    pub is_whole_value: bool,
-    pub is_in_brackets: bool,
-    pub value: String,
-    pub has_tags: bool,
-    pub style: ScalarStyle,
-    /// With its quotes.
-    pub range: Range<usize>,
+pub(super) struct Yaml<'a> {
+    typed: &'a str,
+    tags: &'a [Range<usize>],
+    /// `typed`, with a mark in place of each tag.
+    masked: String,
+    /// For each byte of `masked` and for its end, the byte of `typed`.
+    offsets: Vec<usize>,
 }
 
 pub(super) struct Fault {
@@ -34,114 +29,89 @@ pub(super) struct Fault {
     pub range: Range<usize>,
 }
 
-impl Scalar {
-    pub fn is_null(&self) -> bool {
-        self.style == ScalarStyle::Plain && ["", "~", "null", "Null", "NULL"].contains(&&*self.value)
+impl<'a> Yaml<'a> {
+    pub fn new(typed: &'a str, tags: &'a [Range<usize>]) -> Self {
+        let (mut masked, mut offsets, mut from) = (String::new(), Vec::new(), 0);
+        for (tag, mark) in tags.iter().zip((FIRST_TAG_MARK..).filter_map(char::from_u32)) {
+            masked += &typed[from..tag.start];
+            masked.push(mark);
+            offsets.extend(from..tag.start);
+            offsets.resize(masked.len(), tag.start);
+            from = tag.end;
+        }
+        masked += &typed[from..];
+        offsets.extend(from..=typed.len());
+        Self { typed, tags, masked, offsets }
     }
 
-    pub fn number(&self) -> Option<f64> {
-        let is_number = |number: &f64| self.style == ScalarStyle::Plain && self.is_whole_value && number.is_finite();
-        self.value.parse().ok().filter(is_number)
+    pub fn scalars(&self) -> Result<Vec<Scalar>, Fault> {
+        if let Some(range) = slips::conflict_markers(self.typed).into_iter().next() {
+            return Err(Fault { problem: slips::conflict(), range });
+        }
+        nodes::scalars(&self.masked).map_err(|unreadable| match unreadable {
+            Unreadable::Syntax { reason, noticed } => self.explain(&reason, noticed),
+            Unreadable::RepeatedKey { key, node } => {
+                let problem = Problem::new(format!("the front matter has `{}` twice", self.unmask(&key)));
+                Fault { problem: problem.hint("keep one of them"), range: self.node_range(node, Some(&key)) }
+            }
+        })
     }
 
-    pub fn is_string(&self) -> bool {
-        let is_boolean = self.style == ScalarStyle::Plain && ["true", "false"].contains(&&*self.value.to_lowercase());
-        !self.is_null() && !is_boolean && self.number().is_none()
+    /// Whether all of it is in `{braces}`, as JSON is.
+    pub fn is_in_brackets(&self) -> bool {
+        let mut lines = self.masked.lines().map(str::trim_start);
+        lines.find(|line| !line.is_empty() && !line.starts_with('#')).is_some_and(|line| line.starts_with('{'))
     }
-}
 
-/// The values of a mapping, in order.
-pub(super) fn read(yaml: &str, tags: &[Range<usize>]) -> Result<Vec<Scalar>, Fault> {
-    if let Some(range) = slips::conflict_markers(yaml).into_iter().next() {
-        return Err(Fault { problem: slips::conflict(), range });
+    pub fn has_tags(&self, scalar: &Scalar) -> bool {
+        scalar.value.as_str().is_some_and(|text| text.contains(|c| self.tag(c).is_some()))
     }
-    let masked = Masked::new(yaml, tags, &[]);
-    match masked.scalars(&masked.text) {
-        Ok(scalars) => Ok(scalars),
-        Err(Stop::Repeated(fault)) => Err(fault),
-        Err(Stop::Syntax { reason, line }) => {
-            let fault = masked.explain(&reason, line);
-            let may_run_on = yaml[fault.range.clone()].contains(['"', '\'', '[', '{']);
-            may_run_on.then(|| read_unindented(yaml, tags)).flatten().ok_or(fault)
+
+    /// A string with its tags and without its quotes. A number or a switch as it was typed, so `1.10` keeps its zero.
+    pub fn text(&self, scalar: &Scalar) -> String {
+        match &scalar.value {
+            Value::String(text) => self.unmask(text),
+            _ => self.typed[self.node_range(scalar.node, None)].to_owned(),
         }
     }
-}
 
-/// Most readers let a quoted text or a `[list]` go on at the margin, which YAML 1.2 forbids. So each line that the
-/// parser wants indented is indented for it.
-fn read_unindented(yaml: &str, tags: &[Range<usize>]) -> Option<Vec<Scalar>> {
-    let mut indented = Vec::new();
-    while indented.len() < MOST_LINES_TRIED {
-        let masked = Masked::new(yaml, tags, &indented);
-        match masked.scalars(&masked.text) {
-            Ok(scalars) => return Some(scalars),
-            Err(Stop::Syntax { reason, line }) if reason.contains("indentation") => {
-                // For a quoted text, the parser names the line that it starts on.
-                let first = line + usize::from(reason.contains("quoted"));
-                indented.push((first..).find(|line| !indented.contains(line))?);
-            }
-            Err(_) => break,
-        }
-    }
-    None
-}
-
-enum Stop {
-    Syntax { reason: String, line: usize },
-    Repeated(Fault),
-}
-
-struct Masked<'a> {
-    yaml: &'a str,
-    tags: &'a [Range<usize>],
-    text: String,
-    /// For each character of `text` and for its end, the byte of `yaml`.
-    offsets: Vec<usize>,
-}
-
-/// A list or a mapping that is being read.
-struct Collection {
-    /// None for a list.
-    keys: Option<HashSet<String>>,
-    wants_key: bool,
-    is_in_brackets: bool,
-}
-
-impl<'a> Masked<'a> {
-    /// The `indented` lines, counted from 1, get spaces in front.
-    fn new(yaml: &'a str, tags: &'a [Range<usize>], indented: &[usize]) -> Self {
-        const INDENT: usize = 16;
-        let (mut text, mut offsets, mut next_tag, mut line) = (String::new(), Vec::new(), 0, 1);
-        for (at, c) in yaml.char_indices() {
-            if next_tag > 0 && at < tags[next_tag - 1].end {
-                continue;
-            }
-            if text.ends_with('\n') {
-                line += 1;
-                if indented.contains(&line) {
-                    text += &" ".repeat(INDENT);
-                    offsets.extend([at; INDENT]);
-                }
-            }
-            if tags.get(next_tag).is_some_and(|tag| tag.start == at) {
-                text.push(char::from_u32(FIRST_TAG_MARK + next_tag as u32).unwrap_or(c));
-                next_tag += 1;
-            } else {
-                text.push(c);
-            }
-            offsets.push(at);
-        }
-        offsets.push(yaml.len());
-        Self { yaml, tags, text, offsets }
+    pub fn key_range(&self, scalar: &Scalar) -> Range<usize> {
+        self.node_range(scalar.key_node, Some(&scalar.key))
     }
 
-    fn offset(&self, characters: usize) -> usize {
-        self.offsets.get(characters).copied().unwrap_or(self.yaml.len())
+    /// With its quotes, and without its `&anchor`. For a key whose value is an `*alias`, the alias.
+    pub fn range(&self, scalar: &Scalar) -> Range<usize> {
+        let range = self.node_range(scalar.node, scalar.value.as_str());
+        if scalar.is_whole_value && self.masked.contains('*') {
+            let key = self.key_range(scalar);
+            if let Some(star) = self.typed[key.end..].find('*').filter(|_| range.start < key.start) {
+                let start = key.end + star;
+                return start..start + word_length(&self.typed[start..]);
+            }
+        }
+        range
+    }
+
+    /// `text` is the node's value, if that is a string.
+    fn node_range(&self, node: NodeId, text: Option<&str>) -> Range<usize> {
+        let from_node = self.masked.get(nodes::start(&self.masked, node)..).unwrap_or_default();
+        let rest = skip_properties(from_node);
+        let length = match (rest.chars().next(), text) {
+            (Some(quote @ ('"' | '\'')), _) => quoted_length(rest, quote),
+            (Some('|' | '>'), Some(text)) => {
+                let header = rest.find('\n').unwrap_or(rest.len());
+                header + unquoted_length(&rest[header..], text)
+            }
+            (_, Some(text)) => unquoted_length(rest, text),
+            (_, None) => word_length(rest),
+        };
+        let start = self.masked.len() - rest.len();
+        self.offsets[start]..self.offsets[start + length]
     }
 
     fn tag(&self, mark: char) -> Option<&str> {
         let index = u32::from(mark).checked_sub(FIRST_TAG_MARK)?;
-        Some(&self.yaml[self.tags.get(index as usize)?.clone()])
+        Some(&self.typed[self.tags.get(index as usize)?.clone()])
     }
 
     /// Inside YAML's own quotes, a tag's quotes were escaped.
@@ -150,124 +120,73 @@ impl<'a> Masked<'a> {
         value.chars().map(|c| self.tag(c).map_or_else(|| c.to_string(), unescaped)).collect()
     }
 
-    /// Reads `text`, which is the masked text or its first lines.
-    fn scalars(&self, text: &str) -> Result<Vec<Scalar>, Stop> {
-        let (mut scalars, mut anchors, mut key) = (Vec::new(), HashMap::<usize, String>::default(), String::new());
-        let mut open: Vec<Collection> = Vec::new();
-        for event in Parser::new_from_str(text) {
-            let (event, span) =
-                event.map_err(|error| Stop::Syntax { reason: error.info().to_owned(), line: error.marker().line() })?;
-            let (start, end) = (self.offset(span.start.index()), self.offset(span.end.index()));
-            let not_a_mapping = || Stop::Syntax { reason: "it has no keys".to_owned(), line: span.start.line() };
-            let is_in_brackets = open.last().is_some_and(|collection| collection.is_in_brackets);
-            let (value, style, range) = match event {
-                Event::Scalar(value, style, anchor, _) => {
-                    anchors.insert(anchor, value.to_string());
-                    (value.into_owned(), style, self.typed_range(start..end, style))
-                }
-                Event::Alias(anchor) => {
-                    (anchors.get(&anchor).cloned().unwrap_or_default(), ScalarStyle::Plain, start..end)
-                }
-                Event::SequenceStart(..) if open.is_empty() => return Err(not_a_mapping()),
-                Event::SequenceStart(..) | Event::MappingStart(..) => {
-                    open.last_mut().map(Collection::next_is_key);
-                    let keys = matches!(event, Event::MappingStart(..)).then(HashSet::default);
-                    let is_in_brackets = is_in_brackets || self.yaml[start..].starts_with(['[', '{']);
-                    open.push(Collection { keys, wants_key: true, is_in_brackets });
-                    continue;
-                }
-                Event::SequenceEnd | Event::MappingEnd => {
-                    open.pop();
-                    continue;
-                }
-                _ => continue,
-            };
-            let is_whole_value = open.len() == 1;
-            let collection = open.last_mut().ok_or_else(not_a_mapping)?;
-            let has_tags = value.contains(|c| self.tag(c).is_some());
-            let value = self.unmask(&value);
-            if !collection.next_is_key() {
-                scalars.push(Scalar {
-                    key: key.clone(),
-                    is_whole_value,
-                    is_in_brackets,
-                    value,
-                    has_tags,
-                    style,
-                    range,
-                });
-            } else if collection.keys.as_mut().is_some_and(|keys| !keys.insert(value.clone())) {
-                let problem = Problem::new(format!("the front matter has `{value}` twice")).hint("keep one of them");
-                return Err(Stop::Repeated(Fault { problem, range }));
-            } else if is_whole_value {
-                key = value;
-            }
-        }
-        Ok(scalars)
-    }
-
-    /// The parser's range runs on over the white space after a scalar, and after a quoted one over a comment too.
-    fn typed_range(&self, range: Range<usize>, style: ScalarStyle) -> Range<usize> {
-        let quote = match style {
-            ScalarStyle::SingleQuoted => b'\'',
-            ScalarStyle::DoubleQuoted => b'"',
-            _ => return range.start..range.start + self.yaml[range].trim_end_matches([' ', '\t', '\n']).len(),
-        };
-        let mut at = range.start + 1;
-        while at < range.end {
-            let tag = self.tags.binary_search_by_key(&at, |tag| tag.start).map(|index| &self.tags[index]);
-            at = match (tag, &self.yaml.as_bytes()[at..]) {
-                (Ok(tag), _) => tag.end,
-                (_, [b'\\', b'\\' | b'"', ..]) if quote == b'"' => at + 2,
-                (_, [b'\'', b'\'', ..]) if quote == b'\'' => at + 2,
-                (_, [byte, ..]) if *byte == quote => return range.start..at + 1,
-                _ => at + 1,
-            };
-        }
-        range
-    }
-
-    /// The parser notices a fault some lines after it. The faulty line is the one after the most lines that are sound.
+    /// The parser notices a fault some lines after it. The faulty line is the one after the most lines that parse.
     fn explain(&self, reason: &str, noticed: usize) -> Fault {
-        let starts: Vec<usize> = [0].into_iter().chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        let noticed = noticed.clamp(1, starts.len().max(2) - 1);
-        let mut candidates = starts[..noticed].iter().rev().take(MOST_LINES_TRIED);
-        let start =
-            candidates.find(|start| self.scalars(&self.text[..**start]).is_ok()).unwrap_or(&starts[noticed - 1]);
-        let start = self.offset(self.text[..*start].chars().count());
-        let line = self.yaml[start..].lines().next().unwrap_or_default();
-
-        let value = line.split_once(": ").map(|(_, value)| value.trim());
-        let is_open = |opening: char, closing: char| {
-            value.and_then(|value| value.strip_prefix(opening)).is_some_and(|rest| !rest.contains(closing))
-        };
-        let (reason, hint) = if is_open('"', '"') || is_open('\'', '\'') {
-            ("this quote is not closed", "end the text with the same straight quote")
-        } else if is_open('[', ']') {
-            ("this list is not closed", "end it with `]`, and put a comma between its items")
-        } else if line.starts_with('\t') {
-            ("this line is indented with a tab", "indent with spaces")
-        } else if value.is_none() && starts_with_word(line) && !line.trim_end().ends_with(':') {
-            (
-                "this line is not `key: value`",
-                "put a colon and a space after the key; is the closing `---` above missing?",
-            )
-        } else {
-            (reason, "each line is `key: value`; put a text that holds `: ` in \"quotes\", and indent with spaces")
-        };
+        let line_starts = [0].into_iter().chain(self.masked.match_indices('\n').map(|(at, _)| at + 1));
+        let earlier: Vec<usize> = line_starts.filter(|start| *start <= noticed && *start < self.masked.len()).collect();
+        let mut candidates = earlier.iter().rev().take(MOST_LINES_TRIED);
+        let start = candidates.find(|start| nodes::scalars(&self.masked[..**start]).is_ok()).or(earlier.last());
+        let start = self.offsets[start.copied().unwrap_or(0)];
+        let line = self.typed[start..].lines().next().unwrap_or_default();
+        let (reason, hint) = usual_cause(line).unwrap_or((
+            reason,
+            "each line is `key: value`; put a text that holds `: ` in \"quotes\", and indent with spaces",
+        ));
         let problem = Problem::new(format!("the front matter is not valid YAML: {reason}")).hint(hint);
         Fault { problem, range: start..start + line.len() }
     }
 }
 
-impl Collection {
-    /// Moves on by one item.
-    fn next_is_key(&mut self) -> bool {
-        self.wants_key = !self.wants_key;
-        self.keys.is_some() && !self.wants_key
+/// What is wrong with a faulty line, and a hint.
+fn usual_cause(line: &str) -> Option<(&'static str, &'static str)> {
+    let value = line.split_once(": ").map(|(_, value)| value.trim());
+    let is_open = |opening: char, closing: char| {
+        value.and_then(|value| value.strip_prefix(opening)).is_some_and(|rest| !rest.contains(closing))
+    };
+    if is_open('"', '"') || is_open('\'', '\'') {
+        Some(("this quote is not closed", "end the text with the same straight quote"))
+    } else if is_open('[', ']') {
+        Some(("this list is not closed", "end it with `]`, and put a comma between its items"))
+    } else if line.starts_with('\t') {
+        Some(("this line is indented with a tab", "indent with spaces"))
+    } else if value.is_none() && line.starts_with(char::is_alphanumeric) && !line.trim_end().ends_with(':') {
+        let hint = "put a colon and a space after the key; is the closing `---` above missing?";
+        Some(("this line is not `key: value`", hint))
+    } else {
+        None
     }
 }
 
-fn starts_with_word(text: &str) -> bool {
-    text.starts_with(char::is_alphanumeric)
+/// Moves past a node's `&anchor` and `!tag`, and any comment after them.
+fn skip_properties(mut node: &str) -> &str {
+    while node.starts_with(['&', '!', '#']) {
+        let end = if node.starts_with('#') { node.find('\n') } else { node.find(BLANKS) };
+        node = node[end.unwrap_or(node.len())..].trim_start_matches(BLANKS);
+    }
+    node
+}
+
+fn word_length(typed: &str) -> usize {
+    typed.find(|c| BLANKS.contains(&c) || ",]}".contains(c)).unwrap_or(typed.len())
+}
+
+/// Through the closing quote.
+fn quoted_length(typed: &str, quote: char) -> usize {
+    let mut characters = typed.char_indices().skip(1);
+    while let Some((at, c)) = characters.next() {
+        let is_escape = if quote == '"' { c == '\\' } else { typed[at..].starts_with("''") };
+        if is_escape {
+            characters.next();
+        } else if c == quote {
+            return at + 1;
+        }
+    }
+    typed.len()
+}
+
+/// Text without quotes has no escapes, so it differs from its `value` only in blanks.
+fn unquoted_length(typed: &str, value: &str) -> usize {
+    let visible = value.chars().filter(|c| !BLANKS.contains(c)).count();
+    let last = typed.char_indices().filter(|(_, c)| !BLANKS.contains(c)).take(visible).last();
+    last.map_or(0, |(at, c)| at + c.len_utf8())
 }

@@ -27,6 +27,9 @@ fn every_byte_stays_but_the_translated_and_filled_texts() {
         ("description: >-\n  söz\n  iki\n\nlanguage: tr\n", "description: >-\n  word iki\n\nlanguage: en\n"),
         ("x: | # a\n    {{keys}}\n\n     b\n# c\nlanguage: tr\n", "x: | # a\n    10\n\n     b\n# c\nlanguage: en\n"),
         ("a: &t söz\ntitle: *t\nlanguage: tr\n", "a: &t söz\ntitle: word\nlanguage: en\n"),
+        ("title: &t söz\nlinkTitle: *t\nlanguage: tr\n", "title: &t word\nlinkTitle: *t\nlanguage: en\n"),
+        ("title: &t söz {{keys}}\nx: [*t]\nlanguage: tr\n", "title: &t word 10\nx: [*t]\nlanguage: en\n"),
+        ("language: &l tr\nlang: *l\norder: 01\n", "language: &l en\nlang: *l\norder: 01\n"),
         ("course: söz\n  iki\nlanguage: tr\n", "course: word iki\nlanguage: en\n"),
         (
             "language: tr\nx: {on: no, v: 1.10, n: a {{small.misses}} }\n",
@@ -69,10 +72,44 @@ fn a_fault_is_reported_at_its_line_once() {
         ("language: tr\nx:\n\ta: 1\n", 4, "tab"),
         ("language: tr\ntitle: Ölçüm: bir\norder: 1\n", 3, "in \"quotes\""),
         ("language: tr\n<<<<<<< HEAD\ntitle: a\n=======\ntitle: b\n>>>>>>> b\n", 3, "conflict"),
+        ("title: a\nlangauge: tr\n", 3, "did you mean `language`?"),
+        ("title: a\nLanguage: tr\n", 3, "did you mean `language`?"),
+        ("language: tr\na: *none\n", 3, "unknown anchor"),
+        ("language: tr\na: b\u{7}\nc: d\n", 3, "control characters"),
         ("language: tr\norder: bir\n", 3, "must be a number"),
     ];
     for (typed, line, message) in cases {
         let outcome = lesson(typed).deney(&["build"]).exits(2).says(&[&format!("size.md.hbs:{line}:"), message]);
         assert_eq!(outcome.stderr.matches("size.md.hbs:").count(), 1, "{}", outcome.stderr);
     }
+}
+
+#[test]
+fn a_misspelt_key_gets_a_warning_and_another_tools_key_none() {
+    for (key, meant) in [("titel", "title"), ("Title", "title"), ("discripton", "description"), ("oder", "order")] {
+        let project = lesson(&format!("language: tr\n{key}: 1\n"));
+        project.deney(&["build"]).succeeds().says(&["size.md.hbs:3:1", &format!("did you mean `{meant}`?")]);
+    }
+    let others = "language: tr\nlanguages: x\nsource: a\nborder: 1\ncourses: [a]\ntime: 5\nsubtitle: a\ncover: a\n";
+    let outcome = lesson(others).deney(&["build"]).succeeds();
+    assert!(!outcome.stderr.contains("front matter"), "{}", outcome.stderr);
+}
+
+#[test]
+fn aliases_that_would_fill_the_memory_are_refused() {
+    let level = |n: usize| format!("a{}: &a{} [{}]\n", n + 1, n + 1, format!("*a{n}, ").repeat(9));
+    let yaml = format!("language: tr\na0: &a0 [{}]\n{}", "x, ".repeat(2000), (0..9).map(level).collect::<String>());
+    lesson(&yaml).deney(&["build"]).exits(2).says(&["size.md.hbs:", "past the limit"]);
+}
+
+#[test]
+fn a_lesson_with_no_title_is_listed_by_its_heading() {
+    let project = Project::small();
+    project.write("templates/size.md.hbs", "---\nlanguage: tr\n---\n## Önce\n\n# *{{keys}}* söz\n\nMetin.\n");
+    translate(&project, |source| source.replace("söz", "words"));
+    project.deney(&["build"]).succeeds();
+    assert_contains(&project.read("output/tr/README.md"), &["[10 söz](size.md)"]);
+    assert_contains(&project.read("output/en/README.md"), &["[10 words](size.md)"]);
+    project.deney(&["site"]).succeeds();
+    assert_contains(&project.read("site/en/size.html"), &["<title>10 words</title>"]);
 }
