@@ -2,6 +2,7 @@
 
 mod contents;
 pub mod export;
+pub mod frames;
 pub mod markdown;
 pub mod marker;
 pub mod site;

@@ -1,12 +1,13 @@
 //! The panel that says what the last build found: false sentences first, then errors, then warnings.
 
+use serde_json::{Value, json};
+
 use super::snapshot::Snapshot;
 use crate::course::layout::{experiment_of, template_of};
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity, Span};
 use crate::lesson::Document;
 use crate::lesson::document::{Evidence, GuardedText};
 use crate::maps::HashSet;
-use crate::publish::site::html::{attribute, escape};
 use crate::publish::site::links::Links;
 use crate::publish::site::text::is_false;
 
@@ -26,8 +27,8 @@ pub fn counted(count: usize, one: &str, several: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { several })
 }
 
-/// Nothing, if the build had nothing to say.
-pub fn panel(snapshot: &Snapshot, here: Option<Here<'_>>, links: &Links<'_>) -> String {
+/// What `panel.hbs` reads. Nothing, if the build had nothing to say.
+pub fn panel(snapshot: &Snapshot, here: Option<Here<'_>>, links: &Links<'_>) -> Option<Value> {
     let name = here.map(|here| here.name);
     let is_outdated = name.and_then(|name| snapshot.shown.get(name)).is_some_and(|shown| shown.is_outdated);
     let document = here.and_then(|here| here.document).filter(|_| !is_outdated);
@@ -45,32 +46,34 @@ pub fn panel(snapshot: &Snapshot, here: Option<Here<'_>>, links: &Links<'_>) -> 
     ];
     let total: usize = counts.iter().map(|(count, ..)| count).sum();
     if total == 0 {
-        return String::new();
+        return None;
     }
     let counts = counts.into_iter().filter(|(count, ..)| *count > 0);
     let summary: Vec<String> = counts.map(|(count, one, several)| counted(count, one, several)).collect();
 
-    let mut items: Vec<String> = false_here.iter().copied().map(false_sentence).collect();
-    let others = errors.iter().copied().map(message).chain(elsewhere.iter().map(|lesson| lesson.item(links)));
-    items.extend(others.chain(warnings.iter().copied().map(message)).take(MOST_LISTED));
-    if total > items.len() {
-        items.push(format!("<li><p>… and {} more</p></li>", total - items.len()));
-    }
-    let state = if is_outdated {
-        "<p>This is the last version of the lesson that could be built.</p>"
-    } else if false_here.is_empty() {
-        ""
-    } else {
-        "<p>This is the new lesson. It stays out of output/ while a sentence is false.</p>"
-    };
-    let class = if total == warnings.len() { "warned" } else { "failed" };
-    let open = if errors.is_empty() && false_here.is_empty() { "" } else { " open" };
-    format!(
-        "<details id=\"messages\" class=\"messages {class}\" data-part=\"messages\"{open}>\
-         <summary>{}</summary><div tabindex=\"0\">{state}<ol>{}</ol></div></details>",
-        summary.join(" · "),
-        items.concat()
-    )
+    // This lesson's false sentences are all listed, and the other lists share the room.
+    let mut room = MOST_LISTED;
+    let listed_errors = take_room(errors, &mut room);
+    let listed_lessons = take_room(&elsewhere, &mut room);
+    let listed_warnings = take_room(warnings, &mut room);
+    Some(json!({
+        "summary": summary.join(" · "),
+        "has_only_warnings": total == warnings.len(),
+        "is_open": !errors.is_empty() || !false_here.is_empty(),
+        "is_outdated": is_outdated,
+        "false_sentences": false_here.iter().copied().map(false_sentence).collect::<Value>(),
+        "errors": listed_errors.iter().copied().map(message).collect::<Value>(),
+        "false_lessons": listed_lessons.iter().map(|lesson| lesson.item(links)).collect::<Value>(),
+        "warnings": listed_warnings.iter().copied().map(message).collect::<Value>(),
+        "unlisted": (total - false_here.len()).saturating_sub(MOST_LISTED),
+    }))
+}
+
+/// As many of the first items as there is room for.
+fn take_room<'a, T>(items: &'a [T], room: &mut usize) -> &'a [T] {
+    let count = items.len().min(*room);
+    *room -= count;
+    &items[..count]
 }
 
 /// A lesson with false sentences, in the language that it is written in.
@@ -82,11 +85,12 @@ struct FalseLesson<'a> {
 }
 
 impl FalseLesson<'_> {
-    fn item(&self, links: &Links<'_>) -> String {
-        let count = counted(self.sentences.len(), "sentence is false", "sentences are false");
-        let title = escape(self.title);
-        let href = attribute("href", &links.page(self.language, Some(self.name)));
-        format!("<li class=\"error\"><p>{count} in <a{href}><bdi>{title}</bdi></a></p></li>")
+    fn item(&self, links: &Links<'_>) -> Value {
+        json!({
+            "count": counted(self.sentences.len(), "sentence is false", "sentences are false"),
+            "title": self.title,
+            "href": links.page(self.language, Some(self.name)),
+        })
     }
 }
 
@@ -139,60 +143,48 @@ fn start_of(span: &Span) -> (&str, usize) {
 }
 
 fn place(span: &Span) -> String {
-    format!("<span class=\"place\">{}:{}</span>", escape(span.source().name()), span.line())
+    format!("{}:{}", span.source().name(), span.line())
 }
 
-/// The script adds the sentence itself, from the page.
-fn false_sentence(guard: &GuardedText) -> String {
-    let facts: String = guard.evidence.iter().map(fact).collect();
-    format!(
-        "<li class=\"error\" data-sentence=\"{}\"><p>the claim <code>{}</code> is false {}</p>\
-         <ul>{facts}</ul><p class=\"hint\">It needs <code>{}</code></p></li>",
-        escape(&guard.id),
-        escape(&guard.claim),
-        place(&guard.span),
-        escape(&guard.formula),
-    )
+fn false_sentence(guard: &GuardedText) -> Value {
+    json!({
+        "id": guard.id,
+        "claim": guard.claim,
+        "place": place(&guard.span),
+        "evidence": guard.evidence.iter().map(fact).collect::<Value>(),
+        "formula": guard.formula,
+    })
 }
 
-fn fact(evidence: &Evidence) -> String {
+fn fact(evidence: &Evidence) -> Value {
     let row: Vec<String> = evidence.row.iter().map(|setting| format!("{} {}", setting.label, setting.text)).collect();
-    let row = if row.is_empty() { String::new() } else { format!(" ({})", row.join(", ")) };
-    let [label, row, text, spelling] =
-        [&evidence.label, &row, &evidence.text, &evidence.spelling].map(|text| escape(text));
-    format!("<li><bdi>{label}{row}</bdi>: <b>{text}</b> <span class=\"place\">{spelling}</span></li>")
+    json!({ "label": evidence.label, "row": row.join(", "), "text": evidence.text, "spelling": evidence.spelling })
 }
 
 /// Messages put names in backticks.
-fn with_code(text: &str) -> String {
-    let mut html = String::new();
-    for (index, part) in text.split('`').map(escape).enumerate() {
-        html += &if index % 2 == 1 { format!("<code>{part}</code>") } else { part };
-    }
-    html
+fn with_code(text: &str) -> Value {
+    text.split('`').enumerate().map(|(index, part)| json!({ "text": part, "is_code": index % 2 == 1 })).collect()
 }
 
-fn message(diagnostic: &Diagnostic) -> String {
-    let class = if diagnostic.severity() == Severity::Warning { "warning" } else { "error" };
-    let at = diagnostic.span().map(place).unwrap_or_default();
-    let mut html = format!("<li class=\"{class}\"><p>{} {at}</p>", with_code(diagnostic.message()));
-    html.extend(diagnostic.span().map(quote));
-    for (span, label) in diagnostic.related_places() {
-        html += &format!("<p class=\"hint\">{} {}</p>{}", escape(label), place(span), quote(span));
-    }
-    for line in diagnostic.notes().iter().map(String::as_str).chain(diagnostic.hint_text()) {
-        html += &format!("<p class=\"hint\">{}</p>", with_code(line));
-    }
-    html + "</li>"
+fn message(diagnostic: &Diagnostic) -> Value {
+    let related = diagnostic.related_places().iter().map(|(span, label)| json!({ "label": label, "quote": quote(span) }));
+    let hints = diagnostic.notes().iter().map(String::as_str).chain(diagnostic.hint_text());
+    json!({
+        "is_warning": diagnostic.severity() == Severity::Warning,
+        "text": with_code(diagnostic.message()),
+        "quote": diagnostic.span().map(quote),
+        "related": related.collect::<Value>(),
+        "hints": hints.map(with_code).collect::<Value>(),
+    })
 }
 
-/// The span's first line, with the span marked.
-fn quote(span: &Span) -> String {
+/// The span's place and its first line, with the span marked.
+fn quote(span: &Span) -> Value {
     let (text, line, range) = (span.source().text(), span.source().line_range(span.line()), span.range());
     let end = range.end.clamp(range.start, line.end.max(range.start));
     let from = text.ceil_char_boundary(line.start.max(range.start.saturating_sub(LONGEST_QUOTE)));
     let end = text.floor_char_boundary(end.min(range.start + LONGEST_QUOTE));
     let to = text.floor_char_boundary(line.end.min(end + LONGEST_QUOTE)).max(end);
-    let [before, marked, after] = [from..range.start, range.start..end, end..to].map(|part| escape(&text[part]));
-    format!("<pre>{before}<mark>{marked}</mark>{after}</pre>")
+    let [before, marked, after] = [from..range.start, range.start..end, end..to].map(|part| &text[part]);
+    json!({ "place": place(span), "before": before, "marked": marked, "after": after })
 }

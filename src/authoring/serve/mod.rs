@@ -3,6 +3,7 @@
 //! Pages are made from the last build when they are asked for. The only files read are those that a lesson links to.
 
 mod compare;
+mod frames;
 mod messages;
 mod pages;
 mod routes;

@@ -1,10 +1,13 @@
 //! The site's pages, with the author's tools on them.
 
+use serde::Serialize;
+use serde_json::{Value, json};
+
 use super::compare;
+use super::frames::FRAMES;
 use super::messages::{self, Here, counted};
 use super::snapshot::Snapshot;
 use crate::locale::Locale;
-use crate::publish::site::html::attribute;
 use crate::publish::site::links::{Links, Pair};
 use crate::publish::site::origins::Origins;
 use crate::publish::site::outline::Outline;
@@ -25,27 +28,29 @@ pub struct Pages<'a> {
     pub site: Site<'a>,
 }
 
+/// What `tools.hbs` shows above a page.
+#[derive(Default, Serialize)]
+struct Tools {
+    changed_numbers: Option<String>,
+    /// Of the translation, beside its source.
+    progress: Option<Value>,
+    panel: Option<Value>,
+}
+
 /// A page with nothing but a sentence and the build's messages. It reloads like any other, since the lesson that was
 /// asked for may be about to appear.
 pub fn notice(snapshot: &Snapshot, title: &str, lesson: Option<&str>) -> String {
     let links = Links { root: "/".to_owned(), folder: String::new(), contents: INDEX, attachments: vec![], pair: None };
     let panel = messages::panel(snapshot, lesson.map(|name| Here { name, document: None, warnings: &[] }), &links);
-    let onward = if snapshot.shown.is_empty() { "" } else { "<p><a href=\"/\">Go to the contents</a></p>" };
-    bare_page(title, onward, &links, &extras(snapshot, "", &panel))
+    let onward = FRAMES.render("notice", json!({ "has_lessons": !snapshot.shown.is_empty() }));
+    bare_page(title, &onward, &links, &extras(snapshot, &Tools { panel, ..Tools::default() }))
 }
 
-fn extras(snapshot: &Snapshot, tools: &str, panel: &str) -> Extras {
+fn extras(snapshot: &Snapshot, tools: &Tools) -> Extras {
     Extras {
-        head: format!(
-            "\n<link rel=\"stylesheet\" href=\"/_deney/style.css\">\n\
-             <script src=\"/_deney/reload.js\" data-version=\"{}\" defer></script>",
-            snapshot.version
-        ),
+        head: FRAMES.render("head", json!({ "version": snapshot.version })),
         in_header: String::new(),
-        above: format!(
-            "<aside class=\"author\" lang=\"en\" dir=\"ltr\" aria-label=\"Preview\">\
-             <div><span class=\"pill\" role=\"status\" data-part=\"building\"></span>{tools}</div>{panel}</aside>"
-        ),
+        above: FRAMES.render("tools", json!(tools)),
     }
 }
 
@@ -70,7 +75,8 @@ impl<'a> Pages<'a> {
         let outline = self.site.outline(tag)?;
         let links = self.links(tag, self.site.contents_name(), self.pair(view, self.site.main_language(), tag));
         let mut page = self.site.plain_page(&outline, &links, outline.contents(&links));
-        page.extras = extras(self.snapshot, "", &messages::panel(self.snapshot, None, &links));
+        let panel = messages::panel(self.snapshot, None, &links);
+        page.extras = extras(self.snapshot, &Tools { panel, ..Tools::default() });
         Some(page.html())
     }
 
@@ -89,25 +95,24 @@ impl<'a> Pages<'a> {
             ..Text::new(&shown.built, &outline, &links)?
         };
         let mut written = text.write(&mut origins);
-        let mut tools = String::new();
+        let mut tools = Tools::default();
         if written.changed_numbers > 0 {
-            let count = counted(written.changed_numbers, "number changed", "numbers changed");
-            tools += &format!("<button class=\"pill changed\" data-part=\"next-change\">{count}</button>");
+            tools.changed_numbers = Some(counted(written.changed_numbers, "number changed", "numbers changed"));
         }
         if let Some(source) = source {
             let (locale, blocks) = self.source_side(source, name, &links, &mut origins)?;
             written.markup.blocks =
                 compare::side_by_side([(locale, &blocks), (outline.locale, &written.markup.blocks)]);
-            tools += &compare::progress(&self.site, &outline, place, &links);
+            tools.progress = Some(compare::progress(&self.site, &outline, place, &links));
         }
 
         let here = Here { name, document: Some(text.document), warnings: &written.warnings };
-        let panel = messages::panel(self.snapshot, Some(here), &links);
+        tools.panel = messages::panel(self.snapshot, Some(here), &links);
         let mut page = self.site.lesson_page(&outline, &links, place, written, &origins);
         if source.is_none() {
             page.below += &explore::panel(&self.site, &shown.built, &outline, &links);
         }
-        page.extras = extras(self.snapshot, &tools, &panel);
+        page.extras = extras(self.snapshot, &tools);
         page.extras.in_header = self.view_switch(&outline, name, written_in, source.is_some());
         Some(page.html())
     }
@@ -130,14 +135,12 @@ impl<'a> Pages<'a> {
         let tag = outline.locale.tag();
         let languages = self.snapshot.shown[name].built.documents.keys().map(String::as_str);
         let translation = [tag].into_iter().chain(languages).find(|other| *other != written_in);
-        let (target, pair, text) = match translation {
-            _ if is_side_by_side => (tag, None, "One language"),
-            Some(translation) => {
-                (translation, self.pair(View::BesideSource, Some(written_in), translation), "Side by side")
-            }
+        let (target, pair) = match translation {
+            _ if is_side_by_side => (tag, None),
+            Some(translation) => (translation, self.pair(View::BesideSource, Some(written_in), translation)),
             None => return String::new(),
         };
-        let href = attribute("href", &self.links(tag, name, pair).page(target, Some(name)));
-        format!("<a class=\"tool view\" lang=\"en\" data-keeps-place{href}>{text}</a>")
+        let href = self.links(tag, name, pair).page(target, Some(name));
+        FRAMES.render("view-switch", json!({ "href": href, "is_side_by_side": is_side_by_side }))
     }
 }

@@ -11,7 +11,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use self::nodes::Scalar;
-pub use self::quoting::{quoted, to_yaml};
+pub use self::quoting::{to_yaml, with_front_matter};
 use self::yaml::Yaml;
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Source, Span};
 use crate::maps::HashSet;

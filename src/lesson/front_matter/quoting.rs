@@ -17,6 +17,14 @@ pub fn to_yaml(data: &impl Serialize) -> String {
     yaml.replace(FORCED_QUOTE, "\"")
 }
 
+/// A page for another tool. The keys of `front_matter` that are `null` are left out.
+pub fn with_front_matter(mut front_matter: serde_json::Value, body: &str) -> String {
+    if let Some(entries) = front_matter.as_object_mut() {
+        entries.retain(|_, value| !value.is_null());
+    }
+    format!("---\n{}---\n\n{body}", to_yaml(&front_matter))
+}
+
 fn with_quotes_forced(value: Value) -> Value {
     match value {
         Value::String(text) if is_keyword(&text) || !text.starts_with(char::is_alphabetic) => {
@@ -69,7 +77,7 @@ fn is_unprintable(c: char) -> bool {
 }
 
 /// Between double quotes, which can hold any text.
-pub fn quoted(text: &str) -> String {
+fn quoted(text: &str) -> String {
     let json = serde_json::Value::from(text).to_string();
     json.chars().map(|c| if is_unprintable(c) { format!("\\u{:04x}", c as u32) } else { c.to_string() }).collect()
 }

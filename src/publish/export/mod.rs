@@ -43,3 +43,8 @@ pub fn files(course: &Course, tool: ExportTool, diagnostics: &mut Diagnostics) -
 
 /// By path in the exported folder.
 type Texts = BTreeMap<String, String>;
+
+/// With its quotes.
+fn toml_string(text: &str) -> String {
+    toml::Value::from(text).to_string()
+}

@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use serde_json::{Value, json};
+
 use super::links::Links;
 
 const STYLES: &str = "deney/site.css";
@@ -34,12 +36,7 @@ pub static FILES: LazyLock<[(&str, String); 4]> = LazyLock::new(|| {
 });
 
 /// For a page's head.
-pub fn tags(links: &Links<'_>) -> String {
+pub fn addresses(links: &Links<'_>) -> Value {
     let [icon, styles, theme, script] = [ICON, STYLES, THEME, SCRIPT].map(|path| links.file(path));
-    format!(
-        r#"<link rel="icon" href="{icon}">
-<link rel="stylesheet" href="{styles}">
-<script src="{theme}"></script>
-<script src="{script}" defer></script>"#
-    )
+    json!({ "icon": icon, "styles": styles, "theme": theme, "script": script })
 }

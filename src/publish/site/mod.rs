@@ -4,6 +4,7 @@ pub mod assets;
 pub mod explore;
 mod figures;
 pub mod files;
+mod frames;
 pub mod html;
 pub mod links;
 mod markup;

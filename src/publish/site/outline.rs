@@ -1,9 +1,12 @@
 //! The course in one language, and the ways through it: the menu, the contents, previous and next.
 
-use super::html::{attribute, encode_path, escape};
+use serde_json::{Value, json};
+
+use super::frames::FRAMES;
+use super::html::encode_path;
 use super::links::Links;
 use super::markup::Section;
-use super::words::{self, Words};
+use super::words::Words;
 use crate::course::{Contents, Listed};
 use crate::lesson::Phrase;
 use crate::lesson::front_matter::Summary;
@@ -33,12 +36,14 @@ impl Entry<'_> {
         self.summary.title.as_deref().unwrap_or(self.name)
     }
 
-    fn href(&self, links: &Links<'_>) -> String {
-        attribute("href", &links.page(self.language, Some(self.name)))
-    }
-
-    fn numbered_title(&self) -> String {
-        format!("<span class=\"number\">{}</span><bdi>{}</bdi>", self.number, escape(self.title()))
+    /// As frames read it.
+    fn link(&self, links: &Links<'_>) -> Value {
+        json!({
+            "href": links.page(self.language, Some(self.name)),
+            "number": self.number,
+            "title": self.title(),
+            "description": self.summary.description,
+        })
     }
 }
 
@@ -72,69 +77,53 @@ impl<'a> Outline<'a> {
         self.lessons.chunk_by(|a, b| a.summary.course == b.summary.course)
     }
 
-    /// The lessons around this one, with its sections under it.
-    pub fn menu(&self, current: usize, sections: &[Section], links: &Links<'_>) -> String {
+    /// For `menu.hbs`: the lessons around this one, with its headings under it.
+    pub fn menu(&self, current: usize, sections: &[Section], links: &Links<'_>) -> Vec<Value> {
         let first = current.saturating_sub(MOST_IN_MENU / 2).min(self.lessons.len().saturating_sub(MOST_IN_MENU));
-        let contents = attribute("href", &links.page(self.locale.tag(), None));
-        let mut html = format!("<ol><li><a{contents}>{}</a></li>", self.words.html(words::ALL_LESSONS));
         let shown = self.lessons.iter().enumerate().skip(first).take(MOST_IN_MENU);
         let has_several_courses = shown.clone().any(|(_, e)| e.summary.course != self.lessons[first].summary.course);
+        let mut items = Vec::new();
         for (index, entry) in shown {
-            if let Some(course) = &entry.summary.course
-                && has_several_courses
-                && (entry.number == 1 || index == first)
-            {
-                html += &format!("<li class=\"course\">{}</li>", escape(course));
-            }
-            let (state, below) =
-                if index == current { (" aria-current=\"page\"", section_list(sections)) } else { ("", String::new()) };
-            html += &format!("<li><a{}{state}>{}</a>{below}</li>", entry.href(links), entry.numbered_title());
+            let starts_course = has_several_courses && (entry.number == 1 || index == first);
+            items.push(json!({
+                "lesson": entry.link(links),
+                "starts_course": entry.summary.course.as_ref().filter(|_| starts_course),
+                "is_current": index == current,
+                "headings": (index == current).then(|| headings(sections)),
+            }));
         }
-        html + "</ol>"
+        items
     }
 
-    pub fn neighbours(&self, current: usize, links: &Links<'_>) -> String {
-        let sides = [
-            (current.checked_sub(1), "prev", "previous", words::PREVIOUS),
-            (Some(current + 1), "next", "next", words::NEXT),
-        ];
-        let mut html = String::new();
-        for (index, relation, part, word) in sides {
-            if let Some(entry) = index.and_then(|index| self.lessons.get(index)) {
-                let (href, word, title) = (entry.href(links), self.words.html(word), escape(entry.title()));
-                html += &format!("<a{href} data-part=\"{part}\" rel=\"{relation}\"><small>{word}</small>{title}</a>");
-            }
-        }
-        format!("<div class=\"neighbours\">{html}</div>")
+    /// For `neighbours.hbs`.
+    pub fn neighbours(&self, current: usize, links: &Links<'_>) -> Value {
+        let link = |index: usize| self.lessons.get(index).map(|entry| entry.link(links));
+        json!({ "previous": current.checked_sub(1).and_then(link), "next": link(current + 1) })
     }
 
-    /// The blocks of the page that lists every lesson.
+    /// The text of the page that lists every lesson, which is one block.
     pub fn contents(&self, links: &Links<'_>) -> Vec<String> {
-        let mut blocks = vec![format!("<h1>{}</h1>", escape(self.heading(None)))];
         let has_several = self.courses().count() > 1;
+        let mut courses = Vec::new();
         for course in self.courses() {
-            let name = course[0].summary.course.as_deref().filter(|_| has_several);
-            let mut html = name.map(|name| format!("<h2>{}</h2>", escape(name))).unwrap_or_default();
-            html += "<ol class=\"contents\">";
-            for entry in course {
-                let description = entry.summary.description.as_deref().map(escape);
-                let description =
-                    description.map(|text| format!("<span class=\"description\"><bdi>{text}</bdi></span>"));
-                let (href, title) = (entry.href(links), entry.numbered_title());
-                html += &format!("<li><a{href}>{title}{}</a></li>", description.unwrap_or_default());
-            }
-            blocks.push(html + "</ol>");
+            courses.push(json!({
+                "name": course[0].summary.course.as_ref().filter(|_| has_several),
+                "lessons": course.iter().map(|entry| entry.link(links)).collect::<Value>(),
+            }));
         }
-        blocks
+        vec![FRAMES.render("contents", json!({ "heading": self.heading(None), "courses": courses }))]
     }
 }
 
-fn section_list(sections: &[Section]) -> String {
-    let mut items = String::new();
+fn headings(sections: &[Section]) -> Vec<Value> {
+    let mut headings = Vec::new();
     for section in sections.iter().filter(|section| matches!(section.level, 2 | 3) && !section.id.is_empty()) {
-        let class = if section.level == 3 { " class=\"deeper\"" } else { "" };
-        let (address, id) = (encode_path(&section.id), attribute("data-section", &section.id));
-        items += &format!("<li><a href=\"#{address}\"{id}{class}><bdi>{}</bdi></a></li>", escape(&section.title));
+        headings.push(json!({
+            "id": section.id,
+            "fragment": encode_path(&section.id),
+            "title": section.title,
+            "is_deeper": section.level == 3,
+        }));
     }
-    if items.is_empty() { items } else { format!("<ol class=\"sections\" data-part=\"sections\">{items}</ol>") }
+    headings
 }

@@ -126,6 +126,12 @@ impl Words {
         escape(self.get(phrase))
     }
 
+    /// All of them, by the last part of their contexts: a frame reads `{{words.all-lessons}}`.
+    pub fn for_frames(&self) -> serde_json::Map<String, serde_json::Value> {
+        let name = |phrase: &Phrase| phrase.context.trim_start_matches("deney:site.").to_owned();
+        PHRASES.iter().map(|phrase| (name(phrase), self.get(*phrase).into())).collect()
+    }
+
     /// Those that the scripts show, under the names by which they ask.
     pub fn for_scripts(&self) -> serde_json::Map<String, serde_json::Value> {
         let named = [

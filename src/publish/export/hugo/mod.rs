@@ -1,64 +1,57 @@
-//! Hugo has no theme of its own, so the export brings two small layouts.
+//! Hugo has no theme of its own, so the export brings two small layouts. The `.html` files here are Hugo's own
+//! templates, and are copied as they are.
 
-use super::pages::Book;
-use super::{STYLE, Texts};
-use crate::lesson::front_matter::quoted;
+use serde_json::{Value, json};
 
-const SETTINGS: &str = r#"defaultContentLanguageInSubdir = true
-disableKinds = ["section", "taxonomy", "term", "rss"]
-disablePathToLower = true
-relativeURLs = true
-
-[markup.goldmark]
-renderer.unsafe = true
-extensions.typographer.disable = true
-# The links are final already, and these hooks stop the build at an address that they can't parse.
-renderHooks.link.useEmbedded = "never"
-renderHooks.image.useEmbedded = "never"
-
-[markup.highlight]
-style = "github-dark"
-"#;
+use super::pages::{Book, Language};
+use super::{STYLE, Texts, toml_string};
+use crate::lesson::front_matter::with_front_matter;
+use crate::publish::frames::{self, Frames};
 
 pub(super) fn files(book: &Book) -> Texts {
-    let main = book.languages[0].locale.tag().to_lowercase();
-    let mut configuration = format!("baseURL = \"/\"\ndefaultContentLanguage = \"{main}\"\n{SETTINGS}");
+    let frames = [("settings", include_str!("hugo.toml.hbs")), ("alias", include_str!("alias.html.hbs"))];
+    let frames = Frames::new(&frames, toml_string);
     let mut files = Texts::from([
+        ("hugo.toml".to_owned(), frames.render("settings", settings(book))),
         ("layouts/_default/baseof.html".to_owned(), include_str!("baseof.html").to_owned()),
         ("layouts/_default/single.html".to_owned(), include_str!("page.html").to_owned()),
         ("layouts/index.html".to_owned(), include_str!("page.html").to_owned()),
-        (
-            "layouts/alias.html".to_owned(),
-            format!("<!doctype html>\n<meta http-equiv=\"refresh\" content=\"0; url={main}/index.html\">\n"),
-        ),
+        ("layouts/alias.html".to_owned(), frames.render("alias", settings(book))),
         ("layouts/shortcodes/braces.html".to_owned(), r#"{{- "{{" -}}"#.to_owned()),
         ("static/deney.css".to_owned(), [include_str!("frame.css"), STYLE].concat()),
     ]);
-    for (language, weight) in book.languages.iter().zip(1..) {
-        let (tag, folder) = (language.locale.tag(), language.locale.tag().to_lowercase());
-        configuration += &format!(
-            "\n[languages.{folder}]\nweight = {weight}\ncontentDir = \"content/{folder}\"\ntitle = {}\n\
-             params = {{ tag = \"{tag}\", name = {}, direction = \"{}\" }}\n",
-            quoted(&language.title),
-            quoted(&language.locale.native_name()),
-            language.direction(),
-        );
-        let contents =
-            format!("---\ntitle: {}\n---\n\n{}", quoted(&language.contents.title), inert(&language.contents.body));
-        files.insert(format!("content/{folder}/_index.md"), contents);
+    for language in &book.languages {
+        let contents = with_front_matter(json!({ "title": language.contents.title }), &inert(&language.contents.body));
+        files.insert(format!("content/{}/_index.md", folder(language)), contents);
         for (page, weight) in language.lessons.iter().zip(1..) {
-            let url = format!("/{}.html", page.path);
-            let texts = [("title", Some(&page.title)), ("description", page.description.as_ref()), ("url", Some(&url))];
-            let line = |(key, text): (&str, Option<&String>)| Some(format!("{key}: {}\n", quoted(text?)));
-            let yaml: String = texts.into_iter().chain([("course", page.course.as_ref())]).filter_map(line).collect();
-            files.insert(
-                format!("content/{}.md", page.path),
-                format!("---\n{yaml}weight: {weight}\n---\n\n{}", inert(&page.body)),
-            );
+            let front_matter = json!({
+                "title": page.title,
+                "description": page.description,
+                "url": format!("/{}.html", page.path),
+                "course": page.course,
+                "weight": weight,
+            });
+            files.insert(format!("content/{}.md", page.path), with_front_matter(front_matter, &inert(&page.body)));
         }
     }
-    files.insert("hugo.toml".to_owned(), configuration);
     files
+}
+
+fn settings(book: &Book) -> Value {
+    let mut languages = Vec::new();
+    for (language, weight) in book.languages.iter().zip(1..) {
+        languages.push(json!({
+            "folder": folder(language),
+            "weight": weight,
+            "title": language.title,
+            "language": frames::language(&language.locale),
+        }));
+    }
+    json!({ "main_folder": folder(&book.languages[0]), "languages": languages })
+}
+
+fn folder(language: &Language) -> String {
+    language.locale.tag().to_lowercase()
 }
 
 /// Hugo runs whatever looks like a shortcode, even in a code block.

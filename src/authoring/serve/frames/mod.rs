@@ -1,0 +1,20 @@
+//! The markup that the preview adds to the site's pages.
+
+use std::sync::LazyLock;
+
+use crate::publish::frames::Frames;
+use crate::publish::site::html::escape;
+
+pub static FRAMES: LazyLock<Frames> = LazyLock::new(|| {
+    let files = [
+        ("false-sentence", include_str!("false-sentence.hbs")),
+        ("head", include_str!("head.hbs")),
+        ("message", include_str!("message.hbs")),
+        ("notice", include_str!("notice.hbs")),
+        ("pair", include_str!("pair.hbs")),
+        ("panel", include_str!("panel.hbs")),
+        ("tools", include_str!("tools.hbs")),
+        ("view-switch", include_str!("view-switch.hbs")),
+    ];
+    Frames::new(&files, escape)
+});

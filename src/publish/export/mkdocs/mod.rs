@@ -1,0 +1,59 @@
+//! MkDocs, with the theme and the extensions that it comes with.
+
+use serde_json::{Value, json};
+
+use super::pages::{Book, Language, Page};
+use super::{STYLE, Texts};
+use crate::lesson::front_matter::{to_yaml, with_front_matter};
+
+pub(super) fn files(book: &Book) -> Texts {
+    let mut files = Texts::from([
+        ("mkdocs.yml".to_owned(), to_yaml(&configuration(book))),
+        ("overrides/main.html".to_owned(), include_str!("main.html").to_owned()),
+        ("docs/deney.css".to_owned(), STYLE.to_owned()),
+        ("docs/index.md".to_owned(), book.front_page()),
+    ]);
+    for language in &book.languages {
+        for page in language.pages() {
+            let front_matter = json!({
+                "title": html_text(&page.title),
+                "description": page.description.as_deref().map(html_text),
+                "language": language.locale.tag(),
+                "direction": language.direction(),
+            });
+            files.insert(format!("docs/{}.md", page.path), with_front_matter(front_matter, &book.with_switch(page)));
+        }
+    }
+    files
+}
+
+fn configuration(book: &Book) -> Value {
+    json!({
+        "site_name": html_text(&book.languages[0].title),
+        "theme": { "name": "mkdocs", "custom_dir": "overrides", "color_mode": "auto", "user_color_mode_toggle": true },
+        // MkDocs doesn't adjust the links in a lesson's own HTML, so each page must stay beside its pictures.
+        "use_directory_urls": false,
+        "extra_css": ["deney.css"],
+        "markdown_extensions": ["admonition", "attr_list", "def_list", "footnotes", "md_in_html", "sane_lists"],
+        "nav": book.languages.iter().map(menu).collect::<Value>(),
+        // The front page is reached by the site's name.
+        "not_in_nav": "/index.md",
+    })
+}
+
+fn menu(language: &Language) -> Value {
+    let item = |page: &Page| json!({ html_text(&page.title): format!("{}.md", page.path) });
+    let mut items = vec![item(&language.contents)];
+    for (course, pages) in language.courses() {
+        match course {
+            Some(course) => items.push(json!({ html_text(course): pages.iter().map(item).collect::<Value>() })),
+            None => items.extend(pages.iter().map(item)),
+        }
+    }
+    json!({ html_text(&language.locale.native_name()): items })
+}
+
+/// The themes put these texts in their pages unescaped.
+fn html_text(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;")
+}
