@@ -25,13 +25,42 @@ pub(super) fn report(source: &Arc<Source>, mut errors: Vec<Error>) -> Diagnostic
     for error in &errors {
         let span = source.span(error.span().unwrap_or_default());
         let line = &source.text()[source.line_range(span.line())];
-        let problem = Problem::new(format!("this is not valid TOML: {}", error.message().trim()));
-        diagnostics.push(problem.hint(advice(error, line)).at(&span));
+        let problem = mistyped_number(value_around(&span)).unwrap_or_else(|| {
+            Problem::new(format!("this is not valid TOML: {}", error.message().trim())).hint(advice(error, line))
+        });
+        diagnostics.push(problem.at(&span));
         if !is_balanced(line) {
             break;
         }
     }
     diagnostics
+}
+
+/// The whole value or item of a list that the parser stopped in. Empty if it stopped in a key.
+fn value_around(span: &Span) -> &str {
+    let (text, line) = (span.source().text(), span.source().line_range(span.line()));
+    let at = span.range().start.min(line.end);
+    let start = text[line.start..at].rfind(['=', '[', ',']).map_or(line.start, |before| line.start + before + 1);
+    let end = text[at..line.end].find([',', ']', '}', '#', '=']).map_or(line.end, |after| at + after);
+    let is_key = text[end..].starts_with('=') || text[line.start..start].trim() == "[";
+    if is_key { "" } else { text[start..end].trim() }
+}
+
+/// For `5s` and `60 * 60`, the parser's own advice is to quote them, which would make them texts.
+fn mistyped_number(value: &str) -> Option<Problem> {
+    let rest = value.trim_start_matches(|c: char| c.is_ascii_digit() || "._-".contains(c));
+    let (number, rest) = (&value[..value.len() - rest.len()], rest.trim());
+    if !number.ends_with(|c: char| c.is_ascii_digit()) {
+        None
+    } else if rest.starts_with(char::is_alphabetic) && rest.chars().all(|c| c.is_alphabetic() || c == '/') {
+        let problem = Problem::new(format!("this is not valid TOML: a number can't have a unit, as `{rest}` here"));
+        Some(problem.hint("write the number alone and in full, in the unit that its name stands for: `ttl_s = 5`, `size_bytes = 64_000`"))
+    } else if rest.starts_with(['*', '/', '+', '-']) {
+        let problem = Problem::new("this is not valid TOML: arithmetic goes in an expression");
+        Some(problem.hint(format!("write \"= {value}\"")))
+    } else {
+        None
+    }
 }
 
 fn is_balanced(line: &str) -> bool {

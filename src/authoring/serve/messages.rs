@@ -167,7 +167,8 @@ fn with_code(text: &str) -> Value {
 }
 
 fn message(diagnostic: &Diagnostic) -> Value {
-    let related = diagnostic.related_places().iter().map(|(span, label)| json!({ "label": label, "quote": quote(span) }));
+    let related =
+        diagnostic.related_places().iter().map(|(span, label)| json!({ "label": label, "quote": quote(span) }));
     let hints = diagnostic.notes().iter().map(String::as_str).chain(diagnostic.hint_text());
     json!({
         "is_warning": diagnostic.severity() == Severity::Warning,

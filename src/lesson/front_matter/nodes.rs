@@ -31,8 +31,14 @@ pub(super) struct Scalar {
 
 pub(super) enum Unreadable {
     /// `noticed` is the byte at which the parser gave up.
-    Syntax { reason: String, noticed: usize },
-    RepeatedKey { key: String, node: NodeId },
+    Syntax {
+        reason: String,
+        noticed: usize,
+    },
+    RepeatedKey {
+        key: String,
+        node: NodeId,
+    },
 }
 
 pub(super) fn scalars(yaml: &str) -> Result<Vec<Scalar>, Unreadable> {

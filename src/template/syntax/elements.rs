@@ -83,7 +83,8 @@ impl Flattener<'_> {
     }
 }
 
-/// Between two ends lie some text and one tag, so that tag starts at the first `{{` that isn't escaped.
+/// Finds where each tag starts. Only plain text lies between the end of one tag and the start of the next, so that
+/// start is the first `{{` that isn't escaped.
 pub fn locate(text: &str, stretch: Range<usize>, elements: Vec<Element>) -> Vec<Tag> {
     let (mut tags, mut from) = (Vec::new(), stretch.start);
     let mut elements = elements.into_iter();

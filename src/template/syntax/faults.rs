@@ -5,6 +5,7 @@ use std::ops::Range;
 use handlebars::{TemplateError, TemplateErrorReason};
 
 use super::elements::is_escaped;
+use super::typos;
 use super::view::{MAX_BRACKETS, View, restore};
 use crate::diagnostic::Problem;
 use crate::template::tag::{self, Kind, Tag};
@@ -42,8 +43,8 @@ impl Failure {
         Self { offset: offset.unwrap_or(0), cause }
     }
 
-    /// The tag to blame, which starts within `stretch`. After a faulty opening tag, its closing one isn't blamed too.
-    pub fn faulty_tag(&self, text: &str, stretch: Range<usize>, follows_fault: bool) -> Tag {
+    /// The tag to blame, which starts within `stretch`.
+    pub fn faulty_tag(&self, text: &str, stretch: Range<usize>) -> Tag {
         let braces = if matches!(self.cause, Cause::UnclosedRawBlock) { "{{{{" } else { "{{" };
         let found = text[stretch.clone()].match_indices(braces).map(|(at, _)| stretch.start + at);
         let mut starts = found.filter(|at| !is_escaped(text, *at));
@@ -52,21 +53,25 @@ impl Failure {
         let range = start..text.ceil_char_boundary(start + length(&text[start..]).max(1));
         let typed = &text[range.clone()];
         let inside = tag::inside(typed);
-        let ends_a_branch = inside.starts_with('/') || matches!(inside.split(' ').next(), Some("else" | "^"));
         let problem = match &self.cause {
-            _ if ends_a_branch && follows_fault => return Tag { range, kind: Kind::Comment },
             Cause::UnclosedRawBlock => Problem::new("this raw block is not closed").hint("end it with {{{{/raw}}}}"),
             Cause::OtherBlockOpen(open) => {
                 Problem::new(format!("`{open}` is open here, not `{}`", inside.trim_start_matches('/').trim()))
                     .hint(format!("close it with {{{{/{open}}}}}"))
             }
-            Cause::Syntax if ends_a_branch && typed.ends_with("}}") && !inside.contains(['(', '"']) => {
+            Cause::Syntax if ends_a_branch(typed) && typed.ends_with("}}") && !inside.contains(['(', '"']) => {
                 tag::stray(typed)
             }
             Cause::Syntax => unreadable(typed),
         };
         Tag { range, kind: Kind::Faulty(problem) }
     }
+}
+
+/// Whether it is a closing tag or an `{{else}}`.
+pub fn ends_a_branch(typed: &str) -> bool {
+    let inside = tag::inside(typed);
+    inside.starts_with('/') || matches!(inside.split(' ').next(), Some("else" | "^"))
 }
 
 /// How much to underline, and to skip: through its `}}`, or else up to the next tag or the end of its line.
@@ -85,6 +90,12 @@ fn unreadable(typed: &str) -> Problem {
         return Problem::new(format!("this tag is nested past the limit of {MAX_BRACKETS} brackets"))
             .hint("work the value out in the experiment's [values]");
     }
+    if inside.starts_with('!') {
+        return typos::unclosed_comment(typed);
+    }
+    if typos::has_curly_quotes(typed) {
+        return typos::curly_quotes();
+    }
     if !typed.ends_with("}}") || inside.matches('"').count() % 2 == 1 {
         return Problem::new("this tag is not closed")
             .hint("end it with `}}` and close its quotes; write \\{{ for braces that are only text");
@@ -93,8 +104,6 @@ fn unreadable(typed: &str) -> Problem {
         "put a space between a brace that is only text and a tag: { {{name}} + 1}"
     } else if inside.contains('\u{a0}') {
         "it holds a no-break space; type a plain space"
-    } else if inside.contains(['“', '”', '‘', '’', '„', '«']) {
-        "use straight quotes: \"name\""
     } else if inside.contains(['+', '*', '/', '%']) || inside.contains(" - ") || inside.contains(".at(") {
         "a template does no arithmetic: name the result in the experiment's [values]"
     } else {

@@ -6,6 +6,7 @@
 mod arguments;
 mod elements;
 mod faults;
+mod typos;
 mod view;
 
 use std::ops::Range;
@@ -45,14 +46,15 @@ impl Parser<'_> {
             match outcome {
                 Ok(elements) => break elements,
                 Err(failure) => {
-                    let tag = failure.faulty_tag(self.text, self.from..end, self.has_failed);
+                    let tag = failure.faulty_tag(self.text, self.from..end);
                     end = tag.range.start;
                     outcome = if end == self.from { Ok(Vec::new()) } else { self.parse(end) };
                     faulty = Some(tag);
                 }
             }
         };
-        let mut tags = elements::locate(self.text, self.from..end, elements);
+        let tags = elements::locate(self.text, self.from..end, elements);
+        let mut tags: Vec<Tag> = tags.into_iter().map(|tag| typos::checked(tag, self.text)).collect();
         self.from = faulty.as_ref().map_or(end, |tag| tag.range.end);
         tags.extend(faulty);
         for index in 0..tags.len() {
@@ -65,6 +67,10 @@ impl Parser<'_> {
                 }
                 Kind::Open(..) => self.open.push(tags[index].range.clone()),
                 Kind::Close => self.open.truncate(self.open.len().saturating_sub(1)),
+                // Its opening tag may be the one that was faulty, so it isn't blamed too.
+                Kind::Faulty(_) if self.has_failed && faults::ends_a_branch(&self.text[tags[index].range.clone()]) => {
+                    tags[index].kind = Kind::Comment;
+                }
                 Kind::Faulty(_) => self.has_failed = true,
                 _ => {}
             }
@@ -72,7 +78,10 @@ impl Parser<'_> {
         Some(tags)
     }
 
-    /// A stretch may end inside a raw block or a string. A failure is the template's own once more text doesn't move it.
+    /// Parses the next stretch, and gives its end.
+    ///
+    /// If the stretch ends inside a raw block or a string, the crate fails only because of the cut. So after a failure
+    /// we try a stretch twice as long. If that fails at the same place, the fault is really in the template.
     fn parse_far_enough(&self) -> (usize, Result<Vec<Element>, Failure>) {
         let (mut tags, mut last_failure) = (self.tags_in_stretch(), None);
         loop {
@@ -86,7 +95,8 @@ impl Parser<'_> {
         }
     }
 
-    /// A cut inside a block costs further tries, so a stretch is short only outside blocks, and ends with a paragraph.
+    /// How many tags to give the crate next. Short stretches are faster, so outside blocks one ends with its paragraph.
+    /// Inside a block it is long, since each cut there takes several parses to find the missing closing tags.
     fn tags_in_stretch(&self) -> usize {
         if !self.open.is_empty() {
             return MOST_TAGS_IN_A_STRETCH;
@@ -96,7 +106,8 @@ impl Parser<'_> {
         further.map_or(MOST_TAGS_IN_A_STRETCH, |further| FEWEST_TAGS_IN_A_STRETCH + further)
     }
 
-    /// A cut inside `{{!-- --}}` wouldn't fail, since any `}}` also ends a comment.
+    /// Where a stretch of this many tags ends. The end is moved out of a `{{!-- --}}` comment: the crate would take the
+    /// first `}}` in the cut comment for its end, and report nothing.
     fn end_after(&self, tags: usize) -> usize {
         let rest = &self.text[self.from..];
         let mut starts = rest.match_indices("{{").map(|(at, _)| at).filter(|at| !rest[..*at].ends_with('{'));
@@ -110,7 +121,8 @@ impl Parser<'_> {
         self.from + comment_end.map_or(cut, |end| cut.max(end + "}}".len()))
     }
 
-    /// The crate's own errors tell how many blocks are still open at `end`, and their names.
+    /// Parses up to `end`. The crate wants every block closed, so closing tags are added for those that go on past
+    /// `end`. Its errors tell us that one more is needed, and then which name it must have.
     fn parse(&self, end: usize) -> Result<Vec<Element>, Failure> {
         let view = View::new(self.text, &self.open, self.from..end);
         let mut closers: Vec<String> = Vec::new();

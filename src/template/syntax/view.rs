@@ -126,7 +126,7 @@ fn swap(c: char, before: &str, after: &str) -> Swap {
         }
         // `{{> "name"}}` becomes a partial with no name, and that argument.
         '"' if before.trim_end().strip_suffix('>').is_some_and(starts_tag) => Swap::Before(&[FILLER, ' ']),
-        // A quote that isn't closed fails in its own paragraph: no string or tag can hold this.
+        // No string can hold this escape. Put at each blank line, it stops an unclosed quote at its paragraph's end.
         '\n' if before.ends_with('\n') => Swap::Before(&['\\', FILLER]),
         _ => Swap::Keep,
     }

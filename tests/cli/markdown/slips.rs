@@ -30,3 +30,45 @@ fn what_only_looks_like_a_slip_is_left_alone() {
     let outcome = Project::with(EXPERIMENT, template).deney(&["build"]).succeeds();
     assert!(!outcome.stderr.contains("warning"), "{}", outcome.stderr);
 }
+
+#[test]
+fn a_mistyped_tag_is_one_error_at_its_own_line() {
+    let cases = [
+        ("{{claim \"room_helps\"}}a\nb{{/claim}}", "needs a `#`"),
+        ("{{if keys}}a\n{{else}}\nb{{/if}}", "write {{#if keys}}…{{/if}}"),
+        ("{{#if keys}}{{each size}}\na{{/each}}\n{{/if}}", "`each` opens a block"),
+        ("{{! a note", "comment is not closed"),
+        ("{{! a note }\nb", "comment is not closed"),
+        ("{{!-- a note", "end it with `--}}`"),
+        ("{{!-- a note\n\nb {{!-- c --}}", "end it with `--}}`"),
+        ("{{#claim “room_helps”}}a\nb{{/claim}}", "curly quotes"),
+        ("{{table \"size”}}", "curly quotes"),
+        ("{{table „size“}}", "curly quotes"),
+        ("{{> ‘a’}}", "curly quotes"),
+        ("{{plural keys one=“a b” other=“c”}}", "curly quotes"),
+    ];
+    for (typed, message) in cases {
+        let template = format!("a\n\n{typed}\n\n{{{{#claim \"room_helps\"}}}}{{{{keys}}}}{{{{/claim}}}}\n");
+        let outcome =
+            Project::with(EXPERIMENT, &template).deney(&["build"]).exits(2).says(&["size.md.hbs:7:", message]);
+        assert_eq!(outcome.stderr.matches("size.md.hbs:").count(), 1, "{}", outcome.stderr);
+    }
+    Project::with(EXPERIMENT, "{{! a note\n").deney(&["build"]).exits(2).says(&["hbs:5:1", "comment is not closed"]);
+    let sound = "{{!-- {{keys}} {{! a }} --}}{{! “a” }}{{plural keys one=\"“a”\" other='b’s “c”'}}\n";
+    Project::with(EXPERIMENT, sound).deney(&["build"]).succeeds();
+}
+
+#[test]
+fn a_number_with_a_unit_or_a_sum_is_explained() {
+    let cases = [
+        ("5s", "can't have a unit, as `s`"),
+        ("1.5 MB # a", "can't have a unit, as `MB`"),
+        ("[1, 20ms]", "can't have a unit, as `ms`"),
+        ("{ a = 10k/s }", "can't have a unit, as `k/s`"),
+        ("60 * 60", "write \"= 60 * 60\""),
+    ];
+    for (value, message) in cases {
+        let experiment = EXPERIMENT.replacen("keys = 10", &format!("keys = 10\nttl_s = {value}"), 1);
+        Project::with(&experiment, "a\n").deney(&["build"]).exits(2).says(&["size.toml:3:", message]);
+    }
+}
