@@ -30,7 +30,7 @@ impl Lesson {
         let mut found = Diagnostics::default();
         let front_matter = found.keep(FrontMatter::parse(source));
         let locale = front_matter.as_ref().and_then(|front_matter| {
-            let front_matter::Text { text: tag, span, .. } = &front_matter.language;
+            let (tag, span) = found.keep(front_matter.language(source))?;
             found.keep(Locale::new(tag).map_err(|problem| problem.at(&span.narrow(tag))))
         });
         let texts = front_matter.iter().flat_map(|front_matter| &front_matter.texts);
@@ -40,8 +40,7 @@ impl Lesson {
             source.span(start + range.start..start + range.end)
         }));
         match (front_matter, locale, body) {
-            (Some(front_matter), Some(locale), Some(mut body)) if !found.fails() => {
-                body.extend(front_matter.warnings.iter().map(|warning| Node::Slip(Box::new(warning.clone()))));
+            (Some(front_matter), Some(locale), Some(body)) if !found.fails() => {
                 Ok(Self { name: name.to_owned(), source: Arc::clone(source), locale, front_matter, texts, body })
             }
             _ => Err(found),

@@ -30,10 +30,10 @@ const MAX_BYTES: usize = 16 << 10;
 pub struct FrontMatter {
     /// What is translated or holds tags, in order.
     pub texts: Vec<Text>,
-    pub language: Text,
     /// About keys that look like misspellings of ours.
     pub warnings: Vec<Diagnostic>,
     yaml: Span,
+    language: Option<Text>,
 }
 
 #[derive(Debug)]
@@ -107,8 +107,13 @@ impl FrontMatter {
                 texts.push(text(scalar));
             }
         }
-        let language = language.ok_or_else(|| no_language().at(&first_line))?;
         Ok(Self { texts, language, warnings, yaml: span })
+    }
+
+    /// The `language`, and where it is given.
+    pub fn language(&self, source: &Arc<Source>) -> Result<(&str, &Span), Diagnostic> {
+        let language = self.language.as_ref().ok_or_else(|| no_language().at(&source.span(source.line_range(1))))?;
+        Ok((&language.text, &language.span))
     }
 
     /// The YAML of a lesson in `language`, with `rendered` in place of [`Self::texts`].
@@ -116,8 +121,8 @@ impl FrontMatter {
         let mut changes: Vec<(&Text, &str)> = self.texts.iter().zip(rendered.iter().map(String::as_str)).collect();
         changes.retain(|(old, new)| old.has_tags || old.text != *new);
         // A reader of YAML 1.1 takes Norwegian's code for `false`.
-        if language != self.language.text || quoting::is_keyword(language) {
-            changes.push((&self.language, language));
+        if let Some(old) = self.language.as_ref().filter(|old| old.text != language || quoting::is_keyword(language)) {
+            changes.push((old, language));
         }
         changes.sort_by_key(|(old, _)| old.span.range().start);
         let (source, mut yaml, mut from) = (self.yaml.source().text(), String::new(), self.yaml.range().start);

@@ -28,7 +28,7 @@ proptest! {
         typed.insert_str(typed.floor_char_boundary(at), &damage);
         let source = Source::new("a", &format!("---\nlanguage: tr\n{typed}\n---\n"));
         let Ok(front_matter) = FrontMatter::parse(&source) else { return Ok(()) };
-        prop_assume!(front_matter.language.text == "tr");
+        prop_assume!(front_matter.language(&source).is_ok_and(|(tag, _)| tag == "tr"));
         let tags = crate::template::tag_ranges(front_matter.yaml.text());
         let yaml = Yaml::new(front_matter.yaml.text(), &tags);
         let before = yaml.scalars().ok().unwrap();

@@ -54,6 +54,7 @@ impl Lesson {
         let (words, edition) = (writer.words, writer.words.edition);
         let mut walker = Walker { writer, inclusions: Inclusions::new(partials) };
         words.check_labels(&mut walker.writer.diagnostics);
+        self.front_matter.warnings.iter().for_each(|warning| walker.writer.diagnostics.push(warning.clone()));
         let in_body = Position {
             context: &self.name,
             paragraph: Fingerprint::default(),
