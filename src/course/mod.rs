@@ -66,11 +66,11 @@ pub struct Course {
     pub sources: Sources,
     pub languages: Arc<Languages>,
     pub measured: Arc<Measured>,
-    /// For each name asked for.
+    /// The lessons and experiments that were asked for, by name.
     pub built: BTreeMap<String, Arc<Built>>,
-    /// For those, and for the lessons that they link to.
+    /// What a link can lead to in each lesson, by its name. It also has the lessons that are only linked to.
     targets: BTreeMap<String, Arc<Targets>>,
-    /// Of reading and measuring. Each of `built` has its own.
+    /// What was found while the sources were read and measured. A lesson's own messages are in its `Built`.
     source_diagnostics: Arc<Diagnostics>,
 }
 

@@ -1,5 +1,6 @@
 //! Lessons: a template and an experiment's results become Markdown and charts in one language.
 
+mod cache_phrases;
 pub mod document;
 pub mod emphasis;
 mod figure;
@@ -13,6 +14,7 @@ mod phrase;
 mod render;
 #[cfg(test)]
 mod tests;
+mod unit_phrases;
 mod units;
 mod words;
 

@@ -1,8 +1,5 @@
 //! Words that the tool itself puts in a lesson or on a page.
 
-mod cache_steps;
-mod units;
-
 use crate::locale::Locale;
 
 /// A text of the tool's own. It is plain text. Every catalog offers it, but none has to have it.
@@ -44,15 +41,6 @@ impl Phrase {
     };
     /// Those that a lesson's Markdown may have.
     pub const ALL: [Self; 3] = [Self::CONTENTS, Self::UNTRANSLATED, Self::FALSE_CLAIM];
-    /// The words that built-in models put in their rows.
-    pub const OF_MODELS: &[Self] = cache_steps::PHRASES;
-    /// The symbols of units.
-    pub const OF_UNITS: &[Self] = units::PHRASES;
-
-    /// The phrase for a word that a built-in model puts in its rows, such as `hit`.
-    pub fn of_word(word: &str) -> Option<Self> {
-        Self::OF_MODELS.iter().copied().find(|phrase| phrase.english == word)
-    }
 
     /// Its text in one of the languages that are built in.
     pub fn shipped(self, locale: &Locale) -> Option<&'static str> {

@@ -1,8 +1,18 @@
 //! The words in a table of a cache's steps.
 
-use super::Phrase;
+use super::phrase::Phrase;
 
-pub(super) const PHRASES: &[Phrase] = &[
+impl Phrase {
+    /// The words that built-in models put in their rows.
+    pub const OF_MODELS: &[Self] = STEPS;
+
+    /// The phrase for one of those words, such as `hit`.
+    pub fn of_word(word: &str) -> Option<Self> {
+        Self::OF_MODELS.iter().copied().find(|phrase| phrase.english == word)
+    }
+}
+
+const STEPS: &[Phrase] = &[
     Phrase {
         context: "deney:step.read",
         english: "read",

@@ -1,6 +1,6 @@
 //! The symbols of units, which some languages write in their own way.
 
-use super::Phrase;
+use super::phrase::Phrase;
 
 macro_rules! symbols {
     ($($symbol:literal)*) => {
@@ -14,8 +14,10 @@ macro_rules! symbols {
     };
 }
 
-pub(super) const PHRASES: &[Phrase] =
-    symbols!("B" "kB" "MB" "GB" "TB" "PB" "EB" "KiB" "MiB" "GiB" "TiB" "PiB" "EiB" "s" "ms");
+impl Phrase {
+    pub const OF_UNITS: &[Self] =
+        symbols!("B" "kB" "MB" "GB" "TB" "PB" "EB" "KiB" "MiB" "GiB" "TiB" "PiB" "EiB" "s" "ms");
+}
 
 #[cfg(test)]
 mod tests {
@@ -24,7 +26,7 @@ mod tests {
     #[test]
     fn every_symbol_can_be_translated() {
         for symbol in Unit::ALL.into_iter().flat_map(Unit::symbols) {
-            assert!(super::PHRASES.iter().any(|phrase| phrase.english == *symbol), "{symbol}");
+            assert!(super::Phrase::OF_UNITS.iter().any(|phrase| phrase.english == *symbol), "{symbol}");
         }
     }
 }
