@@ -27,6 +27,7 @@ mod lesson;
 mod locale;
 mod machine;
 mod maps;
+mod markdown;
 mod project;
 mod publish;
 mod results;
