@@ -5,8 +5,8 @@ use clap::Args;
 use super::console::{Console, Outcome};
 use crate::course::translate::{Completeness, LessonChoice, Request};
 use crate::diagnostic::Diagnostics;
-use crate::lesson::markdown;
 use crate::locale::Locale;
+use crate::markdown::table;
 use crate::project::Project;
 use crate::translation::Progress;
 
@@ -43,7 +43,7 @@ pub(super) fn translate(project: &Project, arguments: &Translate, console: Conso
     let rows: Vec<Vec<String>> = diagnostics.keep(outcome).into_iter().flatten().map(cells).collect();
     if !rows.is_empty() {
         let is_count = HEADINGS.map(|heading| !["language", "lesson"].contains(&heading));
-        console.print(&(markdown::table(&HEADINGS.map(str::to_owned), &rows, &is_count) + "\n"))?;
+        console.print(&(table::write(&HEADINGS.map(str::to_owned), &rows, &is_count) + "\n"))?;
     }
     Ok(diagnostics)
 }

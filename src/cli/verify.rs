@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::console::{Console, Outcome, counted};
 use crate::expr::Value;
-use crate::lesson::markdown;
+use crate::markdown::table;
 use crate::project::Project;
 use crate::project::verify::{Compared, Comparison, Verdict, VerifyOptions, fault};
 
@@ -58,7 +58,7 @@ fn table(comparison: &Comparison) -> String {
     headings.push("result".to_owned());
     let is_number: Vec<bool> = (0..headings.len()).map(|column| (2..headings.len() - 1).contains(&column)).collect();
     let rows: Vec<_> = comparison.points.iter().map(|point| row(point, comparison)).collect();
-    markdown::table(&headings, &rows, &is_number)
+    table::write(&headings, &rows, &is_number)
 }
 
 fn row(point: &Compared, comparison: &Comparison) -> Vec<String> {

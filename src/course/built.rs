@@ -8,7 +8,6 @@ use super::{Course, languages, measure};
 use crate::diagnostic::{Diagnostics, Severity};
 use crate::lesson::Lesson;
 use crate::lesson::document::Document;
-use crate::lesson::links::Outline;
 use crate::maps::HashSet;
 use crate::results::Results;
 use crate::translation;
@@ -67,10 +66,9 @@ impl Built {
             diagnostics.extend(of_translations);
         }
         for document in built.documents.values_mut() {
-            document.outline = Outline::of(&document.body);
             if document.summary.title.is_none() {
-                let heading = document.outline.headings.iter().find(|heading| heading.level == 1);
-                document.summary.title = heading.map(|heading| heading.text.clone());
+                let heading = document.tree().headings().find(|heading| heading.level == 1);
+                document.summary.title = heading.map(|heading| heading.text);
             }
         }
         Self { diagnostics, ..built }
@@ -112,7 +110,16 @@ impl Built {
             if !languages::translates(language, lesson) {
                 continue;
             }
-            let rendered = lesson.render(&course.sources.partials, results, language.edition(), is_draft);
+            let mut rendered = lesson.render(&course.sources.partials, results, language.edition(), is_draft);
+            if let Some(original) = self.original() {
+                let front_matter = lesson.source.span(0..3);
+                translation::refuse_added_markup(
+                    original,
+                    &rendered.document,
+                    &front_matter,
+                    &mut rendered.diagnostics,
+                );
+            }
             if rendered.diagnostics.fails() {
                 self.failed_languages.insert(tag.clone());
             }

@@ -45,7 +45,7 @@ fn a_built_course_knows_where_each_number_came_from() {
     assert_eq!((quantity.name.as_str(), quantity.formula.as_deref()), ("reads", Some("users * 6")));
     assert_eq!((value.row[0].name.as_str(), value.row[0].text.as_str()), ("users", "3.000"));
     assert_eq!(&document.body[document.guards[0].range.clone()], "18.000'e çıkar.");
-    assert_eq!(document.outline.headings[0].id, "yük");
+    assert_eq!(document.tree().headings().next().unwrap().id, "yük");
 
     let mut files = markdown::files(&course);
     markdown::add_contents(&course, &mut files, &|_| false);

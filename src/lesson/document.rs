@@ -1,14 +1,14 @@
 //! A finished lesson in one language, as data: its Markdown, and where each part of that came from.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::front_matter::Summary;
-use super::links::Outline;
 use crate::chart::Figure;
 use crate::diagnostic::Span;
 use crate::expr::Value;
 use crate::locale::Locale;
+use crate::markdown::{self, Replacement, Tree, covers};
 
 /// Every `range` in it is in bytes of `body`, and each list is in the order of its ranges' starts.
 #[derive(Debug, Clone, Default)]
@@ -25,8 +25,7 @@ pub struct Document {
     pub charts: Vec<ShownChart>,
     /// The paragraphs, headings, list items and cells. A partial's blocks may lie within the one that includes it.
     pub blocks: Vec<ProseBlock>,
-    /// Its headings, links and pictures. The course fills this in, since a link concerns other lessons.
-    pub outline: Outline,
+    tree: OnceLock<Tree>,
 }
 
 #[derive(Debug, Clone)]
@@ -185,14 +184,12 @@ pub enum Wording {
     Fallback,
 }
 
-/// New text for some bytes of a document's body.
-#[derive(Debug, Clone)]
-pub struct Replacement {
-    pub range: Range<usize>,
-    pub text: String,
-}
-
 impl Document {
+    /// The finished body, as links, the site and the exports read it. It is parsed when it is first asked for.
+    pub fn tree(&self) -> &Tree {
+        self.tree.get_or_init(|| Tree::parse(&self.body))
+    }
+
     /// The whole file.
     pub fn markdown(&self) -> String {
         format!("---\n{}---\n{}", self.front_matter, self.body)
@@ -207,31 +204,36 @@ impl Document {
     ///
     /// The replacements come in any order; one that overlaps an earlier one is left out. Text inserted at the edge of
     /// an annotation stays outside it. An annotation whose edge is replaced takes in the new text.
-    pub fn edit(&mut self, mut replacements: Vec<Replacement>) {
-        replacements.sort_by_key(|replacement| (replacement.range.start, replacement.range.end));
-        let mut body = String::with_capacity(self.body.len());
-        let mut moves = Vec::with_capacity(replacements.len());
-        let mut copied = 0;
-        for Replacement { range, text } in replacements {
-            if range.start < copied {
-                continue;
-            }
-            body += &self.body[copied..range.start];
-            copied = range.end;
-            moves.push(Move { old: range, new: body.len()..body.len() + text.len() });
-            body += &text;
+    pub fn edit(&mut self, replacements: Vec<Replacement>) {
+        if !replacements.is_empty() {
+            let edited = markdown::edit(&self.body, replacements);
+            self.each_range(|range| edited.shift(range));
+            (self.body, self.tree) = (edited.text, OnceLock::new());
         }
-        self.body = body + &self.body[copied..];
-        self.each_range(|range| {
-            let start = moved_start(range.start, &moves);
-            *range = start..moved_end(range.end, &moves).max(start);
-        });
+    }
+
+    /// An edit of links' destinations alone, which keeps the tree.
+    pub fn relink(&mut self, replacements: Vec<Replacement>) {
+        if !replacements.is_empty() {
+            let mut tree = self.tree.take().unwrap_or_else(|| Tree::parse(&self.body));
+            let edited = tree.relink(replacements);
+            self.each_range(|range| edited.shift(range));
+            (self.body, self.tree) = (edited.text, tree.into());
+        }
+    }
+
+    /// No reader sees what stands in a `{% comment %}`, so nothing may be published on its behalf.
+    pub(super) fn forget_comments(&mut self) {
+        let comments = self.tree().comments.clone();
+        self.values.retain(|value| !covers(&comments, value.range.start));
+        self.guards.retain(|guard| !covers(&comments, guard.range.start));
+        self.tables.retain(|table| !covers(&comments, table.range.start));
+        self.charts.retain(|chart| !covers(&comments, chart.range.start));
     }
 
     pub(super) fn each_range(&mut self, mut visit: impl FnMut(&mut Range<usize>)) {
         self.values.iter_mut().for_each(|value| visit(&mut value.range));
         self.charts.iter_mut().for_each(|chart| visit(&mut chart.range));
-        self.outline.ranges().for_each(&mut visit);
         for guard in &mut self.guards {
             visit(&mut guard.range);
             guard.marks.iter_mut().for_each(&mut visit);
@@ -245,30 +247,4 @@ impl Document {
             table.rows.iter_mut().flatten().flatten().for_each(|cell| visit(&mut cell.range));
         }
     }
-}
-
-/// Where a replacement was in the old body, and where it is in the new one.
-struct Move {
-    old: Range<usize>,
-    new: Range<usize>,
-}
-
-fn moved_start(start: usize, moves: &[Move]) -> usize {
-    let passed = moves.partition_point(|step| step.old.end <= start);
-    match moves.get(passed) {
-        Some(around) if around.old.start <= start => around.new.start,
-        _ => shifted(start, moves[..passed].last()),
-    }
-}
-
-fn moved_end(end: usize, moves: &[Move]) -> usize {
-    let begun = moves.partition_point(|step| step.old.start < end);
-    match moves[..begun].last() {
-        Some(around) if end <= around.old.end => around.new.end,
-        before => shifted(end, before),
-    }
-}
-
-fn shifted(offset: usize, before: Option<&Move>) -> usize {
-    before.map_or(offset, |step| step.new.end + (offset - step.old.end))
 }

@@ -2,13 +2,10 @@
 
 mod cache_phrases;
 pub mod document;
-pub mod emphasis;
 mod figure;
 mod fill;
 pub mod front_matter;
-pub mod links;
 mod listing;
-pub mod markdown;
 mod parsed;
 mod phrase;
 mod render;

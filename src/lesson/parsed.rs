@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::front_matter::{self, FrontMatter};
 use crate::diagnostic::{Diagnostics, Source};
 use crate::locale::Locale;
-use crate::template::{self, Container, Node, Place, Prose};
+use crate::markdown::ProseKind;
+use crate::template::{self, Container, Node, Prose};
 
 #[derive(Debug)]
 pub struct Lesson {
@@ -54,7 +55,7 @@ impl Lesson {
 }
 
 fn parse_text(text: &front_matter::Text) -> Result<Vec<Node>, Diagnostics> {
-    let (place, id) = (Place::FrontMatter, template::unwrap_lines(&text.text));
+    let (place, id) = (ProseKind::FrontMatter, crate::markdown::lines::unwrap_lines(&text.text));
     let nodes = template::Fragment::new(&text.text).parse(place, &text.span)?;
     let has_words = text.is_translated && !id.is_empty();
     let prose = Prose {

@@ -1,11 +1,11 @@
 //! The last step for a number or a label: into the words and digits of one language.
 
-use super::markdown;
 use super::phrase::Phrase;
 use crate::diagnostic::{Diagnostics, Problem, Span};
 use crate::experiment::{Experiment, Label};
 use crate::expr::{Grid, Number, Value};
 use crate::locale::{Format, Locale};
+use crate::markdown::table;
 use crate::results::{Cell, Heading, Origin, Results, Style, Table};
 use crate::template::{Node, Prose};
 
@@ -266,7 +266,7 @@ impl<'a> Words<'a> {
     /// As Markdown, with `escape` applied to every text.
     pub fn table(&self, table: &Table, escape: fn(&str) -> String) -> String {
         let text = self.table_text(table).map(escape);
-        markdown::table(&text.headings, &text.rows, &text.is_numeric)
+        table::write(&text.headings, &text.rows, &text.is_numeric)
     }
 }
 

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::html::{self, Token, WORDED_ATTRIBUTES};
+use super::html::{self, StartTag, Token, WORDED_ATTRIBUTES};
 use super::ranges::{covers, merged};
 use super::tree::{Kind, Tree};
 
@@ -61,18 +61,25 @@ impl<'a> ActiveMarkupFinder<'a> {
     pub fn find(&self, block: Range<usize>) -> Vec<ActiveMarkup> {
         let text = &self.source[block.clone()];
         let mut found = script_addresses(text);
-        // An event attribute needs a tag or an attribute list around it, which may have begun before the block.
-        let mut may_be_in_tag = covers(&self.html, block.start);
-        for (at, c) in text.char_indices().filter(|(_, c)| "<{:`-\"oO".contains(*c)) {
+        // An event attribute needs a tag or an attribute list around it. A block after a quote is an attribute's value.
+        let mut in_tag_until = if self.source[..block.start].ends_with(['"', '\'']) { text.len() } else { 0 };
+        for (at, c) in text.char_indices().filter(|(_, c)| "<{:`-oO".contains(*c)) {
             let (before, rest) = text.split_at(at);
             let is_html = covers(&self.html, block.start + at);
-            let is_quoted = covers(&self.code, block.start + at + 1) || (before.ends_with('\\') && !is_html);
-            let opens_tag = c == '<' && rest[1..].starts_with(|next: char| next.is_ascii_alphabetic());
-            may_be_in_tag |= opens_tag || c == '{' || c == '"';
+            let is_quoted = (c != '`' && covers(&self.code, block.start + at)) || (before.ends_with('\\') && !is_html);
+            let starts_word = || !before.ends_with(|c: char| c.is_alphanumeric() || "&?_".contains(c));
             let markup = match c {
-                '<' if opens_tag => element(rest, is_quoted, is_html),
-                'o' | 'O' if may_be_in_tag && !before.ends_with(|c: char| c.is_alphanumeric() || "&?_".contains(c)) => {
+                '<' if rest[1..].starts_with(|next: char| next.is_ascii_alphabetic()) => {
+                    let tag = start_tag(rest);
+                    in_tag_until = in_tag_until.max(tag.as_ref().map_or(text.len(), |(_, length)| at + length));
+                    element(rest, tag, is_quoted, is_html)
+                }
+                'o' | 'O' if starts_word() && (at < in_tag_until || before.trim_end().ends_with('"')) => {
                     event_attribute(rest)
+                }
+                '{' => {
+                    in_tag_until = text.len();
+                    generator_tag(rest)
                 }
                 _ => generator_tag(rest),
             };
@@ -95,15 +102,23 @@ fn signature(markup: &str) -> String {
     markup.replace(|c: char| c.is_numeric() || c.is_whitespace() || ".,%".contains(c), "")
 }
 
+/// The one that `text` starts with, and its length, unless it is unfinished.
+fn start_tag(text: &str) -> Option<(StartTag, usize)> {
+    const LONGEST: usize = 10_000;
+    match html::scan_xml(&text[..text.floor_char_boundary(LONGEST)]).next()? {
+        (Token::Start(tag), range) => Some((tag, range.end)),
+        _ => None,
+    }
+}
+
 /// The tag that `text` starts with, and a script's or a style sheet's text, if it is one that runs.
-fn element(text: &str, is_quoted: bool, is_html: bool) -> Option<String> {
-    const LONGEST_TAG: usize = 10_000;
+fn element(text: &str, tag: Option<(StartTag, usize)>, is_quoted: bool, is_html: bool) -> Option<String> {
     let name = text[1..].split(|c: char| !c.is_ascii_alphanumeric() && c != '-').next()?.to_ascii_lowercase();
     let is_listed = ELEMENTS.split(' ').any(|listed| listed == name);
     if !is_listed && !is_html {
         return None;
     }
-    let Some((Token::Start(tag), range)) = html::scan_xml(&text[..text.floor_char_boundary(LONGEST_TAG)]).next() else {
+    let Some((tag, length)) = tag else {
         // An unfinished tag takes its attributes from whatever follows the block.
         return Some(if is_quoted { name } else { text.to_owned() });
     };
@@ -118,7 +133,7 @@ fn element(text: &str, is_quoted: bool, is_html: bool) -> Option<String> {
         markup += &format!(" {}={}", attribute.name, attribute.value);
     }
     if !is_quoted && ["script", "style"].contains(&name.as_str()) {
-        let inside = &text[range.end..];
+        let inside = &text[length..];
         markup += &inside[..inside.to_ascii_lowercase().find(&format!("</{name}")).unwrap_or(inside.len())];
     }
     Some(markup)

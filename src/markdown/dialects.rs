@@ -105,8 +105,8 @@ fn admonition(lines: &[Line<'_>]) -> Option<Marker> {
         return None;
     }
     let has_body = lines[1..].iter().find(|next| !next.text.is_empty())?.indent() >= line.indent() + 4;
-    // Words such as `inline end` are CSS classes.
-    let is_classes = title.chars().all(|c| c.is_ascii_lowercase() || "- ".contains(c));
+    // These are CSS classes of MkDocs' Material theme.
+    let is_classes = title.split(' ').all(|word| ["inline", "end"].contains(&word));
     has_body.then(|| marker(kind, if is_classes { "" } else { title }))
 }
 

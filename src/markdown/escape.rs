@@ -49,6 +49,16 @@ pub fn portable(text: &str) -> String {
     escaped
 }
 
+/// Keeps what [`portable`] gave from opening a block, where it starts a line.
+pub fn portable_line_start(text: &str) -> String {
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    let digits = &text[..text.len() - rest.len()];
+    let markers = if digits.is_empty() { "-+=:>! \t" } else { ".)" };
+    let Some(after) = rest.strip_prefix(|c| markers.contains(c)) else { return text.to_owned() };
+    let is_number = !digits.is_empty() && !after.is_empty() && !after.starts_with(' ');
+    if is_number { text.to_owned() } else { format!("{digits}{}{after}", with_references(&rest[..1], markers)) }
+}
+
 /// An underscore between two letters marks no emphasis.
 fn is_within_word(text: &str, underscore: usize) -> bool {
     text[..underscore].ends_with(char::is_alphanumeric) && text[underscore + 1..].starts_with(char::is_alphanumeric)
@@ -107,7 +117,7 @@ fn line_start(text: &str) -> String {
     let markers: &[char] = if digits.is_empty() { &['#', '-', '+', '=', ':', '|', '!', '?'] } else { &['.', ')'] };
     let beyond = rest.trim_start_matches(markers);
     let is_marker = beyond.len() < rest.len() && (beyond.is_empty() || beyond.starts_with(' '));
-    if is_marker || text.starts_with('>') || text.starts_with(":::") {
+    if is_marker || text.starts_with('>') || text.starts_with(":::") || text.starts_with("///") {
         format!("{digits}\\{rest}")
     } else {
         text.to_owned()

@@ -26,7 +26,6 @@ pub mod table;
 mod tree;
 
 pub use active::{ActiveMarkup, ActiveMarkupFinder};
-pub use attributes::Attributes;
 pub use callouts::{Callout, Fold, Look};
 pub use edit::{Replacement, edit};
 pub use parser::{first_tag_end, opens_block, opens_html_block};
@@ -34,4 +33,4 @@ pub use ranges::{covers, without};
 pub use references::{Reference, references};
 pub use slug::slug;
 pub use survey::{ProseKind, Run, Survey};
-pub use tree::{Alignment, Heading, Kind, Link, LinkForm, Node, Target, Tree};
+pub use tree::{Alignment, Kind, Link, LinkForm, Node, Target, Tree};

@@ -73,7 +73,8 @@ fn overwrite(text: &mut String, range: &Range<usize>) {
     text.replace_range(range.clone(), &"%".repeat(range.len()));
 }
 
-/// Those that aren't a marker already, as one is whose tags have lines to themselves.
+/// Those that aren't a marker already, as one is whose tags have lines to themselves. A comment that is never
+/// closed hides the rest, as HTML's does.
 fn comments(source: &str, masked: &Masked, code: &[Range<usize>]) -> Vec<Range<usize>> {
     let (mut comments, mut opening) = (Vec::new(), None);
     for (start, _) in source.match_indices("{%") {
@@ -91,6 +92,7 @@ fn comments(source: &str, masked: &Masked, code: &[Range<usize>]) -> Vec<Range<u
             _ => {}
         }
     }
+    comments.extend(opening.map(|start| start..source.len()));
     comments
 }
 

@@ -3,9 +3,9 @@
 use crate::course::Course;
 use crate::course::Listed;
 use crate::course::layout::{CONTENTS, TEMPLATES};
-use crate::lesson::markdown::{escape, escape_link_text, link_destination};
 use crate::lesson::{Phrase, front_matter};
 use crate::locale::Locale;
+use crate::markdown::escape;
 
 use super::{File, FileSet};
 
@@ -50,18 +50,18 @@ pub(super) fn page(course: &Course, tag: &str, is_listed: impl Fn(&Listed<'_>) -
         !lessons.is_empty()
     });
     let locale = Locale::new(tag).ok().filter(|_| !contents.is_empty())?;
-    let mut text = format!("# {}\n", escape(&course.languages.edition(&locale).phrase(Phrase::CONTENTS)));
+    let mut text = format!("# {}\n", escape::text(&course.languages.edition(&locale).phrase(Phrase::CONTENTS)));
     for (name, lessons) in contents {
-        text += &name.map_or_else(|| "\n".to_owned(), |name| format!("\n## {}\n\n", escape(name)));
+        text += &name.map_or_else(|| "\n".to_owned(), |name| format!("\n## {}\n\n", escape::text(name)));
         for (listed, number) in lessons.iter().zip(1..) {
             let folder = if listed.language == tag { String::new() } else { format!("../{}/", listed.language) };
-            let (title, file) = (escape_link_text(listed.title()), link_destination(&listed.built.name));
+            let (title, file) = (escape::link_text(listed.title()), escape::path(&listed.built.name));
             text += &format!("{number}. [{title}]({folder}{file}.md)");
             if listed.language != tag {
                 text += &format!(" \\[{}\\]", listed.language);
             }
             if let Some(description) = &listed.document.summary.description {
-                text += &format!(" — {}", escape(description));
+                text += &format!(" — {}", escape::text(description));
             }
             text += "\n";
         }

@@ -1,5 +1,6 @@
 //! A built course as files: Markdown, a site, or another tool's sources. `host` writes them.
 
+mod callouts;
 mod contents;
 pub mod export;
 pub mod frames;

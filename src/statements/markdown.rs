@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{CodeBlockKind, Event, LinkType, Parser, Tag, TagEnd};
-
 use crate::lesson::front_matter;
-use crate::template::MARKDOWN;
+use crate::markdown::html::{self, Token};
+use crate::markdown::{Kind, LinkForm, Node, Tree};
 
 /// Stands for a picture, an HTML tag or the like, so that the numbers on its two sides stay apart.
 const GAP: &str = " \u{fffc} ";
@@ -70,62 +69,71 @@ pub fn is_output_label(info: &str) -> bool {
     OUTPUT_LABELS.contains(&info.split_whitespace().next().unwrap_or_default().to_lowercase().as_str())
 }
 
-#[derive(Default)]
-struct Cutter {
+struct Cutter<'a> {
+    tree: &'a Tree,
+    /// Where the tree's source starts in the file.
+    start: usize,
     passages: Vec<Passage>,
     current: Passage,
     /// The HTML element that is hiding the text, if one is.
-    verbatim: Option<&'static str>,
+    verbatim: Option<String>,
 }
 
 pub fn passages(markdown: &str) -> Vec<Passage> {
-    let mut cutter = Cutter::default();
     let (yaml, start) = front_matter::split(markdown).unwrap_or((0..0, 0));
+    let tree = Tree::parse(&markdown[start..]);
+    let mut cutter = Cutter { tree: &tree, start, passages: Vec::new(), current: Passage::default(), verbatim: None };
     cutter.front_matter(&markdown[yaml.clone()], yaml.start);
-
-    let mut events = Parser::new_ext(&markdown[start..], MARKDOWN).into_offset_iter();
-    let (mut is_table_head, mut column) = (false, 0);
-    while let Some((event, range)) = events.next() {
-        let range = start + range.start..start + range.end;
-        match event {
-            Event::Text(text) => cutter.push(&text, range),
-            Event::SoftBreak | Event::HardBreak => cutter.push("\n", range),
-            Event::Code(_) => cutter.inline_code(&markdown[range.clone()], range.start),
-            Event::FootnoteReference(_) => cutter.push(GAP, range),
-            Event::InlineHtml(_) | Event::Start(Tag::HtmlBlock) => cutter.html(&markdown[range.clone()], range.start),
-            Event::Start(tag) if is_hidden(&tag) => {
-                events.find(|(event, _)| *event == Event::End(tag.to_end()));
-                cutter.push(GAP, range);
-            }
-            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) if !is_output_label(&info) => {
-                cutter.begin(Role::SourceCode);
-            }
-            Event::Start(Tag::CodeBlock(_)) => cutter.begin(Role::Output),
-            Event::Start(Tag::Heading { .. }) => cutter.begin(Role::Heading),
-            Event::Start(Tag::TableHead) => (is_table_head, column) = (true, 0),
-            Event::Start(Tag::TableRow) => (is_table_head, column) = (false, 0),
-            Event::Start(Tag::TableCell) => {
-                cutter.begin(if is_table_head { Role::ColumnHeading(column) } else { Role::Cell(column) });
-                column += 1;
-            }
-            Event::Start(tag) if !is_inline(tag.to_end()) => cutter.begin(Role::Paragraph),
-            Event::End(tag) if !is_inline(tag) => cutter.begin(Role::Paragraph),
-            _ => {}
-        }
-    }
-    cutter.begin(Role::Paragraph);
+    cutter.nodes(&tree.blocks);
     cutter.passages
 }
 
-fn is_hidden(tag: &Tag<'_>) -> bool {
-    matches!(tag, Tag::Image { .. } | Tag::Link { link_type: LinkType::Autolink | LinkType::Email, .. })
-}
+impl Cutter<'_> {
+    fn nodes(&mut self, nodes: &[Node]) {
+        for node in nodes {
+            let typed = &self.tree.source()[node.range.clone()];
+            let range = self.start + node.range.start..self.start + node.range.end;
+            match &node.kind {
+                Kind::Text => self.push(typed, range),
+                Kind::Decoded(text) => self.push(text, range),
+                Kind::SoftBreak | Kind::HardBreak => self.push("\n", range),
+                Kind::Code(_) => self.inline_code(typed, range.start),
+                Kind::Math { .. } => self.tex(typed, range.start),
+                Kind::Formula(_) => {
+                    self.tex(typed, range.start);
+                    self.begin(Role::Paragraph);
+                }
+                Kind::Link(target) if target.form != LinkForm::Words => self.push(GAP, range),
+                Kind::Picture(_) | Kind::FootnoteReference(_) => self.push(GAP, range),
+                Kind::Link(_) | Kind::Emphasis | Kind::Strong | Kind::Strikethrough => self.nodes(&node.children),
+                Kind::InlineHtml => self.html(typed, range.start),
+                Kind::HtmlBlock => {
+                    self.html(typed, range.start);
+                    self.begin(Role::Paragraph);
+                }
+                Kind::CodeBlock { info, .. } if is_output_label(info) => self.block(Role::Output, node),
+                Kind::CodeBlock { .. } => self.block(Role::SourceCode, node),
+                Kind::Heading { .. } => self.block(Role::Heading, node),
+                Kind::Table(_) => self.table(&node.children),
+                _ => self.block(Role::Paragraph, node),
+            }
+        }
+    }
 
-fn is_inline(tag: TagEnd) -> bool {
-    matches!(tag, TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough | TagEnd::Link)
-}
+    fn block(&mut self, role: Role, node: &Node) {
+        self.begin(role);
+        self.nodes(&node.children);
+        self.begin(Role::Paragraph);
+    }
 
-impl Cutter {
+    fn table(&mut self, rows: &[Node]) {
+        for (index, row) in rows.iter().enumerate() {
+            for (column, cell) in row.children.iter().enumerate() {
+                self.block(if index == 0 { Role::ColumnHeading(column) } else { Role::Cell(column) }, cell);
+            }
+        }
+    }
+
     fn begin(&mut self, role: Role) {
         let finished = std::mem::replace(&mut self.current, Passage { role, ..Passage::default() });
         if !finished.text.is_empty() || finished.role != Role::Paragraph {
@@ -157,35 +165,26 @@ impl Cutter {
         self.current.code.push(before..self.current.text.len());
     }
 
-    /// Keeps the text between tags and comments.
-    fn html(&mut self, html: &str, start: usize) {
-        let mut at = 0;
-        while at < html.len() {
-            let rest = &html[at..];
-            let is_tag = rest
-                .strip_prefix('<')
-                .is_some_and(|inside| inside.starts_with(|c: char| c.is_ascii_alphabetic() || "/!?".contains(c)));
-            let closing = if rest.starts_with("<!--") { "-->" } else { ">" };
-            let length = match is_tag {
-                true => rest.find(closing).map(|end| end + closing.len()),
-                false => rest.match_indices('<').map(|(next, _)| next).find(|next| *next > 0),
-            };
-            let piece = &rest[..length.unwrap_or(rest.len())];
-            self.push(if is_tag { GAP } else { piece }, start + at..start + at + piece.len());
-            if is_tag {
-                self.follow_verbatim(piece);
-            }
-            at += piece.len();
+    /// Without the backslash of `\%`, so that a percent in a formula is read as one.
+    fn tex(&mut self, typed: &str, mut start: usize) {
+        for (index, part) in typed.split('\\').enumerate() {
+            let is_command = index > 0 && !part.starts_with(|c: char| c.is_ascii_punctuation());
+            let own = start - usize::from(is_command)..start + part.len();
+            self.push(&if is_command { format!("\\{part}") } else { part.to_owned() }, own);
+            start += part.len() + 1;
         }
     }
 
-    fn follow_verbatim(&mut self, tag: &str) {
-        let name = tag.trim_start_matches(['<', '/']).split(|c: char| !c.is_ascii_alphanumeric()).next();
-        let element = VERBATIM.into_iter().find(|known| name.is_some_and(|name| name.eq_ignore_ascii_case(known)));
-        if !tag.starts_with("</") {
-            self.verbatim = self.verbatim.or(element);
-        } else if self.verbatim == element {
-            self.verbatim = None;
+    /// Keeps the text between tags and comments.
+    fn html(&mut self, html: &str, start: usize) {
+        for (token, range) in html::scan(html) {
+            let text = if matches!(token, Token::Text(_)) { &html[range.clone()] } else { GAP };
+            self.push(text, start + range.start..start + range.end);
+            match token {
+                Token::Start(tag) if VERBATIM.contains(&tag.name.as_str()) => _ = self.verbatim.get_or_insert(tag.name),
+                Token::End(name) => _ = self.verbatim.take_if(|open| *open == name),
+                _ => {}
+            }
         }
     }
 }

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use super::blocks::{self, Layout, Place};
+use super::blocks::{self, Layout};
 use super::call::Call;
 use super::node::{Node, Prose};
 use super::spacing::{self, Lines};
 use super::tag::{Kind, Tag};
 use super::{places, syntax, tag_ranges, tree, without_faults};
 use crate::diagnostic::{Diagnostics, Span};
+use crate::markdown::ProseKind;
 
 pub struct Fragment {
     text: String,
@@ -34,12 +35,12 @@ impl Fragment {
     }
 
     /// `span` is where it stands in its file.
-    pub fn parse(self, place: Place, span: &Span) -> Result<Vec<Node>, Diagnostics> {
+    pub fn parse(self, place: ProseKind, span: &Span) -> Result<Vec<Node>, Diagnostics> {
         let Self { text, tags } = self;
         let locate = |range: Range<usize>| locate_within(&text[range], span);
         let tags = spacing::space(&text, without_faults(tags, &locate)?, Lines::OfOneBlock);
         let mut layout = Layout::default();
-        if place != Place::FrontMatter && may_hold_code(&text) {
+        if place != ProseKind::FrontMatter && may_hold_code(&text) {
             layout.code = blocks::layout(&text, &places(&tags)).code;
         }
         tree::build(&text, tags, &layout, &locate)

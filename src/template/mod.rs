@@ -13,7 +13,7 @@ mod tree;
 
 use std::ops::Range;
 
-pub use blocks::{Container, MARKDOWN, Place, outline, unwrap_lines};
+pub use blocks::Container;
 pub use call::{Argument, Call, Path};
 pub use fragment::Fragment;
 pub use node::{Block, Node, Prose, walk};

@@ -1,9 +1,10 @@
 //! The nodes of a parsed template.
 
-use super::blocks::{Container, Place};
+use super::blocks::Container;
 use super::call::Call;
 use super::tag::BlockKind;
 use crate::diagnostic::{Diagnostic, Span};
+use crate::markdown::ProseKind;
 
 #[derive(Debug, Clone)]
 pub enum Node {
@@ -52,7 +53,7 @@ pub struct Prose {
     /// Its text on one line, which identifies it in a catalog.
     pub id: String,
     pub span: Span,
-    pub place: Place,
+    pub place: ProseKind,
     pub container: Container,
     /// A block of placeholders, code and punctuation alone has nothing to translate.
     pub has_words: bool,

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::Locate;
-use super::blocks::{Layout, TagPlace, covers};
+use super::blocks::{Layout, TagPlace};
 use crate::diagnostic::{Diagnostics, Problem, Severity};
+use crate::markdown::covers;
 
 struct Template<'a> {
     text: &'a str,
@@ -29,7 +30,11 @@ pub fn find(text: &str, tags: &[TagPlace], layout: &Layout, locate: Locate<'_>) 
         "this `}` closes nothing, and is published as it is",
         "a tag has two braces on each side, as in {{name}}; write \\} for a brace that is only text",
     );
-    warn(template.unclosed_comments(), "this comment is not closed", "end it with `-->`");
+    warn(template.unclosed_comments("<!--", "-->"), "this comment is not closed", "end it with `-->`");
+    for opening in ["{% comment", "{%- comment", "{%comment"] {
+        let unclosed = template.unclosed_comments(opening, "endcomment");
+        warn(unclosed, "this comment is not closed, so it hides the rest", "end it with {% endcomment %}");
+    }
     warn(
         layout.fenced.iter().filter_map(|block| template.unclosed_fence(block.clone())).collect(),
         "this code block is not closed, so the text after it is shown as code",
@@ -84,17 +89,16 @@ impl Template<'_> {
     }
 
     /// Those that have no end before the next one starts.
-    fn unclosed_comments(&self) -> Vec<Range<usize>> {
-        const OPENING: &str = "<!--";
+    fn unclosed_comments(&self, opening: &str, closing: &str) -> Vec<Range<usize>> {
         let in_script = |at: usize| {
             let raw = self.layout.raw_html.get(self.layout.raw_html.partition_point(|raw| raw.end <= at));
-            raw.is_some_and(|raw| raw.start <= at && !self.text[raw.start..].starts_with(OPENING))
+            raw.is_some_and(|raw| raw.start <= at && !self.text[raw.start..].starts_with("<!--"))
         };
         let opens = |at: &usize| !self.is_code_or_tag(*at) && !self.text[..*at].ends_with('\\') && !in_script(*at);
-        let starts: Vec<usize> = self.text.match_indices(OPENING).map(|(at, _)| at).filter(opens).collect();
+        let starts: Vec<usize> = self.text.match_indices(opening).map(|(at, _)| at).filter(opens).collect();
         let limits = starts.iter().skip(1).copied().chain([self.text.len()]);
-        let unclosed = starts.iter().zip(limits).filter(|(start, limit)| !self.text[**start..*limit].contains("-->"));
-        unclosed.map(|(start, _)| *start..start + OPENING.len()).collect()
+        let unclosed = starts.iter().zip(limits).filter(|(start, limit)| !self.text[**start..*limit].contains(closing));
+        unclosed.map(|(start, _)| *start..start + opening.len()).collect()
     }
 
     /// Its first line, if it has no last one, or if it runs through the start of the next block.

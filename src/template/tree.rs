@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use super::Locate;
-use super::blocks::{Layout, Passage, covers};
+use super::blocks::{Layout, Passage};
 use super::call::Call;
 use super::node::{Block, Node, Prose, walk};
 use super::spacing::SpacedTag;
 use super::tag::{self, BlockKind, Kind, MAX_DEPTH, Tag};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem};
+use crate::markdown::covers;
 
 const ONE_BLOCK: &str =
     "keep a block within one paragraph, list item or cell, or put each of its tags at the start or end of a line";

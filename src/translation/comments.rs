@@ -10,8 +10,9 @@ use crate::lesson::document::{Evidence, RowSetting};
 use crate::lesson::{COURSE_CONTEXT, Edition, HiddenUnit, Lesson, Partials, Phrase, Rendered, Translator, Unit};
 use crate::locale::Locale;
 use crate::maps::{HashMap, HashSet, IndexSet};
+use crate::markdown::ProseKind;
 use crate::results::Results;
-use crate::template::{Call, Node, Place, Prose, walk};
+use crate::template::{Call, Node, Prose, walk};
 
 /// Makes Weblate show each tag as one piece, and check that it is kept. Tags with word forms are left free. The
 /// pattern has no backslash, comma or space, which flags can't carry through every tool.
@@ -110,11 +111,11 @@ fn kind(unit: &Unit<'_>) -> Option<&'static str> {
     let Some(prose) = unit.prose else { return Some("A label in a table or chart.") };
     match prose.place {
         _ if unit.key == Some(COURSE_CONTEXT) => Some("The name of the course."),
-        Place::Heading => Some("A heading."),
-        Place::Cell => Some("A table cell."),
-        Place::Title => Some("The title of a callout or a tab."),
-        Place::Attribute => Some("Plain text, such as a picture's description."),
-        Place::Paragraph | Place::FrontMatter => None,
+        ProseKind::Heading => Some("A heading."),
+        ProseKind::Cell => Some("A table cell."),
+        ProseKind::Title => Some("The title of a callout or a tab."),
+        ProseKind::Attribute => Some("Plain text, such as a picture's description."),
+        ProseKind::Paragraph | ProseKind::FrontMatter => None,
     }
 }
 

@@ -12,7 +12,7 @@ use super::SourceTexts;
 use super::po::{Catalog, Entry};
 use crate::lesson::{COURSE_CONTEXT, Unit};
 use crate::maps::{HashMap, HashSet};
-use crate::template::unwrap_lines;
+use crate::markdown::lines::unwrap_lines;
 
 /// Each part may keep a copy of the whole translation.
 const MOST_PARTS: usize = 32;

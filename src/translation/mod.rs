@@ -1,5 +1,6 @@
 //! Catalogs: extract, merge, validate, apply.
 
+mod added_markup;
 mod choices;
 mod comments;
 mod extract;
@@ -18,6 +19,7 @@ mod translations;
 mod validate;
 mod via;
 
+pub use added_markup::refuse_added_markup;
 pub use choices::Choices;
 pub use comments::{Comments, Today};
 pub use extract::Extractor;

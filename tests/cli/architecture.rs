@@ -94,6 +94,21 @@ fn nothing_below_host_touches_the_machine() {
     assert!(checked > 100);
 }
 
+#[test]
+fn only_markdown_names_the_parsers_of_markdown_and_html() {
+    let mut owners = BTreeSet::new();
+    for (file, bytes) in files_under(&repository().join("src")) {
+        let text = String::from_utf8_lossy(&bytes);
+        for parser in ["pulldown_cmark", "html5gum"] {
+            assert!(first_word(&file) == "markdown" || !text.contains(parser), "{file} names `{parser}`");
+        }
+        if text.contains("Options::ENABLE_") || text.contains("Tokenizer::new") {
+            owners.insert(file);
+        }
+    }
+    assert_eq!(Vec::from_iter(owners), ["markdown/html.rs", "markdown/parser.rs"]);
+}
+
 /// The modules of the same top module that a file names, by `super::`, by `crate::` or as its children.
 fn named_modules(file: &str, code: &str, modules: &BTreeSet<String>) -> BTreeSet<String> {
     let own = module_path(file);

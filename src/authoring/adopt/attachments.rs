@@ -9,7 +9,7 @@ use crate::course::links::address::{Address, follow};
 use crate::diagnostic::{Diagnostics, Problem, Severity, Source};
 use crate::host::Disk;
 use crate::lesson::front_matter;
-use crate::lesson::links::Outline;
+use crate::markdown::Tree;
 
 const MAX_MIB: u64 = 100;
 /// Links to these lead to other lessons, or would become a part of the project's sources.
@@ -19,7 +19,7 @@ const NOT_COPIED: [&str; 5] = ["md", "markdown", "hbs", "po", ""];
 pub fn gather(lesson: &Arc<Source>, folder: &Path, name: &str, files: &mut NewFiles, diagnostics: &mut Diagnostics) {
     let Ok(folder) = folder.canonicalize().map(|folder| Disk::folder(&folder)) else { return };
     let start = front_matter::split(lesson.text()).map_or(0, |(_, end)| end);
-    for link in Outline::of(&lesson.text()[start..]).links {
+    for link in Tree::parse(&lesson.text()[start..]).links() {
         let Some(Address { path, .. }) = Address::parse(&link.destination) else { continue };
         if NOT_COPIED.contains(&super::blocks::extension(&path).as_str()) || !folder.has_file(&path) {
             continue;

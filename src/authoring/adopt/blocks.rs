@@ -2,10 +2,8 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
-
 use crate::lesson::front_matter;
-use crate::template::MARKDOWN;
+use crate::markdown::{Kind, Node, Tree};
 
 const COMMENT_MARKS: [&str; 8] = ["//", "/*", "<!--", "--", "#", ";", "%", "\"\"\""];
 /// Without a list, the comment `// console.log prints it` would name a file.
@@ -17,10 +15,10 @@ const DATA_EXTENSIONS: [&str; 4] = ["json", "jsonl", "csv", "tsv"];
 pub struct Block {
     /// The word after its opening fence, in lower case.
     pub language: String,
-    pub lines: Vec<Line>,
+    pub lines: Vec<CodeLine>,
 }
 
-pub struct Line {
+pub struct CodeLine {
     /// Without its line end, or the marks of a list or quote around it.
     pub text: String,
     pub range: Range<usize>,
@@ -34,7 +32,7 @@ pub struct Excerpt {
 }
 
 impl Excerpt {
-    pub fn of(lines: &[Line]) -> Option<Self> {
+    pub fn of(lines: &[CodeLine]) -> Option<Self> {
         let last = lines.iter().rposition(|line| !line.text.trim().is_empty())?;
         let first = lines.iter().position(|line| !line.text.trim().is_empty())?;
         let texts: Vec<&str> = lines[first..=last].iter().map(|line| line.text.as_str()).collect();
@@ -44,33 +42,34 @@ impl Excerpt {
 
 pub fn fenced_blocks(markdown: &str) -> Vec<Block> {
     let start = front_matter::split(markdown).map_or(0, |(_, end)| end);
+    let tree = Tree::parse(&markdown[start..]);
     let mut blocks = Vec::new();
-    let mut open: Option<Block> = None;
-    let mut is_line_open = false;
-    for (event, range) in Parser::new_ext(&markdown[start..], MARKDOWN).into_offset_iter() {
-        match (event, &mut open) {
-            (Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))), _) => {
-                let language = info.split([' ', ',', '{']).next().unwrap_or_default().to_lowercase();
-                (open, is_line_open) = (Some(Block { language, lines: Vec::new() }), false);
-            }
-            (Event::Text(text), Some(block)) => {
-                let mut at = start + range.start;
-                for piece in text.split_inclusive('\n') {
-                    let text = piece.trim_end_matches('\n');
-                    // The spaces that are left of a tab take no room in the file.
-                    let end = (at + text.len()).min(start + range.end);
-                    match block.lines.last_mut().filter(|_| is_line_open) {
-                        Some(line) => (line.text, line.range.end) = (line.text.clone() + text, end),
-                        None => block.lines.push(Line { text: text.to_owned(), range: at..end }),
-                    }
-                    (at, is_line_open) = (end + 1, !piece.ends_with('\n'));
-                }
-            }
-            (Event::End(TagEnd::CodeBlock), _) => blocks.extend(open.take()),
-            _ => {}
+    for node in tree.nodes() {
+        if let Kind::CodeBlock { info, has_fences: true } = &node.kind {
+            let language = info.split([' ', ',', '{']).next().unwrap_or_default().to_lowercase();
+            blocks.push(Block { language, lines: lines_of(&tree, node, start) });
         }
     }
     blocks
+}
+
+/// The tree's source starts at `start` in the file.
+fn lines_of(tree: &Tree, block: &Node, start: usize) -> Vec<CodeLine> {
+    let (mut lines, mut is_line_open) = (Vec::<CodeLine>::new(), false);
+    for node in &block.children {
+        let mut at = start + node.range.start;
+        for piece in tree.text(std::slice::from_ref(node)).split_inclusive('\n') {
+            let text = piece.trim_end_matches('\n');
+            // The spaces that are left of a tab take no room in the file.
+            let end = (at + text.len()).min(start + node.range.end);
+            match lines.last_mut().filter(|_| is_line_open) {
+                Some(line) => (line.text, line.range.end) = (line.text.clone() + text, end),
+                None => lines.push(CodeLine { text: text.to_owned(), range: at..end }),
+            }
+            (at, is_line_open) = (end + 1, !piece.ends_with('\n'));
+        }
+    }
+    lines
 }
 
 impl Block {

@@ -5,6 +5,7 @@ mod attachments;
 mod targets;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 pub use attachments::Attachment;
 pub use targets::Targets;
@@ -13,10 +14,9 @@ use super::layout::{CONTENTS, DATA, LESSON_EXTENSION, OUTPUT, template_of};
 use super::{Built, Course};
 use crate::diagnostic::{Problem, Severity, Span};
 use crate::lesson::Lesson;
-use crate::lesson::document::{Document, ProseBlock, Replacement};
-use crate::lesson::links::Link;
-use crate::lesson::markdown::link_destination;
+use crate::lesson::document::{Document, ProseBlock};
 use crate::maps::HashSet;
+use crate::markdown::{Link, Replacement, escape};
 use address::{Address, follow, relative};
 use attachments::{Found, Search};
 
@@ -24,7 +24,7 @@ use attachments::{Found, Search};
 pub fn linked_lessons(course: &Course, built: &Built) -> BTreeSet<String> {
     let mut names = BTreeSet::new();
     for (tag, document) in &built.documents {
-        for address in document.outline.links.iter().filter_map(|link| Address::parse(&link.destination)) {
+        for address in document.tree().links().iter().filter_map(|link| Address::parse(&link.destination)) {
             let file = follow(&format!("{tag}/{}", built.name), &address.path);
             let Some((_, within)) = file.as_deref().and_then(|file| file.split_once('/')) else { continue };
             // A chart's name starts with its lesson's too.
@@ -45,37 +45,42 @@ fn lesson_at<'a>(course: &Course, file: &'a str) -> Option<(&'a str, &'a str)> {
 /// Rewrites the links of each of a lesson's documents, and gathers its attachments.
 pub fn resolve(course: &Course, built: &mut Built) {
     let Some(lesson) = built.lesson.clone() else { return };
-    let of_original = built.original().into_iter().flat_map(|original| &original.outline.links);
-    let in_original: HashSet<String> = of_original.map(|link| link.destination.clone()).collect();
+    let in_original: HashSet<String> = built.original().map(named_targets).unwrap_or_default();
     for (tag, document) in &mut built.documents {
         let mut resolver = Resolver { course, lesson: &lesson, tag, attachments: &mut built.attachments };
-        let (mut links, mut replacements) = (std::mem::take(&mut document.outline.links), Vec::new());
-        for link in &mut links {
-            let block = block_around(document, link);
-            match resolver.destination(link, block) {
-                Ok(None) => {}
-                Ok(Some(destination)) => {
-                    replacements.push(Replacement { range: link.range.clone(), text: destination.clone() });
-                    link.destination = destination;
-                }
-                // A fault that a translation shares with its source is told once, at the source.
-                Err(_) if tag != lesson.locale.tag() && in_original.contains(&link.destination) => {}
-                Err(problem) => {
-                    let place = place_of(&document.body[link.range.clone()], block, &lesson);
-                    built.diagnostics.push(problem.at(&place).with_severity(Severity::Warning));
-                }
+        let mut warn = |problem: Problem, target: &str, range: &Range<usize>| {
+            // A fault that a translation shares with its source is told once, at the source.
+            if tag == lesson.locale.tag() || !in_original.contains(target) {
+                let place = place_of(&document.body[range.clone()], block_around(document, range), &lesson);
+                built.diagnostics.push(problem.at(&place).with_severity(Severity::Warning));
+            }
+        };
+        let mut replacements = Vec::new();
+        for link in document.tree().links() {
+            match resolver.destination(&link, block_around(document, &link.range)) {
+                Ok(moved) => replacements.extend(moved.map(|destination| Replacement::new(link.range, destination))),
+                Err(problem) => warn(problem, &link.destination, &link.range),
             }
         }
-        document.outline.links = links;
-        if !replacements.is_empty() {
-            document.edit(replacements);
+        for range in &document.tree().undefined_footnotes {
+            let typed = &document.body[range.clone()];
+            let problem = Problem::new(format!("there is no footnote `{typed}`"))
+                .hint(format!("write its text on a line that starts with `{typed}:`, or \\{typed} if it is only text"));
+            warn(problem, typed, range);
         }
+        document.relink(replacements);
     }
 }
 
-fn block_around<'a>(document: &'a Document, link: &Link) -> Option<&'a ProseBlock> {
-    let begun = document.blocks.partition_point(|block| block.range.start <= link.range.start);
-    document.blocks[..begun].last().filter(|block| link.range.end <= block.range.end)
+/// The destinations of a document's links, and its footnotes that lead nowhere.
+fn named_targets(document: &Document) -> HashSet<String> {
+    let footnotes = document.tree().undefined_footnotes.iter().map(|range| document.body[range.clone()].to_owned());
+    document.tree().links().into_iter().map(|link| link.destination).chain(footnotes).collect()
+}
+
+fn block_around<'a>(document: &'a Document, range: &Range<usize>) -> Option<&'a ProseBlock> {
+    let begun = document.blocks.partition_point(|block| block.range.start <= range.start);
+    document.blocks[..begun].last().filter(|block| range.end <= block.range.end)
 }
 
 /// Where a destination was typed.
@@ -128,8 +133,7 @@ impl Resolver<'_> {
         };
         match search.find(&address.path)? {
             Found::Attachment(published, attachment) => {
-                let moved =
-                    (file.as_ref() != Some(&published)).then(|| link_destination(&relative(&own_file, &published)));
+                let moved = (file.as_ref() != Some(&published)).then(|| escape::path(&relative(&own_file, &published)));
                 self.attachments.insert(published, attachment.clone());
                 search.check_hidden(&address.path, &attachment)?;
                 Ok(moved.map(|path| address.with(&path, address.fragment)))
@@ -156,11 +160,8 @@ impl Resolver<'_> {
         if target == file && heading.is_none() {
             return Ok(None);
         }
-        let path = if address.path.is_empty() {
-            String::new()
-        } else {
-            link_destination(&relative(&self.own_file(), &target))
-        };
+        let path =
+            if address.path.is_empty() { String::new() } else { escape::path(&relative(&self.own_file(), &target)) };
         Ok(Some(address.with(&path, heading.or(address.fragment))))
     }
 

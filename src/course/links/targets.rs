@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::address::decoded;
 use crate::course::Built;
 use crate::diagnostic::Problem;
+use crate::markdown::slug;
 
 /// One lesson's ids, in each of its languages.
 #[derive(PartialEq)]
@@ -26,8 +27,8 @@ impl Targets {
     pub fn of(built: &Built) -> Option<Self> {
         let mut languages = BTreeMap::new();
         for (tag, document) in &built.documents {
-            let headings = document.outline.headings.iter().map(|heading| heading.id.clone()).collect();
-            languages.insert(tag.clone(), Ids { headings, anchors: document.outline.anchors.clone() });
+            let headings = document.tree().headings().map(|heading| heading.id.to_owned()).collect();
+            languages.insert(tag.clone(), Ids { headings, anchors: document.tree().anchors() });
         }
         let source_language = built.lesson.as_ref()?.locale.tag().to_owned();
         let charts = built.original()?.charts.iter().map(|chart| chart.name.clone()).collect();
@@ -66,8 +67,9 @@ impl Targets {
     }
 }
 
-/// GitHub's id for `İsabet` has a combining dot after its `i`, which nobody types.
+/// GitHub's id for `İsabet` has a combining dot after its `i`, which nobody types. Other tools keep signs such as the
+/// `²` of `O(n²)`, and drop a dash at either end.
 fn is_loosely_equal(id: &str, typed: &str) -> bool {
-    let plain = |text: &str| text.to_lowercase().replace('\u{307}', "").replace('ı', "i");
+    let plain = |text: &str| slug(text).trim_matches('-').replace('\u{307}', "").replace('ı', "i");
     plain(id) == plain(typed)
 }

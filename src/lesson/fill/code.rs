@@ -3,24 +3,24 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::places::{Place, Syntax};
+use super::places::{Surroundings, Syntax};
 use super::slot::Slot;
-use crate::lesson::document::Replacement;
+use crate::markdown::Replacement;
 
-pub fn delimiters(body: &str, slots: &[Slot], places: &[Place]) -> Vec<Replacement> {
+pub fn delimiters(body: &str, slots: &[Slot], surroundings: &[Surroundings]) -> Vec<Replacement> {
     // By their bounds, with how many characters each delimiter needs to gain.
     let mut spans: BTreeMap<(usize, usize), usize> = BTreeMap::new();
     let mut blocks: BTreeMap<(usize, usize), usize> = BTreeMap::new();
     let mut replacements = Vec::new();
-    for (slot, place) in slots.iter().zip(places) {
+    for (slot, around) in slots.iter().zip(surroundings) {
         let text = &slot.content.text;
-        match &place.syntax {
+        match &around.syntax {
             Syntax::CodeSpan(span) if text.contains('`') => {
                 *spans.entry((span.start, span.end)).or_default() += text.matches('`').count();
             }
             // Two backticks with nothing between them are only backticks.
             Syntax::CodeSpan(span) if text.is_empty() && body[span.clone()].trim_matches('`').len() == 1 => {
-                replacements.push(insertion(slot.range.start, " ".to_owned()));
+                replacements.push(Replacement::insertion(slot.range.start, " "));
             }
             Syntax::CodeBlock(Some(block)) => {
                 let opening = &body[block.clone()];
@@ -55,8 +55,8 @@ fn longer_span(body: &str, span: Range<usize>, gain: usize) -> [Replacement; 2] 
     // Markdown drops one space on each side, which keeps a backtick at the edge apart from the delimiter.
     let space = if inside.starts_with(' ') && inside.ends_with(' ') { "" } else { " " };
     [
-        insertion(span.start + delimiter, format!("{backticks}{space}")),
-        insertion(span.end - delimiter, format!("{space}{backticks}")),
+        Replacement::insertion(span.start + delimiter, format!("{backticks}{space}")),
+        Replacement::insertion(span.end - delimiter, format!("{space}{backticks}")),
     ]
 }
 
@@ -64,9 +64,5 @@ fn longer_fences(body: &str, block: Range<usize>, gain: usize) -> Vec<Replacemen
     let typed = body[block.clone()].trim_end();
     let fence = fence_character(typed).to_string();
     let closing = typed.ends_with(&fence.repeat(3)).then_some(block.start + typed.len());
-    [block.start].into_iter().chain(closing).map(|at| insertion(at, fence.repeat(gain))).collect()
-}
-
-fn insertion(at: usize, text: String) -> Replacement {
-    Replacement { range: at..at, text }
+    [block.start].into_iter().chain(closing).map(|at| Replacement::insertion(at, fence.repeat(gain))).collect()
 }

@@ -1,7 +1,6 @@
 //! The last step: each marker becomes its value, written as its place needs, and the grammar after it follows.
 
 mod code;
-mod escape;
 mod places;
 mod slot;
 mod suffix;
@@ -9,10 +8,11 @@ mod tex;
 
 pub use slot::{Content, Kind, Slot};
 
-use super::document::{Document, Replacement, ValuePlace};
+use super::document::{Document, ValuePlace};
 use crate::diagnostic::Diagnostics;
-use escape::Around;
-use places::{Place, Places, Syntax};
+use crate::markdown::escape::{self, Around};
+use crate::markdown::{Replacement, Tree};
+use places::{Surroundings, Syntax};
 
 /// How much of the text before a value can bear on it.
 const NEARBY: usize = 200;
@@ -24,7 +24,9 @@ pub fn markdown(document: &mut Document, slots: &[Slot], diagnostics: &mut Diagn
     }
     let body = &document.body;
     let markers: Vec<usize> = slots.iter().map(|slot| slot.range.start).collect();
-    let Places { of_markers: mut places, has_link_definitions } = places::find(body, &markers);
+    let with_markers = Tree::parse(body);
+    let has_link_definitions = !with_markers.link_definitions.is_empty();
+    let mut places = places::find(&with_markers, &markers);
     let mut replacements = code::delimiters(body, slots, &places);
     // Where the last value ends that got braces of its own, as the first argument of `\frac` does.
     let mut braced_end = None;
@@ -81,7 +83,7 @@ fn written(text: &str, slot: &Slot, syntax: &Syntax, around: Around<'_>, has_lin
     match syntax {
         Syntax::Math => in_math(text, &slot.content, around.before),
         Syntax::Destination => escape::destination(text),
-        Syntax::HtmlTag => escape::html(text, around.before.ends_with('=')),
+        Syntax::HtmlTag => escape::html_in_markdown(text, around.before.ends_with('=')),
         Syntax::Script => escape::script(text),
         _ if is_number => text.to_owned(),
         Syntax::Prose => escape::prose(text, around, has_link_definitions),
@@ -90,7 +92,7 @@ fn written(text: &str, slot: &Slot, syntax: &Syntax, around: Around<'_>, has_lin
         Syntax::CodeSpan(_) => escape::one_line(text),
         Syntax::CodeBlock(_) => escape::code_lines(text, &slot.margin),
         Syntax::InfoString => escape::one_line(text).replace('`', "'"),
-        Syntax::Html => escape::html(text, false),
+        Syntax::Html => escape::html_in_markdown(text, false),
     }
 }
 
@@ -104,14 +106,14 @@ fn in_math(text: &str, content: &Content, before: &str) -> String {
 }
 
 /// "20. yazma" means "the 20th write", and would open a numbered list. Three braces ask for that list.
-fn opens_list(slot: &Slot, place: &Place, around: Around<'_>) -> bool {
+fn opens_list(slot: &Slot, place: &Surroundings, around: Around<'_>) -> bool {
     let text = &slot.content.text;
     let is_whole_number = !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     let has_delimiter = around.after.strip_prefix(['.', ')']).is_some_and(|rest| rest.starts_with([' ', '\t', '\n']));
     slot.opens_line && place.syntax == Syntax::Prose && is_whole_number && has_delimiter && !slot.content.is_triple
 }
 
-fn value_place(place: &Place) -> ValuePlace {
+fn value_place(place: &Surroundings) -> ValuePlace {
     match place.syntax {
         Syntax::Prose | Syntax::LinkText if place.in_table => ValuePlace::Cell,
         Syntax::Prose | Syntax::LinkText => ValuePlace::Prose,

@@ -2,8 +2,8 @@
 
 use super::slot::{Kind, Slot};
 use crate::diagnostic::{Diagnostics, Span};
-use crate::lesson::document::Replacement;
 use crate::locale::Printed;
+use crate::markdown::Replacement;
 
 /// Adds the change to the text after the first of `slots`, and gives that slot's own text, which may change too.
 /// `is_code` tells whether it stands in code or math.

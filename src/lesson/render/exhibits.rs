@@ -10,12 +10,13 @@ use super::print::rounding_doubt;
 use crate::diagnostic::{Problem, Span};
 use crate::expr::Value;
 use crate::lesson::document::{Drawing, PrintedValue, ShownChart, ShownTable, ValuePlace};
+use crate::lesson::figure;
 use crate::lesson::fill::Content;
 use crate::lesson::listing::{self, Listing};
 use crate::lesson::parsed::Lesson;
 use crate::lesson::words::{TableText, Words};
-use crate::lesson::{figure, markdown};
 use crate::maps::HashMap;
+use crate::markdown::{self, escape};
 use crate::results::Table;
 use crate::template::Call;
 
@@ -98,7 +99,7 @@ impl Exhibitor<'_, '_> {
             Exhibit::Code(code) if self.in_code => {
                 self.page.slot(Content::verbatim(code.text.trim_end_matches('\n')));
             }
-            Exhibit::Code(code) => self.page.lines(&markdown::code_block(&code.language, &code.text)),
+            Exhibit::Code(code) => self.page.lines(&escape::code_block(&code.language, &code.text)),
         }
         Ok(Vec::new())
     }
@@ -110,10 +111,9 @@ impl Exhibitor<'_, '_> {
         };
         self.drawings.insert(name.clone(), Arc::clone(&drawing));
         let file = self.lesson.chart_file(&name);
-        let beside = markdown::link_destination(file.rsplit('/').next().unwrap_or_default());
+        let beside = escape::path(file.rsplit('/').next().unwrap_or_default());
         self.page.start();
-        let range =
-            self.page.append(&format!("![{}]({beside})", markdown::escape_link_text(&drawing.figure.description)));
+        let range = self.page.append(&format!("![{}]({beside})", escape::link_text(&drawing.figure.description)));
         self.page.document.charts.push(ShownChart { range, name, drawing });
         Ok(())
     }
@@ -168,10 +168,10 @@ impl Exhibitor<'_, '_> {
 
     /// Gives the place of each cell below the headings.
     fn markdown_table(&mut self, text: &TableText) -> Vec<Vec<Range<usize>>> {
-        let escaped = text.map(markdown::escape);
+        let escaped = text.map(escape::text);
         let mut ranges = Vec::new();
         for (index, line) in
-            markdown::table_lines(&escaped.headings, &escaped.rows, &text.is_numeric).iter().enumerate()
+            markdown::table::lines(&escaped.headings, &escaped.rows, &text.is_numeric).iter().enumerate()
         {
             self.page.write(if index > 0 { "\n" } else { "" });
             let start = self.page.start();
@@ -185,14 +185,14 @@ impl Exhibitor<'_, '_> {
     fn text_table(&mut self, text: &TableText) -> Vec<Vec<Range<usize>>> {
         const GAP: usize = 2;
         let text = text.map(|cell| cell.replace(char::is_control, " "));
-        let widths = markdown::column_widths(&text.headings, &text.rows);
+        let widths = markdown::table::column_widths(&text.headings, &text.rows);
         self.page.write(if self.in_code { "" } else { "```text\n" });
         let mut ranges = Vec::new();
         for (index, cells) in [&text.headings].into_iter().chain(&text.rows).enumerate() {
             self.page.write(if index > 0 { "\n" } else { "" });
             let (mut places, mut owed) = (Vec::new(), 0);
             for ((cell, width), is_numeric) in cells.iter().zip(&widths).zip(&text.is_numeric) {
-                let padding = markdown::padding(cell, *width);
+                let padding = markdown::table::padding(cell, *width);
                 let (before, after) = if *is_numeric { (padding, 0) } else { (0, padding) };
                 self.page.write(&" ".repeat(owed + before));
                 places.push(self.page.slot(Content::verbatim(cell)));

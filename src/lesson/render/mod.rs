@@ -11,15 +11,16 @@ mod usage;
 mod walk;
 mod writer;
 
-use super::document::{Document, Replacement};
+use super::document::Document;
+use super::fill;
 use super::front_matter::Summary;
 use super::parsed::{Lesson, Partials};
 use super::words::{Edition, Words, keyed_context};
-use super::{emphasis, fill};
 use crate::diagnostic::Diagnostics;
 use crate::maps::{HashMap, HashSet};
+use crate::markdown::ProseKind;
+use crate::markdown::{Replacement, emphasis};
 use crate::results::Results;
-use crate::template::Place;
 use origins::Fingerprint;
 use partials::Inclusions;
 use walk::Walker;
@@ -60,7 +61,7 @@ impl Lesson {
             paragraph: Fingerprint::default(),
             locale: edition.locale,
             hidden_units: &[],
-            place: Place::Paragraph,
+            place: ProseKind::Paragraph,
             is_taken: true,
             in_code: false,
         };
@@ -68,7 +69,7 @@ impl Lesson {
         let mut texts = Vec::new();
         for (text, nodes) in self.front_matter.texts.iter().zip(&self.texts) {
             let context = keyed_context(&self.name, &text.key);
-            walker.nodes(nodes, Position { context: &context, place: Place::FrontMatter, ..in_body });
+            walker.nodes(nodes, Position { context: &context, place: ProseKind::FrontMatter, ..in_body });
             let (mut document, slots) = std::mem::take(&mut walker.writer.page).into_text();
             fill::plain(&mut document, &slots, &mut walker.writer.diagnostics);
             texts.push(document.body);
@@ -78,11 +79,11 @@ impl Lesson {
         let Writer { page, mut diagnostics, claims_used, shown, .. } = walker.writer;
         let (mut document, slots) = page.into_markdown();
         fill::markdown(&mut document, &slots, &mut diagnostics);
-        let mended = emphasis::mend(&document.body);
-        document.edit(mended.into_iter().map(|(range, text)| Replacement { range, text }).collect());
+        document.edit(emphasis::mend(&document.body));
         let end = document.body.trim_end().len();
         document.edit(vec![Replacement { range: end..document.body.len(), text: String::new() }]);
         document.body.push('\n');
+        document.forget_comments();
         document.front_matter = self.front_matter.write(edition.locale.tag(), &texts);
         document.summary = Summary::of_yaml(&document.front_matter);
         Rendered { document, claims_used, shown: shown.unwrap_or_default(), diagnostics }

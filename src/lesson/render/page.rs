@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use crate::lesson::document::{Document, Replacement};
+use crate::lesson::document::Document;
 use crate::lesson::fill::{Content, Slot};
+use crate::markdown::Replacement;
 
 #[derive(Default)]
 pub struct Page {

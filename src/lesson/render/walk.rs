@@ -13,7 +13,8 @@ use super::writer::{Position, Writer};
 use crate::diagnostic::{Problem, Span};
 use crate::expr::Value;
 use crate::lesson::document::Wording;
-use crate::template::{Argument, Block, BlockKind, Call, Node, Place, Prose};
+use crate::markdown::ProseKind;
+use crate::template::{Argument, Block, BlockKind, Call, Node, Prose};
 
 pub struct Walker<'a> {
     pub writer: Writer<'a>,
@@ -83,7 +84,7 @@ impl Walker<'_> {
             (Some(_), Some(fallback)) => (Wording::Fallback, fallback),
             (None, _) => (Wording::Fallback, source),
         };
-        let place = if position.place == Place::Paragraph { prose.place } else { position.place };
+        let place = if position.place == ProseKind::Paragraph { prose.place } else { position.place };
         let paragraph = Fingerprint::of(prose.id.as_bytes());
         let position = Position { place, locale, paragraph, hidden_units: &entry.hidden_units, ..position };
         let start = if position.is_taken { self.writer.page.start() } else { 0 };

@@ -15,13 +15,14 @@ use crate::lesson::document::{
     Branch, Drawing, GuardedText, PrintedValue, ProseBlock, Quantity, RowSetting, ValuePlace, Wording,
 };
 use crate::lesson::fill::{Content, Kind};
-use crate::lesson::markdown;
 use crate::lesson::parsed::Lesson;
 use crate::lesson::phrase::Phrase;
 use crate::lesson::words::{HiddenUnit, Words};
 use crate::locale::Locale;
 use crate::maps::{HashMap, HashSet};
-use crate::template::{Block, Call, Place, Prose};
+use crate::markdown::ProseKind;
+use crate::markdown::escape;
+use crate::template::{Block, Call, Prose};
 
 /// Loops and partials multiply, so a small template could otherwise run for ever or fill the memory.
 const MAX_STEPS: usize = 5_000_000;
@@ -64,7 +65,7 @@ pub struct Position<'a> {
     pub locale: &'a Locale,
     /// Of the translation that they are in.
     pub hidden_units: &'a [HiddenUnit],
-    pub place: Place,
+    pub place: ProseKind,
     pub is_taken: bool,
     pub in_code: bool,
 }
@@ -86,7 +87,7 @@ impl Position<'_> {
 
     /// Whether what is written here is read as it is, and not as Markdown.
     fn is_plain(self) -> bool {
-        matches!(self.place, Place::FrontMatter | Place::Attribute)
+        matches!(self.place, ProseKind::FrontMatter | ProseKind::Attribute)
     }
 }
 
@@ -175,7 +176,7 @@ impl<'a> Writer<'a> {
         };
         for piece in pieces {
             match piece {
-                Piece::Text(text) if position.place == Place::Cell => self.page.write(&markdown::escape_pipes(&text)),
+                Piece::Text(text) if position.place == ProseKind::Cell => self.page.write(&escape::cell(&text)),
                 Piece::Text(text) => self.page.write(&text),
                 Piece::Word(word) => {
                     self.page.slot(content(word, Kind::Markup));
@@ -217,7 +218,7 @@ impl<'a> Writer<'a> {
     fn exhibit(&mut self, call: &Call, span: &Span, position: Position<'_>) -> Result<(), Problem> {
         usage::check(call)?;
         let is_in_sentence = position.is_taken && call.name() != "chart" && self.page.line_opening().is_none();
-        if position.place != Place::Paragraph || is_in_sentence {
+        if position.place != ProseKind::Paragraph || is_in_sentence {
             let article = if call.name() == "output" { "an" } else { "a" };
             return Err(Problem::new(format!("{article} {} cannot stand inside a sentence", call.name()))
                 .hint("put it on a line of its own, between blank lines"));
@@ -256,7 +257,7 @@ impl<'a> Writer<'a> {
             return;
         }
         let mark = (wording == Wording::Fallback).then(|| {
-            let phrase = markdown::escape_link_text(&self.words.edition.phrase(Phrase::UNTRANSLATED));
+            let phrase = escape::link_text(&self.words.edition.phrase(Phrase::UNTRANSLATED));
             let mark = if position.is_plain() {
                 format!(" [{}]", position.locale.tag())
             } else {
@@ -314,7 +315,7 @@ impl<'a> Writer<'a> {
 
     fn mark_as_false(&mut self, guard: &mut OpenGuard, position: Position<'_>) {
         let words = format!("{}: {}", self.words.edition.phrase(Phrase::FALSE_CLAIM), guard.text.claim);
-        let sign = format!("⚠ **\\[{}\\]**", markdown::escape_link_text(&words));
+        let sign = format!("⚠ **\\[{}\\]**", escape::link_text(&words));
         guard.is_struck_out = !position.is_plain() && !guard.text.is_block;
         let (mark, gap) = match position.place {
             _ if position.is_plain() => (format!("⚠ [{words}] "), ""),

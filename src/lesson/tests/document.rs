@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::{Catalog, Fixture};
 use crate::lesson::Document;
-use crate::lesson::document::{Branch, Replacement, ValuePlace, Wording};
+use crate::lesson::document::{Branch, ValuePlace, Wording};
+use crate::markdown::Replacement;
 
 fn text<'a>(document: &'a Document, range: &Range<usize>) -> &'a str {
     &document.body[range.clone()]

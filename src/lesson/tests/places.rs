@@ -1,9 +1,7 @@
 //! A value is written as its place needs.
 
-use pulldown_cmark::{Event, Options, Parser, Tag};
-
 use super::Fixture;
-use crate::template::MARKDOWN;
+use crate::markdown::{Kind, Tree};
 
 #[test]
 fn a_number_in_math_is_tex() {
@@ -52,15 +50,18 @@ fn a_text_is_escaped_for_html_and_for_addresses() {
 
 /// The Markdown's elements and texts, with each run of text as one.
 fn read(markdown: &str) -> Vec<String> {
-    let mut parts = vec![String::new()];
-    for event in Parser::new_ext(markdown, MARKDOWN | Options::ENABLE_MATH | Options::ENABLE_HEADING_ATTRIBUTES) {
-        match event {
-            Event::Text(text) => parts.last_mut().unwrap().push_str(&text),
-            Event::Code(text) => parts.extend([format!("code {text}"), String::new()]),
-            Event::Start(Tag::Link { title, .. }) => parts.extend([format!("link {title}"), String::new()]),
-            Event::Start(tag) => parts.extend([format!("{:?}", tag.to_end()), String::new()]),
-            other => parts.extend([format!("{other:?}"), String::new()]),
-        }
+    let (tree, mut parts) = (Tree::parse(markdown), vec![String::new()]);
+    for node in tree.nodes() {
+        let element = match &node.kind {
+            Kind::Text | Kind::Decoded(_) => {
+                *parts.last_mut().unwrap() += &tree.text(std::slice::from_ref(node));
+                continue;
+            }
+            Kind::Code(text) => format!("code {text}"),
+            Kind::Link(target) => format!("link {}", target.title),
+            other => format!("{:?}", std::mem::discriminant(other)),
+        };
+        parts.extend([element, String::new()]);
     }
     parts
 }
@@ -84,6 +85,7 @@ fn a_text_stays_text_in_every_place() {
     let texts = [
         "---", "===", "-", "+ a", "1. a", "1)", "# a", "a #", "> a", "a`b", "`", "```", "~~~", "*a*", "_a_", "a|b",
         "[a]", "[x]", "a]", "[a](b)", "a!", "<b>", "<!--", "&amp;", "\\", "$a$", "\"a\"", "a {#b}", "[!NOTE]", "[^a]",
+        "[a=b]", "\\(a\\)", "::: a", "/// a", "///",
     ];
     let plain = templates.map(|template| read(&Fixture::new("en").render(template).document.body));
     for text in texts {

@@ -15,7 +15,8 @@ pub(super) fn tidy(mut node: Node, source: &str) -> Vec<Node> {
 }
 
 fn is_blank(node: &Node, source: &str) -> bool {
-    node.kind == Kind::SoftBreak || (node.kind == Kind::Text && source[node.range.clone()].trim_ascii().is_empty())
+    node.kind == Kind::SoftBreak
+        || (node.kind == Kind::Text && source.as_bytes()[node.range.clone()].trim_ascii().is_empty())
 }
 
 /// The parser read each admonition as an item, so one parts the list that it seemed to be in.

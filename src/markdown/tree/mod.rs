@@ -95,7 +95,7 @@ pub enum Kind {
     Strong,
     Strikethrough,
     Link(Box<Target>),
-    /// Its children are its description.
+    /// Its children are its description, or its caption.
     Picture(Box<Target>),
     /// With its label, in lower case.
     FootnoteReference(String),
@@ -139,6 +139,16 @@ pub struct Heading<'a> {
 impl Node {
     fn new(kind: Kind, range: Range<usize>) -> Self {
         Self { kind, range, children: Vec::new() }
+    }
+
+    fn alt_attribute(&self) -> Option<&str> {
+        let Kind::Picture(target) = &self.kind else { return None };
+        target.attributes.get("alt").or_else(|| target.attributes.get("fig-alt"))
+    }
+
+    /// As in Pandoc, a picture's words are its caption when an attribute gives its description.
+    pub fn caption(&self) -> &[Node] {
+        if self.alt_attribute().is_some() { &self.children } else { &[] }
     }
 }
 
@@ -184,6 +194,12 @@ impl Tree {
         let mut text = String::new();
         self.push_text(nodes, true, &mut text);
         text
+    }
+
+    /// What stands for a picture where it can't be seen.
+    pub fn description(&self, picture: &Node) -> String {
+        let own = picture.alt_attribute();
+        own.map_or_else(|| self.text(&picture.children).replace('\n', " "), str::to_owned)
     }
 
     fn heading_text(&self, nodes: &[Node]) -> String {

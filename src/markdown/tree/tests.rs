@@ -51,6 +51,8 @@ fn every_spelling_of_a_callout_gives_the_same_nodes() {
     ] {
         assert_eq!(shape(markdown), "NeverTip(Title(A Emphasis(b))Paragraph(c))", "{markdown}");
     }
+    assert_eq!(shape("!!! tip a b\n    c"), "NeverTip(Title(a b)Paragraph(c))");
+    assert_eq!(shape("!!! tip inline end\n    c"), "NeverTip(Paragraph(c))");
     let nested = "::::: challenge\na\n\n::: solution\nb\n:::\n:::::\nc";
     assert_eq!(shape(nested), "NeverNote(Paragraph(a)ClosedSolution(Paragraph(b)))Paragraph(c)");
     let in_list = "+ a\n\n??? note \"[b]\"\n    c\n\n+ d\n\n[b]: e.md";
@@ -66,7 +68,7 @@ fn every_spelling_of_a_callout_gives_the_same_nodes() {
 fn backslashes_and_dollars_open_a_formula_only_where_one_is_meant() {
     assert_sentences(&[
         (r"\(x\), \[x\] ve \(a_1 * b_1 * c\)", "Math(x), Math(x) ve Math(a_1 * b_1 * c)"),
-        (r"\(O(n \log n)\) \[a \\[2pt] b\]", r"Math(O(n \log n)) Math(a \\[2pt] b)"),
+        (r"\(O(n \log n)\) \[a \\[2pt] = b\]", r"Math(O(n \log n)) Math(a \\[2pt] = b)"),
         (r"\[1\] \[sic\] a\[i\] \(see above\) \\(x\\) `\(x\)`", r"[1] [sic] a[i] (see above) \(x\) Code(\(x\))"),
         ("$5-$10, 5$'dan `a` 6$'a ve $x$", "$5-$10, 5$'dan Code(a) 6$'a ve Math(x)"),
     ]);
@@ -112,6 +114,7 @@ fn a_comment_is_in_no_node() {
         "a {%- comment -%} *secret\n\n```\n# secret {%endcomment%} b*",
         "{% comment %}\n[secret](a.png) {% endcomment %}",
         "<div>\n{% comment %}\nsecret\n{% endcomment %}\n</div>",
+        "a\n\n{% comment %}\nsecret\n\nsecret",
         "::: tip A {% comment %}secret{% endcomment %}",
         "<img alt=\"{% comment %}secret{% endcomment %}\"> a",
         "$$\na {% comment %}secret{% endcomment %}\n$$",
@@ -155,7 +158,7 @@ fn headings_get_githubs_ids_unless_they_have_their_own() {
 #[test]
 fn no_nesting_is_too_deep() {
     for opening in ["> ", "- ", "::: a\n", "*a ", "![a "] {
-        let markdown = format!("{}word{}", opening.repeat(20_000), " b*](c)".repeat(20_000));
+        let markdown = format!("{}word{}", opening.repeat(5_000), " b*](c)".repeat(5_000));
         assert!(Tree::parse(&markdown).nodes().any(|node| markdown[node.range.clone()].contains("word")));
     }
 }

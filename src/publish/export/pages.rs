@@ -3,20 +3,18 @@
 use std::collections::BTreeMap;
 
 use super::ExportTool;
-use super::markdown::{self, escape};
+use super::markdown;
 use crate::course::Course;
 use crate::course::layout::CONTENTS;
 use crate::course::links::address::{Address, follow, relative};
 use crate::diagnostic::{Diagnostics, Severity};
-use crate::lesson::document::{Document, Replacement};
-use crate::lesson::links::Outline;
-use crate::lesson::markdown::link_destination;
+use crate::lesson::front_matter::Summary;
 use crate::lesson::{Edition, Phrase};
 use crate::locale::Locale;
 use crate::maps::{HashMap, HashSet};
+use crate::markdown::{Replacement, Tree, escape};
 use crate::publish::markdown::data_file;
 use crate::publish::{Content, contents};
-use crate::template::blocks;
 
 const INDEX: &str = "index";
 
@@ -72,8 +70,8 @@ impl Book {
         let mut links = Vec::new();
         for language in &self.languages {
             let Some(twin) = language.pages().find(|twin| twin.key == page.key) else { continue };
-            let name = escape(&language.locale.native_name());
-            let destination = link_destination(&relative(&page.path, &twin.path));
+            let name = escape::portable(&language.locale.native_name());
+            let destination = escape::path(&relative(&page.path, &twin.path));
             links.push(if twin.path == page.path {
                 format!("**{name}**")
             } else {
@@ -85,14 +83,14 @@ impl Book {
 
     /// The page above the languages' folders, which lists every language's lessons.
     pub fn front_page(&self) -> String {
-        let mut text = format!("# {}\n", escape(&self.languages[0].title));
+        let mut text = format!("# {}\n", escape::portable(&self.languages[0].title));
         for language in &self.languages {
             if self.languages.len() > 1 {
-                text += &format!("\n## {}\n", escape(&language.locale.native_name()));
+                text += &format!("\n## {}\n", escape::portable(&language.locale.native_name()));
             }
             text += "\n";
             for (page, number) in language.lessons.iter().zip(1..) {
-                text += &format!("{number}. [{}]({}.md)\n", escape(&page.title), link_destination(&page.path));
+                text += &format!("{number}. [{}]({}.md)\n", escape::portable(&page.title), escape::path(&page.path));
             }
         }
         text
@@ -149,13 +147,12 @@ impl Builder<'_> {
             for (path, attachment) in &built.attachments {
                 self.assets.insert(self.place(path), Content::CopyOf(attachment.source.clone()));
             }
-            lessons.push(self.page(&built.name, listed.title(), document, edition));
+            lessons.push(self.page(&built.name, listed.title(), document.tree().clone(), &document.summary, edition));
         }
 
         let body = contents::page(course, tag, |_| true).unwrap_or_default();
         let word = edition.phrase(Phrase::CONTENTS);
-        let contents =
-            self.page(CONTENTS, &word, &Document { outline: Outline::of(&body), body, ..Document::default() }, edition);
+        let contents = self.page(CONTENTS, &word, Tree::parse(&body), &Summary::default(), edition);
         let title = match listed.keys().flatten().collect::<Vec<_>>()[..] {
             [only] => (*only).to_owned(),
             _ => word,
@@ -163,23 +160,18 @@ impl Builder<'_> {
         Language { locale, title, contents, lessons }
     }
 
-    fn page(&mut self, name: &str, title: &str, document: &Document, edition: Edition<'_>) -> Page {
+    fn page(&mut self, name: &str, title: &str, mut tree: Tree, summary: &Summary, edition: Edition<'_>) -> Page {
         let tag = edition.locale.tag();
-        let (key, summary) = (self.keys[name].clone(), &document.summary);
+        let key = self.keys[name].clone();
         let path = self.place(&format!("{tag}/{key}"));
-        let mut relinked = document.clone();
         let mut replacements = Vec::new();
-        for link in &document.outline.links {
-            let is_html = document.body[..link.range.start].ends_with(['"', '\'', '=']);
-            let text = self.destination(&link.destination, &format!("{tag}/{name}"), &path, is_html);
-            replacements.extend(text.map(|text| Replacement { range: link.range.clone(), text }));
+        for link in tree.links() {
+            let moved = self.destination(&link.destination, &format!("{tag}/{name}"), &path, link.is_html);
+            replacements.extend(moved.map(|destination| Replacement::new(link.range, destination)));
         }
-        for at in blocks::money_signs(&blocks::outline(&document.body)) {
-            replacements.push(Replacement { range: at..at, text: "\\".to_owned() });
-        }
-        relinked.edit(replacements);
+        tree.relink(replacements);
 
-        let (mut body, faults) = markdown::rewrite(&relinked, self.tool, edition);
+        let (mut body, faults) = markdown::rewrite(&tree, self.tool, edition);
         if let Some(lesson) = self.course.sources.lessons.get(name) {
             for fault in faults {
                 let span = lesson.source.whole().narrow(fault.field.as_deref().unwrap_or_default());
@@ -187,8 +179,8 @@ impl Builder<'_> {
                 self.diagnostics.push(fault.at(&span).with_severity(Severity::Warning));
             }
         }
-        if document.outline.headings.iter().all(|heading| heading.level > 1) {
-            body = format!("# {}\n\n{body}", escape(title));
+        if tree.headings().all(|heading| heading.level > 1) {
+            body = format!("# {}\n\n{body}", escape::portable(title));
         }
         let (description, course) = (summary.description.clone(), summary.course.clone());
         Page { key, path, title: title.to_owned(), description, course, body }
@@ -215,6 +207,6 @@ impl Builder<'_> {
         if let Some(results) = data.and_then(|name| self.course.built.get(name)?.results.as_ref()) {
             self.assets.entry(target.clone()).or_insert_with(|| Content::Text(results.to_json(None)));
         }
-        Some(address.with(&link_destination(&relative(own_path, &target)), address.fragment))
+        Some(address.with(&escape::path(&relative(own_path, &target)), address.fragment))
     }
 }

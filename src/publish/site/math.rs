@@ -1,10 +1,10 @@
 //! TeX as MathML, which browsers draw with no script or font of ours.
 
-use html5gum::{Token, Tokenizer};
 use pulldown_latex::config::DisplayMode;
 use pulldown_latex::{Parser, RenderConfig, Storage};
 
 use super::html::{attribute, escape};
+use crate::markdown::html::{Token, scan_xml};
 
 const LONGEST: usize = 10_000;
 const MOST_COMMANDS_AND_GROUPS: usize = 1_000;
@@ -62,30 +62,20 @@ fn convert(tex: &str, is_display: bool) -> Result<String, String> {
 fn only_mathml(markup: &str) -> String {
     let is_listed = |list: &str, name: &str| list.split(' ').any(|listed| listed == name);
     let mut safe = String::with_capacity(markup.len());
-    for token in Tokenizer::new(markup).flatten() {
+    for (token, _) in scan_xml(markup) {
         match token {
-            Token::StartTag(tag) => {
-                let name = String::from_utf8_lossy(&tag.name);
-                if !is_listed(ELEMENTS, &name) {
-                    safe += &escape(&format!("<{name}>"));
-                    continue;
+            Token::Start(tag) if is_listed(ELEMENTS, &tag.name) => {
+                safe += &format!("<{}", tag.name);
+                for own in tag.attributes.iter().filter(|own| is_listed(ATTRIBUTES, &own.name)) {
+                    safe += &attribute(&own.name, &own.value);
                 }
-                safe += &format!("<{name}");
-                for (key, value) in &tag.attributes {
-                    let key = String::from_utf8_lossy(key);
-                    if is_listed(ATTRIBUTES, &key) {
-                        safe += &attribute(&key, &String::from_utf8_lossy(value));
-                    }
-                }
-                safe += if tag.self_closing { "/>" } else { ">" };
+                safe += if tag.is_self_closing { "/>" } else { ">" };
             }
-            Token::EndTag(tag) => {
-                let name = String::from_utf8_lossy(&tag.name);
-                let end = format!("</{name}>");
-                safe += &if is_listed(ELEMENTS, &name) { end } else { escape(&end) };
-            }
-            Token::String(text) => safe += &escape(&String::from_utf8_lossy(&text)),
-            _ => {}
+            Token::Start(tag) => safe += &escape(&format!("<{}>", tag.name)),
+            Token::End(name) if is_listed(ELEMENTS, &name) => safe += &format!("</{name}>"),
+            Token::End(name) => safe += &escape(&format!("</{name}>")),
+            Token::Text(text) => safe += &escape(&text),
+            Token::Comment => {}
         }
     }
     safe

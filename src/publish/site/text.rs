@@ -53,9 +53,6 @@ impl Text<'_> {
         let changed_numbers = self.mark_numbers(&mut marks, origins);
         self.mark_blocks(&mut marks);
         marks.sort_spans();
-        for heading in &document.outline.headings {
-            marks.headings.push(Mark { range: heading.range.clone(), with: heading.id.clone() });
-        }
         for table in &document.tables {
             marks.tables.push(Mark { range: table.range.clone(), with: figures::table(table, self.words) });
         }
@@ -71,9 +68,9 @@ impl Text<'_> {
         }
 
         // The page strikes false sentences out in its own way.
-        let draft_marks = document.guards.iter().flat_map(|guard| &guard.marks);
-        let body = marks.edit(&document.body, draft_marks.map(|range| (range.clone(), String::new())).collect());
-        let mut markup = markup::render(&body, marks, self.links, self.words, self.id_prefix);
+        marks.omitted = document.guards.iter().flat_map(|guard| guard.marks.clone()).collect();
+        marks.omitted.sort_by_key(|range| range.start);
+        let mut markup = markup::render(document.tree(), &marks, self.links, self.words, self.id_prefix);
         markup.remarks.extend(remarks);
         if !markup.sections.iter().any(|section| section.level == 1) {
             let title = document.summary.title.as_deref().unwrap_or(self.name);

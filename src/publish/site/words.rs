@@ -46,6 +46,7 @@ phrases! {
     IMPORTANT "important" ["Important", "Önemli", "Wichtig"] "The title of a callout."
     WARNING "warning" ["Warning", "Uyarı", "Warnung"] "The title of a callout."
     CAUTION "caution" ["Caution", "Dikkat", "Vorsicht"] "The title of a callout about a danger."
+    SOLUTION "solution" ["Solution", "Çözüm", "Lösung"] "The title of a folded answer to an exercise."
     BACK_TO_TEXT "back-to-text" ["Back to the text", "Metne dön", "Zurück zum Text"] "The link from a footnote."
     DIAGRAM "diagram" [
         "A Mermaid diagram, shown as its source.",

@@ -2,24 +2,19 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{Event, Parser, Tag};
-
-use super::lines::{self, unwrap_quoted};
+use super::TagPlace;
 use super::mask::{Nesting, lettered};
 use super::shortcuts::Shortcuts;
-use super::survey::Run;
-use super::{MARKDOWN, Place, TagPlace};
 use crate::diagnostic::Problem;
+use crate::markdown::lines::{self, unwrap_quoted};
+use crate::markdown::{self, ProseKind, Replacement, Run};
 
 /// How much of a line is looked at to see what opens it.
 const LONGEST_OPENING: usize = 400;
 
-/// A range of a text, and what replaces it.
-type Edit = (Range<usize>, String);
-
 #[derive(Debug, Clone)]
 pub struct Container {
-    pub place: Place,
+    pub place: ProseKind,
     quote_depth: usize,
     /// What starts each further line.
     indent: String,
@@ -51,13 +46,13 @@ struct Break {
 
 impl Container {
     /// For a text that has nothing around it.
-    pub fn plain(place: Place) -> Self {
+    pub fn plain(place: ProseKind) -> Self {
         Self {
             place,
             quote_depth: 0,
             indent: String::new(),
             quote: None,
-            start: if place == Place::Paragraph { Start::Prose } else { Start::Other },
+            start: if place == ProseKind::Paragraph { Start::Prose } else { Start::Other },
             breaks: Vec::new(),
             shortcuts: Shortcuts::default(),
             wrapped_tags: Vec::new(),
@@ -76,19 +71,21 @@ impl Container {
 
         // Such as `{{#each rows}}- {{this}}`, which the mask hides from the parser.
         let opens_blocks_in_tags = block_openings(text, &masked, &tags).iter().any(|at| masked[..*at].ends_with('x'));
-        let start = match run.place {
-            _ if run.is_html && prefix == before && text.starts_with('<') && !is_html(&joined) => Start::LoneTag,
+        let start = match run.kind {
+            _ if run.is_html && prefix == before && text.starts_with('<') && !markdown::opens_html_block(&joined) => {
+                Start::LoneTag
+            }
             _ if run.is_html || opens_blocks_in_tags => Start::Other,
-            Place::Paragraph => Start::Prose,
-            Place::Heading if prefix == before => Start::Prose,
+            ProseKind::Paragraph => Start::Prose,
+            ProseKind::Heading if prefix == before => Start::Prose,
             _ => Start::Other,
         };
         let is_loop = tags.iter().any(|tag| text[tag.clone()].contains("#each"));
         Self {
-            place: run.place,
+            place: run.kind,
             quote_depth: run.quote_depth,
             indent: prefix.replace(|c| c != '>' && c != '\t', " "),
-            quote: before.chars().next_back().filter(|_| run.place == Place::Attribute),
+            quote: before.chars().next_back().filter(|_| run.kind == ProseKind::Attribute),
             start,
             breaks: if is_loop || opens_blocks_in_tags { breaks(text, &tags) } else { Vec::new() },
             shortcuts: Shortcuts::of(&joined, &run.shortcuts),
@@ -100,7 +97,7 @@ impl Container {
     /// Handlebars tags of a text, which are left as they are.
     pub fn fit(&self, translation: &str, find_tags: impl FnOnce(&str) -> Vec<Range<usize>>) -> String {
         let text = unwrap_quoted(translation, if self.quote_depth > 0 { usize::MAX } else { 0 });
-        if self.place == Place::FrontMatter {
+        if self.place == ProseKind::FrontMatter {
             return text;
         }
         let tags = find_tags(&text);
@@ -111,23 +108,25 @@ impl Container {
         for typed in &self.wrapped_tags {
             let joined = unwrap_quoted(typed, self.quote_depth);
             if let Some(at) = text.find(&joined).filter(|_| !joined.contains('\n')) {
-                edits.push((at..at + joined.len(), typed.clone()));
+                edits.push(Replacement::new(at..at + joined.len(), typed.clone()));
             }
         }
         match self.start {
             Start::Prose => {
-                edits.extend(block_openings(&text, &masked, &tags).into_iter().map(|at| (at..at, "\\".to_owned())));
+                edits.extend(
+                    block_openings(&text, &masked, &tags).into_iter().map(|at| Replacement::insertion(at, "\\")),
+                );
             }
-            Start::LoneTag => edits.extend(first_tag_end(&masked).map(|end| self.line_break(&text, end))),
+            Start::LoneTag => edits.extend(markdown::first_tag_end(&masked).map(|end| self.line_break(&text, end))),
             Start::Other => {}
         }
-        apply(&text, edits)
+        markdown::edit(&text, edits).text
     }
 
     /// What [`Self::fit`] has to guess.
     pub fn doubt(&self, translation: &str) -> Option<Problem> {
         let labels = self.shortcuts.labels(&lines::unwrap_lines(translation));
-        let (_, first) = labels.first().filter(|_| labels.len() > 1)?;
+        let first = &labels.first().filter(|_| labels.len() > 1)?.text;
         let problem = Problem::new("these links are taken to be in the same order as the source's");
         Some(
             problem.hint(format!("say which is which by adding the source's words to each, as in [your words]{first}")),
@@ -135,17 +134,17 @@ impl Container {
     }
 
     /// For the characters that would end the container.
-    fn escapes(&self, masked: &str) -> Vec<Edit> {
-        let has_lines = self.place == Place::Paragraph || self.start == Start::Prose;
+    fn escapes(&self, masked: &str) -> Vec<Replacement> {
+        let has_lines = self.place == ProseKind::Paragraph || self.start == Start::Prose;
         let mut edits = Vec::new();
         for (at, c) in masked.char_indices().filter(|(_, c)| matches!(c, '\n' | '|' | '"' | '\'')) {
             let is_escaped = masked[..at].ends_with('\\');
             match c {
-                '\n' if has_lines => edits.push((at..at + 1, format!("\n{}", self.indent))),
-                '\n' => edits.push((at - usize::from(is_escaped)..at + 1, " ".to_owned())),
-                '|' if self.place == Place::Cell && !is_escaped => edits.push((at..at + 1, "\\|".to_owned())),
-                '"' if self.quote == Some(c) => edits.push((at..at + 1, "&quot;".to_owned())),
-                '\'' if self.quote == Some(c) => edits.push((at..at + 1, "&#39;".to_owned())),
+                '\n' if has_lines => edits.push(Replacement::new(at..at + 1, format!("\n{}", self.indent))),
+                '\n' => edits.push(Replacement::new(at - usize::from(is_escaped)..at + 1, " ")),
+                '|' if self.place == ProseKind::Cell && !is_escaped => edits.push(Replacement::new(at..at + 1, "\\|")),
+                '"' if self.quote == Some(c) => edits.push(Replacement::new(at..at + 1, "&quot;")),
+                '\'' if self.quote == Some(c) => edits.push(Replacement::new(at..at + 1, "&#39;")),
                 _ => {}
             }
         }
@@ -153,14 +152,14 @@ impl Container {
     }
 
     /// Each block tag gets the line ends of the next one like it in the source.
-    fn restored_breaks(&self, text: &str, tags: &[Range<usize>]) -> Vec<Edit> {
+    fn restored_breaks(&self, text: &str, tags: &[Range<usize>]) -> Vec<Replacement> {
         let (mut unused, mut edits): (Vec<&Break>, _) = (self.breaks.iter().collect(), Vec::new());
         for tag in tags {
             let Some(index) = unused.iter().position(|known| known.tag == text[tag.clone()]) else { continue };
             let known = unused.remove(index);
             for (is_wanted, at) in [(known.before, tag.start), (known.after, tag.end)] {
                 let edit = self.line_break(text, at);
-                let has_one = text[..edit.0.start].ends_with('\n') || text[edit.0.end..].starts_with('\n');
+                let has_one = text[..edit.range.start].ends_with('\n') || text[edit.range.end..].starts_with('\n');
                 if is_wanted && !has_one && edits.last() != Some(&edit) {
                     edits.push(edit);
                 }
@@ -170,9 +169,9 @@ impl Container {
     }
 
     /// In place of the spaces around `at`.
-    fn line_break(&self, text: &str, at: usize) -> Edit {
+    fn line_break(&self, text: &str, at: usize) -> Replacement {
         let spaces = text[..at].trim_end_matches(' ').len()..text.len() - text[at..].trim_start_matches(' ').len();
-        (spaces, format!("\n{}", self.indent))
+        Replacement::new(spaces, format!("\n{}", self.indent))
     }
 }
 
@@ -212,43 +211,7 @@ fn block_openings(text: &str, masked: &str, tags: &[Range<usize>]) -> Vec<usize>
     }
     let backslash = |start: usize| {
         let line = masked[start..masked.floor_char_boundary(start + LONGEST_OPENING)].split('\n').next()?;
-        opens_block(line).then(|| start + line.bytes().take_while(u8::is_ascii_digit).count())
+        markdown::opens_block(line).then(|| start + line.bytes().take_while(u8::is_ascii_digit).count())
     };
     starts.into_iter().filter_map(backslash).collect()
-}
-
-fn opens_block(line: &str) -> bool {
-    if !line.starts_with(|c: char| c.is_ascii_punctuation() || c.is_ascii_digit()) {
-        return false;
-    }
-    match Parser::new_ext(line, MARKDOWN).next() {
-        Some(Event::Start(Tag::Paragraph)) => line.chars().all(|c| c == '=') || line.chars().all(|c| c == '-'),
-        Some(Event::Start(Tag::HtmlBlock)) => line.starts_with("<!--") && !line.contains("-->"),
-        _ => true,
-    }
-}
-
-fn is_html(text: &str) -> bool {
-    matches!(Parser::new(text).next(), Some(Event::Start(Tag::HtmlBlock)))
-}
-
-fn first_tag_end(text: &str) -> Option<usize> {
-    match Parser::new(text).into_offset_iter().nth(1)? {
-        (Event::InlineHtml(_), range) => Some(range.end),
-        _ => None,
-    }
-}
-
-/// An edit that overlaps an earlier one is left out.
-fn apply(text: &str, mut edits: Vec<Edit>) -> String {
-    edits.sort_by_key(|(range, _)| (range.start, range.end));
-    let (mut edited, mut from) = (String::with_capacity(text.len()), 0);
-    for (range, replacement) in edits {
-        if range.start >= from {
-            edited += &text[from..range.start];
-            edited += &replacement;
-            from = range.end;
-        }
-    }
-    edited + &text[from..]
 }

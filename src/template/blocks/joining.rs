@@ -4,8 +4,8 @@
 use std::ops::Range;
 
 use super::mask::{Mask, Nesting};
-use super::survey::Survey;
-use super::{Passage, TagPlace, html, passages, tags_within};
+use super::{Passage, TagPlace, passages, tags_within};
+use crate::markdown::Survey;
 
 pub(super) fn join_across_markup(
     template: &str,
@@ -68,7 +68,5 @@ fn plain_passages(template: &str, tags: &[TagPlace], mask: &Mask) -> Vec<Passage
         }
         start = end;
     }
-    let runs = Survey::of(&plain).runs;
-    let worded = runs.iter().filter(|run| !run.is_html || html::has_words(&plain[run.range.clone()]));
-    worded.flat_map(|run| passages(template, tags, mask, run)).collect()
+    Survey::runs_without_dialects(&plain).iter().flat_map(|run| passages(template, tags, mask, run)).collect()
 }

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
-use super::{Outline, Role, TagPlace, layout};
+use super::{Role, TagPlace, layout};
 use crate::diagnostic::Source;
 use crate::template::{slips, tag_ranges};
 
@@ -45,7 +45,6 @@ proptest! {
             passage.container.doubt(&translation);
         }
         prop_assert!(layout.code.windows(2).all(|pair| pair[0].end <= pair[1].start));
-        prop_assert_eq!(Outline::exact(&text).text.len(), text.len());
         let source = Source::new("a", &text);
         slips::find(&text, &tags, &layout, &|range| source.span(range));
     }

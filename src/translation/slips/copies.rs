@@ -1,11 +1,9 @@
 //! A sentence of the source that stands untranslated in its translation.
 
-use pulldown_cmark::{Event, Parser};
-
 use super::Slip;
 use crate::diagnostic::Problem;
 use crate::maps::HashSet;
-use crate::template::MARKDOWN;
+use crate::markdown::{Kind, LinkForm, Node, Tree};
 use crate::translation::progress::is_written_without_spaces;
 use crate::translation::tags::TAG;
 
@@ -32,16 +30,23 @@ pub(in crate::translation) fn copied_sentence(source: &str, translation: &str, n
 
 /// Without code, math, addresses and HTML, which are the same in any language.
 fn plain(markdown: &str) -> String {
-    let mut text = String::with_capacity(markdown.len());
-    for event in Parser::new_ext(markdown, MARKDOWN) {
-        match event {
-            Event::Text(words) => text += &words,
-            Event::Code(_) | Event::InlineMath(_) | Event::DisplayMath(_) => text.push(TAG),
-            Event::SoftBreak | Event::HardBreak => text.push(' '),
-            _ => {}
+    let (tree, mut text) = (Tree::parse(markdown), String::with_capacity(markdown.len()));
+    push_words(&tree, &tree.blocks, &mut text);
+    if has_only_single_spaces(&text) { text } else { text.split_whitespace().collect::<Vec<_>>().join(" ") }
+}
+
+fn push_words(tree: &Tree, nodes: &[Node], text: &mut String) {
+    for node in nodes {
+        match &node.kind {
+            Kind::Text => *text += &tree.source()[node.range.clone()],
+            Kind::Decoded(words) => *text += words,
+            Kind::Code(_) | Kind::Math { .. } | Kind::Formula(_) => text.push(TAG),
+            Kind::Link(target) if target.form != LinkForm::Words => text.push(TAG),
+            Kind::SoftBreak | Kind::HardBreak => text.push(' '),
+            Kind::HtmlBlock | Kind::InlineHtml => {}
+            _ => push_words(tree, &node.children, text),
         }
     }
-    if has_only_single_spaces(&text) { text } else { text.split_whitespace().collect::<Vec<_>>().join(" ") }
 }
 
 fn has_only_single_spaces(text: &str) -> bool {

@@ -2,13 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use pulldown_cmark::{BrokenLink, Event, LinkType, Parser, Tag};
-
 use super::Slip;
 use crate::diagnostic::Problem;
 use crate::locale::fold;
 use crate::maps::HashMap;
-use crate::template::MARKDOWN;
+use crate::markdown::{self, Kind, LinkForm, Replacement, Tree};
 use crate::translation::tags::TAG;
 
 /// The flag that Weblate has for the same check.
@@ -55,32 +53,19 @@ pub(super) fn changed_links(source: &str, translation: &str) -> Vec<Slip> {
 }
 
 /// Where its links, pictures and footnotes lead. The definitions of labels are elsewhere, so a label stands for its own.
-fn targets<'a>(markdown: &'a str) -> BTreeSet<String> {
-    let by_label = |link: BrokenLink<'a>| {
-        let is_link = link.link_type == LinkType::Reference || link.reference.starts_with('^');
-        is_link.then(|| (format!("[{}]", fold(&link.reference)).into(), "".into()))
-    };
-    let options = MARKDOWN.difference(pulldown_cmark::Options::ENABLE_FOOTNOTES);
-    let mut targets = BTreeSet::new();
-    for event in Parser::new_with_broken_link_callback(markdown, options, Some(by_label)) {
-        match event {
-            Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
-                targets.insert(dest_url.into_string());
-            }
-            Event::Html(html) | Event::InlineHtml(html) => targets.extend(html_targets(&html)),
-            _ => {}
+fn targets(text: &str) -> BTreeSet<String> {
+    let tree = Tree::parse(text);
+    let mut targets: BTreeSet<String> = tree.links().into_iter().map(|link| link.destination).collect();
+    for node in tree.nodes() {
+        if let Kind::Link(target) = &node.kind
+            && target.form == LinkForm::AngleBrackets
+        {
+            targets.insert(target.destination.clone());
         }
     }
-    targets
-}
-
-fn html_targets(html: &str) -> Vec<String> {
-    let mut targets = Vec::new();
-    for token in html5gum::Tokenizer::new(html).flatten() {
-        let html5gum::Token::StartTag(tag) = token else { continue };
-        let links = tag.attributes.iter().filter(|(name, _)| matches!(name.as_slice(), b"href" | b"src"));
-        targets.extend(links.map(|(_, target)| String::from_utf8_lossy(target).into_owned()));
-    }
+    let labelled = markdown::references(text).into_iter().filter(|reference| reference.has_own_words);
+    targets.extend(labelled.map(|reference| format!("[{}]", fold(&reference.label))));
+    targets.extend(tree.undefined_footnotes.iter().map(|range| fold(&text[range.clone()])));
     targets
 }
 
@@ -156,18 +141,15 @@ fn unpaired(markdown: &str) -> BTreeSet<&'static str> {
     unpaired
 }
 
-/// With a letter in place of each code span, formula, HTML tag and escaped character.
-fn without_literals(markdown: &str) -> String {
-    let mut text = String::new();
-    let mut from = 0;
-    for (event, range) in Parser::new_ext(markdown, MARKDOWN).into_offset_iter() {
-        let is_literal =
-            matches!(event, Event::Code(_) | Event::InlineMath(_) | Event::DisplayMath(_) | Event::InlineHtml(_));
-        if is_literal && range.start >= from {
-            text.extend([&markdown[from..range.start], "x"]);
-            from = range.end;
-        }
-    }
-    text += &markdown[from..];
+/// With a letter in place of each code span, formula, HTML tag, bare address and escaped character.
+fn without_literals(text: &str) -> String {
+    let is_literal = |kind: &Kind| match kind {
+        Kind::Link(target) => target.form != LinkForm::Words,
+        _ => matches!(kind, Kind::Code(_) | Kind::Math { .. } | Kind::Formula(_) | Kind::InlineHtml),
+    };
+    let tree = Tree::parse(text);
+    let letters =
+        tree.nodes().filter(|node| is_literal(&node.kind)).map(|node| Replacement::new(node.range.clone(), "x"));
+    let text = markdown::edit(text, letters.collect()).text;
     ["\\\\", "\\*", "\\_", "\\~", "\\`"].into_iter().fold(text, |text, escaped| text.replace(escaped, "x"))
 }

@@ -14,7 +14,8 @@ pub(super) use swaps::swapped;
 use super::tags;
 use crate::diagnostic::Problem;
 use crate::locale::Locale;
-use crate::template::{Node, Place};
+use crate::markdown::ProseKind;
+use crate::template::Node;
 
 /// A text and its translation.
 pub(super) struct Pair<'a> {
@@ -46,14 +47,14 @@ impl Slip {
     }
 }
 
-pub(super) fn in_prose(pair: &Pair<'_>, place: Place) -> Vec<Slip> {
+pub(super) fn in_prose(pair: &Pair<'_>, place: ProseKind) -> Vec<Slip> {
     let (source, translation) = (tags::markdown(pair.source), tags::markdown(pair.translation));
     let mut slips = Vec::new();
-    if !matches!(place, Place::FrontMatter | Place::Attribute) {
+    if !matches!(place, ProseKind::FrontMatter | ProseKind::Attribute) {
         slips.extend(markup::changed_links(&source, &translation));
         slips.extend(markup::unclosed_marks(&source, &translation));
     }
-    if place == Place::Heading {
+    if place == ProseKind::Heading {
         slips.extend(markup::heading_marks(&source, &translation));
     }
     if pair.written_in.language() != pair.target.language() {

@@ -1,9 +1,12 @@
 //! Lessons as people write them: other tools' syntax, front matter, and slips of the hand.
 
+mod added_markup;
+mod agreement;
 mod blocks;
 mod commonmark;
 mod front_matter;
 mod slips;
+mod slugs;
 
 use crate::support::Project;
 

@@ -10,6 +10,8 @@ fn a_slip_is_reported_at_its_line() {
         ("a\nb {keys}} c\n", 0, "size.md.hbs:6:", "closes nothing"),
         ("a\nb {{keys}}} c\n", 0, "size.md.hbs:6:", "closes nothing"),
         ("a\nb keys}} c\n", 0, "size.md.hbs:6:", "closes nothing"),
+        ("a\nb[^none] c[^d]\n\n[^d]: e\n", 0, "size.md.hbs:6:2", "there is no footnote `[^none]`"),
+        ("a\n\n{% comment %}\nb\n", 0, "size.md.hbs:7:1", "comment is not closed"),
         ("a\n\n<!-- b\n\nc\n", 0, "size.md.hbs:7:1", "comment is not closed"),
         ("a <!-- b\n\nc\n\n<!-- d -->\n", 0, "size.md.hbs:5:3", "comment is not closed"),
         ("a\n\n```js\nb\n\nc\n", 0, "size.md.hbs:7:1", "code block is not closed"),

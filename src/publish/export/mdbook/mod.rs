@@ -2,15 +2,15 @@
 
 use serde_json::{Value, json};
 
-use super::markdown::escape;
 use super::pages::{Book, Page};
 use super::{STYLE, Texts, toml_string};
+use crate::markdown::escape;
 use crate::publish::frames::{self, Frames};
 
 pub(super) fn files(book: &Book) -> Texts {
     let settings = Frames::new(&[("book", include_str!("book.toml.hbs"))], toml_string);
     let pages = [("summary", include_str!("SUMMARY.md.hbs")), ("translated", include_str!("translated.md.hbs"))];
-    let pages = Frames::new(&pages, escape);
+    let pages = Frames::new(&pages, escape::portable);
 
     let main = &book.languages[0];
     let data = json!({

@@ -6,19 +6,14 @@ use super::Writer;
 use super::highlight::Tokens;
 use super::lines::Lines;
 use super::marks::starting_in;
+use crate::markdown::without;
 use crate::publish::site::html::{attribute, escape};
 use crate::publish::site::{math, words};
 
 impl Writer<'_> {
-    pub(super) fn code_block(&mut self, info: &str, lines: &Lines, source: &Range<usize>) {
+    pub(super) fn code_block(&mut self, info: &str, lines: &Lines) {
         // As in `rust,ignore`, `{python}` and `js title="a.js"`.
         let language = info.trim_start_matches(['{', '.']).split([' ', ',', '}', '{', ':']).next().unwrap_or("");
-        if language == "math" {
-            self.output.open_block("p", "");
-            self.formula(&lines.text, true, source);
-            self.output.finish_spans(source.end);
-            return self.output.close();
-        }
         self.add_plain_text(&lines.text);
         self.output.open_block("div", " class=\"code\"");
         self.output.open_block("pre", " tabindex=\"0\"");
@@ -28,7 +23,7 @@ impl Writer<'_> {
         for (range, class) in Tokens::of(&lines.text, language).0 {
             for (text, source) in lines.parts(range) {
                 match source {
-                    Some(source) => self.output.text(self.markdown, &source, class),
+                    Some(source) => self.output.text(self.tree.source(), &source, class),
                     None => self.output.push(&escape(text)),
                 }
             }
@@ -43,11 +38,20 @@ impl Writer<'_> {
 
     pub(super) fn code_span(&mut self, code: &str, source: &Range<usize>) {
         self.add_plain_text(code);
-        let Some(at) = self.markdown[source.clone()].find(code) else {
+        let Some(at) = self.tree.source()[source.clone()].find(code) else {
             return self.as_one_piece(&format!("<code>{}</code>", escape(code)), "", source);
         };
         self.output.open_inline("code", "", source);
-        self.output.text(self.markdown, &(source.start + at..source.start + at + code.len()), None);
+        for part in without(&(source.start + at..source.start + at + code.len()), &self.marks.omitted) {
+            self.output.text(self.tree.source(), &part, None);
+        }
+        self.output.close();
+    }
+
+    pub(super) fn formula_block(&mut self, tex: &str, source: &Range<usize>) {
+        self.output.open_block("p", "");
+        self.formula(tex, true, source);
+        self.output.finish_spans(source.end);
         self.output.close();
     }
 

@@ -2,33 +2,48 @@
 
 use std::ops::Range;
 
+use crate::markdown::{Kind, Node, Tree, without};
+
 #[derive(Default)]
 pub(super) struct Lines {
     pub text: String,
-    lines: Vec<Line>,
+    pieces: Vec<Piece>,
 }
 
-struct Line {
+struct Piece {
     in_text: Range<usize>,
     /// None for text that the parser changed, such as spaces made from a tab.
     in_markdown: Option<usize>,
 }
 
 impl Lines {
-    pub fn push(&mut self, text: &str, source: Range<usize>, markdown: &str) {
-        let start = self.text.len();
-        self.text += text;
-        let in_markdown = (&markdown[source.clone()] == text).then_some(source.start);
-        self.lines.push(Line { in_text: start..self.text.len(), in_markdown });
+    pub fn of(tree: &Tree, block: &Node, omitted: &[Range<usize>]) -> Self {
+        let mut lines = Self::default();
+        for line in &block.children {
+            if let Kind::Decoded(text) = &line.kind {
+                lines.push(text, None);
+                continue;
+            }
+            for part in without(&line.range, omitted) {
+                lines.push(&tree.source()[part.clone()], Some(part.start));
+            }
+        }
+        lines
     }
 
-    /// A range of the text, line by line, each part with its place in the Markdown.
+    fn push(&mut self, text: &str, in_markdown: Option<usize>) {
+        let start = self.text.len();
+        self.text += text;
+        self.pieces.push(Piece { in_text: start..self.text.len(), in_markdown });
+    }
+
+    /// A range of the text, piece by piece, each part with its place in the Markdown.
     pub fn parts(&self, range: Range<usize>) -> Vec<(&str, Option<Range<usize>>)> {
-        let first = self.lines.partition_point(|line| line.in_text.end <= range.start);
+        let first = self.pieces.partition_point(|piece| piece.in_text.end <= range.start);
         let mut parts = Vec::new();
-        for line in self.lines[first..].iter().take_while(|line| line.in_text.start < range.end) {
-            let (start, end) = (range.start.max(line.in_text.start), range.end.min(line.in_text.end));
-            let source = line.in_markdown.map(|at| at + start - line.in_text.start..at + end - line.in_text.start);
+        for piece in self.pieces[first..].iter().take_while(|piece| piece.in_text.start < range.end) {
+            let (start, end) = (range.start.max(piece.in_text.start), range.end.min(piece.in_text.end));
+            let source = piece.in_markdown.map(|at| at + start - piece.in_text.start..at + end - piece.in_text.start);
             parts.push((&self.text[start..end], source));
         }
         parts

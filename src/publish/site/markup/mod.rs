@@ -1,7 +1,6 @@
-//! A lesson's Markdown as HTML that can run no script, block by block, with the page's marks in it.
+//! A lesson's tree as HTML that can run no script, block by block, with the page's marks in it.
 
 mod code;
-mod dialects;
 mod footnotes;
 mod highlight;
 mod lines;
@@ -14,8 +13,6 @@ mod tests;
 
 use std::ops::Range;
 
-use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
-
 use self::footnotes::Footnotes;
 use self::lines::Lines;
 use self::marks::{Marks, starting_in};
@@ -26,15 +23,8 @@ use super::html::{attribute, encode_path, escape};
 use super::links::Links;
 use super::words::Words;
 use crate::maps::IndexSet;
-
-const OPTIONS: Options = Options::ENABLE_TABLES
-    .union(Options::ENABLE_FOOTNOTES)
-    .union(Options::ENABLE_STRIKETHROUGH)
-    .union(Options::ENABLE_TASKLISTS)
-    .union(Options::ENABLE_MATH)
-    .union(Options::ENABLE_HEADING_ATTRIBUTES);
-
-type Events<'a> = std::vec::IntoIter<(Event<'a>, Range<usize>)>;
+use crate::markdown::{Callout, Fold, Kind, Look, Node, Target, Tree, covers, without};
+use crate::publish::callouts::usual_title;
 
 #[derive(Debug, Default)]
 pub struct Markup {
@@ -63,227 +53,244 @@ pub struct Section {
 }
 
 struct Writer<'a> {
-    markdown: &'a str,
+    tree: &'a Tree,
     marks: &'a Marks,
     links: &'a Links<'a>,
     words: &'a Words,
     id_prefix: &'a str,
     output: Output<'a>,
     markup: Markup,
-    footnotes: Footnotes,
-    table: tables::Table,
+    footnotes: Footnotes<'a>,
     is_in_heading: bool,
     /// HTML that waits for the end of the paragraph.
     after_block: String,
 }
 
 /// `id_prefix` keeps ids apart where two lessons share a page.
-pub fn render(markdown: &str, mut marks: Marks, links: &Links<'_>, words: &Words, id_prefix: &str) -> Markup {
-    let markdown = dialects::rewrite(markdown, &mut marks, words);
-    let (footnotes, text, notes) = Footnotes::take(Parser::new_ext(&markdown, OPTIONS).into_offset_iter());
+pub fn render(tree: &Tree, marks: &Marks, links: &Links<'_>, words: &Words, id_prefix: &str) -> Markup {
     let mut writer = Writer {
-        markdown: &markdown,
-        marks: &marks,
+        tree,
+        marks,
         links,
         words,
         id_prefix,
         output: Output::new(&marks.spans),
         markup: Markup { sections: vec![Section::default()], ..Markup::default() },
-        footnotes,
-        table: tables::Table::default(),
+        footnotes: Footnotes::of(tree),
         is_in_heading: false,
         after_block: String::new(),
     };
-    writer.write(text.into_iter());
-    if !notes.is_empty() {
-        writer.output.open_block("ol", " class=\"footnotes\"");
-        writer.write(notes.into_iter());
+    for block in &tree.blocks {
+        writer.node(block);
+        writer.end_block();
     }
+    writer.output.close_all();
+    writer.end_block();
+    writer.write_footnotes();
+    writer.end_block();
     writer.markup
 }
 
-/// The lines of the code or HTML block that has just started.
-fn take_lines(events: &mut Events<'_>, markdown: &str) -> Lines {
-    let mut lines = Lines::default();
-    while let Some((Event::Text(text) | Event::Html(text), source)) = events.next() {
-        lines.push(&text, source, markdown);
-    }
-    lines
-}
-
-/// The plain text of the picture that has just started.
-fn take_description(events: &mut Events<'_>) -> String {
-    let (mut description, mut depth) = (String::new(), 0);
-    for (event, _) in events {
-        match event {
-            Event::Start(_) => depth += 1,
-            Event::End(_) if depth == 0 => break,
-            Event::End(_) => depth -= 1,
-            Event::Text(text) | Event::Code(text) | Event::InlineMath(text) => description += &text,
-            Event::SoftBreak | Event::HardBreak => description.push(' '),
-            _ => {}
-        }
-    }
-    description
-}
-
-impl Writer<'_> {
-    fn write(&mut self, mut events: Events<'_>) {
-        while let Some((event, source)) = events.next() {
-            let may_end_block = matches!(
-                event,
-                Event::End(TagEnd::Paragraph | TagEnd::Heading(_) | TagEnd::BlockQuote(_))
-                    | Event::End(TagEnd::List(_) | TagEnd::Table)
-                    | Event::Start(Tag::CodeBlock(_) | Tag::HtmlBlock)
-                    | Event::Rule
-            );
-            self.event(event, &source, &mut events);
-            if may_end_block {
-                self.end_block();
-            }
-        }
-        self.output.close_all();
-        self.end_block();
-    }
-
+impl<'a> Writer<'a> {
     fn end_block(&mut self) {
         self.markup.blocks.extend(self.output.take_block().filter(|html| !html.trim().is_empty()));
     }
 
-    fn event(&mut self, event: Event<'_>, source: &Range<usize>, events: &mut Events<'_>) {
-        match event {
-            Event::Start(tag) => self.start(tag, source, events),
-            Event::End(tag) => self.end(tag, source),
-            Event::Text(text) => {
-                self.add_plain_text(&text);
-                if self.markdown[source.clone()] == *text {
-                    self.output.text(self.markdown, source, None);
-                } else {
-                    self.output.enter(source);
-                    self.output.push(&escape(&text));
+    fn nodes(&mut self, nodes: &[Node]) {
+        nodes.iter().for_each(|node| self.node(node));
+    }
+
+    fn node(&mut self, node: &Node) {
+        if self.is_omitted(&node.range) {
+            return;
+        }
+        match &node.kind {
+            Kind::Paragraph => {
+                self.output.open_block("p", self.block_attributes(node));
+                let after = self.sentences(node);
+                self.output.close();
+                self.output.push(&after);
+            }
+            Kind::Heading { level, id } => self.heading(usize::from(*level), id, node),
+            Kind::Quote => self.container("blockquote", &node.children),
+            Kind::Callout(callout) => self.callout(*callout, &node.children),
+            Kind::List { start, is_tight } => self.list(*start, *is_tight, &node.children),
+            Kind::Definitions => self.container("dl", &node.children),
+            Kind::Term => self.text_block("dt", "", node),
+            Kind::Definition => self.container("dd", &node.children),
+            Kind::Table(alignments) => self.table(alignments, node),
+            Kind::CodeBlock { info, .. } => self.code_block(info, &self.lines(node)),
+            Kind::HtmlBlock | Kind::InlineHtml => self.raw_html(&self.lines(node)),
+            Kind::Formula(tex) => self.formula_block(tex, &node.range),
+            Kind::Rule => self.output.push("<hr>"),
+            // The notes follow the text.
+            Kind::Footnote(_) => {}
+            // The list, the callout or the table around them writes these.
+            Kind::Item | Kind::Title | Kind::Row | Kind::Cell => self.nodes(&node.children),
+            Kind::Text => {
+                for part in without(&node.range, &self.marks.omitted) {
+                    self.add_plain_text(&self.tree.source()[part.clone()]);
+                    self.output.text(self.tree.source(), &part, None);
                 }
             }
-            Event::Code(code) => self.code_span(&code, source),
-            Event::InlineMath(tex) => self.formula(&tex, false, source),
-            Event::DisplayMath(tex) => self.formula(&tex, true, source),
-            Event::Html(html) | Event::InlineHtml(html) => {
-                let mut lines = Lines::default();
-                lines.push(&html, source.clone(), self.markdown);
-                self.raw_html(&lines);
+            Kind::Decoded(text) => self.inline_html(&escape(text), text, node),
+            Kind::SoftBreak => self.inline_html("\n", " ", node),
+            Kind::HardBreak => self.inline_html("<br>", " ", node),
+            Kind::Code(code) => self.code_span(code, &node.range),
+            Kind::Math { tex, is_display } => self.formula(tex, *is_display, &node.range),
+            Kind::Emphasis => self.span("em", "", node),
+            Kind::Strong => self.span("strong", "", node),
+            Kind::Strikethrough => self.span("del", "", node),
+            Kind::Link(target) => {
+                let attributes = self.link_attributes(&target.destination) + &title_attribute(&target.title);
+                self.span("a", &attributes, node);
             }
-            Event::FootnoteReference(label) => self.footnote_reference(&label),
-            Event::SoftBreak | Event::HardBreak => {
-                self.add_plain_text(" ");
-                self.output.enter(source);
-                self.output.push(if event == Event::HardBreak { "<br>" } else { "\n" });
-            }
-            Event::Rule => self.output.push("<hr>"),
-            Event::TaskListMarker(is_done) => self.output.push(if is_done { "☑ " } else { "☐ " }),
+            Kind::Picture(target) => self.picture(target, node),
+            Kind::FootnoteReference(label) => self.footnote_reference(label),
+            Kind::Checkbox(is_ticked) => self.output.push(if *is_ticked { "☑ " } else { "☐ " }),
         }
     }
 
-    fn start(&mut self, tag: Tag<'_>, source: &Range<usize>, events: &mut Events<'_>) {
-        match tag {
-            Tag::Paragraph => self.output.open_block("p", self.block_attributes(source)),
-            Tag::Heading { level, id, .. } => self.start_heading(level, id.as_deref(), source),
-            Tag::BlockQuote(_) => self.output.open_block("blockquote", ""),
-            Tag::CodeBlock(kind) => {
-                let info = if let CodeBlockKind::Fenced(info) = &kind { info } else { "" };
-                self.code_block(info, &take_lines(events, self.markdown), source);
-            }
-            Tag::HtmlBlock => self.raw_html(&take_lines(events, self.markdown)),
-            Tag::List(None) => self.output.open_block("ul", ""),
-            Tag::List(Some(1)) => self.output.open_block("ol", ""),
-            Tag::List(Some(first)) => self.output.open_block("ol", &format!(" start=\"{first}\"")),
-            Tag::Item => {
-                let has_paragraphs = matches!(events.as_slice().first(), Some((Event::Start(Tag::Paragraph), _)));
-                self.output.open_block("li", if has_paragraphs { "" } else { self.block_attributes(source) });
-            }
-            Tag::FootnoteDefinition(label) => self.start_footnote(&label),
-            Tag::Table(alignments) => self.start_table(alignments, source, events),
-            Tag::TableHead | Tag::TableRow => {
-                (self.table.is_in_head, self.table.column) = (tag == Tag::TableHead, 0);
-                if self.table.is_in_head {
-                    self.output.open_block("thead", "");
-                }
-                self.output.open_block("tr", "");
-            }
-            Tag::TableCell => self.start_cell(source),
-            Tag::Emphasis => self.output.open_inline("em", "", source),
-            Tag::Strong => self.output.open_inline("strong", "", source),
-            Tag::Strikethrough => self.output.open_inline("del", "", source),
-            Tag::Link { link_type, dest_url, title, .. } => {
-                let scheme = if link_type == LinkType::Email { "mailto:" } else { "" };
-                let attributes = self.link_attributes(&format!("{scheme}{dest_url}")) + &title_attribute(&title);
-                self.output.open_inline("a", &attributes, source);
-            }
-            Tag::Image { dest_url, title, .. } => self.picture(&dest_url, &title, &take_description(events), source),
-            // The rest belong to extensions that are off.
-            _ => self.output.open_inline("span", "", source),
-        }
+    fn is_omitted(&self, range: &Range<usize>) -> bool {
+        let is_blank = |part: &Range<usize>| self.tree.source()[part.clone()] == *"\n";
+        covers(&self.marks.omitted, range.start) && without(range, &self.marks.omitted).iter().all(is_blank)
     }
 
-    fn end(&mut self, tag: TagEnd, source: &Range<usize>) {
-        match tag {
-            TagEnd::Table => self.end_table(),
-            TagEnd::TableHead => {
-                self.output.close();
-                self.output.close();
-                self.output.open_block("tbody", "");
-            }
-            TagEnd::Heading(_) => self.end_heading(source),
-            TagEnd::Paragraph | TagEnd::Item | TagEnd::TableCell => {
-                self.add_plain_text(" ");
-                self.output.finish_spans(source.end);
-                let after = std::mem::take(&mut self.after_block);
-                if tag == TagEnd::Paragraph {
-                    self.output.close();
+    fn lines(&self, node: &Node) -> Lines {
+        Lines::of(self.tree, node, &self.marks.omitted)
+    }
+
+    fn block_attributes(&self, node: &Node) -> &'a str {
+        starting_in(&self.marks.blocks, &node.range).first().map_or("", |mark| &mark.with)
+    }
+
+    fn container(&mut self, element: &'static str, blocks: &[Node]) {
+        self.output.open_block(element, "");
+        self.nodes(blocks);
+        self.output.close();
+    }
+
+    /// Writes a block's text, and gives the HTML that is to follow it.
+    fn sentences(&mut self, block: &Node) -> String {
+        self.nodes(&block.children);
+        self.add_plain_text(" ");
+        self.output.finish_spans(block.range.end);
+        std::mem::take(&mut self.after_block)
+    }
+
+    /// An element that may also hold what follows its text, as a paragraph may not.
+    fn text_block(&mut self, element: &'static str, attributes: &str, block: &Node) {
+        self.output.open_block(element, &format!("{attributes}{}", self.block_attributes(block)));
+        let after = self.sentences(block);
+        self.output.push(&after);
+        self.output.close();
+    }
+
+    fn span(&mut self, element: &'static str, attributes: &str, node: &Node) {
+        self.output.open_inline(element, attributes, &node.range);
+        self.nodes(&node.children);
+        self.output.close();
+    }
+
+    fn inline_html(&mut self, html: &str, plain: &str, node: &Node) {
+        self.add_plain_text(plain);
+        self.output.enter(&node.range);
+        self.output.push(html);
+    }
+
+    fn list(&mut self, start: Option<u64>, is_tight: bool, items: &[Node]) {
+        match start {
+            None => self.output.open_block("ul", ""),
+            Some(1) => self.output.open_block("ol", ""),
+            Some(first) => self.output.open_block("ol", &format!(" start=\"{first}\"")),
+        }
+        let is_bare = |block: &&Node| is_tight && block.kind == Kind::Paragraph;
+        for item in items {
+            let own_text = item.children.first().filter(is_bare);
+            self.output.open_block("li", own_text.map_or("", |text| self.block_attributes(text)));
+            for block in &item.children {
+                if is_bare(&block) {
+                    let after = self.sentences(block);
                     self.output.push(&after);
                 } else {
-                    self.output.push(&after);
-                    self.output.close();
+                    self.node(block);
                 }
             }
-            _ => self.output.close(),
+            self.output.close();
         }
+        self.output.close();
     }
 
-    fn start_heading(&mut self, level: HeadingLevel, own_id: Option<&str>, source: &Range<usize>) {
-        let level = level as usize;
-        let id = starting_in(&self.marks.headings, source).first().map(|mark| mark.with.as_str()).or(own_id);
-        let id = id.filter(|id| !id.is_empty()).map(|id| format!("{}{id}", self.id_prefix)).unwrap_or_default();
-        let mut attributes = self.block_attributes(source).to_owned();
+    fn callout(&mut self, callout: Callout, children: &[Node]) {
+        let class = match callout.look {
+            Look::Note => "note",
+            Look::Tip | Look::Solution => "tip",
+            Look::Important => "important",
+            Look::Warning => "warning",
+            Look::Caution => "caution",
+            Look::Plain => "plain",
+        };
+        let (element, title_element, title_class) = match callout.fold {
+            Fold::Never => ("div", "div", " class=\"callout-title\""),
+            Fold::Open | Fold::Closed => ("details", "summary", ""),
+        };
+        let state = if callout.fold == Fold::Open { " open" } else { "" };
+        self.output.open_block(element, &format!(" class=\"callout {class}\"{state}"));
+        match children.split_first() {
+            Some((title, body)) if title.kind == Kind::Title => {
+                self.text_block(title_element, title_class, title);
+                self.nodes(body);
+            }
+            _ => {
+                if let Some(title) = usual_title(callout, |phrase| self.words.get(phrase).to_owned()) {
+                    self.output.push(&format!("<{title_element}{title_class}>{}</{title_element}>", escape(&title)));
+                }
+                self.nodes(children);
+            }
+        }
+        self.output.close();
+    }
+
+    fn heading(&mut self, level: usize, id: &str, node: &Node) {
+        let mut attributes = self.block_attributes(node).to_owned();
+        let id = if id.is_empty() { String::new() } else { format!("{}{id}", self.id_prefix) };
         if !id.is_empty() {
             attributes += &attribute("id", &id);
         }
         self.output.open_block(["h1", "h2", "h3", "h4", "h5", "h6"][level - 1], &attributes);
-        self.markup.sections.push(Section { level, id, ..Section::default() });
+        self.markup.sections.push(Section { level, id: id.clone(), ..Section::default() });
         self.is_in_heading = true;
-    }
-
-    fn end_heading(&mut self, source: &Range<usize>) {
-        self.output.finish_spans(source.end);
+        self.nodes(&node.children);
+        self.is_in_heading = false;
+        self.output.finish_spans(node.range.end);
         self.output.close_spans();
-        if let Some(section) = self.markup.sections.last().filter(|section| !section.id.is_empty()) {
+        if !id.is_empty() {
             // The list of sections gives the keyboard and screen readers the same links.
-            let link = format!("href=\"#{}\" aria-hidden=\"true\" tabindex=\"-1\"", encode_path(&section.id));
+            let link = format!("href=\"#{}\" aria-hidden=\"true\" tabindex=\"-1\"", encode_path(&id));
             self.output.push(&format!("<a class=\"anchor\" {link}></a>"));
         }
         self.output.close();
-        self.is_in_heading = false;
     }
 
-    fn picture(&mut self, url: &str, title: &str, description: &str, source: &Range<usize>) {
-        self.add_plain_text(description);
-        self.output.enter(source);
-        if let Some(chart) = starting_in(&self.marks.charts, source).first() {
+    fn picture(&mut self, target: &Target, node: &Node) {
+        let description = self.tree.description(node);
+        self.add_plain_text(&description);
+        self.output.enter(&node.range);
+        if let Some(chart) = starting_in(&self.marks.charts, &node.range).first() {
             self.output.push(&chart.with.drawing);
             self.after_block += &chart.with.footer;
-        } else if let Some(address) = self.links.picture(url) {
-            let attributes = attribute("src", &address) + &attribute("alt", description) + &title_attribute(title);
+        } else if let Some(address) = self.links.picture(&target.destination) {
+            let mut attributes = attribute("src", &address) + &attribute("alt", &description);
+            attributes += &title_attribute(&target.title);
+            attributes
+                .extend(target.attributes.get("id").map(|id| attribute("id", &format!("{}{id}", self.id_prefix))));
+            attributes.extend(target.attributes.size().map(|size| attribute("style", &size)));
             self.output.push(&format!("<img{attributes}>"));
         } else {
-            self.link_in_place_of_picture(url, description);
+            self.link_in_place_of_picture(&target.destination, &description);
+        }
+        if !node.caption().is_empty() {
+            self.span("span", " class=\"caption\"", node);
         }
     }
 
@@ -302,12 +309,6 @@ impl Writer<'_> {
 
     fn remark(&mut self, subject: &str, message: String) {
         self.markup.remarks.insert(Remark { message, subject: subject.to_owned() });
-    }
-}
-
-impl<'a> Writer<'a> {
-    fn block_attributes(&self, source: &Range<usize>) -> &'a str {
-        starting_in(&self.marks.blocks, source).first().map_or("", |mark| &mark.with)
     }
 }
 

@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
-
 use super::Writer;
 use super::lines::Lines;
+use crate::markdown::html::{self, Attribute, StartTag, Token};
 use crate::publish::site::html::{attribute, escape};
 
 const ELEMENTS: &str = "a abbr aside b bdi bdo big blockquote caption center cite code colgroup dd del details dfn div \
@@ -35,24 +34,18 @@ fn allowed(name: &str) -> Option<&'static str> {
     }
 }
 
-fn attribute_of(tag: &StartTag<usize>, name: &str) -> Option<String> {
-    tag.attributes.get(name.as_bytes()).map(|value| String::from_utf8_lossy(value).into_owned())
-}
-
 impl Writer<'_> {
     pub(super) fn raw_html(&mut self, lines: &Lines) {
-        let emitter = DefaultEmitter::<usize>::new_with_span();
         let mut written = 0;
-        for token in Tokenizer::new_with_emitter(lines.text.as_str(), emitter).flatten() {
-            let (name, span) = match &token {
-                Token::StartTag(tag) => (String::from_utf8_lossy(&tag.name), tag.span),
-                Token::EndTag(tag) => (String::from_utf8_lossy(&tag.name), tag.span),
-                Token::Comment(comment) => ("".into(), comment.span),
-                _ => continue,
+        for (token, span) in html::scan(&lines.text) {
+            let name = match &token {
+                Token::Start(StartTag { name, .. }) | Token::End(name) => name.as_str(),
+                Token::Comment => "",
+                Token::Text(_) => continue,
             };
-            let element = allowed(&name);
+            let element = allowed(name);
             if element.is_none() && !name.is_empty() {
-                if matches!(token, Token::StartTag(_)) {
+                if matches!(token, Token::Start(_)) {
                     let message = format!("`<{name}>` is shown as text, since a page allows no such tag");
                     self.remark(&format!("<{name}"), message);
                 }
@@ -61,7 +54,7 @@ impl Writer<'_> {
             self.raw_text(lines, written..span.start.max(written));
             written = span.end.max(written);
             match (&token, element) {
-                (Token::StartTag(tag), Some(element)) => self.raw_start(element, tag),
+                (Token::Start(tag), Some(element)) => self.raw_start(element, tag),
                 (_, Some(element)) => self.output.close_raw(element),
                 (_, None) => {}
             }
@@ -70,7 +63,6 @@ impl Writer<'_> {
     }
 
     fn raw_text(&mut self, lines: &Lines, range: Range<usize>) {
-        let range = lines.text.floor_char_boundary(range.start)..lines.text.floor_char_boundary(range.end);
         let text = &lines.text[range.clone()];
         if text.trim().is_empty() {
             return self.output.push(text);
@@ -85,43 +77,42 @@ impl Writer<'_> {
             };
             for piece in self.output.cut(&source) {
                 self.output.enter(&piece);
-                self.output.push(&as_text(&self.markdown[piece]));
+                self.output.push(&as_text(&self.tree.source()[piece]));
             }
         }
     }
 
-    fn raw_start(&mut self, element: &'static str, tag: &StartTag<usize>) {
+    fn raw_start(&mut self, element: &'static str, tag: &StartTag) {
         let mut attributes = String::new();
-        for (name, value) in &tag.attributes {
-            let (name, value) = (String::from_utf8_lossy(name), String::from_utf8_lossy(value));
-            match &*name {
-                "href" if element == "a" => attributes += &self.link_attributes(&value),
+        for Attribute { name, value, .. } in &tag.attributes {
+            match name.as_str() {
+                "href" if element == "a" => attributes += &self.link_attributes(value),
                 "src" | "poster" | "srcset" => {
                     // Of a set of pictures, the first will do.
-                    let url = if name == "srcset" { value.split([' ', ',']).next().unwrap_or("") } else { &value };
+                    let url = if name == "srcset" { value.split([' ', ',']).next().unwrap_or("") } else { value };
                     match self.links.picture(url) {
-                        Some(address) => attributes += &attribute(&name, &address),
+                        Some(address) => attributes += &attribute(name, &address),
                         None if name == "src" => {
-                            return self.link_in_place_of_picture(url, &attribute_of(tag, "alt").unwrap_or_default());
+                            return self.link_in_place_of_picture(url, tag.get("alt").unwrap_or_default());
                         }
                         None => {}
                     }
                 }
                 "style" if REFUSED_IN_STYLES.iter().any(|word| value.to_lowercase().contains(word)) => {}
-                "style" => attributes += &attribute("style", &value),
+                "style" => attributes += &attribute("style", value),
                 // A named picture would hide the property of that name on `document` from the page's scripts.
                 "name" if element != "a" => {}
                 "id" => attributes += &attribute("id", &format!("{}{value}", self.id_prefix)),
-                _ if listed(ATTRIBUTES, &name).is_some() => attributes += &attribute(&name, &value),
+                _ if listed(ATTRIBUTES, name).is_some() => attributes += &attribute(name, value),
                 _ => {}
             }
         }
-        if element == "img" && attribute_of(tag, "alt").is_none() {
+        if element == "img" && tag.get("alt").is_none() {
             attributes += " alt=\"\"";
         }
         if listed(EMPTY_ELEMENTS, element).is_some() {
             self.output.push(&format!("<{element}{attributes}>"));
-        } else if tag.self_closing {
+        } else if tag.is_self_closing {
             self.output.push(&format!("<{element}{attributes}></{element}>"));
         } else {
             self.output.open_raw(element, &attributes);
@@ -142,10 +133,8 @@ impl Writer<'_> {
 
 /// Whether an SVG file could run a script when it is opened by itself.
 pub fn can_run_scripts(svg: &[u8]) -> bool {
-    let local_name = |name: &[u8]| name.rsplit(|byte| *byte == b':').next().unwrap_or_default().to_vec();
-    let is_script_address = |value: &[u8]| {
-        let letters: String = String::from_utf8_lossy(value).chars().filter(|c| *c > ' ').collect();
-        letters.to_lowercase().contains("javascript:")
+    let runs = |Attribute { name, value, .. }: &Attribute| {
+        name.starts_with("on") || value.replace(|c| c <= ' ', "").to_lowercase().contains("javascript:")
     };
     let text = String::from_utf8_lossy(svg);
     // Each of these lets XML hold markup that the tokenizer below wouldn't see.
@@ -154,10 +143,10 @@ pub fn can_run_scripts(svg: &[u8]) -> bool {
     }
     // In XML, `<!--` inside CDATA starts no comment, so comments are read as markup too.
     let text = text.replace("<!", " ").replace("<?", " ");
-    Tokenizer::new(text.as_str()).flatten().any(|token| {
-        let Token::StartTag(tag) = token else { return false };
-        matches!(&local_name(&tag.name)[..], b"script" | b"iframe" | b"embed" | b"object")
-            || tag.attributes.iter().any(|(name, value)| name.starts_with(b"on") || is_script_address(value))
+    html::scan_xml(&text).any(|(token, _)| {
+        let Token::Start(tag) = token else { return false };
+        let local_name = tag.name.rsplit(':').next().unwrap_or_default();
+        ["script", "iframe", "embed", "object"].contains(&local_name) || tag.attributes.iter().any(runs)
     })
 }
 

@@ -1,12 +1,9 @@
 //! Tables that can be read on a phone and on paper.
 
-use std::ops::Range;
-
-use pulldown_cmark::{Alignment, Event, TagEnd};
 use unicode_width::UnicodeWidthStr;
 
-use super::marks::starting_in;
-use super::{Events, Writer};
+use super::Writer;
+use crate::markdown::{Alignment, Node, Tree};
 use crate::publish::site::html::attribute;
 use crate::publish::site::words::{self, Words};
 
@@ -16,60 +13,46 @@ const PADDING: f64 = 0.9;
 /// A wider table is taken to be cut on a phone, where no script can measure it.
 const PHONE: f64 = 26.0;
 
-/// The table being written.
-#[derive(Default)]
-pub(super) struct Table {
-    alignments: Vec<Alignment>,
-    label_columns: usize,
-    footer: String,
-    pub is_in_head: bool,
-    pub column: usize,
-}
-
 impl Writer<'_> {
-    pub(super) fn start_table(&mut self, alignments: Vec<Alignment>, source: &Range<usize>, ahead: &Events<'_>) {
-        let mark = self.marks.tables.get(self.marks.tables.partition_point(|mark| mark.range.end <= source.start));
-        let mark = mark.filter(|mark| mark.range.start < source.end).map(|mark| &mark.with);
-        let ems = least_width(&alignments, ahead);
+    pub(super) fn table(&mut self, alignments: &[Alignment], table: &Node) {
+        let marks = &self.marks.tables;
+        let mark = marks.get(marks.partition_point(|mark| mark.range.end <= table.range.start));
+        let mark = mark.filter(|mark| mark.range.start < table.range.end).map(|mark| &mark.with);
+        let label_columns = mark.map_or(1, |mark| mark.label_columns.max(1));
+        let ems = least_width(self.tree, alignments, &table.children);
         self.output.open_block("div", if ems > PHONE { " class=\"table wide\"" } else { " class=\"table\"" });
         let label = attribute("aria-label", self.words.get(words::TABLE));
         self.output.open_block("div", &format!(" class=\"scroller\" role=\"group\" tabindex=\"0\"{label}"));
         // On paper the type is made as small as it must be for this width to fit.
         self.output.open_block("table", &format!(" style=\"--ems:{ems:.0}\""));
-        self.table = Table {
-            alignments,
-            label_columns: mark.map_or(1, |mark| mark.label_columns.max(1)),
-            footer: mark.map(|mark| mark.footer.clone()).unwrap_or_default(),
-            ..Table::default()
-        };
-    }
-
-    pub(super) fn end_table(&mut self) {
-        for _element in ["tbody", "table", "scroller"] {
+        let (head, body) = table.children.split_at(1);
+        for (part, cell_element, rows) in [("thead", "th", head), ("tbody", "td", body)] {
+            self.output.open_block(part, "");
+            for row in rows {
+                self.output.open_block("tr", "");
+                for (column, (cell, alignment)) in row.children.iter().zip(alignments).enumerate() {
+                    self.text_block(cell_element, &cell_class(*alignment, column < label_columns), cell);
+                }
+                self.output.close();
+            }
             self.output.close();
         }
-        self.output.push(&under_table(&self.table.footer, self.words));
+        for _element in ["table", "scroller"] {
+            self.output.close();
+        }
+        self.output.push(&under_table(mark.map_or("", |mark| &mark.footer), self.words));
         self.output.close();
     }
+}
 
-    pub(super) fn start_cell(&mut self, source: &Range<usize>) {
-        let Table { column, is_in_head, .. } = self.table;
-        let mut classes = Vec::new();
-        match self.table.alignments.get(column) {
-            Some(Alignment::Right) => classes.push("end"),
-            Some(Alignment::Center) => classes.push("middle"),
-            _ => {}
-        }
-        if column < self.table.label_columns {
-            classes.push("label");
-        }
-        let mut attributes = if classes.is_empty() { String::new() } else { attribute("class", &classes.join(" ")) };
-        if let Some(mark) = starting_in(&self.marks.blocks, source).first() {
-            attributes += &mark.with;
-        }
-        self.output.open_block(if is_in_head { "th" } else { "td" }, &attributes);
-        self.table.column += 1;
-    }
+fn cell_class(alignment: Alignment, is_label: bool) -> String {
+    let side = match alignment {
+        Alignment::Right => Some("end"),
+        Alignment::Center => Some("middle"),
+        Alignment::Left | Alignment::None => None,
+    };
+    let classes: Vec<&str> = side.into_iter().chain(is_label.then_some("label")).collect();
+    if classes.is_empty() { String::new() } else { attribute("class", &classes.join(" ")) }
 }
 
 /// The line under a table. Its cue shows when columns are out of sight.
@@ -78,22 +61,14 @@ pub fn under_table(html: &str, words: &Words) -> String {
 }
 
 /// In ems, with the text broken at every space. Right-aligned cells hold numbers, which aren't broken.
-fn least_width(alignments: &[Alignment], ahead: &Events<'_>) -> f64 {
+fn least_width(tree: &Tree, alignments: &[Alignment], rows: &[Node]) -> f64 {
     let mut widest = vec![0; alignments.len()];
-    let (mut cell, mut cells) = (String::new(), 0);
-    for (event, _) in ahead.as_slice() {
-        match event {
-            Event::Text(text) | Event::Code(text) | Event::InlineMath(text) => cell += text,
-            Event::End(TagEnd::TableCell) => {
-                let column = cells % alignments.len();
-                let is_unbroken = alignments[column] == Alignment::Right && cells >= alignments.len();
-                let longest_word = cell.split(' ').map(UnicodeWidthStr::width).max().unwrap_or(0);
-                widest[column] = widest[column].max(if is_unbroken { cell.width() } else { longest_word });
-                cell.clear();
-                cells += 1;
-            }
-            Event::End(TagEnd::Table) => break,
-            _ => {}
+    for (index, row) in rows.iter().enumerate() {
+        for ((cell, alignment), widest) in row.children.iter().zip(alignments).zip(&mut widest) {
+            let text = tree.text(&cell.children);
+            let is_unbroken = *alignment == Alignment::Right && index > 0;
+            let longest_word = text.split(' ').map(UnicodeWidthStr::width).max().unwrap_or(0);
+            *widest = if is_unbroken { text.width() } else { longest_word }.max(*widest);
         }
     }
     widest.into_iter().map(|characters| characters as f64 * CHARACTER + PADDING).sum::<f64>().ceil()

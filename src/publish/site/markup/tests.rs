@@ -1,8 +1,9 @@
-use html5gum::{Token, Tokenizer};
 use proptest::prelude::*;
 
 use super::marks::{Mark, Marks, Span};
 use super::{Markup, can_run_scripts};
+use crate::markdown::Tree;
+use crate::markdown::html::{Attribute, Token, scan_xml};
 use crate::publish::site::links::Links;
 use crate::publish::site::words::Words;
 
@@ -10,7 +11,7 @@ fn render(markdown: &str, mut marks: Marks) -> Markup {
     let links =
         Links { root: "../".to_owned(), folder: "en".to_owned(), contents: "index", attachments: vec![], pair: None };
     marks.sort_spans();
-    super::render(markdown, marks, &links, &Words::new(|phrase| phrase.english.to_owned()), "")
+    super::render(&Tree::parse(markdown), &marks, &links, &Words::new(|phrase| phrase.english.to_owned()), "")
 }
 
 fn html(markdown: &str) -> String {
@@ -59,12 +60,12 @@ fn callouts_of_other_tools_come_out_alike() {
     };
     for (markdown, title) in [
         ("> [!TIP]\n> Body *text*\n", "Tip"),
-        ("> [!tip] A *title*\n> Body *text*\n", "<p>A <em>title</em></p>"),
+        ("> [!tip] A *title*\n> Body *text*\n", "A <em>title</em>"),
         ("!!! tip\n    Body *text*\n\nAfter", "Tip"),
-        ("!!! tip \"Title\"\n\n    Body *text*\n", "<p>Title</p>"),
-        (":::tip[Title]\nBody *text*\n:::\n", "<p>Title</p>"),
-        ("::: tip Title\nBody *text*\n:::\n", "<p>Title</p>"),
-        ("::: {.callout-tip title=\"Title\"}\nBody *text*\n:::\n", "<p>Title</p>"),
+        ("!!! tip \"Title\"\n\n    Body *text*\n", "Title"),
+        (":::tip[Title]\nBody *text*\n:::\n", "Title"),
+        ("::: tip Title\nBody *text*\n:::\n", "Title"),
+        ("::: {.callout-tip title=\"Title\"}\nBody *text*\n:::\n", "Title"),
         ("1. Item\n\n    !!! tip\n\n        Body *text*\n", "Tip"),
         ("=== \"Tab\"\n\n    !!! tip\n\n        Body *text*\n", "Tip"),
     ] {
@@ -220,21 +221,17 @@ proptest! {
         let span = Mark { range: a.min(b)..a.max(b), with: Span { element: "q", ..Span::default() } };
         for block in render(&markdown, Marks { spans: vec![span], ..Marks::default() }).blocks {
             let mut open = Vec::new();
-            for token in Tokenizer::new(block.as_str()).flatten() {
+            for (token, _) in scan_xml(&block) {
                 match token {
-                    Token::StartTag(tag) => {
-                        let name = String::from_utf8_lossy(&tag.name).into_owned();
-                        prop_assert!(!["script", "style", "iframe", "section"].contains(&&*name), "{block}");
-                        for (key, value) in &tag.attributes {
-                            let value = String::from_utf8_lossy(value).replace('\n', "");
-                            prop_assert!(!key.starts_with(b"on") && !key.starts_with(b"data-part"), "{block}");
-                            prop_assert!(**key != b"href" || !value.starts_with("javascript:"), "{block}");
+                    Token::Start(tag) => {
+                        prop_assert!(!["script", "style", "iframe", "section"].contains(&&*tag.name), "{block}");
+                        for Attribute { name, value, .. } in &tag.attributes {
+                            prop_assert!(!name.starts_with("on") && name != "data-part", "{block}");
+                            prop_assert!(name != "href" || !value.replace('\n', "").starts_with("javascript:"), "{block}");
                         }
-                        open.extend((!tag.self_closing && !["img", "hr", "br"].contains(&&*name)).then_some(name));
+                        open.extend((!tag.is_self_closing && !["img", "hr", "br"].contains(&&*tag.name)).then_some(tag.name));
                     }
-                    Token::EndTag(tag) => {
-                        prop_assert_eq!(open.pop(), Some(String::from_utf8_lossy(&tag.name).into_owned()), "{}", block);
-                    }
+                    Token::End(name) => prop_assert_eq!(open.pop(), Some(name), "{}", block),
                     _ => {}
                 }
             }
