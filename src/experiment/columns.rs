@@ -24,19 +24,20 @@ pub struct GridNames {
 
 impl GridNames {
     pub fn columns(&self, experiment: &Experiment, grid: &str, axes: Vec<String>) -> Columns {
-        Columns { experiment: experiment.name.clone(), grid: Some(grid.to_owned()), names: Arc::clone(&self.all), axes }
+        let (experiment, grid, names) = (experiment.name.clone(), Some(grid.to_owned()), Arc::clone(&self.all));
+        Columns { experiment, grid, names, axes, ..Columns::default() }
     }
 }
 
 /// A row's names before any column is derived, apart from the params, which every row has.
 #[derive(Default, PartialEq, Eq, Hash)]
-struct Given<'a> {
+struct BaseColumns<'a> {
     settings: Vec<&'a str>,
     metrics: Vec<&'a str>,
     has_intervals: bool,
 }
 
-impl<'a> Given<'a> {
+impl<'a> BaseColumns<'a> {
     fn of_model(experiment: &'a Experiment, model: &'a ModelSpec, rows: Option<&'a RowTable>) -> Self {
         let is_visible = |name: &&str| !Settable::new(experiment, Some(model)).contains(name);
         let mut given = Self { settings: model.field_names().collect(), ..Self::default() };
@@ -86,15 +87,15 @@ pub(super) struct ColumnFinder<'a> {
 
 impl<'a> ColumnFinder<'a> {
     pub fn new(experiment: &'a Experiment, diagnostics: &mut Diagnostics) -> Self {
-        let mut sources: Vec<Given<'_>> =
-            experiment.all_models().map(|model| Given::of_model(experiment, model, None)).collect();
-        sources.extend(experiment.grids.values().map(|grid| Given::of_grid(experiment, grid)));
-        sources.extend(experiment.data.values().map(|data| Given::of_data(data)));
+        let mut sources: Vec<BaseColumns<'_>> =
+            experiment.all_models().map(|model| BaseColumns::of_model(experiment, model, None)).collect();
+        sources.extend(experiment.grids.values().map(|grid| BaseColumns::of_grid(experiment, grid)));
+        sources.extend(experiment.data.values().map(|data| BaseColumns::of_data(data)));
         for model in experiment.all_models() {
-            sources.extend(model.row_tables().map(|table| Given::of_model(experiment, model, Some(table))));
+            sources.extend(model.row_tables().map(|table| BaseColumns::of_model(experiment, model, Some(table))));
         }
         let mut names: IndexSet<&str> = experiment.params.keys().map(String::as_str).collect();
-        names.extend(sources.iter().flat_map(Given::names));
+        names.extend(sources.iter().flat_map(BaseColumns::names));
 
         let derived: IndexMap<&str, &Setting> =
             experiment.derived().map(|(name, value)| (name.as_str(), value)).collect();
@@ -119,10 +120,10 @@ impl<'a> ColumnFinder<'a> {
     /// For each grid, then each data file. `outside` are the names that a derived column sees beside its row.
     pub fn grids(&self, outside: &Shapes, diagnostics: &mut Diagnostics) -> IndexMap<String, Arc<GridNames>> {
         let experiment = self.experiment;
-        let of_grids = experiment.grids.iter().map(|(name, grid)| (name, Given::of_grid(experiment, grid)));
-        let of_data = experiment.data.iter().map(|(name, data)| (name, Given::of_data(data)));
+        let of_grids = experiment.grids.iter().map(|(name, grid)| (name, BaseColumns::of_grid(experiment, grid)));
+        let of_data = experiment.data.iter().map(|(name, data)| (name, BaseColumns::of_data(data)));
         // Most grids of an experiment have the same columns.
-        let mut shared: HashMap<Given<'_>, Arc<GridNames>> = HashMap::default();
+        let mut shared: HashMap<BaseColumns<'_>, Arc<GridNames>> = HashMap::default();
         let mut grids = IndexMap::default();
         for (name, given) in of_grids.chain(of_data) {
             let names = shared.entry(given).or_insert_with_key(|given| Arc::new(self.names_of(given, outside)));
@@ -136,13 +137,14 @@ impl<'a> ColumnFinder<'a> {
         grids
     }
 
-    fn names_of(&self, given: &Given<'_>, outside: &Shapes) -> GridNames {
+    fn names_of(&self, given: &BaseColumns<'_>, outside: &Shapes) -> GridNames {
         let mut all: IndexSet<&str> = self.experiment.params.keys().map(String::as_str).chain(given.names()).collect();
         let mut measured: HashSet<&str> = given.metrics.iter().copied().collect();
         let mut available: HashSet<&str> = all.iter().copied().chain([CASE]).collect();
         let mut derived = IndexSet::default();
         for &(name, value) in &self.derived {
-            // An unknown name is reported elsewhere, and after a `use` alias a dot leads to no column.
+            // Only a column that another grid has counts as missing here; a name that none has is reported elsewhere.
+            // In `base.misses`, where `base` is a `use` alias, `misses` is that experiment's value and not a column.
             let is_missing = |read: &str| self.any_row.names.contains(read) && !available.contains(read);
             let reads_import = value.names().any(|read| self.experiment.uses.contains_key(read));
             let lacks_name = value.names().any(|read| !outside.contains_key(read) && is_missing(read));

@@ -6,8 +6,9 @@ use super::bindings::Bindings;
 use super::job::{JobMaker, Resolved};
 use super::layout::Layout;
 use super::models::Settable;
+use super::overruled::Overruled;
 use super::unused::Usage;
-use super::{CASE, Experiment, Point};
+use super::{CASE, Experiment, GridPlan, Point};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem};
 use crate::expr::{Columns, Key, MAX_CELLS, Row, Value};
 use crate::maps::HashSet;
@@ -21,21 +22,23 @@ pub(super) struct Expansion<'a, 'g> {
     columns: &'g Arc<Columns>,
     seen: HashSet<Vec<Option<Key>>>,
     usage: Usage<'a>,
+    overruled: Option<Overruled<'a>>,
 }
 
 impl<'a, 'g> Expansion<'a, 'g> {
-    pub fn new(experiment: &'a Experiment, layout: &'g Layout<'a>, columns: &'g Arc<Columns>) -> Self {
-        Self { experiment, layout, columns, seen: HashSet::default(), usage: Usage::new(experiment, layout) }
+    pub fn new(experiment: &'a Experiment, layout: &'g Layout<'a>, columns: &'g Arc<Columns>, declared: &Bindings<'a>) -> Self {
+        let (usage, overruled) = (Usage::new(experiment, layout), Overruled::new(experiment, layout.spec, declared));
+        Self { experiment, layout, columns, seen: HashSet::default(), usage, overruled }
     }
 
     /// `cells` counts those of all the grids so far.
-    pub fn points(
+    pub fn plan(
         mut self,
         declared: &Bindings<'a>,
         maker: &mut JobMaker<'a>,
         cells: &mut usize,
         diagnostics: &mut Diagnostics,
-    ) -> Vec<Point> {
+    ) -> GridPlan {
         let (mut points, mut faults) = (Vec::new(), Diagnostics::default());
         for index in 0..self.layout.size() as usize {
             let point = faults.keep(self.point(index, declared, maker)).flatten();
@@ -56,7 +59,10 @@ impl<'a, 'g> Expansion<'a, 'g> {
             self.usage.report(&points, diagnostics);
         }
         diagnostics.extend(faults);
-        points
+        let replicates = self.layout.replicates as usize;
+        let ambiguous = self.overruled.map(|overruled| overruled.ambiguous).unwrap_or_default();
+        let columns = Arc::new(Columns { is_replicated: replicates > 1, ambiguous, ..Columns::clone(self.columns) });
+        GridPlan { columns, replicates, points }
     }
 
     /// Gives nothing for a point that is excluded, or that repeats an earlier one.
@@ -94,6 +100,9 @@ impl<'a, 'g> Expansion<'a, 'g> {
             if !self.experiment.params.contains_key(name) && !matches!(value, Value::Row(_)) {
                 row.put(name, Some(value));
             }
+        }
+        if let (Some(overruled), Some(job)) = (&mut self.overruled, resolved.jobs.first()) {
+            overruled.check(&mut row, job, &resolved.read, &bindings)?;
         }
         self.usage.note_read(&resolved.read, &bindings);
         Ok(self.seen.insert(row.key(&self.columns.axes)).then_some(Point { row, jobs: resolved.jobs }))

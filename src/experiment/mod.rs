@@ -15,6 +15,7 @@ mod models;
 mod names;
 mod outcomes;
 mod overrides;
+mod overruled;
 mod plan;
 mod read;
 mod recipes;

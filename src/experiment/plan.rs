@@ -7,7 +7,7 @@ use super::expansion::Expansion;
 use super::job::JobMaker;
 use super::layout::Layout;
 use super::models::Settable;
-use super::{Experiment, Exploration, Imports, Job, Names, Outcomes, Place, PlannedRun};
+use super::{Experiment, Exploration, Imports, Job, Names, Outcomes, Place, PlannedRun, overruled};
 use crate::diagnostic::{Diagnostics, Problem, Severity, Span};
 use crate::expr::{Columns, MAX_CELLS, Row, Value};
 use crate::maps::{HashMap, IndexMap};
@@ -56,7 +56,7 @@ impl Plan {
             let mut axes: Vec<String> = layout.axes.iter().map(|axis| axis.name().to_owned()).collect();
             axes.extend(layout.spec.rows.iter().map(|rows| rows.table.axis().to_owned()));
             let columns = Arc::new(names.grids[*name].columns(experiment, name, axes));
-            let points = Expansion::new(experiment, layout, &columns).points(
+            let grid = Expansion::new(experiment, layout, &columns, &declared).plan(
                 &declared,
                 &mut maker,
                 &mut cells,
@@ -65,8 +65,9 @@ impl Plan {
             if cells > MAX_CELLS || diagnostics.is_full() {
                 return Err(diagnostics);
             }
-            grids.insert(name.to_string(), GridPlan { columns, replicates: layout.replicates as usize, points });
+            grids.insert(name.to_string(), grid);
         }
+        overruled::check_model_fields(experiment, &grids, &mut diagnostics);
         let mut programs = IndexMap::default();
         for (name, spec) in &experiment.programs {
             let jobs = diagnostics.keep(maker.resolve(spec, None, &declared, 1)).map(|resolved| resolved.jobs);

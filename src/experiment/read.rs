@@ -36,7 +36,7 @@ pub(super) fn sections(experiment: &mut Experiment, tree: &Table, kinds: &[Model
     let mut warnings = Diagnostics::default();
     experiment.data =
         section(tree, "data", diagnostics, |_, item, faults| data::read(experiment, item, faults, &mut warnings));
-    tree.values().for_each(|item| warn_of_decimal_commas(item, &mut warnings));
+    tree.values().for_each(|item| refuse_decimal_commas(item, diagnostics));
     experiment.warnings = warnings;
 
     read_grids(experiment, tree, diagnostics);
@@ -163,10 +163,10 @@ fn read_claim(item: &Item, diagnostics: &mut Diagnostics) -> Option<Setting> {
 }
 
 /// `[0,5, 1,5]` is valid TOML, and four numbers.
-fn warn_of_decimal_commas(item: &Item, warnings: &mut Diagnostics) {
+fn refuse_decimal_commas(item: &Item, diagnostics: &mut Diagnostics) {
     match &item.content {
         Content::Scalar(_) => {}
-        Content::Table(table) => table.values().for_each(|item| warn_of_decimal_commas(item, warnings)),
+        Content::Table(table) => table.values().for_each(|item| refuse_decimal_commas(item, diagnostics)),
         Content::Array(items) => {
             let all_whole =
                 items.iter().all(|item| matches!(item.content, Content::Scalar(Value::Number(Number::Int(_)))));
@@ -175,7 +175,7 @@ fn warn_of_decimal_commas(item: &Item, warnings: &mut Diagnostics) {
             if all_whole && tight > 0 && tight + 1 < items.len() {
                 let problem = Problem::new(format!("this list is read as {} whole numbers", items.len()))
                     .hint("if some commas are decimal commas, use points: 0.25; if none is, put a space after each");
-                warnings.push(problem.at(&item.span).with_severity(Severity::Warning));
+                diagnostics.push(problem.at(&item.span));
             }
         }
     }

@@ -85,12 +85,13 @@ impl<'a> Recipes<'a> {
                     let problem = Problem::new(format!(
                         "`{twin}` and `{part}` have the same seed, so they make the same random draws"
                     ));
-                    self.warnings.push(
-                        problem
-                            .hint("give each a `seed` of its own, far enough apart for the replicates")
-                            .at(&place)
-                            .with_severity(Severity::Warning),
-                    );
+                    let problem = problem.hint("give each a `seed` of its own, far enough apart for the replicates");
+                    // Equal seeds that were both typed may be meant, to replay the same draws.
+                    let has_seed = |name: &str| workloads[name].fields.contains_key("seed");
+                    if !has_seed(twin) || !has_seed(part) {
+                        return Err(problem.at(&place).into());
+                    }
+                    self.warnings.push(problem.at(&place).with_severity(Severity::Warning));
                 }
                 parts.push(recipe);
             }

@@ -98,7 +98,7 @@ impl Setting {
     }
 
     /// The names that it reads after a dot.
-    pub(super) fn fields(&self) -> impl Iterator<Item = &str> {
+    pub fn fields(&self) -> impl Iterator<Item = &str> {
         self.expressions().into_iter().flat_map(|(expr, _)| expr.fields())
     }
 

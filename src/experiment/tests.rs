@@ -107,7 +107,7 @@ fn a_grid_with_no_model_runs_nothing_and_catches_a_misspelt_key() {
     refused(&toml.replace("users * days", "days"), &["reaches no derived column"]);
     refused(&(CACHE.split("[model]").next().unwrap().to_owned() + "[grids.g]\ncapacity = 1\n"), &["no `[model]`"]);
     refused(&format!("{toml}replicates = 3\n"), &["no model"]);
-    assert_says(&plan(&toml.replace("[1, 2]", "[1.000, 2]")).unwrap().warnings, &["1_000"]);
+    refused(&toml.replace("[1, 2]", "[1.000, 2]"), &["1_000"]);
 }
 
 #[test]

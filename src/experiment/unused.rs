@@ -99,7 +99,6 @@ impl<'a> Usage<'a> {
         for Unread { name, key, severity } in &self.unread {
             diagnostics.push(self.unread_problem(name).at(key).with_severity(worst.min(*severity)));
         }
-        self.report_overruled(points, diagnostics);
     }
 
     fn fault_of_exclude(&self, filter: usize) -> Option<&'static str> {
@@ -129,29 +128,10 @@ impl<'a> Usage<'a> {
         ))
         .hint(format!("`{name}` is a param; read it in the model or a workload, as in `{field} = \"= {name}\"`"))
     }
-
-    /// Rows that differ in a model's field look like a measurement of it, even where their workloads overrule it.
-    fn report_overruled(&self, points: &[Point], diagnostics: &mut Diagnostics) {
-        let fields = self.spec.model.iter().flat_map(|model| &model.kind.declaration.fields);
-        for name in fields.filter(|field| field.yields_to_workload()).map(|field| &field.name) {
-            let jobs = points.iter().filter_map(|point| point.jobs.first());
-            let overruled = jobs.filter(|job| job.workload.as_ref().is_some_and(|recipe| recipe.sets(name)));
-            let mut values = overruled.map(|job| job.fields.get(name));
-            if values.next().is_some_and(|first| values.any(|value| value != first)) {
-                let problem = Problem::new(format!(
-                    "this grid varies the model's `{name}`, but the workload's own `{name}` wins"
-                ))
-                .hint(format!("remove `{name}` from the workload, or vary the workload's through a param"));
-                let place = self.spec.settings.get(name).map_or(&self.spec.span, |setting| &setting.key);
-                diagnostics.push(problem.at(place).with_severity(Severity::Warning));
-            }
-        }
-    }
 }
 
 /// What can be found without making any point.
 pub(super) fn check(experiment: &Experiment, diagnostics: &mut Diagnostics) {
-    check_params_named_as_fields(experiment, diagnostics);
     check_own_keys(experiment, diagnostics);
     check_thousands_points(experiment, diagnostics);
     for (name, model) in &experiment.models {
@@ -159,30 +139,6 @@ pub(super) fn check(experiment: &Experiment, diagnostics: &mut Diagnostics) {
             let problem = Problem::new(format!("no grid runs the model `{name}`"));
             let problem = problem.hint(format!("add `model = \"{name}\"` to a grid"));
             diagnostics.push(problem.at(&model.span).with_severity(Severity::Warning));
-        }
-    }
-}
-
-/// A param with a model field's name takes that field's place in every row, so one that nothing reads misleads.
-fn check_params_named_as_fields(experiment: &Experiment, diagnostics: &mut Diagnostics) {
-    let of_workloads = experiment.workloads.values().flat_map(|workload| workload.fields.values());
-    let read_by_all: HashSet<&str> = of_workloads.chain(experiment.params.values()).flat_map(Setting::names).collect();
-    let values = experiment.values.values().map(|value| &value.setting);
-    let after_run = experiment.derived().map(|(_, value)| value).chain(values).chain(experiment.claims.values());
-    let read_after_run: HashSet<&str> = after_run.flat_map(Setting::names).collect();
-    for model in experiment.all_models().filter(|model| !model.kind.reads_params) {
-        for name in model.field_names() {
-            let Some(param) = experiment.params.get(name) else { continue };
-            let is_read = read_by_all.contains(name)
-                || model.fields.values().flat_map(Setting::names).any(|read| read == name)
-                || (read_after_run.contains(name) && !model.has_in_effect(name));
-            if !is_read {
-                let problem = Problem::new(format!(
-                    "rows show the param `{name}` in place of the model's field, but the model doesn't read it"
-                ))
-                .hint(format!("add `{name} = \"= {name}\"` to [model], or rename the param"));
-                diagnostics.push(problem.at(&param.key).with_severity(Severity::Warning));
-            }
         }
     }
 }
@@ -226,6 +182,6 @@ fn check_thousands_points(experiment: &Experiment, diagnostics: &mut Diagnostics
         let (typed, grouped) = (number.text(), number.text().replace('.', "_"));
         let problem = Problem::new(format!("`{typed}` is a decimal number, and not thousands"));
         let problem = problem.hint(format!("write {grouped} for thousands, or drop the last zeros"));
-        diagnostics.push(problem.at(number).with_severity(Severity::Warning));
+        diagnostics.push(problem.at(number));
     }
 }

@@ -81,23 +81,39 @@ impl Node {
         }
     }
 
-    /// The mean of replicates that it reads, and the half-width of that mean's interval.
-    fn mean_and_interval(&self, scope: &dyn Scope) -> Result<(f64, f64), Problem> {
-        let mean = self.eval(scope)?.number()?.to_f64();
+    /// The mean of replicates that it reads.
+    fn mean(&self, scope: &dyn Scope) -> Result<Mean, Problem> {
+        let value = self.eval(scope)?.number()?.to_f64();
         let (row, column) = self.cell(scope).ok_or_else(|| {
             Problem::new("`apart` compares two cells of rows").hint("as in `apart(lru.hit_ratio, arc.hit_ratio)`")
         })?;
-        let interval = row.get(&format!("{column}{CI_SUFFIX}")).ok_or_else(|| functions::no_interval(&column))?;
-        Ok((mean, interval.number()?.to_f64()))
+        match row.get(&format!("{column}{CI_SUFFIX}")) {
+            Some(half_width) => Ok(Mean { value, half_width: Some(half_width.number()?.to_f64()) }),
+            None if row.columns().is_replicated => Ok(Mean { value, half_width: None }),
+            None => Err(functions::no_interval(&column)),
+        }
     }
+}
+
+struct Mean {
+    value: f64,
+    /// None if no seed changed the value.
+    half_width: Option<f64>,
+}
+
+fn apart(one: &Mean, other: &Mean) -> Result<Value, Problem> {
+    if one.half_width.is_none() && other.half_width.is_none() {
+        return Err(Problem::new("no seed changes either number, so they have no interval and `apart` cannot judge them")
+            .hint("compare them with `<` or `>`, or give the run something that is drawn by chance"));
+    }
+    let reach = one.half_width.unwrap_or(0.0) + other.half_width.unwrap_or(0.0);
+    Ok(Value::Bool((one.value - other.value).abs() > reach))
 }
 
 impl Call {
     fn eval(&self, scope: &dyn Scope) -> Result<Value, Problem> {
         if let (functions::APART, [one, other]) = (self.name.as_str(), &self.positional[..]) {
-            let ((one, one_interval), (other, other_interval)) =
-                (one.mean_and_interval(scope)?, other.mean_and_interval(scope)?);
-            return Ok(Value::Bool((one - other).abs() > one_interval + other_interval));
+            return apart(&one.mean(scope)?, &other.mean(scope)?);
         }
         let positional: Vec<Value> = self.positional.iter().map(|node| node.eval(scope)).collect::<Result<_, _>>()?;
         let named: Vec<(String, Value)> = self

@@ -6,13 +6,13 @@ use serde::ser::{Serialize, Serializer};
 
 use super::{Key, Value};
 use crate::diagnostic::Problem;
-use crate::maps::IndexSet;
+use crate::maps::{IndexMap, IndexSet};
 
 /// Added to a measured column's name for the half-width of its 95% interval.
 pub const CI_SUFFIX: &str = "_ci";
 
 /// The names that the rows of one grid share.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Columns {
     /// The experiment whose labels and formats these columns take.
     pub experiment: String,
@@ -21,11 +21,23 @@ pub struct Columns {
     pub names: Arc<IndexSet<String>>,
     /// The names that tell one row from another.
     pub axes: Vec<String>,
+    /// Whether each row was run with several seeds. A number with no interval is then one that no seed changed.
+    pub is_replicated: bool,
+    /// The params that hide a metric or a field with another value, each with the error for reading it.
+    pub ambiguous: IndexMap<String, Problem>,
 }
 
 impl Columns {
     pub fn index(&self, name: &str) -> Result<usize, Problem> {
         self.names.get_index_of(name).ok_or_else(|| Problem::unknown("column", name, &*self.names))
+    }
+
+    /// Refuses a name that has two values. An axis is plainly the setting.
+    pub fn require_unambiguous(&self, name: &str) -> Result<(), Problem> {
+        match self.ambiguous.get(name) {
+            Some(problem) if !self.axes.iter().any(|axis| axis == name) => Err(problem.clone()),
+            _ => Ok(()),
+        }
     }
 }
 
@@ -50,11 +62,17 @@ impl Row {
         &self.0.0
     }
 
+    /// The same cells, under columns that have the same names.
+    pub fn with_columns(&self, columns: &Arc<Columns>) -> Self {
+        Self::new(Arc::clone(columns), self.0.1.clone())
+    }
+
     pub fn get(&self, name: &str) -> Option<&Value> {
         self.0.1.get(self.columns().names.get_index_of(name)?)?.as_ref()
     }
 
     pub fn require(&self, name: &str) -> Result<&Value, Problem> {
+        self.columns().require_unambiguous(name)?;
         self.0
             .1
             .get(self.columns().index(name)?)

@@ -1,7 +1,7 @@
 //! What tables and charts share: picking rows, grouping them, and making one cell of a group.
 
 use super::{Cell, Results};
-use crate::diagnostic::{Diagnostic, Problem, Severity, Span};
+use crate::diagnostic::{Diagnostic, Problem, Span};
 use crate::experiment::{CI_SUFFIX, Reduce, Selection, Setting, Settings, Text};
 use crate::expr::{Grid, Key, Row, Value, function, statistics};
 use crate::maps::IndexMap;
@@ -13,7 +13,7 @@ impl Results {
         self.narrow(grid, &selection.filter, &selection.span).map(|(grid, _)| grid)
     }
 
-    /// A warning if `exclude` has left some rows fewer values to fold than others, which makes them unfair to compare.
+    /// An error if `exclude` has left some rows fewer values to fold than others, which makes them unfair to compare.
     pub(super) fn uneven_fold(&self, selection: &Selection) -> Option<Diagnostic> {
         let (over, grid) = (selection.over.as_ref()?, self.select(selection).ok()?);
         let others: Vec<&String> = grid.columns().axes.iter().filter(|axis| **axis != over.text).collect();
@@ -29,7 +29,6 @@ impl Results {
             problem
                 .hint("use `where` to keep the values that every row has")
                 .at(&over.span)
-                .with_severity(Severity::Warning),
         )
     }
 
@@ -73,6 +72,9 @@ pub(super) fn varying_axes(rows: &[&Row]) -> String {
 /// The one value that `rows` have for `column`, after folding the axis `over`.
 pub(super) fn cell(rows: &[&Row], column: &Text, over: Option<&Text>, reduce: Reduce) -> Result<Cell, Diagnostic> {
     let name = &column.text;
+    if let Some(row) = rows.first() {
+        row.columns().require_unambiguous(name).map_err(|problem| problem.at(&column.span))?;
+    }
     let mut values = Vec::new();
     for same in group(rows.iter().copied(), over.map(|over| &over.text).as_slice()).values() {
         if same.iter().any(|row| row.get(name) != same[0].get(name)) {

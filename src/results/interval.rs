@@ -18,8 +18,27 @@ impl Summarizer {
     /// Of two samples or more.
     pub fn summary(&mut self, samples: &[f64]) -> Summary {
         let count = samples.len();
-        let t = *self.0.entry(count).or_insert_with(|| student_t_975(count - 1));
-        Summary { mean: mean(samples), half_width: t * (variance(samples) / count as f64).sqrt() }
+        Summary { mean: mean(samples), half_width: self.t(count - 1) * (variance(samples) / count as f64).sqrt() }
+    }
+
+    /// The half-width for a sum of independent means, by Welch's method. Each is given as its squared standard error
+    /// and its number of samples, two or more.
+    pub fn welch(&mut self, means: &[(f64, usize)]) -> f64 {
+        let variance: f64 = means.iter().map(|(variance, _)| variance).sum();
+        if variance <= 0.0 {
+            return 0.0;
+        }
+        let term = |(own, count): &(f64, usize)| (own / variance) * (own / variance) / (count - 1) as f64;
+        let degrees = (1.0 / means.iter().map(term).sum::<f64>()).max(1.0);
+        // Between whole degrees of freedom, the logarithm of t is nearly linear in their reciprocal.
+        let whole = degrees.floor();
+        let (below, above) = (self.t(whole as usize), self.t(whole as usize + 1));
+        let share = (1.0 / whole - 1.0 / degrees) * whole * (whole + 1.0);
+        below * libm::pow(above / below, share) * variance.sqrt()
+    }
+
+    fn t(&mut self, degrees: usize) -> f64 {
+        *self.0.entry(degrees).or_insert_with(|| student_t_975(degrees))
     }
 }
 

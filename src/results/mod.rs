@@ -1,5 +1,7 @@
 //! What an experiment measured: rows with their derived columns, then values, claims, tables and charts.
 
+mod ambiguous;
+mod cell_count;
 mod chart;
 mod export;
 mod fold;
@@ -9,6 +11,7 @@ mod rows;
 mod samples;
 mod style;
 mod table;
+mod unpaired;
 mod uses;
 
 use std::sync::Arc;
@@ -40,6 +43,7 @@ pub struct Results {
     names: Arc<Names>,
     /// For each value that is just one cell.
     source_cells: HashMap<String, SourceCell>,
+    /// The params that rest on a number like `200.000`, which an experiment that uses this one may not count with.
     thousands_points: HashMap<String, Span>,
 }
 
@@ -139,8 +143,8 @@ impl Results {
         }
         let of_tables = experiment.tables.values().map(|table| &table.selection);
         for selection in of_tables.chain(experiment.charts.values().map(|chart| &chart.selection)) {
-            if let Some(warning) = self.uneven_fold(selection) {
-                diagnostics.push(warning);
+            if let Some(error) = self.uneven_fold(selection) {
+                diagnostics.push(error);
             }
         }
     }
@@ -150,7 +154,7 @@ impl Results {
         match setting.names().find(|name| !self.named.contains_key(*name) && !setting.reads_only_in_conditions(name)) {
             None => {
                 let located = |problem| locate(problem, setting, self.experiment.settings_read_by(setting));
-                diagnostics.keep(setting.eval(self).map_err(located))
+                diagnostics.keep(self.require_unambiguous(setting).and_then(|()| setting.eval(self)).map_err(located))
             }
             Some(param) if self.experiment.params.contains_key(param) => {
                 let problem = Problem::new(format!("`{param}` now differs from row to row, so this has no value"));

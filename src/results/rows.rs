@@ -2,28 +2,16 @@
 
 use std::sync::Arc;
 
-use super::samples::{Samples, Unmatched};
+use super::ambiguous;
+use super::cell_count::CellCount;
+use super::samples::{Group, Repeats, Samples};
+use super::unpaired;
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Span};
 use crate::experiment::{DataSpec, Experiment, GridNames, GridPlan, Measurement, Names, Outcomes, Plan, Point};
-use crate::expr::{Grid, Key, MAX_CELLS, Row, Value};
+use crate::expr::{Grid, Key, Row, Value};
 use crate::maps::IndexMap;
 use crate::sim::RowTable;
 use crate::sim::rows::Cells;
-
-/// Counts the cells of all of an experiment's rows, each replicate's too.
-#[derive(Default)]
-pub(super) struct CellCount(usize);
-
-impl CellCount {
-    pub fn add(&mut self, cells: usize, place: &Span) -> Result<(), Diagnostic> {
-        self.0 += cells;
-        if self.0 <= MAX_CELLS {
-            return Ok(());
-        }
-        let problem = Problem::new("with this one, the rows hold more than the limit of 10 million cells");
-        Err(problem.hint("make fewer rows, or shorter lists; each item of a list is a cell").at(place))
-    }
-}
 
 /// Each grid, then each data file. `outside` is what a derived column sees beside its row.
 pub(super) fn grids(
@@ -43,11 +31,13 @@ pub(super) fn grids(
             None => maker.of_data(&experiment.data[name], &plan.params),
         };
         let grid = samples.and_then(|mut samples| {
-            samples.derive(experiment, grid_names, outside, &mut cells, &mut absences)?;
-            samples.average(experiment, grid_names)
+            let unpaired = samples.derive(experiment, grid_names, outside, &mut cells, &mut absences)?;
+            let mut means = samples.average(experiment, grid_names)?;
+            unpaired::derive(experiment, &unpaired, &samples, outside, &mut means, &mut absences)?;
+            Ok(Grid::new(samples.columns, means))
         });
         grids.extend(faults.keep(grid).map(|grid| (name.clone(), grid)));
-        if cells.0 > MAX_CELLS {
+        if cells.is_past_limit() {
             break;
         }
     }
@@ -74,18 +64,23 @@ impl SampleMaker<'_> {
         diagnostics: &mut Diagnostics,
     ) -> Result<Samples, Diagnostic> {
         let spec = &self.experiment.grids[self.name];
+        let measured = grid.points.iter().map(|point| measurements(point, outcomes)).collect::<Result<Vec<_>, _>>();
+        let measured = measured.map_err(|problem| problem.at(&spec.span))?;
+        let columns = Arc::new(ambiguous::with_hidden_metrics(self.experiment, spec, grid, &measured));
+        let seeds_ever_matter = measured.iter().any(|replicates| differ(replicates));
         let mut groups = Vec::new();
-        for point in &grid.points {
-            let measurements = measurements(point, outcomes).map_err(|problem| problem.at(&spec.span))?;
+        for (point, measurements) in grid.points.iter().zip(&measured) {
+            let base = point.row.with_columns(&columns);
+            let is_seedless = !differ(measurements) && !(seeds_ever_matter && has_drawn_workload(point));
             let Some(rows) = &spec.rows else {
                 let mut samples: Vec<Row> =
-                    measurements.iter().map(|measured| self.with_metrics(point, measured)).collect();
-                samples.extend(point.jobs.is_empty().then(|| point.row.clone()));
+                    measurements.iter().map(|measured| self.with_metrics(&base, measured)).collect();
+                samples.extend(point.jobs.is_empty().then_some(base));
                 self.cells.add(samples.iter().map(Row::cells).sum(), &spec.span)?;
-                groups.push(samples);
+                groups.push(Group { replicates: samples, is_seedless });
                 continue;
             };
-            let mut by_axis = self.rows_by_axis(point, &measurements, &rows.table, &rows.span)?;
+            let mut by_axis = self.rows_by_axis(&base, measurements, &rows.table, &rows.span)?;
             // A mean of only some seeds would pass for one of all of them.
             let (count, axis) = (by_axis.len(), rows.table.axis());
             by_axis.retain(|samples| samples.len() == grid.replicates);
@@ -99,17 +94,17 @@ impl SampleMaker<'_> {
                 }
                 diagnostics.push(diagnostic.with_severity(Severity::Warning));
             }
-            groups.extend(by_axis);
+            groups.extend(by_axis.into_iter().map(|replicates| Group { replicates, is_seedless }));
         }
         if let Some(rows) = spec.rows.as_ref().filter(|_| groups.is_empty() && !grid.points.is_empty()) {
             let problem = Problem::new(format!("no point of this grid has any `{}`", rows.table.name));
             return Err(problem.hint("check the model's settings, or remove `rows`").at(&rows.span));
         }
-        Ok(Samples::new(Arc::clone(&grid.columns), groups, Unmatched::Refused))
+        Ok(Samples::new(columns, groups, Repeats::Seeds))
     }
 
-    fn with_metrics(&self, point: &Point, measurement: &Measurement) -> Row {
-        let mut row = point.row.clone();
+    fn with_metrics(&self, base: &Row, measurement: &Measurement) -> Row {
+        let mut row = base.clone();
         for (name, value) in measurement.metrics.iter().filter(|(name, _)| self.names.metrics.contains(&**name)) {
             row.put(name, Some(value.clone()));
         }
@@ -119,7 +114,7 @@ impl SampleMaker<'_> {
     /// For each value of the table's axis, the row that each replicate has for it.
     fn rows_by_axis(
         &mut self,
-        point: &Point,
+        base: &Row,
         measurements: &[&Measurement],
         table: &RowTable,
         place: &Span,
@@ -134,7 +129,7 @@ impl SampleMaker<'_> {
             .collect();
         let mut by_axis: IndexMap<Option<Key>, Vec<Row>> = IndexMap::default();
         for cells in measurements.iter().flat_map(|measurement| &measurement.rows) {
-            let row = with_cells(&point.row, &shown, cells);
+            let row = with_cells(base, &shown, cells);
             self.cells.add(row.cells(), place)?;
             by_axis.entry(row.get(table.axis()).map(Value::key)).or_default().push(row);
         }
@@ -154,8 +149,19 @@ impl SampleMaker<'_> {
             self.cells.add(row.cells(), &data.span)?;
             by_keys.entry(row.key(&data.keys)).or_default().push(row);
         }
-        Ok(Samples::new(columns, by_keys.into_values().collect(), Unmatched::Skipped))
+        let groups = by_keys.into_values().map(|replicates| Group { replicates, is_seedless: false });
+        Ok(Samples::new(columns, groups.collect(), Repeats::RowsOfFile))
     }
+}
+
+fn differ(replicates: &[&Measurement]) -> bool {
+    replicates.iter().any(|other| other.metrics != replicates[0].metrics || other.rows != replicates[0].rows)
+}
+
+/// Whether its replicates replay different requests. Equal results are then a finding, as when everything fits.
+fn has_drawn_workload(point: &Point) -> bool {
+    let mut requests = point.jobs.iter().filter_map(|job| job.workload.as_ref()).map(|recipe| recipe.identity());
+    requests.next() != requests.next()
 }
 
 /// `shown` has the name of each wanted cell, after its place in `cells`.

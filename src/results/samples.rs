@@ -1,86 +1,106 @@
 //! A grid's rows before they are averaged: derived columns are worked out for each replicate, then each gets its mean.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::sync::Arc;
 
+use super::cell_count::CellCount;
 use super::interval::Summarizer;
-use super::rows::CellCount;
 use crate::diagnostic::{Diagnostic, Problem, Span};
 use crate::experiment::{CI_SUFFIX, Experiment, GridNames, Setting, locate};
-use crate::expr::{Columns, Grid, Key, Row, Scope, Value};
+use crate::expr::{Columns, Key, Row, Scope, Value};
 use crate::maps::{HashMap, IndexMap, IndexSet};
 
 pub(super) struct Samples {
-    columns: Arc<Columns>,
-    /// For each row of the grid, its replicates.
-    groups: Vec<Vec<Row>>,
-    unmatched: Unmatched,
+    pub columns: Arc<Columns>,
+    /// One for each row of the grid.
+    pub groups: Vec<Group>,
+    repeats: Repeats,
     /// Each group's place by its axes' values, once `row_with` needs it.
     places: OnceCell<HashMap<Vec<Option<Key>>, usize>>,
 }
 
-/// What becomes of cells that have no mean, being absent in some replicates or texts that differ.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Unmatched {
-    /// For a model's seeds: numbers have a mean only if all are there, and texts must agree.
-    Refused,
-    /// For a file's rows: the numbers that are there are averaged, and texts that differ leave the cell absent.
-    Skipped,
+pub(super) struct Group {
+    pub replicates: Vec<Row>,
+    /// Whether the seed reached nothing. The replicates are then one measurement, which gives no interval.
+    pub is_seedless: bool,
 }
 
+/// What the replicates are.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Repeats {
+    /// Numbers have a mean only if every seed has one, and texts must agree.
+    Seeds,
+    /// The numbers that are there are averaged, and texts that differ leave the cell absent.
+    RowsOfFile,
+}
+
+/// The first reason for which each derived column lacked a value.
+pub(super) type Absences = IndexMap<String, Diagnostic>;
+
 impl Samples {
-    pub fn new(columns: Arc<Columns>, groups: Vec<Vec<Row>>, unmatched: Unmatched) -> Self {
-        Self { columns, groups, unmatched, places: OnceCell::new() }
+    pub fn new(columns: Arc<Columns>, groups: Vec<Group>, repeats: Repeats) -> Self {
+        Self { columns, groups, repeats, places: OnceCell::new() }
     }
 
-    /// `absences` gets the first reason for which each derived column lacked a value.
-    pub fn derive(
+    /// Works out the derived columns for each replicate. Gives those that it had to leave absent, since they compare
+    /// groups whose replicates don't pair up, or read a column that does.
+    pub fn derive<'e>(
         &mut self,
-        experiment: &Experiment,
-        names: &GridNames,
+        experiment: &'e Experiment,
+        names: &'e GridNames,
         outside: &IndexMap<String, Value>,
         count: &mut CellCount,
-        absences: &mut IndexMap<String, Diagnostic>,
-    ) -> Result<(), Diagnostic> {
+        absences: &mut Absences,
+    ) -> Result<IndexMap<&'e str, &'e Setting>, Diagnostic> {
+        let mut unpaired = IndexMap::default();
         for name in &names.derived {
             let Some(setting) = &experiment.columns[name].value else { continue };
+            let read: Vec<&str> = setting.names().chain(setting.fields()).collect();
+            let is_unpaired = Cell::new(read.iter().any(|name| unpaired.contains_key(name)));
             let mut cells = Vec::new();
-            for (replicate, row) in self.groups.iter().flat_map(|group| group.iter().enumerate()) {
-                match (InRow { samples: self, outside, row, replicate }).eval(setting) {
-                    Ok(value) => {
+            for group in &self.groups {
+                for replicate in 0..group.replicates.len() {
+                    let scope = InRow { samples: self, outside, group, replicate, read: &read, is_unpaired: &is_unpaired };
+                    let outcome = one_value(setting, &scope);
+                    if !is_unpaired.get() {
+                        let cell = cell_or_absence(outcome, experiment, name, setting, scope.row(), absences)?;
                         // The absent cell that it fills has been counted.
-                        count.add(value.cells().saturating_sub(1), &setting.span)?;
-                        cells.push(Some(value));
-                    }
-                    Err(problem) if problem.is_absence => {
-                        absences.entry(name.clone()).or_insert_with(|| problem.at(&setting.span));
-                        cells.push(None);
-                    }
-                    Err(problem) => {
-                        return Err(locate(problem, setting, experiment.settings_read_by(setting)).note(place(row)));
+                        count.add(cell.as_ref().map_or(0, |value| value.cells().saturating_sub(1)), &setting.span)?;
+                        cells.push(cell);
                     }
                 }
             }
-            for (row, cell) in self.groups.iter_mut().flatten().zip(cells) {
+            if is_unpaired.get() {
+                unpaired.insert(name.as_str(), setting);
+                continue;
+            }
+            for (row, cell) in self.groups.iter_mut().flat_map(|group| &mut group.replicates).zip(cells) {
                 row.put(name, cell);
             }
         }
-        Ok(())
+        Ok(unpaired)
     }
 
-    pub fn average(self, experiment: &Experiment, names: &GridNames) -> Result<Grid, Diagnostic> {
+    /// The name of the column for this one's interval, unless the author has given that name to something else.
+    pub fn interval_name(&self, experiment: &Experiment, column: &str) -> Option<String> {
+        let name = format!("{column}{CI_SUFFIX}");
+        let data = self.columns.grid.as_ref().and_then(|grid| experiment.data.get(grid));
+        let is_taken = experiment.params.contains_key(&name)
+            || self.columns.axes.contains(&name)
+            || data.is_some_and(|data| data.columns.contains(&name))
+            || experiment.columns.get(&name).is_some_and(|column| column.value.is_some());
+        (!is_taken).then_some(name)
+    }
+
+    /// A row for each group.
+    pub fn average(&self, experiment: &Experiment, names: &GridNames) -> Result<Vec<Row>, Diagnostic> {
         let averaged: IndexSet<&String> = names.metrics.iter().chain(&names.derived).collect();
-        let interval_name = |name: &&String| {
-            let interval = format!("{name}{CI_SUFFIX}");
-            let is_taken = experiment.params.contains_key(&interval)
-                || averaged.contains(&interval)
-                || self.columns.axes.contains(&interval);
-            (!is_taken).then_some(interval)
-        };
+        let interval_name =
+            |name: &&String| self.interval_name(experiment, name).filter(|interval| !averaged.contains(interval));
         let intervals: Vec<Option<String>> = averaged.iter().map(interval_name).collect();
         let mut summarizer = Summarizer::default();
         let mut rows = Vec::with_capacity(self.groups.len());
-        for group in &self.groups {
+        for Group { replicates: group, is_seedless } in &self.groups {
             let mut row = group[0].clone();
             for (name, interval) in averaged.iter().zip(&intervals).filter(|_| group.len() > 1) {
                 let cell = self.mean(group, name, &mut summarizer);
@@ -88,12 +108,12 @@ impl Samples {
                     cell.map_err(|problem| problem.at(&self.span_of(experiment, name)).note(place(&row)))?;
                 row.put(name, mean);
                 if let Some(interval) = interval {
-                    row.put(interval, half_width);
+                    row.put(interval, half_width.filter(|width| !is_seedless || width.is_truthy()));
                 }
             }
             rows.push(row);
         }
-        Ok(Grid::new(self.columns, rows))
+        Ok(rows)
     }
 
     /// The cell of the replicates together, and the half-width of its interval.
@@ -105,7 +125,7 @@ impl Samples {
     ) -> Result<(Option<Value>, Option<Value>), Problem> {
         let cells: Vec<&Value> = group.iter().filter_map(|row| row.get(name)).collect();
         let numbers: Option<Vec<f64>> = cells.iter().map(|cell| Some(cell.number().ok()?.to_f64())).collect();
-        let is_whole = cells.len() == group.len() || self.unmatched == Unmatched::Skipped;
+        let is_whole = cells.len() == group.len() || self.repeats == Repeats::RowsOfFile;
         match numbers {
             Some(_) if !is_whole => Ok((None, None)),
             Some(numbers) if numbers.len() > 1 => {
@@ -113,7 +133,7 @@ impl Samples {
                 Ok((Some(Value::float(summary.mean)?), Some(Value::float(summary.half_width)?)))
             }
             _ if is_whole && cells.iter().all(|cell| *cell == cells[0]) => Ok((cells.first().copied().cloned(), None)),
-            _ if self.unmatched == Unmatched::Skipped => Ok((None, None)),
+            _ if self.repeats == Repeats::RowsOfFile => Ok((None, None)),
             _ => {
                 Err(Problem::new(format!("`{name}` differs between replicates and is not a number, so it has no mean"))
                     .hint("make it a number, as in `1 if … else 0`, or remove `replicates`"))
@@ -131,9 +151,21 @@ impl Samples {
         }
     }
 
-    fn group_at(&self, key: &[Option<Key>]) -> Option<&[Row]> {
-        let keys = || self.groups.iter().map(|group| group[0].key(&self.columns.axes));
-        Some(&self.groups[*self.places.get_or_init(|| keys().zip(0..).collect()).get(key)?])
+    /// The place of the group that differs from `row` in these axes alone.
+    pub fn place_with(&self, row: &Row, changes: &[(String, Value)]) -> Result<usize, Problem> {
+        let value_on = |axis: &String| match changes.iter().find(|(name, _)| name == axis) {
+            Some((_, value)) => Some(value.key()),
+            None => row.get(axis).map(Value::key),
+        };
+        let key: Vec<Option<Key>> = self.columns.axes.iter().map(value_on).collect();
+        let keys = || self.groups.iter().map(|group| group.replicates[0].key(&self.columns.axes));
+        let place = self.places.get_or_init(|| keys().zip(0..).collect()).get(&key).copied();
+        let has_all = |place: &usize| changes.iter().all(|(name, value)| self.groups[*place].replicates[0].has(name, value));
+        place.filter(has_all).ok_or_else(|| {
+            let wanted = Row::describe(changes.iter().map(|(name, value)| (name.as_str(), value)));
+            Problem::absence(format!("no row differs from this one in {wanted} alone"))
+                .hint("`row_with` takes axes of the grid, with values that they have")
+        })
     }
 }
 
@@ -141,43 +173,76 @@ fn place(row: &Row) -> String {
     format!("in the grid `{}`, in the row with {}", row.columns().grid.as_deref().unwrap_or_default(), row.identity())
 }
 
-/// What a derived column's expression sees.
+/// What a derived column's expression gives.
+pub(super) fn one_value(setting: &Setting, scope: &dyn Scope) -> Result<Value, Problem> {
+    match setting.eval(scope)? {
+        whole @ (Value::Row(_) | Value::Grid(_)) => {
+            Err(whole.is_not("one value").hint("pick a column, as in `row_with(…).misses`"))
+        }
+        value => Ok(value),
+    }
+}
+
+/// A missing row or cell leaves the derived cell absent. Any other problem is an error.
+pub(super) fn cell_or_absence(
+    outcome: Result<Value, Problem>,
+    experiment: &Experiment,
+    name: &str,
+    setting: &Setting,
+    row: &Row,
+    absences: &mut Absences,
+) -> Result<Option<Value>, Diagnostic> {
+    match outcome {
+        Ok(value) => Ok(Some(value)),
+        Err(problem) if problem.is_absence => {
+            absences.entry(name.to_owned()).or_insert_with(|| problem.at(&setting.span));
+            Ok(None)
+        }
+        Err(problem) => Err(locate(problem, setting, experiment.settings_read_by(setting)).note(place(row))),
+    }
+}
+
+/// What a name means in a derived column.
+pub(super) fn look_up(name: &str, row: &Row, outside: &IndexMap<String, Value>) -> Result<Value, Problem> {
+    if let Some(problem) = row.columns().ambiguous.get(name) {
+        return Err(problem.clone());
+    }
+    let value = outside.get(name).or_else(|| row.get(name));
+    value.cloned().ok_or_else(|| Problem::absence(format!("`{name}` has no value in this row")))
+}
+
+/// What a derived column's expression sees in one replicate.
 struct InRow<'a> {
     samples: &'a Samples,
     outside: &'a IndexMap<String, Value>,
-    row: &'a Row,
+    group: &'a Group,
     replicate: usize,
+    /// The names that the expression reads, from any row.
+    read: &'a [&'a str],
+    /// Set when `row_with` finds that this replicate has no partner.
+    is_unpaired: &'a Cell<bool>,
 }
 
 impl InRow<'_> {
-    fn eval(&self, setting: &Setting) -> Result<Value, Problem> {
-        match setting.eval(self)? {
-            whole @ (Value::Row(_) | Value::Grid(_)) => {
-                Err(whole.is_not("one value").hint("pick a column, as in `row_with(…).misses`"))
-            }
-            value => Ok(value),
-        }
+    fn row(&self) -> &Row {
+        &self.group.replicates[self.replicate]
     }
 }
 
 impl Scope for InRow<'_> {
     fn get(&self, name: &str) -> Result<Value, Problem> {
-        let value = self.outside.get(name).or_else(|| self.row.get(name));
-        value.cloned().ok_or_else(|| Problem::absence(format!("`{name}` has no value in this row")))
+        look_up(name, self.row(), self.outside)
     }
 
+    /// Replicates pair up in order, if there are as many on both sides, with the same gaps.
     fn row_with(&self, changes: &[(String, Value)]) -> Result<Row, Problem> {
-        let value_on = |axis: &String| match changes.iter().find(|(name, _)| name == axis) {
-            Some((_, value)) => Some(value.key()),
-            None => self.row.get(axis).map(Value::key),
-        };
-        let key: Vec<Option<Key>> = self.row.columns().axes.iter().map(value_on).collect();
-        // Replicates pair up in order. A file can have fewer of one row than of another, and those are used again.
-        let other = self.samples.group_at(&key).map(|group| &group[self.replicate % group.len()]);
-        other.filter(|other| changes.iter().all(|(name, value)| other.has(name, value))).cloned().ok_or_else(|| {
-            let wanted = Row::describe(changes.iter().map(|(name, value)| (name.as_str(), value)));
-            Problem::absence(format!("no row differs from this one in {wanted} alone"))
-                .hint("`row_with` takes axes of the grid, with values that they have")
-        })
+        let others = &self.samples.groups[self.samples.place_with(self.row(), changes)?].replicates;
+        let other = others.get(self.replicate).unwrap_or(&others[0]);
+        let has_other_gaps = || self.read.iter().any(|name| other.get(name).is_some() != self.row().get(name).is_some());
+        let is_file = self.samples.repeats == Repeats::RowsOfFile;
+        if others.len() != self.group.replicates.len() || (is_file && others.len() > 1 && has_other_gaps()) {
+            self.is_unpaired.set(true);
+        }
+        Ok(other.clone())
     }
 }

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::Value as Json;
 
-use super::forms::{Form, Forms};
+use super::forms::{Form, Forms, description};
 use crate::diagnostic::Problem;
 use crate::expr::Value;
 
@@ -55,10 +55,6 @@ pub(super) fn schema_of<T: JsonSchema>() -> Json {
         .into_generator()
         .into_root_schema_for::<T>()
         .to_value()
-}
-
-pub(super) fn description(schema: &Json) -> String {
-    schema["description"].as_str().unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 pub(super) fn fields(schema: &Json) -> Vec<Field> {

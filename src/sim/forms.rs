@@ -2,7 +2,6 @@
 
 use serde_json::Value as Json;
 
-use super::declaration::description;
 use crate::expr::{Number, Value};
 
 /// A value is allowed if it has any one of them.
@@ -138,4 +137,9 @@ impl Bounds {
             (None, _, None) => noun.to_owned(),
         }
     }
+}
+
+/// A schema's description, on one line.
+pub(super) fn description(schema: &Json) -> String {
+    schema["description"].as_str().unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -6,6 +6,7 @@ mod manual;
 mod programs;
 mod rows;
 mod size;
+mod wrong_numbers;
 
 use serde_json::json;
 

@@ -20,7 +20,8 @@ pub fn put<T>(items: &mut Vec<T>, slot: Slot, item: T) {
     }
 }
 
-/// By value: a call that borrowed part of the simulation would make the compiler keep all of it out of registers.
+/// It takes the array by value. Borrowing a field of the simulation for a call would make the compiler keep the
+/// whole simulation in memory, and not in registers.
 #[cold]
 #[inline(never)]
 fn grown<T>(mut items: Vec<T>, item: T) -> Vec<T> {

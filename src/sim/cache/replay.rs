@@ -2,7 +2,8 @@
 
 use super::Cache;
 use super::metrics::Tally;
-use super::simulator::{self, Simulator};
+use super::simulation::Simulator;
+use super::simulator;
 use crate::diagnostic::Problem;
 use crate::sim::Run;
 use crate::sim::workload::Operation;

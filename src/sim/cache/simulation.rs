@@ -6,14 +6,29 @@ use super::entries::{Entries, Entry, Slot, put};
 use super::eviction::{Policy, Setup, Use};
 use super::losses::Losses;
 use super::metrics::{Tally, read_bytes};
-use super::simulator::Simulator;
 use super::{Cache, WritePolicy};
 use crate::diagnostic::Problem;
 use crate::sim::workload::{Operation, Workload, memory};
 
-/// How many operations ahead a key's memory is asked for.
+/// How many operations ahead a key's memory is prefetched.
 const LOOKAHEAD: usize = 16;
 const NEVER: u64 = u64::MAX;
+
+/// A cache in the middle of a run, whatever its policy.
+pub(super) trait Simulator {
+    /// Runs the next operations, and counts what happened since the last call.
+    fn replay(&mut self, operations: Range<usize>) -> Tally;
+
+    /// Drops every entry, and all that the policy has learned.
+    fn flush(&mut self) -> Result<(), Problem>;
+
+    /// What the entries that are held cost when they leave.
+    fn leftovers(&self) -> Tally;
+
+    fn holds(&self, key: usize) -> bool;
+
+    fn entry_count(&self) -> usize;
+}
 
 /// What lifetimes and write policies need to know of an entry.
 #[derive(Clone, Copy, Default)]
@@ -253,7 +268,7 @@ impl<'a, P: Policy, const STATEFUL: bool, const SIZED: bool> Simulation<'a, P, S
         }
         self.renew(slot, index, key);
         if weight > self.free_room + old_weight {
-            // It must not be its own victim, so it leaves and comes back as a new entry.
+            // The entry has grown, and making room for it must not evict it. So it leaves and comes back as a new entry.
             self.discard(slot);
             return self.insert(index, key, size);
         }

@@ -1,31 +1,13 @@
 //! Picks the copy of the lookup loop that a point needs, and hides which one it is.
 
-use std::ops::Range;
-
 use super::eviction::{Adaptive, AnyPolicy, Clock, Eviction, Fifo, Lru, Policy, Random, S3Fifo, Setup, Sieve};
-use super::metrics::Tally;
-use super::simulation::Simulation;
+use super::simulation::{Simulation, Simulator};
 use super::{Cache, WritePolicy};
 use crate::diagnostic::Problem;
 
-/// A cache in the middle of a run, whatever its policy.
-pub(super) trait Simulator {
-    /// Runs the next operations, and counts what happened since the last call.
-    fn replay(&mut self, operations: Range<usize>) -> Tally;
-
-    /// Drops every entry, and all that the policy has learned.
-    fn flush(&mut self) -> Result<(), Problem>;
-
-    /// What the entries that are held cost when they leave.
-    fn leftovers(&self) -> Tally;
-
-    fn holds(&self, key: usize) -> bool;
-
-    fn entry_count(&self) -> usize;
-}
-
 pub(super) fn start<'a>(cache: &'a Cache, setup: Setup<'a>) -> Result<Box<dyn Simulator + 'a>, Problem> {
-    // Each copy of the loop lengthens the build. So only the policies whose steps are as cheap as a call have one.
+    // The loop is compiled once for each type here, which lengthens the build. That pays only for policies so quick
+    // that a dynamic call would slow them noticeably; the others share `AnyPolicy`.
     match setup.eviction {
         Eviction::Lru => start_with::<Lru>(cache, setup),
         Eviction::Fifo => start_with::<Fifo>(cache, setup),

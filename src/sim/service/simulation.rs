@@ -15,7 +15,7 @@ use crate::sim::cache::eviction::Setup;
 use crate::sim::rng::{Generator, Rng, Stream};
 use crate::sim::workload::{Operation, memory};
 
-/// How many operations ahead a key's memory is asked for.
+/// How many operations ahead a key's memory is prefetched.
 const LOOKAHEAD: usize = 16;
 
 #[derive(Clone, Copy, Default)]
@@ -24,7 +24,7 @@ struct KeyState {
     loading_until: u64,
     /// Whether the latest load ends at its deadline.
     times_out: bool,
-    /// The place of the key's latest write in the workload, or else 0, which comes after no read.
+    /// The place of the key's latest write in the workload. With no write it is 0, which no load can be older than.
     last_write: u32,
 }
 
@@ -198,7 +198,7 @@ impl<'a> Simulation<'a> {
 
     /// Gives the time at which the load finishes or is given up.
     fn start_load(&mut self, key: usize) -> Result<u64, Problem> {
-        let load = self.store.ask(self.now, self.position as u32, key as u32)?;
+        let load = self.store.request_load(self.now, self.position as u32, key as u32)?;
         self.tally.peak_loads = self.tally.peak_loads.max(self.store.load_count());
         let deadline = self.deadline(load);
         let end = load.finish.min(deadline);

@@ -79,7 +79,7 @@ impl<'a> Store<'a> {
         (self.queued.len() + self.working.len()) as u64
     }
 
-    pub fn ask(&mut self, now: u64, asked_by: u32, key: u32) -> Result<Load, Problem> {
+    pub fn request_load(&mut self, now: u64, asked_by: u32, key: u32) -> Result<Load, Problem> {
         let duration = self.draw_duration();
         let start = self.take_slot(now, duration)?;
         let load = Load { finish: start.saturating_add(duration), asked_by, key, start };

@@ -8,7 +8,7 @@ use crate::diagnostic::Problem;
 #[derive(Clone, Copy)]
 pub(super) struct Request {
     /// A key that is a number, or the hash of one that is a text.
-    pub print: u64,
+    pub fingerprint: u64,
     pub size: u32,
     /// Its key is [`Operation::NO_KEY`] until it is looked up.
     pub operation: Operation,
@@ -43,7 +43,7 @@ impl Batch {
     #[inline(always)]
     pub fn push_number(&mut self, key: u64, action: Action, size: u32) -> Result<(), Problem> {
         let operation = Operation::new(Operation::NO_KEY, action);
-        memory::push(&mut self.requests, Request { print: key, size, operation })
+        memory::push(&mut self.requests, Request { fingerprint: key, size, operation })
     }
 
     /// The key is the first `length` bytes of `source`.
@@ -57,7 +57,7 @@ impl Batch {
     pub fn push_reads(&mut self, reads: impl ExactSizeIterator<Item = (u64, u32)>) -> Result<(), Problem> {
         memory::reserve(&mut self.requests, reads.len())?;
         let operation = Operation::new(Operation::NO_KEY, Action::Read);
-        self.requests.extend(reads.map(|(print, size)| Request { print, size, operation }));
+        self.requests.extend(reads.map(|(fingerprint, size)| Request { fingerprint, size, operation }));
         Ok(())
     }
 

@@ -169,7 +169,7 @@ impl Workload {
         if let Column::ByKey(sizes) = &self.sizes { Some(sizes) } else { None }
     }
 
-    /// Asks for the memory that holds the key's size, ahead of its use.
+    /// Prefetches the key's size.
     #[inline]
     pub(crate) fn prefetch_size(&self, key: usize) {
         self.sizes.prefetch(key);

@@ -15,20 +15,20 @@ use crate::sim::zeroed::Zeroed;
 /// How many requests ahead memory is asked for.
 pub(super) const LOOKAHEAD: usize = 32;
 
-/// A key's print in two halves, then its id plus one, which is 0 in an empty slot.
+/// A key's fingerprint in two halves, then its id plus one, which is 0 in an empty slot.
 type Slot = [u32; 3];
 
 const FIRST_SLOTS: usize = 1024;
 
-fn slot(print: u64, id: u32) -> Slot {
-    [print as u32, (print >> 32) as u32, id + 1]
+fn slot(fingerprint: u64, id: u32) -> Slot {
+    [fingerprint as u32, (fingerprint >> 32) as u32, id + 1]
 }
 
-/// Open addressing over each key's print: a number itself, or the hash of a text. Ids follow the order of first
+/// Open addressing over each key's fingerprint: a number itself, or the hash of a text. Ids follow the order of first
 /// use, so the random hash seed reaches no result. One table holds only one of the two sorts of key.
 pub(super) struct KeyTable {
     slots: Zeroed<Slot>,
-    prints: Vec<u64>,
+    fingerprints: Vec<u64>,
     /// Empty when the keys are numbers.
     texts: Texts,
     hasher: RandomState,
@@ -42,8 +42,8 @@ struct Search<'a> {
 
 impl Search<'_> {
     #[inline(always)]
-    fn home(&self, print: u64) -> usize {
-        self.hasher.hash_one(print) as usize & (self.slots.len() - 1)
+    fn home(&self, fingerprint: u64) -> usize {
+        self.hasher.hash_one(fingerprint) as usize & (self.slots.len() - 1)
     }
 
     #[inline(always)]
@@ -53,14 +53,14 @@ impl Search<'_> {
         prefetch_index(self.slots, home + 2);
     }
 
-    /// The first id with this print that `is_same` accepts, or else the empty place at which the search ended.
+    /// The first id with this fingerprint that `is_same` accepts, or else the empty place at which the search ended.
     #[inline(always)]
-    fn find(&self, home: usize, print: u64, is_same: impl Fn(u32) -> bool) -> Result<u32, usize> {
+    fn find(&self, home: usize, fingerprint: u64, is_same: impl Fn(u32) -> bool) -> Result<u32, usize> {
         let mut place = home;
         loop {
             let [low, high, entry] = self.slots[place];
             let Some(id) = entry.checked_sub(1) else { return Err(place) };
-            if u64::from(high) << 32 | u64::from(low) == print && is_same(id) {
+            if u64::from(high) << 32 | u64::from(low) == fingerprint && is_same(id) {
                 return Ok(id);
             }
             place = (place + 1) & (self.slots.len() - 1);
@@ -71,7 +71,7 @@ impl Search<'_> {
 impl KeyTable {
     pub fn new() -> Result<Self, Problem> {
         let slots = Zeroed::try_new(FIRST_SLOTS)?;
-        Ok(Self { slots, prints: Vec::new(), texts: Texts::default(), hasher: RandomState::default() })
+        Ok(Self { slots, fingerprints: Vec::new(), texts: Texts::default(), hasher: RandomState::default() })
     }
 
     #[inline(always)]
@@ -84,17 +84,17 @@ impl KeyTable {
         let has_texts = texts.len() > 0;
         if has_texts {
             for (index, request) in requests.iter_mut().enumerate() {
-                request.print = self.hasher.hash_one(texts.get(first + index));
+                request.fingerprint = self.hasher.hash_one(texts.get(first + index));
             }
         }
         let search = self.search();
-        let homes: Vec<usize> = requests.iter().map(|request| search.home(request.print)).collect();
+        let homes: Vec<usize> = requests.iter().map(|request| search.home(request.fingerprint)).collect();
         homes.iter().take(LOOKAHEAD).for_each(|home| search.prefetch(*home));
         for (index, request) in requests.iter_mut().enumerate() {
             if let Some(later) = homes.get(index + LOOKAHEAD) {
                 search.prefetch(*later);
             }
-            let id = search.find(homes[index], request.print, |_| true).unwrap_or(Operation::NO_KEY);
+            let id = search.find(homes[index], request.fingerprint, |_| true).unwrap_or(Operation::NO_KEY);
             request.operation = request.operation.with_key(id);
         }
         if has_texts {
@@ -131,11 +131,11 @@ impl KeyTable {
         for (turn, &index) in new.iter().enumerate() {
             if let Some(&later) = new.get(turn + LOOKAHEAD) {
                 let search = self.search();
-                search.prefetch(search.home(batch.requests[later as usize].print));
+                search.prefetch(search.home(batch.requests[later as usize].fingerprint));
             }
             let text = batch.has_texts().then(|| batch.texts.get(index as usize));
             let request = &mut batch.requests[index as usize];
-            request.operation = request.operation.with_key(self.id(request.print, text)?);
+            request.operation = request.operation.with_key(self.id(request.fingerprint, text)?);
         }
         Ok(())
     }
@@ -145,25 +145,25 @@ impl KeyTable {
     }
 
     #[inline(always)]
-    fn id(&mut self, print: u64, text: Option<&[u8]>) -> Result<u32, Problem> {
+    fn id(&mut self, fingerprint: u64, text: Option<&[u8]>) -> Result<u32, Problem> {
         let is_same = |id: u32| text.is_none_or(|text| self.texts.is(id as usize, text));
         let search = self.search();
-        search.find(search.home(print), print, is_same).or_else(|place| self.add(place, print, text))
+        search.find(search.home(fingerprint), fingerprint, is_same).or_else(|place| self.add(place, fingerprint, text))
     }
 
     #[inline]
-    fn add(&mut self, place: usize, print: u64, text: Option<&[u8]>) -> Result<u32, Problem> {
-        let id = self.prints.len() as u32;
+    fn add(&mut self, place: usize, fingerprint: u64, text: Option<&[u8]>) -> Result<u32, Problem> {
+        let id = self.fingerprints.len() as u32;
         if id == Operation::NO_KEY {
             return Err(Problem::new("this workload has more different keys than the limit of 1,073,741,823")
                 .hint("make it smaller: `--max-operations` cannot raise this limit"));
         }
-        memory::push(&mut self.prints, print)?;
+        memory::push(&mut self.fingerprints, fingerprint)?;
         if let Some(text) = text {
             self.texts.push(text)?;
         }
-        self.slots[place] = slot(print, id);
-        if self.prints.len() * 2 >= self.slots.len() {
+        self.slots[place] = slot(fingerprint, id);
+        if self.fingerprints.len() * 2 >= self.slots.len() {
             self.grow()?;
         }
         Ok(id)
@@ -176,20 +176,20 @@ impl KeyTable {
         self.slots = Zeroed::try_new(1)?;
         self.slots = Zeroed::try_new(length)?;
         let slots = &mut *self.slots;
-        for (id, &print) in self.prints.iter().enumerate() {
+        for (id, &fingerprint) in self.fingerprints.iter().enumerate() {
             let search = Search { slots, hasher: &self.hasher };
-            if let Some(&later) = self.prints.get(id + LOOKAHEAD) {
+            if let Some(&later) = self.fingerprints.get(id + LOOKAHEAD) {
                 search.prefetch(search.home(later));
             }
-            if let Err(place) = search.find(search.home(print), print, |_| false) {
-                slots[place] = slot(print, id as u32);
+            if let Err(place) = search.find(search.home(fingerprint), fingerprint, |_| false) {
+                slots[place] = slot(fingerprint, id as u32);
             }
         }
         Ok(())
     }
 
     pub fn into_keys(self) -> Keys {
-        if self.texts.len() == 0 { Keys::Numbers(self.prints) } else { Keys::Texts(self.texts) }
+        if self.texts.len() == 0 { Keys::Numbers(self.fingerprints) } else { Keys::Texts(self.texts) }
     }
 }
 

@@ -55,8 +55,8 @@ impl Recorder {
         if is_full { self.flush() } else { Ok(()) }
     }
 
-    /// Takes a batch's requests, and leaves it empty. Settling them waits for the next call, so that each call starts
-    /// with the step that cannot be shared, while the other workers still have their own work.
+    /// Takes a batch's requests, and leaves it empty. They are settled at the start of the next call: only one
+    /// thread can do that, and at that moment the other threads are busy parsing.
     pub fn take(&mut self, batch: &mut Batch, workers: &dyn Workers) -> Result<(), Problem> {
         if !batch.repeats.is_empty() {
             return self.take_repeated(batch);
@@ -80,7 +80,7 @@ impl Recorder {
                 if batch.has_texts() {
                     self.text(batch.texts.get(index), action, request.size)?;
                 } else {
-                    self.number(request.print + turn % repeats.blocks, action, request.size)?;
+                    self.number(request.fingerprint + turn % repeats.blocks, action, request.size)?;
                 }
             }
         }

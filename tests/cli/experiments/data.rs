@@ -63,7 +63,7 @@ fn rows_with_equal_keys_are_replicates() {
     for (cell, expected) in [
         (&one["ms_ci"], 12.7062),
         (&four["ms_ci"], 4.3027 * 5.0 / 3_f64.sqrt()),
-        (&four["speedup"], (100.0 / 20.0 + 102.0 / 25.0 + 100.0 / 30.0) / 3.0),
+        (&four["speedup"], 101.0 / 25.0),
     ] {
         assert!((cell.as_f64().unwrap() - expected).abs() < 1e-3, "{cell} is not {expected}");
     }

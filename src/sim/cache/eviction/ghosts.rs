@@ -8,7 +8,7 @@ use super::Setup;
 use crate::diagnostic::Problem;
 use crate::sim::workload::memory;
 
-/// How many places ahead of the oldest ghost a key's memory is asked for.
+/// How many places ahead of the oldest ghost a key's memory is prefetched.
 const LOOKAHEAD: usize = 8;
 
 /// Remembers keys in order of arrival, each with a weight. A key that is taken out leaves its record in the queue,
@@ -21,7 +21,7 @@ pub(super) struct Ghosts {
     first_number: u32,
     dead_records: usize,
     weight: u64,
-    /// While it holds, a weight is known without waiting for its record.
+    /// If so, a ghost's record needn't be loaded to learn its weight.
     all_weigh_one: bool,
 }
 

@@ -66,7 +66,7 @@ impl<const N: usize> Queues<N> {
     #[inline(always)]
     pub fn pop(&mut self, queue: usize) -> Slot {
         let slot = self.oldest(queue).expect("a victim is sought only in a queue that has entries");
-        // Unlike `remove`, this knows the older neighbour without waiting to load it.
+        // Faster than `remove`, since the older neighbour is known to be the head and needn't be loaded.
         let newer = self.links[slot as usize + N].newer;
         self.links[queue].newer = newer;
         self.links[newer as usize].older = queue as u32;

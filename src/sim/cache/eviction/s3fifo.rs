@@ -27,7 +27,7 @@ pub struct S3Fifo {
     queues: Queues<2>,
     weights: [u64; 2],
     marks: Vec<Mark>,
-    /// Apart from the marks, so that a hit touches as little memory as it can.
+    /// Kept separately from the marks, so that a hit touches as little memory as it can.
     hits: Vec<u8>,
     ghosts: Ghosts,
     is_returning: bool,
@@ -43,7 +43,7 @@ impl S3Fifo {
         put(&mut self.hits, slot, 0);
     }
 
-    /// Takes a queue's oldest entry, and asks for the memory of the next.
+    /// Takes a queue's oldest entry, and prefetches the next.
     #[inline(always)]
     fn pop(&mut self, queue: usize, entries: &Entries) -> Slot {
         let slot = self.queues.pop(queue);

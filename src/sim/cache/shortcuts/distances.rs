@@ -9,7 +9,7 @@ use crate::sim::zeroed::Zeroed;
 
 const WORD_BITS: usize = u64::BITS as usize;
 const BRANCHES: usize = 16;
-/// Sixteen of these in a row have a one for each branch before some branch.
+/// A window of sixteen of these has ones in its first n places, for any n. Adding it counts a mark in those branches.
 static ONES_THEN_ZEROS: [u32; 2 * BRANCHES] =
     [1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
 

@@ -10,7 +10,7 @@ use crate::sim::cache::Cache;
 use crate::sim::cache::metrics::Tally;
 use crate::sim::workload::{Operation, Workload, memory};
 
-/// How many reads ahead a key's memory is asked for. A read takes so little time that this must be far.
+/// How many reads ahead a key's memory is prefetched. A read takes so little time that this must be far.
 const LOOKAHEAD: usize = 64;
 
 pub(in crate::sim::cache) fn measure(cache: &Cache, workload: &Workload) -> Result<Tally, Problem> {
@@ -34,7 +34,7 @@ fn count_misses(reads: &[Operation], mut misses: u32, capacity: u32, leaves_at: 
         let leaves_at = &mut leaves_at[read.key()];
         let is_miss = *leaves_at <= misses;
         misses += u32::from(is_miss);
-        // A branch here would often be guessed wrong, and that would cost more than all the rest.
+        // Written without an `if`, since the processor would often mispredict it, which costs more than the rest.
         *leaves_at = select_unpredictable(is_miss, misses + capacity, *leaves_at);
     }
     misses

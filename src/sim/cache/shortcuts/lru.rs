@@ -10,7 +10,7 @@ use crate::sim::workload::{Workload, memory};
 /// So many reads are taken at a time, since what they touch stays in the processor's cache.
 const CHUNK: usize = 512;
 
-/// A read, and how many of the capacities it concerns. Those are always the smallest ones.
+/// A read, and the number of capacities that it applies to, counted from the smallest.
 #[derive(Clone, Copy)]
 struct Event {
     capacities: u32,

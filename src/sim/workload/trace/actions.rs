@@ -11,7 +11,7 @@ use crate::sim::workload::built::Action;
 const REMEMBERED: usize = 32;
 const LISTED: usize = 8;
 
-/// These lists only decide whether to warn. What a word means is always the author's to say.
+/// These lists only decide whether to ask. What a word means is always the author's to say.
 const USUAL_READS: [&str; 10] = ["get", "mget", "hget", "read", "lookup", "fetch", "select", "head", "oku", "getir"];
 const USUAL_CHANGES: [&str; 14] = [
     "set",
@@ -111,7 +111,8 @@ impl Actions {
         Ok(action)
     }
 
-    pub fn warning(&self, path: &Path) -> Option<Problem> {
+    /// Refuses words that are taken for reads and may be none. Warns if the listed writes are in no row.
+    pub fn review(&self, path: &Path) -> Result<Option<Problem>, Problem> {
         let mut reads: Vec<String> = Vec::new();
         for (word, _) in self.seen.iter().filter(|(_, action)| *action == Action::Read) {
             let word = String::from_utf8_lossy(word);
@@ -125,7 +126,7 @@ impl Actions {
         let expects_writes = self.listed.iter().any(|(_, action)| *action == Action::Write);
         let lacks_writes = expects_writes && !self.has_writes && (has_doubts || !self.has_deletes);
         if self.lists_reads || !(has_doubts || lacks_writes) {
-            return None;
+            return Ok(None);
         }
         let mut words: Vec<String> = reads.iter().take(LISTED).map(|word| format!("`{}`", shortened(word))).collect();
         words.extend((reads.len() > LISTED).then(|| "…".to_owned()));
@@ -137,6 +138,7 @@ impl Actions {
         };
         let hint =
             "put writes in `write_ops` and deletes in `delete_ops`; if these are all reads, list them in `read_ops`";
-        Some(Problem::new(message).hint(hint).field(field))
+        let problem = Problem::new(message).hint(hint).field(field);
+        if has_doubts { Err(problem) } else { Ok(Some(problem)) }
     }
 }

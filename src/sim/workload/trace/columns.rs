@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::numbers::TimeUnit;
-use super::splitter::Separator;
+use super::row::Separator;
 use crate::diagnostic::Problem;
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]

@@ -49,9 +49,12 @@ impl Parser for Csv<'_> {
         })
     }
 
-    fn warnings(&self, _: &Workload) -> Vec<Problem> {
-        let Some(table) = &self.table else { return Vec::new() };
-        table.doubt.clone().into_iter().chain(table.actions.warning(self.path)).collect()
+    fn review(&self, _: &Workload) -> Result<Vec<Problem>, Problem> {
+        let Some(table) = &self.table else { return Ok(Vec::new()) };
+        if let Some(misreading) = &table.misreading {
+            return Err(misreading.clone());
+        }
+        Ok(table.doubt.clone().filter(|_| table.rows > 1).into_iter().chain(table.actions.review(self.path)?).collect())
     }
 }
 
@@ -61,8 +64,9 @@ struct Table<'a> {
     actions: Actions,
     rows: u64,
     /// The first sign that the header or the delimiter is not as the settings say.
+    misreading: Option<Problem>,
+    /// That the first row may be a header. It stands if the second row has a number.
     doubt: Option<Problem>,
-    doubt_if_numbers_follow: Option<Problem>,
     /// In picoseconds, as is `last_time`.
     first_time: Option<i128>,
     last_time: i128,
@@ -72,8 +76,8 @@ impl<'a> Table<'a> {
     fn new(first: &Row<'_>, columns: &'a Columns) -> Result<Self, Problem> {
         let layout = Layout::new(first, columns)?;
         Ok(Self {
-            doubt: doubts::about_first_row(first, &layout, columns),
-            doubt_if_numbers_follow: doubts::if_numbers_follow(first, columns),
+            misreading: doubts::about_first_row(first, &layout, columns),
+            doubt: doubts::if_numbers_follow(first, columns),
             columns,
             layout,
             actions: Actions::new(columns),
@@ -88,12 +92,13 @@ impl<'a> Table<'a> {
         self.rows += 1;
         if self.rows == 1 && self.columns.header {
             return Ok(());
-        } else if self.rows == 2 && self.doubt.is_none() && doubts::has_number(row) {
-            self.doubt = self.doubt_if_numbers_follow.take();
+        } else if self.rows == 2 && !doubts::has_number(row) {
+            self.doubt = None;
         }
         self.layout.check_width(row)?;
         if self.layout.is_header_again(row) {
-            self.refuse_second_header(row)?;
+            let hint = "remove this line, since `cat a.csv b.csv` keeps each file's header; if it is a key, rename the column";
+            return Err(row.problem("this line repeats the header").hint(hint).field("path"));
         }
         if row.cell(self.layout.key).is_empty() {
             return Err(row
@@ -169,19 +174,5 @@ impl<'a> Table<'a> {
             return problem.hint(format!("write {wanted}; if this line names the columns, remove `header = false`"));
         }
         problem.hint(format!("write {wanted}, and no unit or separator of thousands"))
-    }
-
-    /// With one column, the name could also be a key, so that is only a warning.
-    #[cold]
-    fn refuse_second_header(&mut self, row: &Row<'_>) -> Result<(), Problem> {
-        let problem = || {
-            let hint = "remove this line; `cat a.csv b.csv` keeps the header of each file";
-            row.problem("this line repeats the header").hint(hint).field("path")
-        };
-        if !self.layout.has_one_column() {
-            return Err(problem());
-        }
-        self.doubt.get_or_insert_with(problem);
-        Ok(())
     }
 }

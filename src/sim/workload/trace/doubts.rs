@@ -1,4 +1,4 @@
-//! Warnings about the top of a table. When columns are given by number, no name confirms that it was read rightly.
+//! Signs that the top of a table was misread. When columns are given by number, no name confirms that it was read rightly.
 
 use super::actions::{folded, is_usual_operation};
 use super::columns::{ColumnId, Columns};

@@ -63,9 +63,6 @@ impl Layout {
         key.len() <= self.longest_name && is_name(key) && (0..row.width()).all(|column| is_name(row.cell(column)))
     }
 
-    pub fn has_one_column(&self) -> bool {
-        *self.widths.end() == 1
-    }
 }
 
 fn cells(row: &Row<'_>) -> Vec<String> {

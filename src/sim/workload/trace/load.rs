@@ -14,9 +14,10 @@ pub(super) trait Parser: Send {
     /// Adds the requests that end in this chunk to `batch`, and their times in microseconds to `times`, if given.
     fn parse(&mut self, chunk: &Chunk, batch: &mut Batch, times: Option<&mut Vec<u64>>) -> Result<(), Problem>;
 
-    /// Signs, once the whole file is read, that it is not what its settings say.
-    fn warnings(&self, _: &Workload) -> Vec<Problem> {
-        Vec::new()
+    /// Once the whole file is read, refuses one that is plainly not what its settings say. Gives fainter signs of
+    /// that as warnings.
+    fn review(&self, _: &Workload) -> Result<Vec<Problem>, Problem> {
+        Ok(Vec::new())
     }
 }
 

@@ -9,6 +9,7 @@ mod input;
 mod layout;
 mod load;
 mod marks;
+mod missed_reads;
 mod numbers;
 mod quoted;
 mod row;
@@ -106,12 +107,14 @@ impl TraceFile {
     fn read(&self, context: &Context, workers: &dyn Workers) -> Result<Workload, Problem> {
         let recorder = Recorder::new(context.limit, self.has_sizes(), self.length(context)?.unwrap_or(0))?;
         let mut parser = self.parser();
-        let workload = load::requests(Input::open(&context.folder, &self.path)?, &mut *parser, recorder, workers)?;
+        let mut workload = load::requests(Input::open(&context.folder, &self.path)?, &mut *parser, recorder, workers)?;
         if workload.operations.is_empty() {
             return Err(Problem::new(format!("{} holds no requests", self.path.display()))
                 .hint("check that the file was saved or copied whole"));
         }
-        Ok(Workload { warnings: parser.warnings(&workload), ..workload })
+        workload.warnings = parser.review(&workload)?;
+        missed_reads::fill_in_sizes(&mut workload)?;
+        Ok(workload)
     }
 }
 

@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use csv_core::ReadRecordResult;
 
-use super::row::trimmed;
-use super::splitter::Separator;
+use super::row::{Separator, trimmed};
 
 /// Drives the parser by hand, since the `csv` crate's reader has no bound on a row and accepts an unclosed quote.
 pub(super) struct QuotedRows {

@@ -8,6 +8,16 @@ use crate::diagnostic::Problem;
 use crate::sim::workload::batch::Batch;
 use crate::sim::workload::built::Action;
 
+/// What stands between a row's cells.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Separator {
+    /// A line is one cell, quotes and all.
+    None,
+    Byte(u8),
+    /// Any run of spaces and tabs.
+    Blanks,
+}
+
 pub(super) struct Row<'a> {
     pub path: &'a Path,
     /// The line on which it starts.

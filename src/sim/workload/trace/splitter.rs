@@ -9,22 +9,13 @@ use std::path::Path;
 use super::input::{Chunk, at_line};
 use super::marks::Marks;
 use super::quoted::QuotedRows;
-use super::row::{Row, trimmed};
+use super::row::{Row, Separator, trimmed};
 use crate::diagnostic::Problem;
 
 /// Without a bound, a file with no line ends would be held in memory whole.
 pub(super) const MAX_LINE_BYTES: usize = 1 << 20;
 
 const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Separator {
-    /// A line is one cell, quotes and all.
-    None,
-    Byte(u8),
-    /// Any run of spaces and tabs.
-    Blanks,
-}
 
 pub(super) struct Splitter<'a> {
     path: &'a Path,
@@ -139,12 +130,34 @@ impl<'a> Splitter<'a> {
         let start = after_byte_order_mark(text, start);
         let length = quoted.read(&text[start..], &mut self.cells);
         if let Some(length) = length {
+            self.refuse_swallowed_rows(&text[start..start + length - 1])?;
             self.give(quoted.bytes(), length - 1, take)?;
             let line_ends = memchr::memchr2_iter(b'\n', b'\r', &text[start..start + length]);
             self.line += line_ends.filter(|place| ends_line(text, start + place)).count() as u64;
         }
         self.quoted = Some(quoted);
         Ok(length.map(|length| start + length))
+    }
+
+    /// A cell in quotes may hold line ends. But if each of the row's lines is as wide as the whole row, they are rows
+    /// of their own, which two stray quotes have joined.
+    fn refuse_swallowed_rows(&self, row: &[u8]) -> Result<(), Problem> {
+        if memchr::memchr2(b'\n', b'\r', row).is_none() {
+            return Ok(());
+        }
+        let width = |line: &[u8]| match self.separator {
+            Separator::Byte(delimiter) => line.split(|byte| *byte == delimiter).count(),
+            _ => line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).count(),
+        };
+        let lines = row.split(|byte| matches!(byte, b'\n' | b'\r')).filter(|line| !line.is_empty());
+        let (whole, broken): (Vec<&[u8]>, Vec<&[u8]>) = lines.partition(|line| width(line) >= self.cells.len());
+        // A cell that really has line ends breaks its first line or its last, so most lines must be whole.
+        if whole.len() < 2 || whole.len() <= 2 * broken.len() {
+            return Ok(());
+        }
+        let last_line = self.line + (0..row.len()).filter(|at| row[*at] == b'\n').count() as u64;
+        let message = format!("a quote opens here and isn't closed until line {last_line}, which would join those rows");
+        Err(at_line(self.path, self.line, message).hint("remove the stray `\"`, or close it on its own line"))
     }
 
     /// `length` is that of the row in the file.

@@ -6,8 +6,8 @@ use super::actions::is_usual_operation;
 use super::input::Chunk;
 use super::load::Parser;
 use super::numbers::is_number;
-use super::row::shortened;
-use super::splitter::{Separator, Splitter};
+use super::row::{Separator, shortened};
+use super::splitter::Splitter;
 use crate::diagnostic::Problem;
 use crate::sim::workload::Workload;
 use crate::sim::workload::batch::Batch;
@@ -32,12 +32,12 @@ impl Parser for Text<'_> {
         self.splitter.split(chunk, |row| row.push_key(0, batch, Action::Read, 0))
     }
 
-    fn warnings(&self, workload: &Workload) -> Vec<Problem> {
+    fn review(&self, workload: &Workload) -> Result<Vec<Problem>, Problem> {
         let text = |key| String::from_utf8_lossy(&workload.key_text(key)).into_owned();
         let lines: Vec<String> = (0..workload.key_count().min(SAMPLE)).map(text).collect();
         let has_repeats = workload.key_count() < workload.operations().len();
         let delimiter = ['\t', ';', ',', '|', ' '].into_iter().find(|byte| has_columns(&lines, *byte, has_repeats));
-        let Some(delimiter) = delimiter else { return Vec::new() };
+        let Some(delimiter) = delimiter else { return Ok(Vec::new()) };
         let message = format!(
             "{} seems to have columns, but `format = \"text\"` takes each whole line for a key, such as \"{}\"",
             self.path.display(),
@@ -48,7 +48,7 @@ impl Parser for Text<'_> {
              `header = false` if no line names the columns; for whole lines, give a `delimiter` that they lack",
             delimiter.to_string()
         );
-        vec![Problem::new(message).hint(hint).field("format")]
+        Err(Problem::new(message).hint(hint).field("format"))
     }
 }
 
