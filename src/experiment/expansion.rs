@@ -26,7 +26,12 @@ pub(super) struct Expansion<'a, 'g> {
 }
 
 impl<'a, 'g> Expansion<'a, 'g> {
-    pub fn new(experiment: &'a Experiment, layout: &'g Layout<'a>, columns: &'g Arc<Columns>, declared: &Bindings<'a>) -> Self {
+    pub fn new(
+        experiment: &'a Experiment,
+        layout: &'g Layout<'a>,
+        columns: &'g Arc<Columns>,
+        declared: &Bindings<'a>,
+    ) -> Self {
         let (usage, overruled) = (Usage::new(experiment, layout), Overruled::new(experiment, layout.spec, declared));
         Self { experiment, layout, columns, seen: HashSet::default(), usage, overruled }
     }

@@ -103,8 +103,10 @@ struct Mean {
 
 fn apart(one: &Mean, other: &Mean) -> Result<Value, Problem> {
     if one.half_width.is_none() && other.half_width.is_none() {
-        return Err(Problem::new("no seed changes either number, so they have no interval and `apart` cannot judge them")
-            .hint("compare them with `<` or `>`, or give the run something that is drawn by chance"));
+        return Err(Problem::new(
+            "no seed changes either number, so they have no interval and `apart` cannot judge them",
+        )
+        .hint("compare them with `<` or `>`, or give the run something that is drawn by chance"));
     }
     let reach = one.half_width.unwrap_or(0.0) + other.half_width.unwrap_or(0.0);
     Ok(Value::Bool((one.value - other.value).abs() > reach))

@@ -25,11 +25,7 @@ impl Results {
             short.len(),
             over.text
         ));
-        Some(
-            problem
-                .hint("use `where` to keep the values that every row has")
-                .at(&over.span)
-        )
+        Some(problem.hint("use `where` to keep the values that every row has").at(&over.span))
     }
 
     /// The rows that match a `where`, and its values.

@@ -17,7 +17,7 @@ mod uses;
 use std::sync::Arc;
 
 pub use chart::Chart;
-pub use provenance::Claim;
+pub use provenance::{Claim, Evidence};
 pub use style::{Origin, Style};
 pub use table::{Cell, Heading, Table};
 pub use uses::Uses;

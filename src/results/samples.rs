@@ -60,7 +60,8 @@ impl Samples {
             let mut cells = Vec::new();
             for group in &self.groups {
                 for replicate in 0..group.replicates.len() {
-                    let scope = InRow { samples: self, outside, group, replicate, read: &read, is_unpaired: &is_unpaired };
+                    let scope =
+                        InRow { samples: self, outside, group, replicate, read: &read, is_unpaired: &is_unpaired };
                     let outcome = one_value(setting, &scope);
                     if !is_unpaired.get() {
                         let cell = cell_or_absence(outcome, experiment, name, setting, scope.row(), absences)?;
@@ -160,7 +161,8 @@ impl Samples {
         let key: Vec<Option<Key>> = self.columns.axes.iter().map(value_on).collect();
         let keys = || self.groups.iter().map(|group| group.replicates[0].key(&self.columns.axes));
         let place = self.places.get_or_init(|| keys().zip(0..).collect()).get(&key).copied();
-        let has_all = |place: &usize| changes.iter().all(|(name, value)| self.groups[*place].replicates[0].has(name, value));
+        let has_all =
+            |place: &usize| changes.iter().all(|(name, value)| self.groups[*place].replicates[0].has(name, value));
         place.filter(has_all).ok_or_else(|| {
             let wanted = Row::describe(changes.iter().map(|(name, value)| (name.as_str(), value)));
             Problem::absence(format!("no row differs from this one in {wanted} alone"))
@@ -238,7 +240,8 @@ impl Scope for InRow<'_> {
     fn row_with(&self, changes: &[(String, Value)]) -> Result<Row, Problem> {
         let others = &self.samples.groups[self.samples.place_with(self.row(), changes)?].replicates;
         let other = others.get(self.replicate).unwrap_or(&others[0]);
-        let has_other_gaps = || self.read.iter().any(|name| other.get(name).is_some() != self.row().get(name).is_some());
+        let has_other_gaps =
+            || self.read.iter().any(|name| other.get(name).is_some() != self.row().get(name).is_some());
         let is_file = self.samples.repeats == Repeats::RowsOfFile;
         if others.len() != self.group.replicates.len() || (is_file && others.len() > 1 && has_other_gaps()) {
             self.is_unpaired.set(true);

@@ -81,7 +81,9 @@ impl InMeans<'_> {
             for &column in &read {
                 let Some(slope) = self.slope(setting, (group, column)) else { continue };
                 match known.get(&(group, column)) {
-                    Some(inner) => inner.iter().for_each(|(cell, own)| *slopes.entry(*cell).or_default() += slope * own),
+                    Some(inner) => {
+                        inner.iter().for_each(|(cell, own)| *slopes.entry(*cell).or_default() += slope * own)
+                    }
                     None => *slopes.entry((group, column)).or_default() += slope,
                 }
             }

@@ -6,7 +6,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value as Json;
 
-use super::declaration::{Field, description, fields, schema_of};
+use super::declaration::{Field, fields, schema_of};
+use super::forms::description;
 use crate::diagnostic::Problem;
 use crate::expr::{Key, MAX_CELLS, Value};
 use crate::maps::HashSet;

@@ -22,7 +22,7 @@ fn a_new_project_builds_at_once_and_new_lessons_take_its_language() {
         assert_clean(&project);
         assert_contains(&project.read(&format!("output/{language}/{lesson}.md")), &[words, "| ---", ".svg)"]);
         assert_contains(&project.read(&format!("output/{language}/README.md")), &["[Disk günlüğü]", "[Second]"]);
-        assert_eq!(project.read(".gitignore"), ".deney/\n");
+        assert_eq!(project.read(".gitignore"), ".deney/\n/site/\n");
     }
 }
 
@@ -86,7 +86,7 @@ fn init_makes_its_folder_and_leaves_an_ignore_file_alone() {
     project.deney(&["init", "new/my course"]).succeeds().prints(&["cd 'new/my course' && deney build"]);
     assert!(project.has("new/my course/templates/first-lesson.md.hbs"));
     project.write("old/.gitignore", "mine\n");
-    project.deney(&["-C", "old", "init"]).succeeds();
+    project.deney(&["-C", "old", "init"]).succeeds().says(&["add the line /site/"]);
     assert_eq!(project.read("old/.gitignore"), "mine\n");
 }
 

@@ -75,7 +75,9 @@ fn a_false_claim_or_a_hand_edit_leaves_the_site_as_it_was() {
     project.edit("experiments/size.toml", "increasing", "decreasing");
     std::fs::remove_file(project.root.join("templates/other.md.hbs")).unwrap();
     project.write("site/tr/size.html", "mine");
+    let before = files_under(&project.root.join("site"));
     project.deney(&["site"]).exits(1).says(&["site/tr/size.html was edited by hand", "site --force"]);
+    assert!(files_under(&project.root.join("site")) == before);
     project.deney(&["site", "--force"]).succeeds();
     assert!(project.has("site/CNAME") && !project.has("site/tr/other.html"));
 

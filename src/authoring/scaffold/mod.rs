@@ -18,10 +18,11 @@ use crate::project::Project;
 
 /// That of a new project, and of a new lesson that names none.
 pub const DEFAULT_STARTER: &str = "cache";
+const SITE: &str = "site";
 const GIT_IGNORE: &str = ".gitignore";
 const PRETTIER_IGNORE: &str = ".prettierignore";
 /// Prettier takes a template for HTML, and what it does to a listed program or a generated file changes a lesson.
-const NOT_FOR_PRETTIER: [&str; 5] = [EXPERIMENTS, TEMPLATES, OUTPUT, "site", STORE];
+const NOT_FOR_PRETTIER: [&str; 5] = [EXPERIMENTS, TEMPLATES, OUTPUT, SITE, STORE];
 
 /// What `init` or `new` made.
 pub struct Scaffold {
@@ -43,9 +44,13 @@ pub fn init(folder: &Path, language: Option<&str>) -> Result<Scaffold, Diagnosti
     }
     let (mut files, mut warnings) = (NewFiles::default(), Diagnostics::default());
     let is_free = |file: &str| folder.join(file).symlink_metadata().is_err();
-    // An existing one can stay as it is, since the store also keeps itself out of git.
     if is_free(GIT_IGNORE) {
-        files.add(GIT_IGNORE.to_owned(), format!("{STORE}/\n"));
+        files.add(GIT_IGNORE.to_owned(), format!("{STORE}/\n/{SITE}/\n"));
+    } else if !lacking(&folder.join(GIT_IGNORE), &[SITE]).is_empty() {
+        // The store keeps itself out of git. The site can't, since some hosts take it from a branch.
+        let problem = Problem::new(format!("{GIT_IGNORE} is left as it is, so git doesn't ignore the site"));
+        let problem = problem.hint(format!("add the line /{SITE}/ to it"));
+        warnings.push(Diagnostic::from(problem).with_severity(Severity::Warning));
     }
     if is_free(PRETTIER_IGNORE) {
         files.add(PRETTIER_IGNORE.to_owned(), NOT_FOR_PRETTIER.map(|name| format!("{name}/\n")).concat());
@@ -56,10 +61,15 @@ pub fn init(folder: &Path, language: Option<&str>) -> Result<Scaffold, Diagnosti
     Ok(Scaffold { name: name.to_owned(), files: files.create(folder)?, needs_commands: false, warnings })
 }
 
-fn check_prettier_ignore(folder: &Path, warnings: &mut Diagnostics) {
-    let text = std::fs::read_to_string(folder.join(PRETTIER_IGNORE)).unwrap_or_default();
+/// Those of the folders that an ignore file has no line for.
+fn lacking<'a>(ignore_file: &Path, folders: &[&'a str]) -> Vec<&'a str> {
+    let text = std::fs::read_to_string(ignore_file).unwrap_or_default();
     let is_listed = |name: &str| text.lines().any(|line| line.trim().trim_matches('/') == name);
-    let missing: Vec<&str> = NOT_FOR_PRETTIER.into_iter().filter(|name| !is_listed(name)).collect();
+    folders.iter().copied().filter(|name| !is_listed(name)).collect()
+}
+
+fn check_prettier_ignore(folder: &Path, warnings: &mut Diagnostics) {
+    let missing = lacking(&folder.join(PRETTIER_IGNORE), &NOT_FOR_PRETTIER);
     if !missing.is_empty() {
         let problem = Problem::new(format!("{PRETTIER_IGNORE} is left as it is, so Prettier would spoil the lessons"))
             .hint(format!("add a line to it for each of: {}/", missing.join("/, ")));

@@ -50,10 +50,18 @@ impl GeneratedFolder {
         Self { list: List::read(path), path: path.to_owned(), name: portable(path), command, boundary }
     }
 
-    /// Makes the folder hold `wanted`, and none of our other files.
+    /// Makes the folder hold `wanted`, and none of our other files. If a file is in the way, nothing changes.
     pub fn update(&self, wanted: &FileSet, force: bool, diagnostics: &mut Diagnostics) -> Changes {
         let mut differences = self.left_over(wanted, |_, _| false);
         differences.extend(self.compare(wanted));
+        let mut obstacles = Diagnostics::default();
+        for difference in differences.iter().filter(|own| own.replacement(force).is_none() && !own.is_removal(force)) {
+            obstacles.push(difference.describe(&self.name, self.command));
+        }
+        if obstacles.fails() {
+            diagnostics.extend(obstacles);
+            return Changes::default();
+        }
         self.remove_unfinished();
         self.apply(&differences, force, diagnostics)
     }

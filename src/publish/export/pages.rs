@@ -13,7 +13,7 @@ use crate::lesson::{Edition, Phrase};
 use crate::locale::Locale;
 use crate::maps::{HashMap, HashSet};
 use crate::markdown::{Replacement, Tree, escape};
-use crate::publish::markdown::data_file;
+use crate::publish::markdown::linked_data;
 use crate::publish::{Content, contents};
 
 const INDEX: &str = "index";
@@ -144,6 +144,9 @@ impl Builder<'_> {
                 let path = self.place(&format!("{tag}/{}", lesson.chart_file(&chart.name)));
                 self.assets.insert(path, Content::Text(chart.drawing.svg.clone()));
             }
+            for (path, results) in linked_data(course, built) {
+                self.assets.entry(path).or_insert_with(|| Content::Text(results.to_json(None)));
+            }
             for (path, attachment) in &built.attachments {
                 self.assets.insert(self.place(path), Content::CopyOf(attachment.source.clone()));
             }
@@ -195,7 +198,7 @@ impl Builder<'_> {
     }
 
     /// For a link from `own_file` in `output/`, on the page that is now at `own_path`.
-    fn destination(&mut self, typed: &str, own_file: &str, own_path: &str, is_html: bool) -> Option<String> {
+    fn destination(&self, typed: &str, own_file: &str, own_path: &str, is_html: bool) -> Option<String> {
         let address = Address::parse(typed).filter(|address| !address.path.is_empty())?;
         let file = follow(own_file, &address.path)?;
         let (folder, within) = file.split_once('/')?;
@@ -203,10 +206,6 @@ impl Builder<'_> {
         // mdBook and MkDocs check a Markdown link to a page's source, and turn it into one to the page.
         let extension = if is_html || self.tool == ExportTool::Hugo { "html" } else { "md" };
         let target = self.place(&name.map_or_else(|| file.clone(), |key| format!("{folder}/{key}.{extension}")));
-        let data = within.strip_suffix(".json").filter(|name| data_file(name) == file);
-        if let Some(results) = data.and_then(|name| self.course.built.get(name)?.results.as_ref()) {
-            self.assets.entry(target.clone()).or_insert_with(|| Content::Text(results.to_json(None)));
-        }
         Some(address.with(&escape::path(&relative(own_path, &target)), address.fragment))
     }
 }

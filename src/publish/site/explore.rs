@@ -15,7 +15,7 @@ use crate::course::measure::PointRunner;
 use crate::diagnostic::{Diagnostics, Problem, Severity, Span};
 use crate::machine::in_parallel;
 use crate::maps::{HashMap, IndexMap};
-use crate::publish::{File, FileSet};
+use crate::publish::{File, FileSet, unshown};
 
 const FOLDER: &str = "deney/settings/";
 /// Enough to keep the cores busy, and few enough that their documents fit in memory.
@@ -169,7 +169,8 @@ pub(super) fn add_files(
     let mut failures = Failures::default();
     for numbers in numbers.chunks(MEASURED_AT_ONCE) {
         let choices: Vec<Vec<usize>> = numbers.iter().map(|number| choices_of(&controls, *number)).collect();
-        let variants = explore::variants(site.course, &built.name, &choices, runner);
+        let mut variants = explore::variants(site.course, &built.name, &choices, runner);
+        variants.iter_mut().flatten().for_each(unshown::remove);
         let variants: Vec<_> = numbers.iter().copied().zip(variants).collect();
         for (number, variant) in &variants {
             if let Err(errors) = variant {

@@ -8,7 +8,7 @@ use super::markup::under_table;
 use super::words::{self, Words};
 use crate::chart::{self, X};
 use crate::diagnostic::Problem;
-use crate::lesson::document::{Drawing, ShownChart, ShownTable};
+use crate::lesson::document::{Drawing, PrintedValue, ShownChart, ShownTable};
 use crate::locale::Locale;
 use crate::publish::spreadsheet;
 
@@ -19,9 +19,15 @@ const IN_DATA: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'#').add(b'%').add
 pub fn table(table: &ShownTable, words: &Words) -> Table {
     let mut records = vec![table.headings.iter().map(|heading| spreadsheet::escape_formula(heading)).collect()];
     for row in &table.rows {
-        records.push(row.iter().map(|cell| spreadsheet::field(cell.as_ref().map(|cell| &cell.value))).collect());
+        records.push(row.iter().map(|cell| cell.as_ref().map(field).unwrap_or_default()).collect());
     }
     Table { label_columns: table.setting_columns, footer: download(&table.name, &records, words) }
+}
+
+/// A number is unrounded. A label stands in place of its value, which the author may have meant to hide.
+fn field(cell: &PrintedValue) -> String {
+    let is_number = cell.value.number().is_ok() && !cell.text.starts_with(char::is_alphabetic);
+    if is_number { cell.value.to_string() } else { spreadsheet::escape_formula(&cell.text) }
 }
 
 /// `id` is unique in the page.

@@ -70,11 +70,11 @@ fn add_lessons(site: &Site<'_>, outline: &Outline<'_>, files: &mut FileSet, warn
     files.insert(search::path(tag), File::text(TEMPLATES, search::file(for_search)));
 }
 
-/// What `output/` holds besides lessons, so that every link works: rows, charts, pictures and downloads.
+/// The rows, charts, pictures and downloads that a lesson shows or links to.
 fn add_linked_files(site: &Site<'_>, built: &Built, files: &mut FileSet, warnings: &mut Diagnostics) {
     let source = template_of(&built.name);
-    if let Some(results) = site.course.measured.get(&built.name) {
-        files.insert(markdown::data_file(&built.name), File::text(&source, results.to_json(None)));
+    for (path, results) in markdown::linked_data(site.course, built) {
+        files.entry(path).or_insert_with(|| File::text(&source, results.to_json(None)));
     }
     let Some(lesson) = &built.lesson else { return };
     for (tag, document) in &built.documents {

@@ -60,11 +60,9 @@ fn rows_with_equal_keys_are_replicates() {
     assert_eq!(single, &json!({"threads": 1, "engine": "a", "ms": 50, "host": "x", "speedup": 1.0}));
     assert_eq!(json!([one["ms"], one["host"], four["ms"], four["host"]]), json!([101.0, null, 25.0, "x"]));
     // Student's t is 12.7062 for two samples and 4.3027 for three.
-    for (cell, expected) in [
-        (&one["ms_ci"], 12.7062),
-        (&four["ms_ci"], 4.3027 * 5.0 / 3_f64.sqrt()),
-        (&four["speedup"], 101.0 / 25.0),
-    ] {
+    for (cell, expected) in
+        [(&one["ms_ci"], 12.7062), (&four["ms_ci"], 4.3027 * 5.0 / 3_f64.sqrt()), (&four["speedup"], 101.0 / 25.0)]
+    {
         assert!((cell.as_f64().unwrap() - expected).abs() < 1e-3, "{cell} is not {expected}");
     }
     assert_eq!(measured["claims"]["faster"], true);

@@ -94,7 +94,8 @@ fn a_row_shows_no_setting_that_did_not_run() {
     assert_eq!(rows(&with_params("skew = 0.9"))[0]["skew"], 0.9);
     refused(&(with_params("skew = 0.9") + "[explore]\nskew = [0.5, 0.9]\n"), &["the param `skew`"]);
 
-    let second = "[workloads.v]\nkind = 'zipf'\nreads = 99\nkeys = 9\nskew = '= skew'\n[grids.g]\nworkload = ['v', 'w']\n";
+    let second =
+        "[workloads.v]\nkind = 'zipf'\nreads = 99\nkeys = 9\nskew = '= skew'\n[grids.g]\nworkload = ['v', 'w']\n";
     let table = "[tables.g]\ncolumns = ['workload', 'skew', 'misses']\n";
     refused(&(with_params("skew = 1.2") + second + table), &["`skew` has two values", "`skew` = 0.9"]);
 

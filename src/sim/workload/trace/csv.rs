@@ -97,7 +97,8 @@ impl<'a> Table<'a> {
         }
         self.layout.check_width(row)?;
         if self.layout.is_header_again(row) {
-            let hint = "remove this line, since `cat a.csv b.csv` keeps each file's header; if it is a key, rename the column";
+            let hint =
+                "remove this line, since `cat a.csv b.csv` keeps each file's header; if it is a key, rename the column";
             return Err(row.problem("this line repeats the header").hint(hint).field("path"));
         }
         if row.cell(self.layout.key).is_empty() {

@@ -62,7 +62,6 @@ impl Layout {
         let key = row.cell(self.key);
         key.len() <= self.longest_name && is_name(key) && (0..row.width()).all(|column| is_name(row.cell(column)))
     }
-
 }
 
 fn cells(row: &Row<'_>) -> Vec<String> {

@@ -156,7 +156,8 @@ impl<'a> Splitter<'a> {
             return Ok(());
         }
         let last_line = self.line + (0..row.len()).filter(|at| row[*at] == b'\n').count() as u64;
-        let message = format!("a quote opens here and isn't closed until line {last_line}, which would join those rows");
+        let message =
+            format!("a quote opens here and isn't closed until line {last_line}, which would join those rows");
         Err(at_line(self.path, self.line, message).hint("remove the stray `\"`, or close it on its own line"))
     }
 

@@ -25,7 +25,10 @@ fn columns_read_as_text_name_the_settings() {
         ("a;10\nb;20\na;10\n", ";"),
         ("a\tx\nb\ty\na\tx\n", "\t"),
     ] {
-        assert_has(&warnings(text, format("text")), &["error:", "`format = \"csv\"`", &format!("`delimiter = {delimiter:?}`")]);
+        assert_has(
+            &warnings(text, format("text")),
+            &["error:", "`format = \"csv\"`", &format!("`delimiter = {delimiter:?}`")],
+        );
     }
     for keys in ["a\nb\n", "user 1\nuser 2\nuser 1\n", "new york\nsan jose\nnew york\n", "/a?x=1,2\n/b\n/c\n"] {
         assert_eq!(warnings(keys, format("text")), "");
