@@ -54,7 +54,8 @@ pub struct Request {
     pub language: Option<Locale>,
     /// Whether a false claim is only a warning.
     pub is_draft: bool,
-    /// Whether it will be read away from the project, so that every file that it links to must go with it.
+    /// Whether it will be read away from the project, so that every file that it links to must go with it, and
+    /// no lesson that is a draft may.
     pub self_contained: bool,
 }
 
@@ -82,7 +83,8 @@ impl Course {
         runner: &mut dyn PointRunner,
     ) -> Result<Self, Diagnostics> {
         let mut course = Self::measured(environment, request, runner)?;
-        let built = course.render();
+        let mut built = course.render();
+        built.retain(|built| !course.leaves_out(&built.name));
         let mut others: BTreeSet<String> =
             built.iter().flat_map(|built| links::linked_lessons(&course, built)).collect();
         others.retain(|name| !course.sources.names.contains(name));
@@ -214,6 +216,11 @@ impl Course {
                 statements::report_typed(lesson, &self.sources.partials, results, diagnostics);
             }
         });
+    }
+
+    /// Whether this is a lesson with `draft: true`, and the course is to be published.
+    pub fn leaves_out(&self, name: &str) -> bool {
+        self.request.self_contained && self.sources.lessons.get(name).is_some_and(|lesson| lesson.is_draft())
     }
 
     /// Whether every lesson and language was asked for.

@@ -6,7 +6,7 @@ use super::tree::{check_keys, optional};
 use super::{
     Column, Content, Experiment, GridSpec, Item, NamedValue, Setting, Table, data, grids, keys, models, views,
 };
-use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
+use crate::diagnostic::{Diagnostic, Diagnostics, Problem};
 use crate::expr::{Number, Value};
 use crate::locale::{Format, Unit};
 use crate::maps::IndexMap;

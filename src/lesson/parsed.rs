@@ -48,6 +48,11 @@ impl Lesson {
         }
     }
 
+    /// Whether its front matter keeps it out of the contents, the site and the exports.
+    pub fn is_draft(&self) -> bool {
+        self.front_matter.is_draft
+    }
+
     /// Where a chart goes, within a language's folder.
     pub fn chart_file(&self, chart: &str) -> String {
         format!("{}.{chart}.svg", self.name)

@@ -46,7 +46,7 @@ fn title_is_known(course: &Course, name: &str, tag: &str) -> bool {
 pub(super) fn page(course: &Course, tag: &str, is_listed: impl Fn(&Listed<'_>) -> bool) -> Option<String> {
     let mut contents = course.contents(tag);
     contents.retain(|_, lessons| {
-        lessons.retain(&is_listed);
+        lessons.retain(|listed| is_listed(listed) && !listed.built.lesson.as_ref().is_some_and(|own| own.is_draft()));
         !lessons.is_empty()
     });
     let locale = Locale::new(tag).ok().filter(|_| !contents.is_empty())?;

@@ -30,6 +30,8 @@ mod support;
 mod templates;
 mod translation;
 mod tutorial;
+#[cfg(unix)]
+mod unpublished;
 mod verify;
 mod watch;
 mod workloads;

@@ -19,9 +19,10 @@ use crate::template;
 
 const LANGUAGE: &str = "language";
 const ORDER: &str = "order";
+const DRAFT: &str = "draft";
 const TRANSLATED: [&str; 3] = ["title", "description", "course"];
 /// The other keys that we read. Any further key is another tool's.
-const UNTRANSLATED: [&str; 2] = [LANGUAGE, ORDER];
+const UNTRANSLATED: [&str; 3] = [LANGUAGE, ORDER, DRAFT];
 const EXAMPLE: &str = "start the template with these lines:\n---\ntitle: A title\nlanguage: en\n---";
 /// The YAML is parsed again for each text that is rewritten.
 const MAX_BYTES: usize = 16 << 10;
@@ -32,6 +33,7 @@ pub struct FrontMatter {
     pub texts: Vec<Text>,
     /// About keys that look like misspellings of ours.
     pub warnings: Vec<Diagnostic>,
+    pub is_draft: bool,
     yaml: Span,
     language: Option<Text>,
 }
@@ -83,12 +85,13 @@ impl FrontMatter {
 
         let (mut texts, mut language, mut warnings) = (Vec::new(), None, Vec::new());
         let keys: HashSet<&str> = scalars.iter().map(|scalar| scalar.key.as_str()).collect();
-        let mut with_tags = HashSet::default();
+        let (mut with_tags, mut is_draft) = (HashSet::default(), false);
         for scalar in &scalars {
             if let Some(meant) = misspelt_key(scalar, &keys) {
                 let problem = Problem::new(format!("unknown key `{}` in the front matter", scalar.key));
                 let message = problem.hint(format!("did you mean `{meant}`?")).at(&part(&span, yaml.key_range(scalar)));
-                if meant == LANGUAGE {
+                // Without these, the lesson would have no language, or be published by accident.
+                if meant == LANGUAGE || (meant == DRAFT && flag(scalar) == Some(true)) {
                     return Err(message.into());
                 }
                 warnings.push(message.with_severity(Severity::Warning));
@@ -98,6 +101,9 @@ impl FrontMatter {
             if scalar.key == ORDER && number(scalar).is_none() {
                 let problem = Problem::new("`order` must be a number").hint("as in `order: 2`");
                 return Err(problem.at(&part(&span, yaml.range(scalar))).into());
+            } else if scalar.key == DRAFT {
+                let problem = Problem::new("`draft` must be true or false").hint("as in `draft: true`");
+                is_draft = flag(scalar).ok_or_else(|| problem.at(&part(&span, yaml.range(scalar))))?;
             } else if scalar.key == LANGUAGE && scalar.is_whole_value {
                 if !scalar.value.is_string() {
                     return Err(no_language().at(&part(&span, yaml.range(scalar))).into());
@@ -107,7 +113,7 @@ impl FrontMatter {
                 texts.push(text(scalar));
             }
         }
-        Ok(Self { texts, language, warnings, yaml: span })
+        Ok(Self { texts, language, warnings, is_draft, yaml: span })
     }
 
     /// The `language`, and where it is given.
@@ -146,6 +152,17 @@ fn number(scalar: &Scalar) -> Option<f64> {
     // `serde_yaml` takes `01` for a text.
     let number = scalar.value.as_f64().or_else(|| scalar.value.as_str()?.parse().ok());
     number.filter(|number| scalar.is_whole_value && number.is_finite())
+}
+
+/// Also as YAML 1.1 spells it, and in quotes, since other tools take those.
+fn flag(scalar: &Scalar) -> Option<bool> {
+    let spelled = || match scalar.value.as_str()?.to_lowercase().as_str() {
+        "true" | "yes" | "on" => Some(true),
+        "false" | "no" | "off" => Some(false),
+        _ => None,
+    };
+    let is_empty = scalar.value.is_null().then_some(false);
+    scalar.value.as_bool().or(is_empty).or_else(spelled).filter(|_| scalar.is_whole_value)
 }
 
 fn no_language() -> Problem {

@@ -59,7 +59,9 @@ impl Book {
     pub fn new(course: &Course, tool: ExportTool, diagnostics: &mut Diagnostics) -> Self {
         let mut builder = Builder { course, tool, keys: keys(course), assets: BTreeMap::new(), diagnostics };
         let mut locales: Vec<Locale> = course.language_tags().into_iter().flat_map(Locale::new).collect();
-        let written_in = |tag: &str| course.sources.lessons.values().filter(|own| own.locale.tag() == tag).count();
+        let written_in = |tag: &str| {
+            course.built.values().flat_map(|built| &built.lesson).filter(|own| own.locale.tag() == tag).count()
+        };
         locales.sort_by_cached_key(|locale| std::cmp::Reverse(written_in(locale.tag())));
         let languages = locales.into_iter().map(|locale| builder.language(locale)).collect();
         Self { languages, assets: builder.assets }
