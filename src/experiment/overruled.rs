@@ -8,6 +8,8 @@ use crate::expr::{Row, Value};
 use crate::maps::{HashSet, IndexMap, IndexSet};
 use crate::sim::Field;
 
+const THE_MODEL: &str = "the model";
+
 /// Looks at one grid's points.
 pub(super) struct Overruled<'a> {
     experiment: &'a Experiment,
@@ -91,7 +93,7 @@ impl<'a> Overruled<'a> {
         let mut fields = self.workload_fields(name, bindings);
         let setting = self.model.fields.get(name);
         let of_model = self.model.kind.declaration.field(name);
-        fields.extend(of_model.map(|field| FieldInUse { owner: "the model".to_owned(), field, setting }));
+        fields.extend(of_model.map(|field| FieldInUse { owner: THE_MODEL.to_owned(), field, setting }));
 
         // A control that no run reads would contradict the field as soon as a reader moved it.
         let is_idle_control = !is_running && experiment.explore.contains_key(name);
@@ -106,9 +108,12 @@ impl<'a> Overruled<'a> {
         let contradicts = |field: &&FieldInUse<'_>| match field.setting {
             Some(_) => true,
             None if reaches(read.iter().copied(), name, bindings) => false,
-            None => field.field.default().is_some() || (of_model.is_some() && !is_read_after_run(experiment, name)),
+            None if field.field.default().is_some() => true,
+            None => field.owner == THE_MODEL && !is_read_after_run(experiment, name),
         };
-        let Some(field) = fields.iter().find(contradicts) else { return Ok(()) };
+        let Some(field) = fields.iter().filter(contradicts).min_by_key(|field| field.setting.is_none()) else {
+            return Ok(());
+        };
         let other = field.describe(bindings);
         if is_running {
             let problem = Problem::new(format!("`{name}` has two values: the param is {value:.60}, and {other}"));

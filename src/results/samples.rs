@@ -57,11 +57,17 @@ impl Samples {
             let Some(setting) = &experiment.columns[name].value else { continue };
             let read: Vec<&str> = setting.names().chain(setting.fields()).collect();
             let is_unpaired = Cell::new(read.iter().any(|name| unpaired.contains_key(name)));
-            let mut cells = Vec::new();
-            for group in &self.groups {
+            let (layouts, mut cells) = (self.layouts(&read), Vec::new());
+            for (place, group) in self.groups.iter().enumerate() {
                 for replicate in 0..group.replicates.len() {
-                    let scope =
-                        InRow { samples: self, outside, group, replicate, read: &read, is_unpaired: &is_unpaired };
+                    let scope = InRow {
+                        samples: self,
+                        outside,
+                        place,
+                        replicate,
+                        layouts: &layouts,
+                        is_unpaired: &is_unpaired,
+                    };
                     let outcome = one_value(setting, &scope);
                     if !is_unpaired.get() {
                         let cell = cell_or_absence(outcome, experiment, name, setting, scope.row(), absences)?;
@@ -80,6 +86,19 @@ impl Samples {
             }
         }
         Ok(unpaired)
+    }
+
+    /// A number for each group, which is equal for those whose replicates pair up: there are as many, and in a file
+    /// they lack the same cells of these columns.
+    fn layouts(&self, columns: &[&str]) -> Vec<usize> {
+        let mut seen = IndexSet::default();
+        let layout = |Group { replicates, .. }: &Group| {
+            let gaps_matter = self.repeats == Repeats::RowsOfFile && replicates.len() > 1;
+            let rows = replicates.iter().filter(|_| gaps_matter);
+            let gaps: Vec<bool> = rows.flat_map(|row| columns.iter().map(|name| row.get(name).is_none())).collect();
+            seen.insert_full((replicates.len(), gaps)).0
+        };
+        self.groups.iter().map(layout).collect()
     }
 
     /// The name of the column for this one's interval, unless the author has given that name to something else.
@@ -217,17 +236,18 @@ pub(super) fn look_up(name: &str, row: &Row, outside: &IndexMap<String, Value>) 
 struct InRow<'a> {
     samples: &'a Samples,
     outside: &'a IndexMap<String, Value>,
-    group: &'a Group,
+    /// Of its group.
+    place: usize,
     replicate: usize,
-    /// The names that the expression reads, from any row.
-    read: &'a [&'a str],
+    /// See [`Samples::layouts`].
+    layouts: &'a [usize],
     /// Set when `row_with` finds that this replicate has no partner.
     is_unpaired: &'a Cell<bool>,
 }
 
 impl InRow<'_> {
     fn row(&self) -> &Row {
-        &self.group.replicates[self.replicate]
+        &self.samples.groups[self.place].replicates[self.replicate]
     }
 }
 
@@ -236,16 +256,13 @@ impl Scope for InRow<'_> {
         look_up(name, self.row(), self.outside)
     }
 
-    /// Replicates pair up in order, if there are as many on both sides, with the same gaps.
+    /// Replicates pair up in order.
     fn row_with(&self, changes: &[(String, Value)]) -> Result<Row, Problem> {
-        let others = &self.samples.groups[self.samples.place_with(self.row(), changes)?].replicates;
-        let other = others.get(self.replicate).unwrap_or(&others[0]);
-        let has_other_gaps =
-            || self.read.iter().any(|name| other.get(name).is_some() != self.row().get(name).is_some());
-        let is_file = self.samples.repeats == Repeats::RowsOfFile;
-        if others.len() != self.group.replicates.len() || (is_file && others.len() > 1 && has_other_gaps()) {
+        let other = self.samples.place_with(self.row(), changes)?;
+        if self.layouts[other] != self.layouts[self.place] {
             self.is_unpaired.set(true);
+            return Err(Problem::absence("the replicates don't pair up"));
         }
-        Ok(other.clone())
+        Ok(self.samples.groups[other].replicates[self.replicate].clone())
     }
 }

@@ -96,7 +96,7 @@ fn damaged(text: &str, rng: &mut Xoshiro256PlusPlus) -> Vec<u8> {
 fn rich_project() -> Project {
     let more = "[grids.g]\nkeys = \"= range(3, 5)\"\ncases = [{ name = \"a\", label = \"A\", ttl = 5 }, { name = \"b\", eviction = \"arc\" }]\n\
                 exclude = [{ case = \"a\", keys = 3 }]\nreplicates = 2\n[tables.g]\ncolumns = [\"keys\", { column = \"gap\", across = \"case\", ci = true }]\n\
-                [charts.g]\nx = \"case\"\ny = [\"hits\", \"gap\"]\nover = \"keys\"\n";
+                [charts.g]\nx = \"case\"\ny = [\"hits\", \"gap\"]\nover = \"keys\"\nwhere = { keys = 4 }\n";
     let gap = "[columns]\ngap = { value = \"= round(hits - row_with(case='b').hits, 1)\" }";
     let body = format!(
         "{BODY}\n{{{{listing \"grids\"}}}}\n\n- `{{{{keys}}}}`'e\n\n{{{{#each g}}}}\n> {{{{case}}}} | a\n{{{{/each}}}}\n\n{{{{table \"g\"}}}}\n\n{{{{chart \"g\"}}}}\n\n{{{{> part}}}}\n"

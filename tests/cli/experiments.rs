@@ -47,7 +47,7 @@ fn numbers_typed_the_turkish_way_are_never_misread() {
     refused(&[
         ("capacity = 20", "capacity = 20\nrefresh_threshold = 0,25", &["decimal point"]),
         ("keys = 10", "keys = 10\nömür = 5", &["in quotes"]),
-        ("[5, 20]", "[5, 20]\nrefresh_threshold = [0,25, 0,5]", &["not 25", "decimal comma"]),
+        ("[5, 20]", "[5, 20]\nrefresh_threshold = [0,25, 0,5]", &["4 whole numbers", "decimal comma"]),
         ("reads = 2000", "reads = 200.000", &["200_000"]),
         ("reads = 2000", "reads = \"= 2 * 200.000\"", &["200_000"]),
         ("keys = 10", "keys = \"= many\"\nmany = 1.500", &["1_500"]),
@@ -112,12 +112,12 @@ fn a_setting_that_would_be_shown_but_not_simulated_is_pointed_out() {
     let part = |name| format!("[workloads.{name}]\nkind = \"uniform\"\nreads = 1000\nkeys = 10\n");
     let twins =
         format!("[workloads.loop]\nkind = \"phases\"\nof = [\"a\", \"b\"]\n{}{}[workloads.old]", part("a"), part("b"));
-    for (from, to, warning) in [
-        ("keys = 10", "keys = 10\nttl = 5", "doesn't read it"),
+    for (from, to, message) in [
+        ("keys = 10", "keys = 10\nttl = 5", "which no run reads"),
         ("[claims]", uneven, "only 1 of the 2 values"),
         ("[workloads.loop]", &twins, "the same seed"),
     ] {
-        edited(from, to).deney(&["run", "size"]).succeeds().says(&[warning]);
+        edited(from, to).deney(&["run", "size"]).exits(2).says(&[message]);
     }
     let project = edited("[values]", "[values]\ndouble = \"= 2 * keys\"");
     assert_eq!(project.json(&["size", "--set", "keys=[7, 8]"])["values"].get("double"), None);
@@ -163,10 +163,10 @@ fn a_grid_is_the_product_of_its_axes_with_the_first_slowest() {
 #[test]
 fn a_users_name_hides_a_built_in_one() {
     let project = edited("keys = 10", "keys = 10\nhits = 7\nmax = 3\ntable = \"= max(max, 4)\"");
-    project.edit("experiments/size.toml", "label = \"ıska\"", "value = \"= misses + hits\"");
-    project.edit("templates/size.md.hbs", "# Yer", "# {{table}} {{large.misses}}");
+    project.edit("experiments/size.toml", "label = \"ıska\"", "value = \"= misses + max\"");
+    project.edit("templates/size.md.hbs", "# Yer", "# {{table}} {{large.misses}} {{hits}}");
     project.deney(&["build"]).succeeds();
-    assert!(project.read("output/tr/size.md").contains("# 4 17\n"));
+    assert!(project.read("output/tr/size.md").contains("# 4 13 7\n"));
 }
 
 #[test]
@@ -268,10 +268,10 @@ fn the_deepest_input_within_the_limits_does_not_overflow_the_stack() {
 #[test]
 fn an_axis_that_the_workload_overrules_is_pointed_out() {
     let project = edited("[claims]", "[grids.life]\nttl = [5, 50]\n[claims]");
-    let is_quiet = || !project.deney(&["run", "size"]).succeeds().stderr.contains("`ttl` wins");
+    let is_quiet = || project.deney(&["run", "size"]).status == Some(0);
     assert!(is_quiet());
     project.edit("experiments/size.toml", "reads = 2000", "reads = 2000\nttl = 7");
-    project.deney(&["run", "size"]).succeeds().says(&["the workload's own `ttl` wins", "ttl = [5, 50]"]);
+    project.deney(&["run", "size"]).exits(2).says(&["the workload's own `ttl` wins", "ttl = [5, 50]"]);
 
     let parts = "[workloads.other]\nkind = \"scan\"\nreads = 9\nkeys = 3\n\
                  [workloads.both]\nkind = \"phases\"\nof = [\"loop\", \"other\"]\n[model]";

@@ -151,7 +151,7 @@ proptest! {
         writer.write_record(["engine", "threads"]).unwrap();
         rows.iter().for_each(|row| writer.serialize(row).unwrap());
         let text = String::from_utf8(writer.into_inner().unwrap()).unwrap();
-        prop_assert_eq!(json!(load("d.csv", &text, "").unwrap().experiment.data["d"].rows), json!(rows));
+        prop_assert_eq!(json!(load("d.csv", &text, "text = 'engine'").unwrap().experiment.data["d"].rows), json!(rows));
     }
 
     #[test]

@@ -48,7 +48,7 @@ fn a_condition_that_picks_nothing_or_means_nothing_is_an_error() {
         ("g.where(mises > 1)", "did you mean `misses`?"),
         ("g.where(misses)", "expected true or false"),
         ("g.where(ttl_s > 5)", "in the row with ttl_s = never"),
-        ("g.sort_by('ttl')", "did you mean `ttl_s`?"),
+        ("g.sort_by('tll_s')", "did you mean `ttl_s`?"),
     ] {
         with(&format!("x = \"= {expression}\"")).deney(&["run", "size"]).exits(2).says(&[message, "size.toml:11:"]);
     }

@@ -71,15 +71,12 @@ fn a_warning_reaches_the_user_from_stored_results_too() {
     let trace =
         "kind = 'trace'\npath = 'log.csv'\nformat = 'csv'\nkey_column = 'key'\nop_column = 'op'\nwrite_ops = ['set']";
     let project = project(trace, CACHE);
-    project.write("experiments/log.csv", "op,key\nSET,b\nGET,a\nDELETE,a\nGET,a\n");
+    project.write("experiments/log.csv", "op,key\nGET,a\nGET,a\n");
     for _ in 0..2 {
-        project.deney(RUN).succeeds().says(&[
-            "warning",
-            "taken for reads: `GET`, `DELETE`",
-            "size.toml:6",
-            "delete_ops",
-        ]);
+        project.deney(RUN).succeeds().says(&["warning", "`write_ops` matches no row", "size.toml:7"]);
     }
+    project.write("experiments/log.csv", "op,key\nSET,b\nGET,a\nDELETE,a\nGET,a\n");
+    project.deney(RUN).exits(2).says(&["taken for reads: `GET`, `DELETE`", "size.toml:6", "delete_ops"]);
     project.edit("experiments/size.toml", "write_ops", "delete_ops = ['delete']\nwrite_ops");
     let outcome = project.deney(RUN).succeeds();
     assert!(!outcome.stderr.contains("warning"), "{}", outcome.stderr);

@@ -21,7 +21,8 @@ pub fn requests(write_share: f64) -> impl Strategy<Value = Vec<Request>> {
             key: keys.insert_full(key).0 as u32,
             is_write,
             is_delete: is_write && deletes,
-            size,
+            // A trace gives a read of size 0 another size.
+            size: if is_write { size } else { size.max(1) },
         };
         drawn.into_iter().map(request).collect()
     })

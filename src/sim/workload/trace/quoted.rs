@@ -71,6 +71,36 @@ impl QuotedRows {
     }
 }
 
+/// A cell in quotes may hold line ends, but two stray quotes also make one, of all the rows between them. That shows
+/// in a closing quote in the middle of a cell, or in three lines or more that each look like a row of `width` cells.
+pub(super) fn has_swallowed_rows(row: &[u8], width: usize, separator: Separator) -> bool {
+    if memchr::memchr2(b'\n', b'\r', row).is_none() {
+        return false;
+    }
+    let is_separator = |byte: &u8| match separator {
+        Separator::Byte(delimiter) => *byte == delimiter,
+        _ => byte.is_ascii_whitespace(),
+    };
+    let is_like_row = |line: &&&[u8]| {
+        let cells = line.split(is_separator).filter(|cell| separator != Separator::Blanks || !cell.is_empty());
+        cells.count() == width && line.iter().any(u8::is_ascii_alphanumeric)
+    };
+    let lines: Vec<&[u8]> = row.split(|byte| matches!(byte, b'\n' | b'\r')).filter(|line| !line.is_empty()).collect();
+    let like_rows = lines.iter().filter(is_like_row).count();
+    if like_rows >= 3 && like_rows * 10 >= lines.len() * 9 {
+        return true;
+    }
+    // The last line starts inside the quotes, so its first quote that isn't doubled closes them.
+    let mut rest = lines.last().copied().unwrap_or_default();
+    while let Some(quote) = memchr::memchr(b'"', rest) {
+        match rest.get(quote + 1) {
+            Some(b'"') => rest = &rest[quote + 2..],
+            next => return next.is_some_and(|byte| !is_separator(byte) && !byte.is_ascii_whitespace()),
+        }
+    }
+    false
+}
+
 /// The first line of `text` with one space for each run of blanks outside quotes, and the length that it had.
 fn with_single_spaces(text: &[u8]) -> Option<(Vec<u8>, usize)> {
     let mut row = Vec::new();

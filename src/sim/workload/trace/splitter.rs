@@ -8,7 +8,7 @@ use std::path::Path;
 
 use super::input::{Chunk, at_line};
 use super::marks::Marks;
-use super::quoted::QuotedRows;
+use super::quoted::{self, QuotedRows};
 use super::row::{Row, Separator, trimmed};
 use crate::diagnostic::Problem;
 
@@ -139,23 +139,12 @@ impl<'a> Splitter<'a> {
         Ok(length.map(|length| start + length))
     }
 
-    /// A cell in quotes may hold line ends. But if each of the row's lines is as wide as the whole row, they are rows
-    /// of their own, which two stray quotes have joined.
     fn refuse_swallowed_rows(&self, row: &[u8]) -> Result<(), Problem> {
-        if memchr::memchr2(b'\n', b'\r', row).is_none() {
+        if !quoted::has_swallowed_rows(row, self.cells.len(), self.separator) {
             return Ok(());
         }
-        let width = |line: &[u8]| match self.separator {
-            Separator::Byte(delimiter) => line.split(|byte| *byte == delimiter).count(),
-            _ => line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).count(),
-        };
-        let lines = row.split(|byte| matches!(byte, b'\n' | b'\r')).filter(|line| !line.is_empty());
-        let (whole, broken): (Vec<&[u8]>, Vec<&[u8]>) = lines.partition(|line| width(line) >= self.cells.len());
-        // A cell that really has line ends breaks its first line or its last, so most lines must be whole.
-        if whole.len() < 2 || whole.len() <= 2 * broken.len() {
-            return Ok(());
-        }
-        let last_line = self.line + (0..row.len()).filter(|at| row[*at] == b'\n').count() as u64;
+        let line_ends = memchr::memchr2_iter(b'\n', b'\r', row).filter(|place| ends_line(row, *place));
+        let last_line = self.line + line_ends.count() as u64;
         let message =
             format!("a quote opens here and isn't closed until line {last_line}, which would join those rows");
         Err(at_line(self.path, self.line, message).hint("remove the stray `\"`, or close it on its own line"))

@@ -149,7 +149,8 @@ impl Workers for Backwards {
 #[test]
 fn a_trace_of_several_chunks_is_the_same_in_any_order_of_work() {
     let count = 3 * CHUNK_BYTES / 24;
-    let requests: Vec<(u64, u32)> = (0..count as u64).map(|index| (index * index % 50_021, index as u32 % 7)).collect();
+    let requests: Vec<(u64, u32)> =
+        (0..count as u64).map(|index| (index * index % 50_021, 1 + index as u32 % 7)).collect();
     let rows = requests.iter().map(|(key, size)| format!("get,{key:14},{size}\r\n"));
     let table_text = "op,key,size\n".to_owned() + &rows.collect::<String>();
     let mut ids = std::collections::HashMap::new();
