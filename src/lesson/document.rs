@@ -224,11 +224,15 @@ impl Document {
 
     /// No reader sees what stands in a `{% comment %}`, so nothing may be published on its behalf.
     pub(super) fn forget_comments(&mut self) {
-        let comments = self.tree().comments.clone();
-        self.values.retain(|value| !covers(&comments, value.range.start));
-        self.guards.retain(|guard| !covers(&comments, guard.range.start));
-        self.tables.retain(|table| !covers(&comments, table.range.start));
-        self.charts.retain(|chart| !covers(&comments, chart.range.start));
+        self.forget(&self.tree().comments.clone());
+    }
+
+    /// Drops the values, claims, tables and charts that start in these ranges, which are in order.
+    pub fn forget(&mut self, ranges: &[Range<usize>]) {
+        self.values.retain(|value| !covers(ranges, value.range.start));
+        self.guards.retain(|guard| !covers(ranges, guard.range.start));
+        self.tables.retain(|table| !covers(ranges, table.range.start));
+        self.charts.retain(|chart| !covers(ranges, chart.range.start));
     }
 
     pub(super) fn each_range(&mut self, mut visit: impl FnMut(&mut Range<usize>)) {

@@ -56,6 +56,14 @@ const BODY: &str = r#"# Sınıf
 [Sonraki *ders*](later.md#gizli), [yine][r], <a href="later.md">üçüncü</a>. ![çizim](later.g.svg)
 
 [r]: later.md
+
+<!-- GIZLI-comment {{token}}
+
+{{chart "other.g"}}
+
+-->
+
+Son. <!-- {{best.salary}} -->
 "#;
 
 const DRAFT: &str = "---\ntitle: GIZLI-title\nlanguage: tr\ncourse: GIZLI-course\ndraft: true\n---\n# GIZLI\n\n\

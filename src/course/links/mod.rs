@@ -3,6 +3,7 @@
 pub mod address;
 mod attachments;
 mod targets;
+mod withheld;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -45,6 +46,12 @@ fn lesson_at<'a>(course: &Course, file: &'a str) -> Option<(&'a str, &'a str)> {
 /// Rewrites the links of each of a lesson's documents, and gathers its attachments.
 pub fn resolve(course: &Course, built: &mut Built) {
     let Some(lesson) = built.lesson.clone() else { return };
+    if course.request.self_contained {
+        for (tag, document) in &mut built.documents {
+            withheld::empty_comments(document);
+            withheld::unlink_drafts(course, &format!("{tag}/{}.md", built.name), document);
+        }
+    }
     let in_original: HashSet<String> = built.original().map(named_targets).unwrap_or_default();
     for (tag, document) in &mut built.documents {
         let mut resolver = Resolver { course, lesson: &lesson, tag, attachments: &mut built.attachments };
