@@ -10,7 +10,7 @@ use crate::course::{Course, Environment};
 use crate::diagnostic::{Diagnostics, Problem, Severity};
 use crate::host::watched::{Snapshot, WatchedFiles};
 use crate::machine::Folder;
-use crate::project::{BuildOptions, Project, Report, output};
+use crate::project::{BuildOptions, Project, Report, locks, output};
 use crate::publish::markdown;
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(50);
@@ -61,7 +61,8 @@ pub fn watch(
             }
             let (start, before) = (Instant::now(), files.snapshot());
             let now = before.again();
-            if now != before && (!is_running || dropped < MOST_DROPPED_IN_A_ROW) {
+            // If the build has written a lock since the snapshot, the next look won't take that for a change.
+            if now != before && (!is_running || dropped < MOST_DROPPED_IN_A_ROW) && files.snapshot() == before {
                 break (before, now);
             }
             quickest = quickest.min(start.elapsed());
@@ -147,8 +148,19 @@ impl Build {
         course.report_untranslated(Severity::Warning, &mut report.diagnostics);
 
         let _lock = self.project.lock()?;
+        if self.halted.load(Ordering::Relaxed) {
+            return Ok(());
+        }
+        self.files.write_own(|| {
+            match &only {
+                Some(names) => {
+                    locks::update_lessons(&self.project, names.iter().map(|name| &*course.built[name]), report)
+                }
+                None => locks::update(&self.project, course, report),
+            }
+            report.written.iter().chain(&report.removed).map(|path| self.project.root().join(path)).collect()
+        });
         match only {
-            _ if self.halted.load(Ordering::Relaxed) => {}
             Some(names) => output::update_lessons(&self.project, course, &names, self.options.force, report),
             None => output::update(&self.project, course, self.options.force, report),
         }

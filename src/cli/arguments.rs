@@ -7,6 +7,7 @@ use super::audit::Audit;
 use super::build::{Build, Check};
 use super::export::Export;
 use super::global::Global;
+use super::review::ReviewArguments;
 use super::run::Run;
 use super::scaffold::{Init, New};
 use super::serve::Serve;
@@ -34,13 +35,15 @@ pub(super) enum Command {
     Adopt(Adopt),
     /// Run the experiments, write output/, and list the numbers that changed
     Build(Build),
+    /// List the sentences that are false, held or changed, or accept the held ones
+    Review(ReviewArguments),
     /// Build on every save, and show the lessons as web pages on this machine
     Serve(Serve),
     /// Write the course as a static site
     Site(Site),
     /// Run one experiment and print it, leaving output/ alone
     Run(Run),
-    /// Change nothing; fail on bad input, a false claim, a broken translation or a stale output/
+    /// Change nothing; fail on bad input, a false or held sentence, a broken translation or a stale output/
     Check(Check),
     /// Write the course as a folder that mdBook, MkDocs or Hugo builds
     Export(Export),

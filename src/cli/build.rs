@@ -15,7 +15,7 @@ pub(super) struct Build {
     /// Build this language alone
     #[arg(long, value_name = "L")]
     pub lang: Option<String>,
-    /// Write a lesson even if a claim is false, with its sentence marked
+    /// Write a lesson even if a sentence is false or held, with that sentence marked
     #[arg(long)]
     pub draft: bool,
     /// Overwrite generated files that were edited by hand
@@ -40,7 +40,7 @@ pub(super) struct Check {
 }
 
 pub(super) fn build(project: &Project, Build { names, lang, draft, force, watch }: Build, console: Console) -> Outcome {
-    let options = BuildOptions { names, language: lang, draft, force };
+    let options = BuildOptions { names, language: lang, draft, force, accept: false };
     if watch {
         return self::watch(project, &options, console, |_| {});
     }
@@ -69,7 +69,6 @@ pub(super) fn watch(
 }
 
 pub(super) fn show_build(report: &Report, console: Console) -> Outcome {
-    console.print(&report.changes.iter().map(|line| format!("{line}\n")).collect::<String>())?;
     for (verb, files) in [("wrote", &report.written), ("removed", &report.removed)] {
         files.iter().for_each(|file| console.status(&format!("{verb} {}", file.display())));
     }
@@ -77,7 +76,25 @@ pub(super) fn show_build(report: &Report, console: Console) -> Outcome {
     if report.is_success() || changed > 0 {
         console.status(&format!("{}; {} changed", work_done(report.tally), counted(changed, "file")));
     }
-    Ok(Diagnostics::default())
+    console.print(&short_list(&report.changes))
+}
+
+/// The first few numbers of the first few lessons.
+fn short_list(changes: &[(String, Vec<String>)]) -> String {
+    const MOST_LESSONS: usize = 4;
+    const MOST_NUMBERS: usize = 6;
+    let (mut list, mut listed) = (String::new(), 0);
+    for (lesson, shifts) in changes.iter().take(MOST_LESSONS) {
+        list += &format!("{lesson}:\n");
+        list.extend(shifts.iter().take(MOST_NUMBERS).map(|shift| format!("  {shift}\n")));
+        listed += shifts.len().min(MOST_NUMBERS);
+    }
+    match changes.iter().map(|(_, shifts)| shifts.len()).sum::<usize>() - listed {
+        0 => list,
+        more => {
+            format!("{list}… and {more} more; `deney review --since HEAD` shows each sentence beside its last commit\n")
+        }
+    }
 }
 
 pub(super) fn check(project: &Project, arguments: &Check, console: Console) -> Outcome {

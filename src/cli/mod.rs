@@ -9,6 +9,7 @@ mod explore;
 mod export;
 mod global;
 mod models;
+mod review;
 mod run;
 mod scaffold;
 mod serve;
@@ -43,6 +44,7 @@ fn dispatch(command: Command, global: &Global, console: Console) -> Outcome {
         Command::Site(arguments) => site::site(&global.project()?, arguments, console),
         Command::Audit(arguments) => audit::audit(&global.project_for(&arguments.experiment)?, &arguments, console),
         Command::Build(arguments) => build::build(&global.project()?, arguments, console),
+        Command::Review(arguments) => review::review(&global.project()?, arguments, console),
         Command::Run(arguments) => run::run(&global.project_for(&arguments.experiment)?, &arguments, console),
         Command::Check(arguments) => build::check(&global.project()?, &arguments, console),
         Command::Export(arguments) => export::export(&global.project()?, arguments, console),

@@ -1,4 +1,4 @@
-//! The numbers that differ between an experiment's last data file and its new results.
+//! The numbers that differ between the last data file and the new results of an experiment that has no lesson.
 
 use serde_json::Value as Json;
 
@@ -6,9 +6,7 @@ use crate::expr::{Key, Row, Value};
 use crate::maps::{HashMap, IndexSet};
 use crate::results::Results;
 
-const MOST_LISTED: usize = 40;
-
-/// A heading and `name: old → new` lines, with what the prose reads first; nothing if no number changed.
+/// A `name: old → new` for each: the settings, then the values, then the grids' cells.
 pub fn list(old_data: &str, results: &Results) -> Vec<String> {
     let old: Json = serde_json::from_str(old_data).unwrap_or_default();
     let (mut settings, mut single, mut named_rows, mut cells) =
@@ -53,21 +51,12 @@ pub fn list(old_data: &str, results: &Results) -> Vec<String> {
             ));
         }
     }
-    let mut lines: Vec<String> =
-        settings.into_iter().take(MOST_LISTED / 4).chain(single).chain(named_rows).chain(cells).collect();
-    if lines.len() > MOST_LISTED {
-        let more = lines.drain(MOST_LISTED..).len();
-        lines.push(format!("  … and {more} more"));
-    }
-    if !lines.is_empty() {
-        lines.insert(0, format!("{}:", results.experiment.name));
-    }
-    lines
+    settings.into_iter().chain(single).chain(named_rows).chain(cells).collect()
 }
 
 fn line(name: &str, old: &Json, new: &Value) -> Option<String> {
     let old = Value::from_json(old).filter(|old| old != new)?;
     let (before, after) =
         if old.brief() == new.brief() { (old.to_string(), new.to_string()) } else { (old.brief(), new.brief()) };
-    Some(format!("  {name}: {before} → {after}"))
+    Some(format!("{name}: {before} → {after}"))
 }

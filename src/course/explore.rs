@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::built::Setting;
 use super::experiments::Checked;
 use super::measure::{self, Measured, PointRunner, Task};
 use super::{Built, Course, Environment, links};
@@ -72,7 +73,7 @@ pub fn measure_at(
     })
 }
 
-/// A lesson in each of its languages, at each of these combinations. A false claim is marked there, and is no fault.
+/// A lesson in each of its languages, at each of these combinations. A false or held sentence is marked there, and is no fault.
 pub fn variants(
     course: &Course,
     name: &str,
@@ -82,11 +83,12 @@ pub fn variants(
     let (Some(checked), Some(declared)) = (course.sources.experiments.get(name), course.measured.get(name)) else {
         return Vec::new();
     };
+    let Some(lock) = course.built.get(name).map(|built| &built.verdict.lock) else { return Vec::new() };
     let environment = &course.environment;
     let measured = measure_at(environment, checked, &declared.exploration, combinations, &course.measured, runner);
     let measured: Vec<_> = measured.into_iter().map(|results| results.map(Arc::new)).collect();
     in_parallel(environment.workers, &measured, &mut Diagnostics::default(), |results, _| {
-        let mut built = Built::with_results(course, name, Some(results.clone()?), true);
+        let mut built = Built::with_results(course, name, Some(results.clone()?), Setting::Explored(lock));
         links::resolve(course, &mut built);
         if built.diagnostics.fails() { Err(built.diagnostics) } else { Ok(built) }
     })

@@ -8,7 +8,9 @@ pub mod explore;
 pub mod languages;
 pub mod layout;
 pub mod links;
+pub mod locks;
 pub mod measure;
+pub mod review;
 pub mod sources;
 #[cfg(test)]
 mod tests;
@@ -52,8 +54,10 @@ pub struct Request {
     pub names: Vec<String>,
     /// This language alone.
     pub language: Option<Locale>,
-    /// Whether a false claim is only a warning.
+    /// Whether a false claim or a held sentence is only a warning.
     pub is_draft: bool,
+    /// Whether the sentences that would be held are taken as true of today's numbers.
+    pub accepts_held: bool,
     /// Whether it will be read away from the project, so that every file that it links to must go with it, and
     /// no lesson that is a draft may.
     pub self_contained: bool,

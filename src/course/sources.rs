@@ -9,6 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::Environment;
 use super::experiments::{self, Experiments, with_used};
 use super::layout::{self, CONTENTS, EXPERIMENTS, LESSON_EXTENSION, NamedFiles, PARTIALS, TEMPLATES};
+use super::locks::Orphans;
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
 use crate::experiment::MAX_FILE_MIB;
 use crate::lesson::{Lesson, Partials, Unit};
@@ -27,6 +28,7 @@ pub struct Sources {
     /// Those that were asked for and could be read.
     pub lessons: BTreeMap<String, Arc<Lesson>>,
     pub partials: Arc<Partials>,
+    pub orphans: Arc<Orphans>,
 }
 
 impl Sources {
@@ -55,6 +57,7 @@ impl Sources {
             partials: Arc::new(read_partials(root, diagnostics)?),
             lessons: lessons.into_iter().flatten().map(|lesson| (lesson.name.clone(), lesson)).collect(),
             names,
+            orphans: Arc::new(Orphans::find(root, &lesson_files)),
             experiment_files: Arc::new(experiment_files),
             lesson_files: Arc::new(lesson_files),
             experiments: Arc::new(experiments),

@@ -13,7 +13,7 @@ pub const PROGRAM_KIND: &str = "programs";
 #[derive(Debug, Clone)]
 pub struct ModelSpec {
     pub kind: Arc<ModelKind>,
-    pub(super) fields: Settings,
+    pub fields: Settings,
     /// Where `kind` is given, or a program's name.
     pub span: Span,
     /// The metrics that the file itself names.

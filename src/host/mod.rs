@@ -6,6 +6,7 @@ mod command;
 pub mod counterpart;
 mod disk;
 pub mod generated;
+pub mod git;
 pub mod private;
 mod process;
 mod program;

@@ -10,7 +10,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
 use super::Disk;
-use crate::machine::Files;
+use crate::machine::{Files, has_extension};
 
 #[derive(Debug, Clone, PartialEq)]
 struct Stamp {
@@ -79,6 +79,18 @@ impl WatchedFiles {
     /// Comes before any reading, so that a save during the reading counts as a change.
     pub fn watch(&self, path: &Path) {
         self.seen().files.entry(path.to_owned()).or_insert_with(|| stamp(path));
+    }
+
+    /// For files that the build itself writes or removes, which are then no change. `write` gives their paths.
+    pub fn write_own(&self, write: impl FnOnce() -> Vec<PathBuf>) {
+        let mut seen = self.seen();
+        let written = write();
+        seen.files.extend(written.iter().map(|path| (path.clone(), stamp(path))));
+        for (listing, files) in &mut seen.listings {
+            if written.iter().any(|path| has_extension(path, &listing.extension)) {
+                *files = Disk.list(&listing.folder, &listing.extension).ok();
+            }
+        }
     }
 
     /// For a file that is about to be read again.

@@ -6,8 +6,8 @@ use std::sync::{Arc, OnceLock};
 use super::front_matter::Summary;
 use crate::chart::Figure;
 use crate::diagnostic::Span;
-use crate::expr::Value;
-use crate::locale::Locale;
+use crate::expr::{Row, Value};
+use crate::locale::{Format, Locale};
 use crate::markdown::{self, Replacement, Tree, covers};
 
 /// Every `range` in it is in bytes of `body`, and each list is in the order of its ranges' starts.
@@ -25,6 +25,11 @@ pub struct Document {
     pub charts: Vec<ShownChart>,
     /// The paragraphs, headings, list items and cells. A partial's blocks may lie within the one that includes it.
     pub blocks: Vec<ProseBlock>,
+    pub outputs: Vec<ShownOutput>,
+    /// The words whose form follows a number, as from `plural`.
+    pub inflections: Vec<Range<usize>>,
+    /// The course fills this in, since it takes the lesson's lock.
+    pub held: Vec<HeldText>,
     tree: OnceLock<Tree>,
 }
 
@@ -46,6 +51,22 @@ pub struct PrintedValue {
     pub quantity: Option<Arc<Quantity>>,
     /// The settings that pick its row, if it is a cell of a grid.
     pub row: Arc<[RowSetting]>,
+    /// The row that it was read from.
+    pub read_from: Option<Row>,
+    pub format: Format,
+}
+
+impl PrintedValue {
+    /// Its label and its row, as in `misses (capacity 5)`.
+    pub fn description(&self) -> String {
+        let label = self.quantity.as_ref().map(|quantity| quantity.label.as_ref().unwrap_or(&quantity.name));
+        with_row(label.map_or("", String::as_str), &self.row)
+    }
+}
+
+fn with_row(label: &str, row: &[RowSetting]) -> String {
+    let settings: Vec<String> = row.iter().map(|setting| format!("{} {}", setting.label, setting.text)).collect();
+    if settings.is_empty() { label.to_owned() } else { format!("{label} ({})", settings.join(", ")) }
 }
 
 /// What the Markdown around a value makes of it.
@@ -77,6 +98,8 @@ pub struct Quantity {
     pub formula: Option<String>,
     /// For a column, and for a value that is one cell.
     pub grid: Option<String>,
+    /// That column's name.
+    pub column: Option<String>,
     /// Whether it is, or is one cell of, a column that a run filled in.
     pub is_measured: bool,
 }
@@ -109,6 +132,33 @@ pub struct GuardedText {
     pub span: Span,
 }
 
+impl GuardedText {
+    /// Whether it is a sentence that the measurements contradict, and not one written for that case.
+    pub fn is_false(&self) -> bool {
+        !self.holds && self.branch == Branch::Body
+    }
+}
+
+/// A sentence that was written for other numbers.
+#[derive(Debug, Clone)]
+pub struct HeldText {
+    /// None where it is the lesson as a whole, or its title or description.
+    pub range: Option<Range<usize>>,
+    /// Of its record in the lock.
+    pub id: String,
+    /// What the Markdown file has in front of it.
+    pub mark: String,
+}
+
+/// What an `{{output}}` gave.
+#[derive(Debug, Clone)]
+pub struct ShownOutput {
+    pub range: Range<usize>,
+    /// The program's, as the tag gives it.
+    pub name: String,
+    pub span: Span,
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Branch {
     Body,
@@ -125,6 +175,13 @@ pub struct Evidence {
     pub row: Arc<[RowSetting]>,
     /// Its number or numbers, as a reader sees them.
     pub text: String,
+}
+
+impl Evidence {
+    /// Its label and its row.
+    pub fn description(&self) -> String {
+        with_row(&self.label, &self.row)
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -190,9 +247,29 @@ impl Document {
         self.tree.get_or_init(|| Tree::parse(&self.body))
     }
 
-    /// The whole file.
+    /// The whole file, with a mark before each held sentence.
     pub fn markdown(&self) -> String {
-        format!("---\n{}---\n{}", self.front_matter, self.body)
+        let mark = |held: &HeldText| match &held.range {
+            Some(range) => Replacement { range: range.start..range.start, text: format!("{} ", held.mark) },
+            None => Replacement { range: 0..0, text: format!("{}\n\n", held.mark) },
+        };
+        format!(
+            "---\n{}---\n{}",
+            self.front_matter,
+            markdown::edit(&self.body, self.held.iter().map(mark).collect()).text
+        )
+    }
+
+    /// Adds another document's text and annotations as a last paragraph, and says where that starts.
+    pub fn append(&mut self, other: &Self) -> usize {
+        let (start, mut other) = (self.body.len() + 1, other.clone());
+        other.each_range(|range| *range = start + range.start..start + range.end);
+        (self.body, self.tree) = (format!("{}\n{}\n", self.body, other.body), OnceLock::new());
+        self.values.extend(other.values);
+        self.guards.extend(other.guards);
+        self.blocks.extend(other.blocks);
+        self.inflections.extend(other.inflections);
+        start
     }
 
     /// The placeholders' values, then the tables' cells.
@@ -233,11 +310,15 @@ impl Document {
         self.guards.retain(|guard| !covers(ranges, guard.range.start));
         self.tables.retain(|table| !covers(ranges, table.range.start));
         self.charts.retain(|chart| !covers(ranges, chart.range.start));
+        self.outputs.retain(|output| !covers(ranges, output.range.start));
     }
 
     pub(super) fn each_range(&mut self, mut visit: impl FnMut(&mut Range<usize>)) {
         self.values.iter_mut().for_each(|value| visit(&mut value.range));
         self.charts.iter_mut().for_each(|chart| visit(&mut chart.range));
+        self.outputs.iter_mut().for_each(|output| visit(&mut output.range));
+        self.inflections.iter_mut().for_each(&mut visit);
+        self.held.iter_mut().flat_map(|held| &mut held.range).for_each(&mut visit);
         for guard in &mut self.guards {
             visit(&mut guard.range);
             guard.marks.iter_mut().for_each(&mut visit);

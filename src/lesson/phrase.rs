@@ -39,8 +39,15 @@ impl Phrase {
         german: "falsche Behauptung",
         purpose: "In a draft, marks a sentence that the measurements contradict.",
     };
+    pub const HELD: Self = Self {
+        context: "deney:held",
+        english: "written for other numbers",
+        turkish: "başka sayılar için yazıldı",
+        german: "für andere Zahlen geschrieben",
+        purpose: "Marks a sentence that may be wrong, since its numbers have changed a good deal.",
+    };
     /// Those that a lesson's Markdown may have.
-    pub const ALL: [Self; 3] = [Self::CONTENTS, Self::UNTRANSLATED, Self::FALSE_CLAIM];
+    pub const ALL: [Self; 4] = [Self::CONTENTS, Self::UNTRANSLATED, Self::FALSE_CLAIM, Self::HELD];
 
     /// Its text in one of the languages that are built in.
     pub fn shipped(self, locale: &Locale) -> Option<&'static str> {

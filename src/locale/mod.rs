@@ -20,7 +20,7 @@ use writeable::TryWriteable;
 
 pub use case::fold;
 pub use format::{Format, Unit};
-pub use grammar::Printed;
+pub use grammar::{Beside, Comparing, Phrases, Printed};
 pub use typed::TypedNumber;
 
 use crate::diagnostic::Problem;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Project, Settings, output};
+use super::{Project, Settings, locks, output};
 use crate::course::{Course, Environment, Request};
 use crate::diagnostic::{Diagnostics, Problem, Severity};
 use crate::host::generated::Changes;
@@ -17,8 +17,10 @@ pub struct BuildOptions {
     pub names: Vec<String>,
     /// Build this language alone.
     pub language: Option<String>,
-    /// Mark a sentence whose claim is false, and write its lesson anyway.
+    /// Mark a sentence that is false or held, and write its lesson anyway.
     pub draft: bool,
+    /// Take the held sentences as true of today's numbers.
+    pub accept: bool,
     /// Overwrite files that were edited by hand.
     pub force: bool,
 }
@@ -33,8 +35,8 @@ pub struct Report {
     pub removed: Vec<PathBuf>,
     /// Its errors, failed checks and warnings.
     pub diagnostics: Diagnostics,
-    /// The numbers that changed, one to a line, under their experiments' names.
-    pub(crate) changes: Vec<String>,
+    /// The numbers that changed in each lesson, by their labels.
+    pub(crate) changes: Vec<(String, Vec<String>)>,
     pub(crate) tally: Tally,
 }
 
@@ -42,6 +44,11 @@ impl Report {
     /// Whether there was nothing worse than a warning.
     pub fn is_success(&self) -> bool {
         !self.diagnostics.fails()
+    }
+
+    /// Whether some input was bad, as against a check that failed.
+    pub(crate) fn has_errors(&self) -> bool {
+        self.diagnostics.worst() == Some(Severity::Error)
     }
 
     /// Runs `work` on the project's threads, and adds the fault that stopped it, if one did.
@@ -75,7 +82,13 @@ impl Report {
 impl BuildOptions {
     pub(crate) fn request(&self) -> Result<Request, Problem> {
         let language = self.language.as_deref().map(Locale::new).transpose()?;
-        Ok(Request { names: self.names.clone(), language, is_draft: self.draft, self_contained: false })
+        Ok(Request {
+            names: self.names.clone(),
+            language,
+            is_draft: self.draft,
+            accepts_held: self.accept,
+            self_contained: false,
+        })
     }
 }
 
@@ -87,13 +100,14 @@ impl Project {
             let _lock = self.lock()?;
             let course = report.build_course(&self.environment(), options.request()?, self.runner())?;
             course.report_untranslated(Severity::Warning, &mut report.diagnostics);
+            locks::update(self, &course, report);
             output::update(self, &course, options.force, report);
             output::announce_build(self);
             Ok(())
         })
     }
 
-    /// Measures everything anew and changes nothing. It fails on bad input, a false claim, a broken translation or a
+    /// Measures everything anew and changes nothing. It fails on bad input, a false claim, a held sentence, a broken translation or a
     /// stale `output/`, and with `strict` on an untranslated text too.
     pub fn check(&self, strict: bool) -> Report {
         self.check_only(&[], strict)

@@ -3,7 +3,9 @@
 mod build;
 pub(crate) mod explore;
 mod export;
+pub(crate) mod locks;
 pub(crate) mod output;
+mod review;
 pub(crate) mod run;
 mod site;
 pub(crate) mod translate;

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering;
 
 use super::{Project, Report};
 use crate::course::layout::{OUTPUT, STORE};
-use crate::course::{Built, Course, Environment, Request, changes};
+use crate::course::{Built, Course, Environment, Request, changes, review};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
 use crate::host::atomic;
 use crate::host::generated::{Difference, GeneratedFolder, State};
@@ -77,18 +77,25 @@ pub fn announce_build(project: &Project) {
     atomic::replace(&last_build_file(project), |file| writeln!(file, "{}", std::process::id())).unwrap_or_default();
 }
 
-fn changed_numbers(course: &Course, differences: &[Difference<'_>], output: &GeneratedFolder) -> Vec<String> {
+fn changed_numbers(
+    course: &Course,
+    differences: &[Difference<'_>],
+    output: &GeneratedFolder,
+) -> Vec<(String, Vec<String>)> {
     let differing: BTreeSet<&str> = differences.iter().map(|difference| difference.path.as_str()).collect();
-    let mut lines = Vec::new();
+    let mut changed = Vec::new();
     for (name, built) in &course.built {
-        let file = markdown::data_file(name);
-        if differing.contains(file.as_str())
-            && let (Some(results), Some(old)) = (&built.results, output.read_text(&file))
-        {
-            lines.extend(changes::list(&old, results));
-        }
+        let old = |file: String| differing.contains(file.as_str()).then(|| output.read_text(&file)).flatten();
+        let shifts = match (&built.lesson, built.original(), &built.results) {
+            (Some(lesson), Some(document), _) => {
+                old(format!("{}/{name}.md", lesson.locale.tag())).map(|old| review::shifts(document, &old))
+            }
+            (None, _, Some(results)) => old(markdown::data_file(name)).map(|old| changes::list(&old, results)),
+            _ => None,
+        };
+        changed.extend(shifts.filter(|shifts| !shifts.is_empty()).map(|shifts| (name.clone(), shifts)));
     }
-    lines
+    changed
 }
 
 /// The whole course, as far as it can be built without running a point.

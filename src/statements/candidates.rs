@@ -121,6 +121,14 @@ impl<'a> Candidate<'a> {
         Some(format!("{prefix}{}", path.replace(".[", "[")))
     }
 
+    /// Like [`Self::expression`], but a cell whose row has no name is picked by its settings.
+    pub fn any_expression(&self, rows: &Rows) -> Option<String> {
+        self.expression("", rows).or_else(|| match (&self.column.access, &self.place) {
+            (Access::Cell { column, .. }, Place::Row(row)) => cell_expression(row, column),
+            _ => None,
+        })
+    }
+
     /// The output that it stands in, and its bytes there.
     pub fn printed(&self) -> Option<(&'a Printout<'a>, &Range<usize>)> {
         let Place::Printed(printout, range) = &self.place else { return None };
@@ -166,4 +174,14 @@ impl Rows {
 pub(super) fn segment(name: &str) -> String {
     let is_plain = name.chars().all(|c| c.is_alphanumeric() || c == '_') && !name.starts_with(char::is_numeric);
     if is_plain { name.to_owned() } else { format!("[{name}]") }
+}
+
+/// Such as `size.at(capacity=5).misses`, if the row is a grid's.
+pub(super) fn cell_expression(row: &Row, column: &str) -> Option<String> {
+    let columns = row.columns();
+    let pins: Vec<String> =
+        columns.axes.iter().filter_map(|axis| Some(format!("{axis}={}", row.get(axis)?.to_json()))).collect();
+    let field =
+        if segment(column) == column { format!(".{column}") } else { format!("[{}]", Value::text(column).to_json()) };
+    Some(format!("{}.at({}){field}", columns.grid.as_ref()?, pins.join(", ")))
 }

@@ -82,13 +82,24 @@ struct Cutter<'a> {
 pub fn passages(markdown: &str) -> Vec<Passage> {
     let (yaml, start) = front_matter::split(markdown).unwrap_or((0..0, 0));
     let tree = Tree::parse(&markdown[start..]);
-    let mut cutter = Cutter { tree: &tree, start, passages: Vec::new(), current: Passage::default(), verbatim: None };
+    let mut cutter = Cutter::new(&tree, start);
     cutter.front_matter(&markdown[yaml.clone()], yaml.start);
     cutter.nodes(&tree.blocks);
     cutter.passages
 }
 
-impl Cutter<'_> {
+/// Those of a text that is already parsed, and that stands at `start` in its file.
+pub fn passages_of(tree: &Tree, start: usize) -> Vec<Passage> {
+    let mut cutter = Cutter::new(tree, start);
+    cutter.nodes(&tree.blocks);
+    cutter.passages
+}
+
+impl<'a> Cutter<'a> {
+    fn new(tree: &'a Tree, start: usize) -> Self {
+        Self { tree, start, passages: Vec::new(), current: Passage::default(), verbatim: None }
+    }
+
     fn nodes(&mut self, nodes: &[Node]) {
         for node in nodes {
             let typed = &self.tree.source()[node.range.clone()];

@@ -1,11 +1,15 @@
-//! Matches numbers that were typed by hand with those that were measured: for `check`, `audit` and `adopt`.
+//! What a sentence says: its numbers, typed or measured, and its words of comparison. `check`, `audit`, `adopt` and
+//! `review` all ask it.
 //!
 //! [`Prose`] finds the typed numbers, [`Matches`] the candidates that equal each, [`rank`] orders those by the words
 //! around, and [`judge`] says whether the best is more than chance.
 
 mod candidates;
 mod chance;
+mod changed;
+mod constants;
 mod context;
+mod held;
 mod markdown;
 mod matching;
 mod naming;
@@ -14,12 +18,15 @@ mod picking;
 mod printout;
 mod prose;
 mod ranking;
+mod sentences;
 mod walk;
 mod warnings;
 
 pub use candidates::{Candidate, Kind};
 pub use chance::{Likelihood, judge};
+pub use changed::{Changed, changed, texts_in};
 pub use context::Context;
+pub use held::{Examined, Lock, Memory, Shift, Verdict, examine, in_language, places_in_translation};
 pub use markdown::is_output_label;
 pub use matching::Matches;
 pub use naming::{Names, toml_key, wishes};

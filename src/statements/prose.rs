@@ -84,6 +84,14 @@ pub struct Prose {
 impl Prose {
     /// Numbers and words within `hidden`, which is in order, are left out.
     pub fn read(markdown: &str, locale: &Locale, hidden: &[Range<usize>]) -> Self {
+        Self::of_passages(&markdown::passages(markdown), locale, hidden)
+    }
+
+    pub(super) fn of_passages<'a>(
+        passages: impl IntoIterator<Item = &'a Passage>,
+        locale: &Locale,
+        hidden: &[Range<usize>],
+    ) -> Self {
         let mut reader = Reader {
             locale,
             code_locale: Locale::new("en").unwrap_or_else(|_| locale.clone()),
@@ -95,8 +103,8 @@ impl Prose {
             sentence: 0,
             clause: 0,
         };
-        for passage in markdown::passages(markdown) {
-            reader.read(&passage);
+        for passage in passages {
+            reader.read(passage);
         }
         reader.prose
     }

@@ -23,7 +23,7 @@ pub fn report_typed(lesson: &Lesson, partials: &Partials, results: &Results, dia
 }
 
 /// A lesson's template, and each partial with prose that it includes, directly or not.
-fn sources<'a>(lesson: &'a Lesson, partials: &'a Partials) -> Vec<&'a Arc<Source>> {
+pub(super) fn sources<'a>(lesson: &'a Lesson, partials: &'a Partials) -> Vec<&'a Arc<Source>> {
     let (mut sources, mut met, mut pending) = (vec![&lesson.source], HashSet::default(), vec![&lesson.body]);
     while let Some(nodes) = pending.pop() {
         walk(nodes, &mut |node| {

@@ -17,7 +17,9 @@ pub use blocks::Container;
 pub use call::{Argument, Call, Path};
 pub use fragment::Fragment;
 pub use node::{Block, Node, Prose, walk};
+pub use slips::conflict_markers;
 pub use tag::BlockKind;
+pub use tag::inside as inside_of_tag;
 
 use crate::diagnostic::{Diagnostics, Span};
 use blocks::TagPlace;

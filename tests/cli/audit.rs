@@ -227,6 +227,5 @@ fn the_results_of_arithmetic_count_as_measured() {
     assert!(!said.contains("`1.927`"), "{said}");
 
     project.edit("experiments/size.toml", "1927", "2000");
-    let built = project.deney(&["build"]).succeeds();
-    assert!((built.stdout + &built.stderr).contains("g[users = 30].load: 57810 → 60000"));
+    project.deney(&["build"]).exits(1).says(&["g.at(users=30).load: 57.810 → 60.000", "rate: 1.927 → 2.000"]);
 }

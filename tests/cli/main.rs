@@ -12,6 +12,7 @@ mod docs;
 mod experiments;
 mod explore;
 mod export;
+mod held;
 mod library;
 mod links;
 mod markdown;

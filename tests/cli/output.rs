@@ -36,7 +36,7 @@ fn only_what_changed_is_written_and_the_numbers_are_listed() {
     project.deney(&["build"]).succeeds().says(&["0 files changed"]);
     project.edit("experiments/size.toml", "keys = 10", "keys = 16");
     project.deney(&["check"]).exits(1).says(&["output/tr/size.md is stale", "output/data/size.json is stale"]);
-    project.deney(&["build"]).succeeds().prints(&["keys: 10 → 16", "large.misses: 10 → 16"]);
+    project.deney(&["build"]).succeeds().prints(&["size:\n  ıska (kapasite 20): 10 → 16\n"]);
     assert!(project.read(LESSON).contains("2.000'den 16'ya iner"));
     assert_eq!(written(), before);
     project.deney(&["check"]).succeeds();

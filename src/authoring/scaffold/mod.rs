@@ -20,6 +20,7 @@ use crate::project::Project;
 pub const DEFAULT_STARTER: &str = "cache";
 const SITE: &str = "site";
 const GIT_IGNORE: &str = ".gitignore";
+const GIT_ATTRIBUTES: &str = "templates/.gitattributes";
 const PRETTIER_IGNORE: &str = ".prettierignore";
 /// Prettier takes a template for HTML, and what it does to a listed program or a generated file changes a lesson.
 const NOT_FOR_PRETTIER: [&str; 5] = [EXPERIMENTS, TEMPLATES, OUTPUT, SITE, STORE];
@@ -56,6 +57,13 @@ pub fn init(folder: &Path, language: Option<&str>) -> Result<Scaffold, Diagnosti
         files.add(PRETTIER_IGNORE.to_owned(), NOT_FOR_PRETTIER.map(|name| format!("{name}/\n")).concat());
     } else {
         check_prettier_ignore(folder, &mut warnings);
+    }
+    if is_free(GIT_ATTRIBUTES) {
+        files.add(
+            GIT_ATTRIBUTES.to_owned(),
+            "# Each line of a lock stands alone, so a merge can keep those of both sides.\n*.lock merge=union\n"
+                .to_owned(),
+        );
     }
     add_starter(&mut files, name, DEFAULT_STARTER, &locale)?;
     Ok(Scaffold { name: name.to_owned(), files: files.create(folder)?, needs_commands: false, warnings })

@@ -9,7 +9,6 @@ use crate::lesson::Document;
 use crate::lesson::document::{Evidence, GuardedText};
 use crate::maps::HashSet;
 use crate::publish::site::links::Links;
-use crate::publish::site::text::is_false;
 
 const MOST_LISTED: usize = 50;
 const LONGEST_QUOTE: usize = 200;
@@ -135,7 +134,7 @@ fn other_messages<'a>(
 }
 
 fn false_sentences(document: &Document) -> Vec<&GuardedText> {
-    document.guards.iter().filter(|guard| is_false(guard)).collect()
+    document.guards.iter().filter(|guard| guard.is_false()).collect()
 }
 
 fn start_of(span: &Span) -> (&str, usize) {

@@ -150,6 +150,8 @@ impl Exhibitor<'_, '_> {
                     span: self.span.clone(),
                     quantity: Some(Arc::clone(&quantities[column])),
                     row: self.origins.row(None, cell.row.as_ref()),
+                    read_from: cell.row.clone(),
+                    format: formats[column],
                 }));
             }
             rows.push(printed);

@@ -29,6 +29,8 @@ use writer::{Position, ShownTag, Writer};
 #[derive(Debug, Default)]
 pub struct Rendered {
     pub document: Document,
+    /// Its title and its description, whose sentences may state numbers too.
+    pub texts: Vec<Document>,
     pub claims_used: HashSet<String>,
     /// What each placeholder printed, or would have in a branch that isn't taken, by its file and offset.
     /// Only [`Lesson::render_for_translators`] fills this in.
@@ -66,13 +68,14 @@ impl Lesson {
             in_code: false,
         };
 
-        let mut texts = Vec::new();
+        let (mut typed, mut texts) = (Vec::new(), Vec::new());
         for (text, nodes) in self.front_matter.texts.iter().zip(&self.texts) {
             let context = keyed_context(&self.name, &text.key);
             walker.nodes(nodes, Position { context: &context, place: ProseKind::FrontMatter, ..in_body });
             let (mut document, slots) = std::mem::take(&mut walker.writer.page).into_text();
             fill::plain(&mut document, &slots, &mut walker.writer.diagnostics);
-            texts.push(document.body);
+            typed.push(document.body.clone());
+            texts.extend(["title", "description"].contains(&text.key.as_str()).then_some(document));
         }
 
         walker.nodes(&self.body, in_body);
@@ -84,8 +87,8 @@ impl Lesson {
         document.edit(vec![Replacement { range: end..document.body.len(), text: String::new() }]);
         document.body.push('\n');
         document.forget_comments();
-        document.front_matter = self.front_matter.write(edition.locale.tag(), &texts);
+        document.front_matter = self.front_matter.write(edition.locale.tag(), &typed);
         document.summary = Summary::of_yaml(&document.front_matter);
-        Rendered { document, claims_used, shown: shown.unwrap_or_default(), diagnostics }
+        Rendered { document, texts, claims_used, shown: shown.unwrap_or_default(), diagnostics }
     }
 }

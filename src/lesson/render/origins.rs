@@ -41,6 +41,7 @@ impl<'a> Origins<'a> {
             label: self.words.own_label(origin),
             formula: provenance.formula.map(|formula| formula.trim().to_owned()),
             grid: column.grid.clone(),
+            column: column.grid.as_ref().map(|_| column.name.clone()),
             is_measured: self.words.is_measured(column),
         });
         self.quantities.insert(origin.clone(), Arc::clone(&quantity));

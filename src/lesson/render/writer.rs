@@ -12,13 +12,13 @@ use super::scope::Scope;
 use super::usage;
 use crate::diagnostic::{Diagnostics, Problem, Severity, Span};
 use crate::lesson::document::{
-    Branch, Drawing, GuardedText, PrintedValue, ProseBlock, Quantity, RowSetting, ValuePlace, Wording,
+    Branch, Drawing, GuardedText, PrintedValue, ProseBlock, Quantity, RowSetting, ShownOutput, ValuePlace, Wording,
 };
 use crate::lesson::fill::{Content, Kind};
 use crate::lesson::parsed::Lesson;
 use crate::lesson::phrase::Phrase;
 use crate::lesson::words::{HiddenUnit, Words};
-use crate::locale::Locale;
+use crate::locale::{Format, Locale};
 use crate::maps::{HashMap, HashSet};
 use crate::markdown::ProseKind;
 use crate::markdown::escape;
@@ -175,6 +175,7 @@ impl<'a> Writer<'a> {
             grammar: Some((position.locale.clone(), span.clone())),
         };
         for piece in pieces {
+            let (start, is_inflected) = (self.page.end(), !matches!(piece, Piece::Value { .. }));
             match piece {
                 Piece::Text(text) if position.place == ProseKind::Cell => self.page.write(&escape::cell(&text)),
                 Piece::Text(text) => self.page.write(&text),
@@ -191,11 +192,17 @@ impl<'a> Writer<'a> {
                         span: span.clone(),
                         quantity: operand.origin.as_ref().map(|origin| self.origins.quantity(origin)),
                         row: self.origins.row(operand.origin.as_ref(), operand.row.as_ref()),
+                        format: Format { bare: operand.is_bare, ..self.words.format(operand.origin.as_ref()) },
+                        read_from: operand.row,
                         value: operand.value,
                     });
                     // A `count` may show its number twice.
                     id.push('x');
                 }
+            }
+            if is_inflected && self.page.end() > start {
+                let range = start..self.page.end();
+                self.page.document.inflections.push(range);
             }
         }
         Ok(())
@@ -227,6 +234,11 @@ impl<'a> Writer<'a> {
         if !position.is_taken {
             return Ok(());
         }
+        let output = match &exhibit {
+            Exhibit::Code(_) if call.name() == "output" => Some(self.evaluator().quoted(&call.arguments[0])?),
+            _ => None,
+        };
+        let start = self.page.end();
         let mut exhibitor = Exhibitor {
             lesson: self.lesson,
             page: &mut self.page,
@@ -241,6 +253,8 @@ impl<'a> Writer<'a> {
                 self.warn(doubt, span);
             }
         }
+        let range = start..self.page.end();
+        self.page.document.outputs.extend(output.map(|name| ShownOutput { range, name, span: span.clone() }));
         Ok(())
     }
 

@@ -1,5 +1,8 @@
 //! English numbers in words, as CLDR spells them: "one hundred twenty-three".
 
+use std::sync::LazyLock;
+
+use super::comparing::{Beside, Comparing, Phrases, numbered};
 use super::{And, Grammar, Numerals, thousands, valued};
 
 #[rustfmt::skip]
@@ -15,6 +18,10 @@ pub(super) struct English;
 impl Grammar for English {
     fn numerals(&self) -> Option<&dyn Numerals> {
         Some(self)
+    }
+
+    fn comparing(&self) -> Option<&'static Comparing> {
+        Some(&COMPARING)
     }
 }
 
@@ -54,3 +61,79 @@ impl Numerals for English {
         Some(And::AfterHundreds("and"))
     }
 }
+
+static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
+    order: Phrases::new(
+        "than, more, less, fewer, most, least, fewest, better, best, worse, worst, higher, highest, lower, lowest, \
+        larger, largest, bigger, biggest, smaller, smallest, greater, greatest, longer, longest, shorter, shortest, \
+        faster, fastest, quicker, quickest, slower, slowest, cheaper, cheapest, dearer, costlier, costliest, heavier, \
+        heaviest, lighter, lightest, busier, busiest, wider, widest, narrower, narrowest, deeper, deepest, closer, \
+        closest, above, below, ahead, behind, beat*, win, wins, winner, winning, won, lose, loses, loser, outperform*, \
+        exceed*, overtak*, overtook, dominat*, rise, rises, rising, rose, fall, falls, falling, fell, drop*, grow*, \
+        grew, shrink*, shrank, climb*, increas*, decreas*, declin*, reduc*, improv*, worsen*, degrad*, lowers, raises, \
+        cuts, saves, helps, hurts, pays off, goes up, goes down, went up, went down, peak*, minimum, maximum, optim*, \
+        sweet spot, bottoms out",
+    ),
+    degree: Phrases::new(
+        "much, far, hardly, barely, scarcely, almost, nearly, virtually, practically, essentially, slight*, little, \
+        a bit, marginal*, modest*, tiny, negligibl*, huge*, enormous*, vast*, massive*, dramatic*, sharp*, steep*, \
+        drastic*, substantial*, significant*, considerabl*, noticeabl*, comfortabl*, gentl*, slowly, rapid*, only, \
+        mere*, very, around, close to, a lot, handful, a few, rare*, seldom, mostly, most of, majority, fraction, \
+        magnitude, explod*, collaps*, soar*, plung*, plummet*, jump*, blow*, balloon*, diminishing, \
+        proportion*, small, large, big, well, narrow, narrowly, wide, widely",
+    ),
+    likeness: Phrases::new(
+        "same, equal*, identical*, alike, similar*, comparable, match*, agree*, tie, tied, flat*, constant, steady, \
+        stable, unchanged, stay*, remain*, level*, plateau*, indistinguishable, no difference, as many, as good, \
+        as fast, as well as, regardless, evenly",
+    ),
+    totality: Phrases::new(
+        "no, none, never, nothing, nobody, zero, not a single, not one, all, every*, always, perfect*, entire*, \
+        complete*, vanish*, disappear*, eliminat*, empty, full",
+    ),
+    about: Beside::new(
+        "about, around, roughly, approximately, nearly, almost, some, close to, near, just over, just under, ~, ≈",
+        "or so",
+    ),
+    above: Beside::new(
+        "more than, over, above, at least, exceed*, beyond, past, upwards of, better than, >, ≥",
+        "or more",
+    ),
+    below: Beside::new(
+        "less than, fewer than, under, below, at most, within, up to, no more than, <, ≤",
+        "or less, or fewer",
+    ),
+    proportions: numbered(&[
+        ("half, halve*, halving", 0.5),
+        ("twice, doubl*, twofold", 2.0),
+        ("tripl*, threefold, thrice", 3.0),
+        ("quadrupl*, fourfold", 4.0),
+        ("fivefold", 5.0),
+        ("sixfold", 6.0),
+        ("sevenfold", 7.0),
+        ("eightfold", 8.0),
+        ("ninefold", 9.0),
+        ("tenfold", 10.0),
+        ("twentyfold", 20.0),
+        ("hundredfold", 100.0),
+        ("thousandfold", 1000.0),
+    ]),
+    numerators: numbered(&[("a, an, one", 1.0), ("two", 2.0), ("three", 3.0), ("four", 4.0), ("nine", 9.0)]),
+    denominators: numbered(&[
+        ("third, thirds", 3.0),
+        ("quarter, quarters, fourth, fourths", 4.0),
+        ("fifth, fifths", 5.0),
+        ("sixth, sixths", 6.0),
+        ("seventh, sevenths", 7.0),
+        ("eighth, eighths", 8.0),
+        ("ninth, ninths", 9.0),
+        ("tenth, tenths", 10.0),
+        ("twentieth", 20.0),
+        ("hundredth, hundredths", 100.0),
+        ("thousandth, thousandths", 1000.0),
+    ]),
+    is_denominator_first: false,
+    times: Phrases::new("times, x, ×, fold, - fold"),
+    out_of: Phrases::new("in, in every, out of, out of every, of every"),
+    one_of: Phrases::new(""),
+});

@@ -1,5 +1,8 @@
 //! German numbers in words, as they are counted: "eins", "einhundertdreiundzwanzig", "zwei Millionen".
 
+use std::sync::LazyLock;
+
+use super::comparing::{Beside, Comparing, Phrases, numbered};
 use super::{And, Grammar, Numerals, thousands, valued};
 
 #[rustfmt::skip]
@@ -22,6 +25,10 @@ pub(super) const SWISS: German = German { has_sharp_s: false };
 impl Grammar for German {
     fn numerals(&self) -> Option<&dyn Numerals> {
         Some(self)
+    }
+
+    fn comparing(&self) -> Option<&'static Comparing> {
+        Some(&COMPARING)
     }
 }
 
@@ -70,3 +77,55 @@ fn below_thousand(number: usize, one: &str) -> String {
         rest => format!("{hundreds}{}und{}", SMALL[rest % 10], TENS[rest / 10]),
     }
 }
+
+static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
+    order: Phrases::new(
+        "mehr, weniger, meiste*, wenigste*, besser*, beste*, schlechter*, schlechteste*, höher*, höchste*, niedriger*, \
+        niedrigste*, größer*, größte*, kleiner*, kleinste*, geringer*, geringste*, länger*, längste*, kürzer*, \
+        kürzeste*, schneller*, schnellste*, langsamer*, langsamste*, billiger*, billigste*, günstiger*, günstigste*, \
+        teurer*, teuerste*, steig*, stieg*, sink*, sank*, senk*, fällt, fallen, fiel*, wächst, wachsen, wuchs*, \
+        schrumpf*, erhöh*, verringer*, verbesser*, verschlechter*, reduzier*, übertr*, übersteig*, gewinn*, verliert, \
+        schlägt, vorn, spart, oberhalb, unterhalb",
+    ),
+    degree: Phrases::new(
+        "viel, weit, weitaus, kaum, fast, nahezu, beinahe, praktisch, etwas, leicht, wenig, knapp, geringfügig*, \
+        winzig*, vernachlässig*, riesig*, enorm*, deutlich*, erheblich*, drastisch*, dramatisch*, stark*, steil*, nur, \
+        bloß, sehr, selten*, meist, Bruchteil*, Größenordnung*, explodier*, proportional*",
+    ),
+    likeness: Phrases::new(
+        "gleich*, dieselbe*, derselbe*, dasselbe, denselben, demselben, identisch*, ähnlich*, vergleichbar*, \
+        konstant*, stabil*, unverändert*, bleib*, genauso, ebenso, flach*",
+    ),
+    totality: Phrases::new("kein*, nie, niemals, nichts, null, alle*, jede*, immer, vollständig*, verschwind*"),
+    about: Beside::new("etwa, rund, ungefähr, circa, fast, nahezu, beinahe, knapp, gut, ~, ≈", ""),
+    above: Beside::new("mehr als, über, mindestens, >, ≥", "oder mehr"),
+    below: Beside::new("weniger als, unter, höchstens, bis zu, <, ≤", "oder weniger"),
+    proportions: numbered(&[
+        ("die Hälfte, der Hälfte, Hälfte, halb, halbe*, halbier*", 0.5),
+        ("anderthalb*, eineinhalb*", 1.5),
+        ("doppelt*, verdoppel*, zweimal, zweifach*", 2.0),
+        ("verdreifach*, dreimal, dreifach*", 3.0),
+        ("vervierfach*, viermal, vierfach*", 4.0),
+        ("fünfmal, fünffach*", 5.0),
+        ("sechsmal, sechsfach*", 6.0),
+        ("siebenmal, siebenfach*", 7.0),
+        ("achtmal, achtfach*", 8.0),
+        ("neunmal, neunfach*", 9.0),
+        ("verzehnfach*, zehnmal, zehnfach*", 10.0),
+        ("hundertmal, hundertfach*", 100.0),
+    ]),
+    numerators: numbered(&[("ein, einem, eines", 1.0), ("zwei", 2.0), ("drei", 3.0), ("vier", 4.0), ("neun", 9.0)]),
+    denominators: numbered(&[
+        ("Drittel*", 3.0),
+        ("Viertel*", 4.0),
+        ("Fünftel*", 5.0),
+        ("Sechstel*", 6.0),
+        ("Achtel*", 8.0),
+        ("Zehntel*", 10.0),
+        ("Hundertstel*", 100.0),
+    ]),
+    is_denominator_first: false,
+    times: Phrases::new("mal, - mal, fach*, - fach*, x, ×"),
+    out_of: Phrases::new(""),
+    one_of: Phrases::new(""),
+});

@@ -3,6 +3,7 @@
 //! To add a language, write one file here that implements [`Grammar`], and name it in [`Locale::grammar`].
 
 mod azerbaijani;
+mod comparing;
 mod english;
 mod german;
 mod harmony;
@@ -12,6 +13,8 @@ mod tests;
 mod turkish;
 
 use self::harmony::Harmony;
+pub use comparing::{Beside, Comparing, Phrases};
+
 use super::{Format, Locale, Unit};
 use crate::diagnostic::{Problem, Severity};
 use crate::expr::Number;
@@ -22,6 +25,11 @@ pub(super) const FIRST_UNSPELLED: u64 = 1_000_000_000_000_000_000;
 pub(super) trait Grammar: Sync {
     /// How whole numbers are written in words, if we know.
     fn numerals(&self) -> Option<&dyn Numerals> {
+        None
+    }
+
+    /// The words by which a sentence is known to compare numbers, if we know them.
+    fn comparing(&self) -> Option<&'static Comparing> {
         None
     }
 
@@ -135,6 +143,10 @@ impl Locale {
             "tr" => &turkish::Turkish,
             _ => return None,
         })
+    }
+
+    pub fn comparing(&self) -> Option<&'static Comparing> {
+        self.grammar()?.comparing()
     }
 
     pub fn spells_numbers(&self) -> bool {

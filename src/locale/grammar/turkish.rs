@@ -1,5 +1,8 @@
 //! Turkish numbers in words, and the suffixes and clitics after a number, respelled for its last spoken word.
 
+use std::sync::LazyLock;
+
+use super::comparing::{Beside, Comparing, Phrases, numbered};
 use super::harmony::Stem::*;
 use super::harmony::{
     self, BARE, Harmony, Morpheme, NOMINAL, NumberNames, OWNABLE, PLAIN, PREDICATE, PRONOMINAL, morpheme,
@@ -78,6 +81,10 @@ pub(super) struct Turkish;
 impl Grammar for Turkish {
     fn numerals(&self) -> Option<&dyn Numerals> {
         Some(self)
+    }
+
+    fn comparing(&self) -> Option<&'static Comparing> {
+        Some(&COMPARING)
     }
 
     fn adjust(&self, value: &Ending<'_>, after: &str) -> Option<Adjustment> {
@@ -189,3 +196,66 @@ impl Numerals for Turkish {
         spelled.is_some_and(|spelled| fold(&spelled) == suffix)
     }
 }
+
+static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
+    order: Phrases::new(
+        "daha, en, fazla*, az, azdır, azal*, artar*, artıyor*, arttı*, artır*, artış*, artma*, artan, artmış*, \
+        artacak*, yüksel*, yüksek*, düşer*, düşüyor*, düştü*, düşür*, düşüş*, düşük*, düşme*, düşen, düşmüş*, iner*, \
+        iniyor*, indi, indir*, inmiş*, inme*, çıkar, çıkıyor*, çıkarıyor*, çıkardı, büyü*, küçül*, küçült*, uzuyor*, \
+        uzar, uzadı*, kısal*, hızlan*, yavaşl*, iyileş*, kötüleş*, geriliyor*, geriler, geride, gerisinde*, önde, \
+        önünde*, geçiyor*, aşar, aşıyor*, aştı*, kazanır, kazanıyor*, kazanan*, kazandı*, üstün, üstündür, üstünlü*, üzerinde*, altında*, \
+        altına, üzerine, ucuz*, pahalı*, tepe*, zirve*",
+    ),
+    degree: Phrases::new(
+        "çok, çoğu*, neredeyse, hemen hemen, civarında*, dolayında*, yalnızca, sadece, biraz, birazcık, pek, hayli, \
+        oldukça, epey*, belirgin*, ciddi, önemsiz*, ihmal*, hafif*, keskin*, sert, çarpıcı*, dramatik*, devasa, \
+        muazzam, büyük*, küçük*, ufak*, minik, birkaç, nadir*, seyrek*, kat kat, katlan*, mertebe*, uçurum*, açık ara, \
+        fırl*, patl*, sıçr*, çakıl*, çöküyor*, hızla, yavaş yavaş, orantı*, yakın*, kayda değer, dar",
+    ),
+    likeness: Phrases::new(
+        "aynı*, eşit*, denk*, benzer*, özdeş*, sabit*, değişm*, farksız*, fark yok*, fark etm*, başa baş, örtüş*, \
+        uyuş*, uyumlu*, dengeli*, yatay*, bağımsız*",
+    ),
+    totality: Phrases::new(
+        "hiç, hiçbir*, asla, sıfır*, yok, yoktur, hep, hepsi*, tümü*, tamamı*, tamamen, bütün*, kusursuz*, eksiksiz*, \
+        tek bir, kalmıyor*, kalmaz, kayboluyor*, ortadan kalk*",
+    ),
+    about: Beside::new(
+        "yaklaşık, kabaca, neredeyse, hemen hemen, aşağı yukarı, ~, ≈",
+        "civar*, dolay*, kadar*, yakın*, yaklaş*",
+    ),
+    above: Beside::new(
+        "en az, >, ≥",
+        "*dan fazla*, *den fazla*, *tan fazla*, *ten fazla*, *dan çok*, *den çok*, *tan çok*, *ten çok*, üzeri*, \
+        üstü*, aşkın*, aşar, aşıyor*, aştı*, aşan",
+    ),
+    below: Beside::new("en çok, en fazla, <, ≤", "*dan az*, *den az*, *tan az*, *ten az*, altında*, altına, aşm*"),
+    proportions: numbered(&[
+        ("yarı, yarısı*, yarıya, yarıdan, yarıyı, yarının, yarım, yarılan*, yarılıyor*, yarılar", 0.5),
+        ("çeyre*", 0.25),
+        ("ikiye katla*", 2.0),
+        ("üçe katla*", 3.0),
+        ("dörde katla*", 4.0),
+        ("bir buçuk kat*", 1.5),
+        ("iki buçuk kat*", 2.5),
+        ("üç buçuk kat*", 3.5),
+    ]),
+    numerators: numbered(&[("bir*", 1.0), ("iki*", 2.0), ("üç*", 3.0), ("dört*, dörd*", 4.0), ("dokuz*", 9.0)]),
+    denominators: numbered(&[
+        ("üçte", 3.0),
+        ("dörtte", 4.0),
+        ("beşte", 5.0),
+        ("altıda", 6.0),
+        ("yedide", 7.0),
+        ("sekizde", 8.0),
+        ("dokuzda", 9.0),
+        ("onda", 10.0),
+        ("yirmide", 20.0),
+        ("ellide", 50.0),
+        ("binde", 1000.0),
+    ]),
+    is_denominator_first: true,
+    times: Phrases::new("kat, katı*, kata, kattan, katlık, kattır, misli*, x, ×"),
+    out_of: Phrases::new(""),
+    one_of: Phrases::new("*dan biri*, *den biri*, *tan biri*, *ten biri*"),
+});

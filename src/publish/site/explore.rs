@@ -6,7 +6,7 @@ use super::html::{attribute, data_element, data_script, escape};
 use super::links::Links;
 use super::origins::Origins;
 use super::outline::Outline;
-use super::text::{Text, is_false};
+use super::text::Text;
 use super::{Site, words};
 use crate::course::Built;
 use crate::course::explore::{self, Control};
@@ -127,7 +127,7 @@ impl<'a> Declared<'a> {
             "blocks": blocks,
             "origins": origins.to_json(),
             "changed": written.changed_numbers,
-            "falseSentences": text.document.guards.iter().filter(|guard| is_false(guard)).count(),
+            "falseSentences": text.document.guards.iter().filter(|guard| guard.is_false()).count(),
         }))
     }
 }

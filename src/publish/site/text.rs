@@ -12,7 +12,7 @@ use super::words::{self, Words};
 use crate::course::layout::template_of;
 use crate::diagnostic::{Diagnostic, Problem, Severity};
 use crate::lesson::Document;
-use crate::lesson::document::{Branch, GuardedText, PrintedValue, ValuePlace, Wording};
+use crate::lesson::document::{Branch, PrintedValue, ValuePlace, Wording};
 use crate::locale::Locale;
 use crate::maps::{HashMap, IndexMap};
 
@@ -37,11 +37,6 @@ pub struct WrittenText {
     pub changed_numbers: usize,
     /// Of what the page doesn't show as it was written.
     pub warnings: Vec<Diagnostic>,
-}
-
-/// Whether it is a sentence that the measurements contradict, and not one written for that case.
-pub fn is_false(guard: &GuardedText) -> bool {
-    !guard.holds && guard.branch == Branch::Body
 }
 
 impl Text<'_> {
@@ -104,7 +99,7 @@ impl Text<'_> {
                 attributes += " class=\"reworded\"";
             }
             let opens = format!("data-opens=\"{index}\" aria-haspopup=\"dialog\"");
-            let (element, after) = if is_false(guard) {
+            let (element, after) = if guard.is_false() {
                 let verdict = self.words.html(words::DOES_NOT_HOLD);
                 let id = attribute("data-guard", &format!("{}{}", self.id_prefix, guard.id));
                 ("del", format!("<button class=\"verdict fails\" {opens}{id}>{verdict}</button>"))

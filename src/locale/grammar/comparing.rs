@@ -1,0 +1,91 @@
+//! The words with which a language compares numbers, and says how exactly it means one.
+
+use crate::locale::fold;
+use crate::maps::HashMap;
+
+/// One language's words. Each grammar file that has them fills one in.
+pub struct Comparing {
+    /// True for as long as some numbers keep their order: "more", "falls", "cheapest".
+    pub order: Phrases,
+    /// True for as long as they keep their proportions: "far", "hardly", "slightly".
+    pub degree: Phrases,
+    /// True for as long as some stay alike: "same", "flat".
+    pub likeness: Phrases,
+    /// True for as long as some stay at nothing or everything: "never", "all".
+    pub totality: Phrases,
+    pub about: Beside,
+    pub above: Beside,
+    pub below: Beside,
+    /// Words that are a proportion by themselves, as "half" and "twice" are.
+    pub proportions: Vec<(Phrases, f64)>,
+    /// The two halves of a fraction such as "two thirds".
+    pub numerators: Vec<(Phrases, f64)>,
+    pub denominators: Vec<(Phrases, f64)>,
+    /// As in "üçte iki".
+    pub is_denominator_first: bool,
+    /// After a number, these make a multiple of it: "times".
+    pub times: Phrases,
+    /// Between two numbers, these make a fraction of them: "one in four".
+    pub out_of: Phrases,
+    /// After a number, these make its reciprocal: "dokuz sorgudan biri".
+    pub one_of: Phrases,
+}
+
+/// Words that qualify a number, by the side of it on which they stand.
+pub struct Beside {
+    pub before: Phrases,
+    pub after: Phrases,
+}
+
+/// A list of phrases, to be looked for in folded words.
+pub struct Phrases {
+    /// By their first letter, which is `*` for those that may start with anything.
+    by_initial: HashMap<char, Vec<Vec<String>>>,
+}
+
+impl Phrases {
+    /// Commas part the phrases. A `*` at the start or the end of a word stands for any letters.
+    pub(super) fn new(list: &str) -> Self {
+        let mut by_initial: HashMap<char, Vec<Vec<String>>> = HashMap::default();
+        for phrase in fold(list).split(',').map(str::trim) {
+            if let Some(initial) = phrase.chars().next() {
+                by_initial.entry(initial).or_default().push(phrase.split_whitespace().map(str::to_owned).collect());
+            }
+        }
+        Self { by_initial }
+    }
+
+    /// How many words the longest phrase at the start of `words` has.
+    pub fn at_start(&self, words: &[&str]) -> Option<usize> {
+        let initials = [words.first()?.chars().next()?, '*'];
+        let phrases = initials.iter().filter_map(|initial| self.by_initial.get(initial)).flatten();
+        let is_there = |phrase: &&Vec<String>| {
+            phrase.len() <= words.len() && phrase.iter().zip(words).all(|(pattern, word)| fits(pattern, word))
+        };
+        phrases.filter(is_there).map(Vec::len).max()
+    }
+
+    /// Whether `words` end with one of the phrases.
+    pub fn at_end(&self, words: &[&str]) -> bool {
+        const LONGEST: usize = 3;
+        (1..=words.len().min(LONGEST)).any(|length| self.at_start(&words[words.len() - length..]) == Some(length))
+    }
+}
+
+fn fits(pattern: &str, word: &str) -> bool {
+    match (pattern.strip_prefix('*'), pattern.strip_suffix('*')) {
+        (Some(ending), _) => word.ends_with(ending),
+        (None, Some(stem)) => word.starts_with(stem),
+        (None, None) => word == pattern,
+    }
+}
+
+impl Beside {
+    pub(super) fn new(before: &str, after: &str) -> Self {
+        Self { before: Phrases::new(before), after: Phrases::new(after) }
+    }
+}
+
+pub(super) fn numbered(lists: &[(&str, f64)]) -> Vec<(Phrases, f64)> {
+    lists.iter().map(|(list, value)| (Phrases::new(list), *value)).collect()
+}

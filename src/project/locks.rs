@@ -1,0 +1,55 @@
+//! Brings the lessons' locks up to date. The caller holds the project's lock.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use super::{Project, Report};
+use crate::course::layout::{TEMPLATES, portable};
+use crate::course::locks::LockFile;
+use crate::course::{Built, Course};
+use crate::diagnostic::Problem;
+use crate::host::{Disk, atomic};
+use crate::statements::Lock;
+
+pub fn update(project: &Project, course: &Course, report: &mut Report) {
+    update_lessons(project, course.built.values().map(|built| &**built), report);
+    remove_orphans(project, course, report);
+}
+
+/// Records the new sentences of these lessons, also where others are false or held.
+pub fn update_lessons<'a>(project: &Project, lessons: impl Iterator<Item = &'a Built>, report: &mut Report) {
+    for built in lessons {
+        let Some(file) = &built.lock_file else { continue };
+        let written = report.diagnostics.keep(write(project, file, &built.verdict.lock));
+        report.written.extend(written.flatten());
+    }
+}
+
+/// A renamed lesson has taken its records over by now, unless some lesson could not be built.
+fn remove_orphans(project: &Project, course: &Course, report: &mut Report) {
+    let has_lock = |name: &String| course.built.get(name).is_some_and(|built| built.lock_file.is_some());
+    if !course.sources.lesson_files.keys().all(has_lock) || report.has_errors() {
+        return;
+    }
+    atomic::remove_unfinished(&project.root().join(TEMPLATES));
+    for path in &course.sources.orphans.paths {
+        if std::fs::remove_file(path).is_ok() {
+            report.removed.push(in_project(project, path));
+        }
+    }
+}
+
+/// Gives its path if it was written. One that has changed since it was read is left for the next build.
+pub fn write(project: &Project, file: &LockFile, lock: &Lock) -> Result<Option<PathBuf>, Problem> {
+    let Some(text) = file.text_for(lock).filter(|_| file.is_current(&Disk::folder(project.root()))) else {
+        return Ok(None);
+    };
+    let path = in_project(project, &file.path);
+    atomic::replace(&file.path, |new| new.write_all(text.as_bytes()))
+        .map_err(|error| Problem::new(format!("cannot write {}: {error}", portable(&path))))?;
+    Ok(Some(path))
+}
+
+fn in_project(project: &Project, path: &Path) -> PathBuf {
+    path.strip_prefix(project.root()).unwrap_or(path).to_owned()
+}

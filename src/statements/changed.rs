@@ -1,0 +1,164 @@
+//! The sentences, rows and lines of output whose numbers differ from those of an earlier copy of the lesson.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use super::held::{Shift, block_at};
+use super::markdown::{Passage, passages, passages_of};
+use super::sentences::{Sentence, Shape, joined, sentences};
+use crate::diagnostic::Span;
+use crate::lesson::Document;
+use crate::lesson::document::PrintedValue;
+use crate::maps::HashMap;
+
+pub struct Changed {
+    /// Its bytes in the document's body.
+    pub range: Range<usize>,
+    pub span: Span,
+    pub is_prose: bool,
+    pub text: String,
+    pub before: String,
+    pub shifts: Vec<Shift>,
+}
+
+/// What stands between two spaces, such as `57.815'ten`.
+struct Word {
+    text: String,
+    range: Range<usize>,
+}
+
+struct Line {
+    shape: Shape,
+    words: Vec<Word>,
+}
+
+/// `earlier` is a whole Markdown file. A sentence that has been reworded since is left out.
+pub fn changed(earlier: &str, document: &Document) -> Vec<Changed> {
+    let (old, new) = (lines(&passages(earlier), &[]), lines_of(document));
+    let mut values: Vec<&PrintedValue> = document.values_and_cells().collect();
+    values.sort_by_key(|value| value.range.start);
+    let value_in = |word: &Word| {
+        let next = values.get(values.partition_point(|value| value.range.end <= word.range.start));
+        next.copied().filter(|value| value.range.start < word.range.end)
+    };
+
+    let mut changed = Vec::new();
+    for (new, old) in new.iter().zip(pair_up(&old, &new, &|word| value_in(word).is_some())) {
+        let Some(old) = old else { continue };
+        let range = new.words[0].range.start..new.words[new.words.len() - 1].range.end;
+        let (mut shifts, mut span) = (Vec::new(), None);
+        let words: Vec<(&Word, &Word)> = old.words.iter().zip(&new.words).collect();
+        let is_one_value = |a: &(&Word, &Word), b: &(&Word, &Word)| {
+            value_in(a.1).zip(value_in(b.1)).is_some_and(|(a, b)| a.range == b.range)
+        };
+        for run in words.chunk_by(is_one_value) {
+            let value = value_in(run[0].1);
+            let [then, now] =
+                [run.iter().map(|pair| pair.0).collect::<Vec<_>>(), run.iter().map(|pair| pair.1).collect()]
+                    .map(|words| bare(&text_of(words)).to_owned());
+            if then != now && (value.is_some() || has_digit(&now)) {
+                span = span.or(value.map(|value| &value.span));
+                shifts.push(Shift { label: value.map(PrintedValue::description).unwrap_or_default(), then, now });
+            }
+        }
+        if shifts.is_empty() {
+            continue;
+        }
+        let output = || document.outputs.iter().find(|output| output.range.contains(&range.start));
+        let around =
+            || output().map(|output| &output.span).or(block_at(document, range.start).map(|block| &block.span));
+        if let Some(span) = span.or_else(around) {
+            let (text, before) = (text_of(&new.words), text_of(&old.words));
+            changed.push(Changed {
+                range,
+                span: span.clone(),
+                is_prose: new.shape == Shape::Prose,
+                text,
+                before,
+                shifts,
+            });
+        }
+    }
+    changed
+}
+
+/// The text of some bytes of a document's body, as a reader sees it.
+pub fn texts_in(document: &Document, ranges: &[Range<usize>]) -> Vec<String> {
+    let words: Vec<Word> = lines_of(document).into_iter().flat_map(|line| line.words).collect();
+    let text = |range: &Range<usize>| {
+        let rest = &words[words.partition_point(|word| word.range.end <= range.start)..];
+        text_of(rest.iter().take_while(|word| word.range.start < range.end))
+    };
+    ranges.iter().map(text).collect()
+}
+
+/// Without the marks of its false claims.
+fn lines_of(document: &Document) -> Vec<Line> {
+    let mut marks: Vec<&Range<usize>> = document.guards.iter().flat_map(|guard| &guard.marks).collect();
+    marks.sort_by_key(|mark| mark.start);
+    lines(&passages_of(document.tree(), 0), &marks)
+}
+
+fn lines(passages: &[Passage], left_out: &[&Range<usize>]) -> Vec<Line> {
+    let line = |mut sentence: Sentence| {
+        sentence.tokens.retain(|token| {
+            let next = left_out.get(left_out.partition_point(|range| range.end <= token.range.start));
+            next.is_none_or(|range| range.start > token.range.start)
+        });
+        let words = sentence.tokens.chunk_by(|_, next| !next.follows_space);
+        let words =
+            words.map(|run| Word { text: joined(run), range: run[0].range.start..run[run.len() - 1].range.end });
+        Line { shape: sentence.shape, words: words.collect() }
+    };
+    sentences(passages).into_iter().map(line).filter(|line| !line.words.is_empty()).collect()
+}
+
+/// For each new line, the old one that differs from it in nothing but numbers.
+fn pair_up<'a>(old: &'a [Line], new: &[Line], is_value: &dyn Fn(&Word) -> bool) -> Vec<Option<&'a Line>> {
+    let mut by_wording: HashMap<String, VecDeque<usize>> = HashMap::default();
+    for (place, line) in old.iter().enumerate() {
+        by_wording.entry(wording(line)).or_default().push_back(place);
+    }
+    let mut places: Vec<Option<usize>> =
+        new.iter().map(|line| by_wording.get_mut(&wording(line))?.pop_front()).collect();
+
+    // A value in words, or a plural, changes the wording. Such a line is looked for after the one before it.
+    let mut is_taken = vec![false; old.len()];
+    places.iter().flatten().for_each(|place| is_taken[*place] = true);
+    let mut next = 0;
+    for (line, place) in new.iter().zip(&mut places) {
+        let fits = |other: &Line| {
+            let pairs = other.words.iter().zip(&line.words);
+            let reworded = pairs.filter(|(then, now)| then.text != now.text && !has_digit(&now.text) && !is_value(now));
+            other.shape == line.shape
+                && other.words.len() == line.words.len()
+                && reworded.count() * 4 <= line.words.len()
+        };
+        if place.is_none() && old.get(next).is_some_and(fits) && !is_taken[next] {
+            (*place, is_taken[next]) = (Some(next), true);
+        }
+        next = place.map_or(next, |place| place + 1);
+    }
+    places.into_iter().map(|place| Some(&old[place?])).collect()
+}
+
+/// Without its numbers. A row keeps the first, which tells it from the other rows.
+fn wording(line: &Line) -> String {
+    let is_kept = |place: usize, word: &Word| !has_digit(&word.text) || (place == 0 && line.shape != Shape::Prose);
+    let words = line.words.iter().enumerate().map(|(place, word)| if is_kept(place, word) { &word.text } else { "#" });
+    words.collect::<Vec<_>>().join(" ")
+}
+
+fn text_of<'a>(words: impl IntoIterator<Item = &'a Word>) -> String {
+    words.into_iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ")
+}
+
+fn has_digit(text: &str) -> bool {
+    text.contains(char::is_numeric)
+}
+
+/// A number without its suffix and the marks around it.
+fn bare(word: &str) -> &str {
+    let stem = word.rsplit_once(['\'', '’']).filter(|(_, suffix)| !has_digit(suffix)).map_or(word, |(stem, _)| stem);
+    stem.trim_matches(|c| ".,;:!?()\"“”„`".contains(c))
+}

@@ -1,0 +1,222 @@
+//! The numbers that are typed into a sentence, in digits or words or as a fraction or a multiple, and how exactly
+//! each is meant.
+
+use std::ops::Range;
+
+use crate::locale::{Beside, Comparing, Phrases, TypedNumber};
+
+#[derive(Debug, Clone)]
+pub struct Amount {
+    /// As it is typed.
+    pub text: String,
+    /// Its place among the sentence's tokens.
+    pub tokens: Range<usize>,
+    /// 0.92 for 92%.
+    pub value: f64,
+    pub form: Form,
+    pub hedge: Hedge,
+    /// The worth of its last digit. None for a word such as "half".
+    pub step: Option<f64>,
+    /// Its index among the lesson's typed numbers, if it is one of them.
+    pub mention: Option<usize>,
+    pub in_words: bool,
+    pub is_in_code: bool,
+    /// A program prints it, but from a text of its own, so that it follows no setting.
+    pub is_printed: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Plain,
+    Percent,
+    /// "A third", "one in four".
+    Fraction,
+    /// "Twice", "1.7 times".
+    Multiple,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Hedge {
+    None,
+    About,
+    Above,
+    Below,
+}
+
+/// By this factor a number may miss a rough amount when the sentence is written, and by this one later.
+const ROUGHLY: f64 = 1.15;
+const STILL_ROUGHLY: f64 = 1.2;
+/// Nobody writes "more than half" of nine tenths.
+const NEAR_A_BOUND: f64 = 1.5;
+
+impl Amount {
+    pub fn plain(text: String, tokens: Range<usize>, value: f64) -> Self {
+        let (form, hedge) = (Form::Plain, Hedge::None);
+        Self {
+            text,
+            tokens,
+            value,
+            form,
+            hedge,
+            step: Some(1.0),
+            mention: None,
+            in_words: false,
+            is_in_code: false,
+            is_printed: false,
+        }
+    }
+
+    pub fn typed(text: String, tokens: Range<usize>, number: &TypedNumber, mention: usize) -> Self {
+        let unit = if number.percent { 0.01 } else { 1.0 };
+        Self {
+            form: if number.percent { Form::Percent } else { Form::Plain },
+            step: Some(unit * libm::exp10(f64::from(number.scale) - f64::from(number.decimals))),
+            mention: Some(mention),
+            in_words: number.in_words,
+            ..Self::plain(text, tokens, number.quantity() * unit)
+        }
+    }
+
+    /// Whether an author who had this number would have typed the amount.
+    pub fn describes(&self, number: f64) -> bool {
+        let ratio = number / self.value;
+        match self.hedge {
+            Hedge::Above => (1.0..NEAR_A_BOUND).contains(&ratio),
+            Hedge::Below => (1.0 / NEAR_A_BOUND..=1.0).contains(&ratio),
+            Hedge::None | Hedge::About => self.is_within(number, ROUGHLY),
+        }
+    }
+
+    /// Whether the amount is still true of this number.
+    pub fn is_true_of(&self, number: f64) -> bool {
+        match self.hedge {
+            Hedge::Above => number >= self.value,
+            Hedge::Below => number <= self.value,
+            Hedge::None | Hedge::About => self.is_within(number, STILL_ROUGHLY),
+        }
+    }
+
+    fn is_within(&self, number: f64, factor: f64) -> bool {
+        let is_near = (1.0 / factor..=factor).contains(&(number / self.value));
+        let Some(step) = self.step else { return is_near };
+        let rounds_to_it = (number - self.value).abs() <= step * 0.500_001;
+        // "Three times" is as loose as "twice", and "about 41.3" is less loose than "about 40".
+        let is_loose = self.hedge == Hedge::About || (self.form == Form::Multiple && step >= 1.0);
+        rounds_to_it || (is_loose && is_near && (number - self.value).abs() <= self.slack(step) * factor)
+    }
+
+    /// How far "about" reaches: three of its last digit, or one of the last that isn't a closing zero.
+    fn slack(&self, step: f64) -> f64 {
+        let mut place = step;
+        while place < self.value.abs() && (self.value / (place * 10.0)).fract().abs() < 1e-9 {
+            place *= 10.0;
+        }
+        place.max(3.0 * step)
+    }
+
+    /// How far a number is from it, from 0 for the very same.
+    pub fn misfit(&self, number: f64) -> f64 {
+        (number - self.value).abs() / self.value.abs().max(f64::MIN_POSITIVE)
+    }
+}
+
+/// `numbers` are those in digits and in number words, in order. `words` are the sentence's folded tokens, with an empty
+/// one for each that is guarded or printed by a tag.
+pub fn amounts(numbers: Vec<Amount>, words: &[&str], texts: &[&str], language: Option<&Comparing>) -> Vec<Amount> {
+    let Some(language) = language else { return numbers };
+    let mut amounts = Vec::new();
+    let mut numbers = numbers.into_iter().peekable();
+    let mut at = 0;
+    while at < words.len() {
+        while numbers.next_if(|number| number.tokens.start < at).is_some() {}
+        let found = match proportion(&words[at..], language) {
+            Some((length, value)) => Some(Amount {
+                form: if value < 1.0 { Form::Fraction } else { Form::Multiple },
+                step: None,
+                in_words: true,
+                ..Amount::plain(texts[at..at + length].join(" "), at..at + length, value)
+            }),
+            None => {
+                let number = numbers.next_if(|number| number.tokens.start == at);
+                number.map(|number| with_what_follows(number, numbers.peek(), words, texts, language))
+            }
+        };
+        at = found.as_ref().map_or(0, |amount| amount.tokens.end).max(at + 1);
+        if let Some(mut amount) = found {
+            amount.hedge = hedge(&amount.tokens, words, language);
+            // "One" is an article or a pronoun far more often than a count.
+            if !(amount.in_words && amount.form == Form::Plain && amount.value == 1.0) {
+                amounts.push(amount);
+            }
+        }
+    }
+    amounts
+}
+
+/// The length and the value of the fraction or the multiple that `words` start with.
+fn proportion(words: &[&str], language: &Comparing) -> Option<(usize, f64)> {
+    let find = |lists: &[(Phrases, f64)], words: &[&str]| {
+        lists.iter().find_map(|(phrases, value)| Some((phrases.at_start(words)?, *value)))
+    };
+    let fraction = || {
+        let (first, second) = match language.is_denominator_first {
+            true => (&language.denominators, &language.numerators),
+            false => (&language.numerators, &language.denominators),
+        };
+        let (length, one) = find(first, words)?;
+        let length = length + usize::from(words.get(length) == Some(&"-"));
+        let (more, other) = find(second, &words[length..])?;
+        Some((length + more, one.min(other) / one.max(other)))
+    };
+    fraction().or_else(|| find(&language.proportions, words))
+}
+
+/// Makes a multiple of "3 times", and a fraction of "one in four".
+fn with_what_follows(
+    number: Amount,
+    next: Option<&Amount>,
+    words: &[&str],
+    texts: &[&str],
+    language: &Comparing,
+) -> Amount {
+    let (start, end) = (number.tokens.start, number.tokens.end);
+    if number.form != Form::Plain {
+        return number;
+    }
+    if let Some(length) = language.times.at_start(&words[end..]) {
+        let text = format!("{} {}", number.text, texts[end..end + length].concat());
+        return Amount { text, tokens: start..end + length, form: Form::Multiple, ..number };
+    }
+    // As in "dokuz sorgudan biri".
+    if let Some(length) = language.one_of.at_start(&words[end..]).filter(|_| number.value > 1.0) {
+        let text = format!("{} {}", number.text, texts[end..end + length].join(" "));
+        return Amount {
+            form: Form::Fraction,
+            step: None,
+            ..Amount::plain(text, start..end + length, 1.0 / number.value)
+        };
+    }
+    match (language.out_of.at_start(&words[end..]), next) {
+        (Some(length), Some(whole))
+            if whole.tokens.start == end + length && number.value < 10.0 && whole.value > number.value =>
+        {
+            let text = format!("{} {} {}", number.text, texts[end..end + length].join(" "), whole.text);
+            let fraction = Amount::plain(text, start..whole.tokens.end, number.value / whole.value);
+            Amount { form: Form::Fraction, step: None, ..fraction }
+        }
+        _ => number,
+    }
+}
+
+fn hedge(tokens: &Range<usize>, words: &[&str], language: &Comparing) -> Hedge {
+    // What follows may start in the amount's last word, as in "yarısından fazla", or after a suffix or a unit.
+    const REACH: usize = 4;
+    let ends_clause = |word: &&str| [",", ";", ":", ".", "(", ")"].contains(word) || word.starts_with(char::is_numeric);
+    let reach = words[tokens.end..].iter().take(REACH - 1).take_while(|word| !ends_clause(word)).count();
+    let stands_beside = |beside: &Beside| {
+        beside.before.at_end(&words[..tokens.start])
+            || (tokens.end - 1..tokens.end + reach).any(|at| beside.after.at_start(&words[at..]).is_some())
+    };
+    let hedges = [(&language.about, Hedge::About), (&language.below, Hedge::Below), (&language.above, Hedge::Above)];
+    hedges.into_iter().find(|(beside, _)| stands_beside(beside)).map_or(Hedge::None, |(_, hedge)| hedge)
+}

@@ -1,0 +1,226 @@
+//! What the author has set: the params, the fields and axes of the experiment file, and the constants of its programs.
+
+use super::lock::{SectionRecord, word_of};
+use crate::diagnostic::Problem;
+use crate::experiment::{Content, Item, MAX_FILE_MIB, Table};
+use crate::expr::{Expr, Row, Scope, Value};
+use crate::maps::{HashSet, IndexMap, IndexSet};
+use crate::results::Results;
+use crate::statements::constants::{constants, numbers_in_texts};
+use crate::statements::phrase::Phrase;
+
+/// The row through which a recorded expression reads a setting that is no param.
+const ROW: &str = "_setting";
+/// The sections of an experiment file that say what is run. The others only say how it is shown.
+const RUN_SECTIONS: [&str; 4] = ["workloads", "model", "models", "grids"];
+/// What a record has for a param that is a number, so that it is noticed when that becomes a word.
+const ANY_NUMBER: &str = "#";
+/// A smaller number in a program's text is too often a width or a part of a name.
+const LEAST_ECHOED: f64 = 100.0;
+
+pub struct Settings<'a> {
+    results: &'a Results,
+    /// Those that hold a number or a list of numbers.
+    pub numeric: Vec<Setting>,
+    pub sections: Vec<SectionRecord>,
+    /// Numbers that a program has typed inside a text, so that it prints them whatever its settings are.
+    echoed: HashSet<u64>,
+    row: Row,
+}
+
+pub struct Setting {
+    pub expression: String,
+    /// Its name, and its label if it has one.
+    pub names: Vec<Phrase>,
+    pub value: Value,
+    /// Whether it is only the numbers that stand in a formula.
+    pub is_formula: bool,
+}
+
+impl Setting {
+    /// Authors change a seed often, and seldom speak of it.
+    pub fn is_seed(&self) -> bool {
+        self.names.iter().flat_map(|name| &name.words).any(|word| ["seed", "tohum"].contains(&word.as_str()))
+    }
+}
+
+impl<'a> Settings<'a> {
+    /// `listings` are the programs that the lesson shows.
+    pub fn of(results: &'a Results, listings: &[&str]) -> Self {
+        let mut finder = Finder::default();
+        finder.params(results);
+        for (name, item) in &results.experiment.tree {
+            match &item.content {
+                Content::Table(table) if RUN_SECTIONS.contains(&name.as_str()) => finder.section(name, table),
+                _ => {}
+            }
+            finder.formulas(name, item);
+        }
+        let experiment = &results.experiment;
+        let scripts = experiment.programs.keys().filter_map(|name| experiment.input_file(name));
+        let scripts: Vec<_> =
+            scripts.filter_map(|path| experiment.folder.read_text(path, "", MAX_FILE_MIB).ok()).collect();
+        let sources: IndexSet<&str> =
+            listings.iter().copied().chain(scripts.iter().map(|script| script.text())).map(str::trim).collect();
+        let mut echoed = HashSet::default();
+        for source in sources {
+            finder.program(source);
+            let numbers = numbers_in_texts(source).into_iter().filter(|number| *number >= LEAST_ECHOED);
+            echoed.extend(numbers.map(f64::to_bits));
+        }
+        let sections = finder.sections.into_iter().map(|(section, words)| SectionRecord { section, words }).collect();
+        Self { results, numeric: finder.numeric, sections, echoed, row: Row::from_pairs("", finder.cells) }
+    }
+
+    pub fn is_echoed(&self, number: f64) -> bool {
+        self.echoed.contains(&number.to_bits())
+    }
+
+    /// The numbers that a recorded expression gives today: one, several for a list, or none if it has no value any more.
+    pub fn evaluate(&self, expression: &str) -> Vec<f64> {
+        Expr::parse(expression).and_then(|expr| expr.eval(self)).map(|value| numbers_of(&value)).unwrap_or_default()
+    }
+}
+
+impl Scope for Settings<'_> {
+    fn get(&self, name: &str) -> Result<Value, Problem> {
+        if name == ROW { Ok(Value::Row(self.row.clone())) } else { self.results.get(name) }
+    }
+}
+
+pub fn numbers_of(value: &Value) -> Vec<f64> {
+    value.choices().iter().filter_map(|item| Some(item.number().ok()?.to_f64())).collect()
+}
+
+/// A recorded expression as a message shows it.
+pub fn readable(expression: &str) -> String {
+    let mut parts = expression.split(&format!("{ROW}[\"")).map(str::to_owned).collect::<Vec<_>>();
+    parts.iter_mut().skip(1).for_each(|part| *part = part.replacen("\"]", "", 1));
+    parts.concat()
+}
+
+/// How a word or a switch differs between two records of one section.
+pub struct Switched<'a> {
+    pub name: &'a str,
+    pub then: Option<&'a str>,
+    pub now: Option<&'a str>,
+}
+
+pub fn switched<'a>(then: &'a SectionRecord, now: &'a SectionRecord) -> Vec<Switched<'a>> {
+    // A field that is left out has a default. A param or a constant that comes or goes changes nothing by that.
+    let has_defaults = RUN_SECTIONS.contains(&now.section.split('.').next().unwrap_or_default());
+    let mut switched = Vec::new();
+    for name in then.words.keys().chain(now.words.keys()).collect::<IndexSet<_>>() {
+        let [then, now] = [then, now].map(|record| record.words.get(name).map(String::as_str));
+        if then != now && (has_defaults || (then.is_some() && now.is_some())) {
+            switched.push(Switched { name, then, now });
+        }
+    }
+    switched
+}
+
+#[derive(Default)]
+struct Finder {
+    numeric: Vec<Setting>,
+    sections: IndexMap<String, IndexMap<String, String>>,
+    cells: IndexMap<String, Value>,
+}
+
+impl Finder {
+    fn params(&mut self, results: &Results) {
+        let used = results.uses.0.iter().map(|(alias, used)| (format!("{alias}."), &**used));
+        for (prefix, owner) in [(String::new(), results)].into_iter().chain(used) {
+            for (name, value) in owner.experiment.params.keys().filter_map(|name| owner.named.get_key_value(name)) {
+                let label = owner.style(&owner.origin_of(name)).label.map(|label| Phrase::new(&label.text));
+                let names = [Phrase::new(name)].into_iter().chain(label).collect();
+                let expression = format!("{prefix}{name}");
+                if prefix.is_empty() {
+                    let word = word_of(value).unwrap_or_else(|| ANY_NUMBER.to_owned());
+                    self.sections.entry("params".to_owned()).or_default().insert(name.clone(), word);
+                }
+                self.numeric.push(Setting { expression, names, value: value.clone(), is_formula: false });
+            }
+        }
+    }
+
+    fn add(&mut self, path: String, name: &str, value: Value, is_formula: bool) {
+        let expression = format!("{ROW}[{}]", Value::text(&path).to_json());
+        if !numbers_of(&value).is_empty() && !self.cells.contains_key(&path) {
+            self.numeric.push(Setting { expression, names: vec![Phrase::new(name)], value: value.clone(), is_formula });
+            self.cells.insert(path, value);
+        }
+    }
+
+    fn section(&mut self, path: &str, table: &Table) {
+        for (name, item) in table {
+            let own = format!("{path}.{name}");
+            match &item.content {
+                Content::Table(inner) => self.section(&own, inner),
+                _ if name == "label" || formula(item).is_some() => {}
+                Content::Scalar(value) => {
+                    let words = self.sections.entry(path.to_owned()).or_default();
+                    words.extend(word_of(value).map(|word| (name.clone(), word)));
+                    self.add(own, name, value.clone(), false);
+                }
+                Content::Array(items) => {
+                    self.sections.entry(path.to_owned()).or_default();
+                    let mut values = Vec::new();
+                    for item in items {
+                        match &item.content {
+                            Content::Scalar(value) => values.push(value.clone()),
+                            Content::Table(case) => {
+                                if let Some(Content::Scalar(case_name)) = case.get("name").map(|name| &name.content) {
+                                    self.section(&format!("{own}.{case_name}"), case);
+                                }
+                            }
+                            Content::Array(_) => {}
+                        }
+                    }
+                    self.add(own, name, Value::List(values.into()), false);
+                }
+            }
+        }
+    }
+
+    /// The 2 of `= 2 * days` is a setting too, which a sentence may call "twice".
+    fn formulas(&mut self, path: &str, item: &Item) {
+        match (&item.content, formula(item)) {
+            (Content::Table(table), _) if path != "claims" => {
+                table.iter().for_each(|(name, inner)| self.formulas(&format!("{path}.{name}"), inner));
+            }
+            (_, Some(formula)) => {
+                let mut operands = Vec::new();
+                let words: Vec<&str> = formula.split_whitespace().map(|word| word.trim_matches(['(', ')'])).collect();
+                for pair in words.windows(2) {
+                    if let ["*" | "/", number] | [number, "*"] = pair {
+                        operands
+                            .extend(number.replace('_', "").parse().ok().and_then(|number| Value::float(number).ok()));
+                    }
+                }
+                self.add(path.to_owned(), path, Value::List(operands.into()), true);
+            }
+            _ => {}
+        }
+    }
+
+    fn program(&mut self, source: &str) {
+        for constant in constants(source) {
+            if let Some(word) = word_of(&constant.value) {
+                let words = self.sections.entry("constants".to_owned()).or_default();
+                words.entry(constant.name.to_owned()).or_insert(word);
+            }
+            // Another program's constant of the same name is known by its turn.
+            let mut paths = (1..).map(|turn| format!("{}{}", constant.name, "'".repeat(turn - 1))).take(8);
+            if let Some(path) = paths.find(|path| !self.cells.contains_key(path)) {
+                self.add(path, constant.name, constant.value, false);
+            }
+        }
+    }
+}
+
+fn formula(item: &Item) -> Option<&str> {
+    match &item.content {
+        Content::Scalar(Value::Text(text)) => text.strip_prefix('='),
+        _ => None,
+    }
+}

@@ -1,0 +1,152 @@
+//! The rule on typed numbers: what each stood for when its sentence was written, and whether it still does.
+
+use super::amounts::{Amount, Form, Hedge};
+use super::derived;
+use super::lock::SentenceRecord;
+use super::reading::Statement;
+use super::reasons::{Cause, Reason, Shift};
+use super::settings::{Setting, numbers_of, readable};
+use super::subject::Subject;
+use crate::expr::{Number, Value};
+use crate::locale::Format;
+use crate::maps::IndexMap;
+use crate::statements::phrase::are_alike;
+
+/// A number that equals more settings than this is too common to mean any of them.
+const MOST_SETTINGS: usize = 8;
+
+/// For each number that is typed in a statement, the expressions that give it.
+pub fn find(subject: &Subject<'_>, statement: &Statement<'_>) -> IndexMap<String, Vec<String>> {
+    let mut ties: IndexMap<String, Vec<String>> = IndexMap::default();
+    for amount in with_printed(statement) {
+        let expressions = match amount.is_printed {
+            true if subject.settings.is_echoed(amount.value) => settings(subject, statement, &amount),
+            true => Vec::new(),
+            false => explain(subject, statement, &amount),
+        };
+        if !expressions.is_empty() {
+            ties.entry(amount.text).or_insert(expressions);
+        }
+    }
+    ties
+}
+
+pub fn check(subject: &Subject<'_>, statement: &Statement<'_>, record: &SentenceRecord) -> Vec<Reason> {
+    let (mut reasons, amounts) = (Vec::new(), with_printed(statement));
+    for (text, expressions) in &record.typed {
+        let Some(amount) = amounts.iter().find(|amount| amount.text == *text) else { continue };
+        for expression in expressions {
+            let now = subject.settings.evaluate(expression);
+            // A name that is gone may only have been renamed.
+            let is_renamed =
+                now.is_empty() && (!settings(subject, statement, amount).is_empty() || is_measured(subject, amount));
+            if !is_renamed && !now.iter().any(|number| amount.is_true_of(*number)) {
+                let shown: Vec<String> =
+                    now.iter().take(MOST_SETTINGS).map(|number| show(subject, amount, *number)).collect();
+                let now = if shown.is_empty() { "–".to_owned() } else { shown.join("; ") };
+                let shift = Shift { label: readable(expression), then: show(subject, amount, amount.value), now };
+                reasons.push(Reason::new(Cause::Typed, text, [shift]));
+                break;
+            }
+        }
+    }
+    reasons
+}
+
+fn show(subject: &Subject<'_>, amount: &Amount, number: f64) -> String {
+    let digits = if number.abs() < 1000.0 { Some(3) } else { None };
+    let decimals = if digits.is_none() { Some(0) } else { None };
+    let percent = matches!(amount.form, Form::Percent | Form::Fraction);
+    subject.locale.number(Number::Float(number), Format { digits, decimals, percent, ..Format::default() })
+}
+
+/// Its typed numbers, and those that it has from a program's output, where they may be typed too.
+fn with_printed(statement: &Statement<'_>) -> Vec<Amount> {
+    let mut amounts = statement.amounts.clone();
+    for own in &statement.placeholders {
+        let formula = own.printed.quantity.as_ref().and_then(|quantity| quantity.formula.as_deref());
+        if formula.is_some_and(|formula| formula.contains(".number(")) {
+            amounts.push(Amount {
+                is_printed: true,
+                ..Amount::plain(own.printed.text.clone(), own.tokens.clone(), own.number.0)
+            });
+        }
+    }
+    amounts
+}
+
+fn explain(subject: &Subject<'_>, statement: &Statement<'_>, amount: &Amount) -> Vec<String> {
+    let is_bound = matches!(amount.hedge, Hedge::Above | Hedge::Below);
+    let mut expressions =
+        if is_bound && amount.step.is_none() { Vec::new() } else { settings(subject, statement, amount) };
+    // Numbers in code are a formula's or a setting's, and no results.
+    if amount.is_in_code {
+        return expressions;
+    }
+    let measured = amount.mention.filter(|_| !is_bound).and_then(|mention| subject.matched(mention));
+    match measured.and_then(|expression| scaled(amount, expression, &subject.settings.evaluate(expression))) {
+        // The matcher goes by the words around, which may as well name a setting that equals the number.
+        Some(expression) if expressions.is_empty() || !amount.in_words => expressions.push(expression),
+        _ if !expressions.is_empty() && amount.form == Form::Plain => {}
+        _ => expressions.extend(derived::explain(subject, statement, amount)),
+    }
+    expressions.dedup();
+    expressions
+}
+
+/// The expression in the amount's own terms, if one of its numbers is the amount: `x / 100` where 92 is typed as 92%.
+fn scaled(amount: &Amount, expression: &str, numbers: &[f64]) -> Option<String> {
+    let gives = |factor: f64| numbers.iter().any(|number| amount.is_true_of(number * factor));
+    match amount.form {
+        _ if gives(1.0) => Some(expression.to_owned()),
+        Form::Percent if numbers.len() == 1 && gives(0.01) => Some(format!("{expression} / 100")),
+        Form::Plain if numbers.len() == 1 && gives(100.0) => Some(format!("100 * {expression}")),
+        _ => None,
+    }
+}
+
+/// The settings that are this very number. A setting changes only when the author edits it, so a match by chance
+/// costs little, and all are kept unless the sentence names some.
+fn settings(subject: &Subject<'_>, statement: &Statement<'_>, amount: &Amount) -> Vec<String> {
+    let is_it = |number: f64| amount.misfit(number) < 1e-9;
+    let is_named = |setting: &Setting| {
+        let mut words = setting.names.iter().flat_map(|name| &name.words);
+        words.any(|own| statement.names.iter().any(|word| are_alike(word, own)))
+    };
+    let mut found = Vec::new();
+    for setting in &subject.settings.numeric {
+        let (numbers, expression) = (numbers_of(&setting.value), &setting.expression);
+        let is_list = matches!(setting.value, Value::List(_));
+        if (setting.is_seed() && amount.value < 13.0 && !is_named(setting))
+            || (setting.is_formula && amount.value <= 1.0 && amount.form == Form::Plain)
+        {
+            continue;
+        }
+        if amount.form == Form::Multiple && is_list && !setting.is_formula {
+            continue;
+        }
+        if numbers.iter().copied().any(is_it) {
+            found.push((expression.clone(), setting));
+        } else if amount.form == Form::Percent && !is_list && numbers.iter().any(|number| is_it(number / 100.0)) {
+            found.push((format!("{expression} / 100"), setting));
+        } else if amount.form == Form::Plain
+            && amount.in_words
+            && is_list
+            && !setting.is_formula
+            && is_it(setting.value.choices().len() as f64)
+        {
+            found.push((format!("len({expression})"), setting));
+        }
+    }
+    if found.iter().any(|(_, setting)| is_named(setting)) {
+        found.retain(|(_, setting)| is_named(setting));
+    }
+    found.into_iter().map(|(expression, _)| expression).take(MOST_SETTINGS).collect()
+}
+
+/// Whether a value or a cell of a table is this very number.
+fn is_measured(subject: &Subject<'_>, amount: &Amount) -> bool {
+    let values = subject.results.values().flat_map(|(_, value)| numbers_of(value));
+    let cells = subject.tables.iter().flat_map(|table| &table.columns).flat_map(|column| column.cells.iter().flatten());
+    amount.step.is_some() && values.chain(cells.map(|cell| cell.number)).any(|number| amount.misfit(number) < 1e-9)
+}

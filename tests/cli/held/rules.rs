@@ -1,0 +1,185 @@
+use super::{TEMPLATE, TOML, built, review, texts};
+
+/// Two results, `a` and `b`, that an edit of the params `x` and `y` sets.
+fn pair(x: &str, y: &str, format: &str) -> String {
+    format!(
+        "[params]\nx = {x}\ny = {y}\n[values]\na = {{ value = \"= x * 1\"{format} }}\nb = {{ value = \"= y * 1\"{format} }}\n"
+    )
+}
+
+/// Each sentence is a paragraph of its own, and starts with `!` if the edit must hold it.
+#[track_caller]
+fn assert_holds(language: &str, [before, after]: [&str; 2], opening: &str, sentences: &[&str]) {
+    let body: Vec<&str> = sentences.iter().map(|sentence| sentence.trim_start_matches('!')).collect();
+    let project = built(language, before, &format!("{opening}\n\n{}", body.join("\n\n")));
+    project.write(TOML, after);
+    let (review, template) = (review(&project, &[]), project.read(TEMPLATE));
+    let line = |entry: &serde_json::Value| template.lines().nth(entry["line"].as_u64().unwrap() as usize - 1).unwrap();
+    let held: Vec<&str> = review["held"].as_array().unwrap().iter().map(line).collect();
+    let expected: Vec<&str> = sentences.iter().filter_map(|sentence| sentence.strip_prefix('!')).collect();
+    assert_eq!(held, expected, "{review:#}");
+}
+
+#[test]
+fn a_change_of_order_holds_a_sentence_in_any_language() {
+    let edit = [&pair("140", "151", "") as &str, &pair("160", "151", "")];
+    assert_holds(
+        "tr",
+        edit,
+        "",
+        &["!Yük {{b}}'den {{a}}'a iniyor.", "!Yük 150'den {{a}}'a iniyor.", "Yük {{a}} oldu."],
+    );
+    assert_holds("en", edit, "", &["!It rises from {{a}} to {{b}}.", "!LRU misses {{a}} times, and FIFO {{b}} times."]);
+    assert_holds("fr", edit, "", &["!La charge passe de {{a}} à {{b}}.", "!{{a}} est bien plus petit que {{b}} ici."]);
+    assert_holds("ja", edit, "", &["!負荷は{{a}}から{{b}}に増える。"]);
+    let range = [&pair("0.35", "0.37", "") as &str, &pair("0.37", "0.35", "")];
+    assert_holds("tr", range, "", &["!Pay {{a}} ile {{b}} arasında kalıyor."]);
+    let tie = [&pair("0.06", "0.074", ", percent = true") as &str, &pair("0.068", "0.074", ", percent = true")];
+    assert_holds("tr", tie, "", &["!Pay {{a}} ile {{b}} arasında."]);
+}
+
+#[test]
+fn numbers_that_only_move_flow_through() {
+    let sentences =
+        ["It rises from {{a}} to {{b}}.", "{{b}} is more than {{a}}.", "We saw about {{a}} of them in 2019."];
+    assert_holds("en", [&pair("140", "151", ""), &pair("20", "900", "")], "", &sentences);
+    assert_holds(
+        "en",
+        [&pair("5", "10", ""), &pair("20", "10", "")],
+        "",
+        &["It lives {{x}} seconds, and holds {{y}} entries."],
+    );
+}
+
+#[test]
+fn a_sign_a_zero_and_a_hidden_unit_hold_a_sentence() {
+    let sentences = ["!Le gain est {{a}}.", "!La perte est {{b}}."];
+    assert_holds("fr", [&pair("4", "0", ""), &pair("-4", "3", "")], "", &sentences);
+    assert_holds(
+        "tr",
+        [&pair("0.2", "1", ", percent = true"), &pair("0.001", "1", ", percent = true")],
+        "",
+        &["!{{a}} çoğalıyor."],
+    );
+    let bytes = ", unit = \"bytes\"";
+    let sentences = ["!Es sind {{bare a}} Megabyte.", "Es sind {{a}}.", "Dazu {{bare b}} Megabyte."];
+    assert_holds("de", [&pair("15e6", "2e6", bytes), &pair("2e9", "9e6", bytes)], "", &sentences);
+}
+
+#[test]
+fn a_typed_number_is_held_once_it_is_no_longer_what_it_stood_for() {
+    let setting = ["[params]\nttl_s = 5\nkeys = 1000\n", "[params]\nttl_s = 30\nkeys = 1000\n"];
+    assert_holds(
+        "en",
+        setting,
+        "",
+        &["!It lives for five seconds.", "!Set `ttl_s = 5`.", "There are 1,000 keys.", "Seven is odd."],
+    );
+    assert_holds("tr", setting, "", &["!Beş saniye yaşar.", "Bir girdi yaşar."]);
+    assert_holds("fr", setting, "", &["!Elle vit 5 secondes."]);
+    let formula =
+        ["[params]\ndays = 7\n[values]\nv = \"= 2 * days\"\n", "[params]\ndays = 7\n[values]\nv = \"= 3 * days\"\n"];
+    assert_holds("tr", formula, "", &["!Süre ikiye katlanırsa {{v}} olur."]);
+
+    let edit = [&pair("9816", "18763", "") as &str, &pair("4070", "17908", "")];
+    let turkish = [
+        "!{{b}} girişin {{a}}'sı, yani yarısından fazlası eksik.",
+        "!{{b}} girişten {{a}} kaldı. Bu, yüzde 52 eder.",
+        "!{{b}}, {{a}} sayısının 1,9 katı.",
+        "!{{b}} ile {{a}} farkı 8.947.",
+        "!Eksik giriş 9.816.",
+        "{{b}} girişin {{a}}'sı, yani üçte ikisinden azı eksik.",
+    ];
+    assert_holds("tr", edit, "", &turkish);
+    let english =
+        ["!{{b}} is nearly twice {{a}}.", "!Of {{b}}, {{a}} are lost: one in two.", "{{b}} is over 1.5 times {{a}}."];
+    assert_holds("en", edit, "", &english);
+    assert_holds("de", edit, "", &["!Von {{b}} fehlen {{a}}, mehr als die Hälfte."]);
+    assert_holds("en", [edit[0], &pair("9990", "18700", "")], "", &["{{a}} of {{b}} is about half."]);
+}
+
+#[test]
+fn a_word_of_degree_is_held_when_the_proportions_move() {
+    let sentences = ["!The load hardly changes: {{a}}, and then {{b}}.", "The load grows: {{a}}, and then {{b}}."];
+    assert_holds("en", [&pair("1000", "1040", ""), &pair("1000", "3100", "")], "", &sentences);
+    assert_holds("en", [&pair("1000", "1040", ""), &pair("2010", "2070", "")], "", &[&sentences[0][1..]]);
+    assert_holds(
+        "de",
+        [&pair("1000", "1040", ""), &pair("1000", "3100", "")],
+        "",
+        &["!Erst {{a}}. Dann {{b}}. Das ist fast gleich."],
+    );
+}
+
+#[test]
+fn a_comparison_is_held_when_the_rows_of_its_table_change_order() {
+    let experiment = |cost: u32| {
+        format!(
+            "[columns]\nprice = {{ label = \"fiyat\", value = \"= cost * 1\" }}\n[grids.g]\n\
+             cases = [{{ name = \"günlük\", cost = {cost} }}, {{ name = \"görüntü\", cost = 500 }}]\n\
+             [tables.g]\ncolumns = [\"case\", \"price\"]\n"
+        )
+    };
+    let opening = "Önbellek okumayı daha hızlı yapar.\n\n{{table \"g\"}}";
+    assert_holds(
+        "tr",
+        [&experiment(300), &experiment(900)],
+        opening,
+        &["!Günlük en ucuz düzendir.", "Tablo fiyatları verir."],
+    );
+    assert_holds("tr", [&experiment(300), &experiment(100)], opening, &["Günlük en ucuz düzendir."]);
+}
+
+#[test]
+fn a_claim_takes_its_sentence_out_of_the_rules() {
+    let [before, after] =
+        [pair("140", "151", ""), pair("160", "151", "")].map(|toml| toml + "[claims]\nnear = \"= about(a, b)\"\n");
+    let sentences = [
+        "{{#claim \"near\"}}It goes from {{a}} to {{b}}.{{/claim}}",
+        "!{{#claim \"near\"}}Near{{/claim}}: from {{a}} to {{b}}.",
+    ];
+    assert_holds("en", [&before, &after], "", &sentences);
+}
+
+#[test]
+fn a_switch_that_nothing_reads_holds_the_whole_lesson() {
+    let experiment = "[workloads.w]\nkind = \"scan\"\nreads = 100\nkeys = 10\n[model]\nkind = \"cache\"\nworkload = \"w\"\n\
+        capacity = 5\neviction = \"lru\"\n[grids.g]\n[values]\nrow = \"= g.at()\"\n";
+    let project =
+        built("en", experiment, "{{listing \"model\"}}\n\nThe oldest entry leaves. It has {{row.reads}} reads.");
+    project.edit(TOML, "\"lru\"", "\"random\"");
+    project.deney(&["build"]).exits(1).says(&[
+        "the lesson `a` is held",
+        "eviction: lru → random",
+        "experiments/a.toml:9",
+    ]);
+    project.edit(TOML, "eviction = \"random\"", "eviction = \"lru\"\nwrite_policy = \"invalidate\"");
+    assert_eq!(texts(&review(&project, &[])["held"]), ["write_policy = invalidate"]);
+    project.edit(TEMPLATE, "The oldest", "Writes {{row.write_policy}}. The oldest");
+    project.deney(&["build"]).succeeds();
+}
+
+#[cfg(unix)]
+#[test]
+fn a_programs_constant_is_a_setting_even_where_the_program_has_it_typed_in_a_text() {
+    let project = crate::support::Project::empty();
+    project.write("experiments/run.sh", "CRASH=55000\necho \"crash: 55000\"\necho \"steps: $((CRASH / 2))\"\n");
+    project.write(TOML, "[programs.p]\nrun = [\"sh\", \"run.sh\"]\n[values]\ncrash = \"= p.number('crash')\"\n");
+    project.write(
+        TEMPLATE,
+        "---\nlanguage: en\n---\n{{output \"p\"}}\n\nIt crashes at {{crash}}. So 55,000 writes are done.\n",
+    );
+    project.deney(&["build", "--allow-commands"]).succeeds();
+    project.edit("experiments/run.sh", "CRASH=55000", "CRASH=45000");
+    assert_eq!(
+        texts(&review(&project, &[])["held"]),
+        ["crash: 55000", "It crashes at 55,000.", "So 55,000 writes are done."]
+    );
+}
+
+#[test]
+fn a_description_is_held_too() {
+    let project = built("en\ndescription: From {{a}} up to {{b}}.", &pair("1", "2", ""), "Text.");
+    project.edit(TOML, "x = 1", "x = 3");
+    project.deney(&["build"]).exits(1).says(&["templates/a.md.hbs:4", "then: From 1 up to 2."]);
+}
