@@ -30,7 +30,7 @@ pub struct Path {
     pub names: Vec<String>,
     /// How many enclosing blocks to step out of.
     pub up: usize,
-    /// It starts with one of those, so it asks for a field and not for a name after `as`.
+    /// It starts with `this`, `./`, `../` or `@`. Such a path names a field, and never a name that `as |…|` gave.
     pub is_anchored: bool,
 }
 
@@ -57,7 +57,7 @@ impl Call {
         self.options.iter().find(|(known, _)| known == name).map(|(_, value)| value)
     }
 
-    /// With no arguments, a helper's name is the author's own name for a value.
+    /// Whether it is a name alone. Then it is one of the author's values, even if a helper has that name too.
     pub fn is_placeholder(&self) -> bool {
         self.arguments.is_empty() && self.options.is_empty()
     }

@@ -14,8 +14,6 @@ use crate::course::layout::TEMPLATES;
 use crate::diagnostic::Diagnostics;
 use pages::Book;
 
-const STYLE: &str = include_str!("style.css");
-
 /// A tool that a course can be exported to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
@@ -43,6 +41,10 @@ pub fn files(course: &Course, tool: ExportTool, diagnostics: &mut Diagnostics) -
 
 /// By path in the exported folder.
 type Texts = BTreeMap<String, String>;
+
+fn style_sheet() -> String {
+    [include_str!("style.css"), super::site::math::STYLE].concat()
+}
 
 /// With its quotes.
 fn toml_string(text: &str) -> String {

@@ -16,6 +16,7 @@ pub static FILES: LazyLock<[(&str, String); 4]> = LazyLock::new(|| {
     let styles = [
         include_str!("assets/frame.css"),
         include_str!("assets/text.css"),
+        super::math::STYLE,
         include_str!("assets/measured.css"),
         crate::chart::PAGE_CSS,
         include_str!("assets/print.css"),

@@ -2,6 +2,7 @@
 
 mod against_npm;
 mod exhibits;
+mod formulas;
 mod generator;
 
 use crate::support::{BODY, EXPERIMENT, FRONT_MATTER, Project, assert_contains, replaced};

@@ -4,7 +4,7 @@
 use serde_json::{Value, json};
 
 use super::pages::{Book, Language};
-use super::{STYLE, Texts, toml_string};
+use super::{Texts, style_sheet, toml_string};
 use crate::lesson::front_matter::with_front_matter;
 use crate::publish::frames::{self, Frames};
 
@@ -18,7 +18,7 @@ pub(super) fn files(book: &Book) -> Texts {
         ("layouts/index.html".to_owned(), include_str!("page.html").to_owned()),
         ("layouts/alias.html".to_owned(), frames.render("alias", settings(book))),
         ("layouts/shortcodes/braces.html".to_owned(), r#"{{- "{{" -}}"#.to_owned()),
-        ("static/deney.css".to_owned(), [include_str!("frame.css"), STYLE].concat()),
+        ("static/deney.css".to_owned(), [include_str!("frame.css"), &style_sheet()].concat()),
     ]);
     for language in &book.languages {
         let contents = with_front_matter(json!({ "title": language.contents.title }), &inert(&language.contents.body));

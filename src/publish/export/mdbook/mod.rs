@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::pages::{Book, Page};
-use super::{STYLE, Texts, toml_string};
+use super::{Texts, style_sheet, toml_string};
 use crate::markdown::escape;
 use crate::publish::frames::{self, Frames};
 
@@ -21,7 +21,7 @@ pub(super) fn files(book: &Book) -> Texts {
     });
     let mut files = Texts::from([
         ("book.toml".to_owned(), settings.render("book", data.clone())),
-        ("deney.css".to_owned(), STYLE.to_owned()),
+        ("deney.css".to_owned(), style_sheet()),
         ("src/SUMMARY.md".to_owned(), pages.render("summary", data)),
         ("src/index.md".to_owned(), book.front_page()),
     ]);

@@ -3,14 +3,14 @@
 use serde_json::{Value, json};
 
 use super::pages::{Book, Language, Page};
-use super::{STYLE, Texts};
+use super::{Texts, style_sheet};
 use crate::lesson::front_matter::{to_yaml, with_front_matter};
 
 pub(super) fn files(book: &Book) -> Texts {
     let mut files = Texts::from([
         ("mkdocs.yml".to_owned(), to_yaml(&configuration(book))),
         ("overrides/main.html".to_owned(), include_str!("main.html").to_owned()),
-        ("docs/deney.css".to_owned(), STYLE.to_owned()),
+        ("docs/deney.css".to_owned(), style_sheet()),
         ("docs/index.md".to_owned(), book.front_page()),
     ]);
     for language in &book.languages {
