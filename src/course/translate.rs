@@ -159,13 +159,15 @@ impl Originals {
         diagnostics: &mut Diagnostics,
     ) -> Option<(Option<Arc<Source>>, Translations)> {
         let text = if exists { Some(diagnostics.keep(file.text(&self.environment.root))?) } else { None };
-        let mut translations = match &text {
+        let Translations { locale, choices, mut catalog, .. } = match &text {
             Some(text) => Translations::parse(file.locale.clone(), text, texts, diagnostics)?,
             None => Translations::new(file.locale.clone(), Choices::default(), Catalog::default()),
         };
-        if translations.catalog.header.is_none() {
-            translations.catalog.header = Catalog::new(file.locale.tag(), "lessons").header;
+        catalog.respell_sources(texts);
+        if catalog.header.is_none() {
+            catalog.header = Catalog::new(locale.tag(), "lessons").header;
         }
+        let mut translations = Translations::new(locale, choices, catalog);
         let mut lessons = translations.lessons_after_renames(texts);
         match &request.lessons {
             LessonChoice::AsBefore => {}

@@ -32,7 +32,7 @@ pub fn add_contents(course: &Course, files: &mut FileSet, is_kept: &dyn Fn(&str)
     }
 }
 
-/// A title or description with tags in it is known only once its lesson is sound.
+/// A title or description with tags in it is known only once its lesson builds with no fault.
 fn title_is_known(course: &Course, name: &str, tag: &str) -> bool {
     let Some(built) = course.built.get(name) else { return false };
     let Some(text) = built.lesson.as_ref().map(|lesson| lesson.source.text()) else { return false };

@@ -37,7 +37,7 @@ pub fn is_contents(file: &str) -> bool {
     file.split_once('/').is_some_and(|(_, name)| name.strip_suffix(".md") == Some(CONTENTS))
 }
 
-/// The files of everything in the course that is sound, but for the tables of contents.
+/// The files of everything in the course that has no fault, but for the tables of contents.
 pub fn files(course: &Course) -> FileSet {
     let built: Vec<_> = course.built.values().collect();
     let each = in_parallel(course.environment.workers, &built, &mut Diagnostics::default(), |built, _| {

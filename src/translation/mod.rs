@@ -12,6 +12,7 @@ mod po;
 mod progress;
 mod quotes;
 mod renames;
+mod respelled;
 mod slips;
 mod source_texts;
 mod tags;

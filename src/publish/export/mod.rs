@@ -26,7 +26,7 @@ pub enum ExportTool {
     Hugo,
 }
 
-/// Everything in the exported folder. `course` is whole and sound.
+/// Everything in the exported folder. `course` is whole, and has no fault.
 pub fn files(course: &Course, tool: ExportTool, diagnostics: &mut Diagnostics) -> FileSet {
     let book = Book::new(course, tool, diagnostics);
     let (texts, assets_folder) = match tool {

@@ -34,7 +34,7 @@ impl<'a> Suggestions<'a> {
     pub fn new(old: &'a [Entry], is_kept: &'a [bool], wanted: &'a [Wanted], needy: &[usize]) -> Self {
         let keys = || needy.iter().map(|place| wanted[*place].entry.key());
         let mut by_context: HashMap<_, Context<'_>> =
-            keys().map(|(context, _)| (context, Context::default())).collect();
+            keys().map(|(context, _)| context).chain([None]).map(|context| (context, Context::default())).collect();
         let mut by_source: HashMap<_, Vec<usize>> = keys().map(|(_, source)| (source, Vec::new())).collect();
         for fresh in wanted {
             by_context.entry(fresh.entry.key().0).and_modify(|context| context.wants += 1);
@@ -62,7 +62,10 @@ impl<'a> Suggestions<'a> {
         let context = self.by_context.get(&fresh.key().0)?;
         // A label or a title is its context's only entry, however much it was reworded.
         let sole = context.replaced.filter(|_| (context.had, context.wants) == (1, 1));
-        sole.or_else(|| context.similar.nearest(&fresh.source)).or_else(|| self.same_source_elsewhere(fresh))
+        sole.or_else(|| context.similar.nearest(&fresh.source))
+            .or_else(|| self.same_source_elsewhere(fresh))
+            // Another tool's entries have no context, and may be for any lesson.
+            .or_else(|| self.by_context.get(&None)?.similar.nearest(&fresh.source))
     }
 
     /// Of several, the one whose context ends most alike.

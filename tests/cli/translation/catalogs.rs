@@ -187,3 +187,30 @@ fn a_note_in_a_block_gives_it_an_entry_of_its_own() {
     project.deney(&["build"]).succeeds();
     assert_contains(&project.read("output/de/size.md"), &["| Schreiben | Sommer |"]);
 }
+
+#[test]
+fn mdbook_s_catalog_is_used_though_it_spells_markdown_in_its_own_way() {
+    let body = "# 1. *Giriş*\n\n__Bir__ [kitap][k], [LRU] ve\n[Arc][].\n\n- a < b, c[0] ve ``d``\n\n\
+                [Eski](https://example.com/yeni) bir bağlantı.\n\n\
+                [k]: https://example.com/k \"Başlık\"\n[lru]: https://example.com/l\n[arc]: https://example.com/a\n";
+    let project = Project::with("", body);
+    let entries = [
+        (r"1\\. _Giriş_", "1. _Einführung_"),
+        (
+            r#"**Bir** [kitap](https://example.com/k \"Başlık\"), [LRU](https://example.com/l) ve [Arc](https://example.com/a)."#,
+            r#"[Arc](https://example.com/a), [LRU](https://example.com/l) und **das** [Buch](https://example.com/k \"Titel\")."#,
+        ),
+        (r"a \\< b, c\\[0\\] ve `d`", r"a \\< b, c\\[0\\] und `d`"),
+        ("[Eski](https://example.com/eski) bir bağlantı.", "Ein [alter](https://example.com/eski) Link."),
+    ];
+    let entry = |(source, text)| format!("#: src/a.md:1\nmsgid \"{source}\"\nmsgstr \"{text}\"\n\n");
+    project.write(CATALOG, entries.map(entry).concat());
+    project.deney(&["translate"]).succeeds();
+    let said = project.deney(&["build"]).succeeds().says(&["2 texts are untranslated (1 fuzzy, 1 missing)"]).stderr;
+    assert!(!said.contains("de.po:"), "{said}");
+    assert_contains(
+        &project.read("output/de/size.md"),
+        &["# 1. _Einführung_", "[Arc][Arc], [LRU][LRU] und **das** [Buch][k].", "und `d`"],
+    );
+    assert_eq!(project.read(CATALOG).matches("#~ msgid").count(), 1);
+}
