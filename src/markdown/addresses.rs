@@ -20,10 +20,9 @@ pub(super) fn bare_address(before: &str, text: &str) -> Option<(usize, &'static 
 
 fn web_address(text: &str) -> &str {
     let is_outside = |c: char| c.is_whitespace() || "<`|".contains(c) || !(c.is_ascii() || c.is_alphanumeric());
-    let mut address = &text[..text.find(is_outside).unwrap_or(text.len())];
-    for next in ["[^", "{%"] {
-        address = address.split(next).next().unwrap_or_default();
-    }
+    let ends =
+        |(at, c): &(usize, char)| is_outside(*c) || ["[^", "{%"].iter().any(|next| text[*at..].starts_with(next));
+    let mut address = &text[..text.char_indices().find(ends).map_or(text.len(), |(at, _)| at)];
     let unopened = |opening: char, closing: char| {
         address.matches(closing).count().saturating_sub(address.matches(opening).count())
     };

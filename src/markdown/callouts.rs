@@ -29,7 +29,7 @@ pub enum Fold {
 
 /// Each look, with the kinds that take its word as their title, and the kinds that keep their own name.
 const KINDS: [(Look, &str, &str); 6] = [
-    (Look::Note, "note info", "Abstract Summary Example Question Quote Todo Details Challenge Exercise Discussion"),
+    (Look::Note, "note info", "Abstract Summary Example Question Quote Todo Details"),
     (Look::Tip, "tip hint", "Success Check Done"),
     (Look::Important, "important", ""),
     (Look::Warning, "warning attention", ""),

@@ -70,10 +70,11 @@ impl<'a> Check<'a> {
     }
 
     pub fn label(&self, source: &str, translation: &str, diagnostics: &mut Diagnostics) {
-        if translation.contains("{{") && !source.contains("{{") {
+        // A label may stand unescaped in a code block, where a site generator would still run the tag.
+        if let Some(tag) = ["{{", "{%"].into_iter().find(|tag| translation.contains(tag) && !source.contains(tag)) {
             let problem = Problem::new("the translation of a label has a tag, which its source doesn't")
                 .hint("a label is plain text; remove the tag");
-            diagnostics.push(problem.at(&self.span.narrow("{{")).with_severity(Severity::Failure));
+            diagnostics.push(problem.at(&self.span.narrow(tag)).with_severity(Severity::Failure));
         }
         self.warn(slips::typed_numbers((source, self.source), (translation, self.target)), diagnostics);
     }

@@ -54,7 +54,7 @@ fn every_spelling_of_a_callout_gives_the_same_nodes() {
     assert_eq!(shape("!!! tip a b\n    c"), "NeverTip(Title(a b)Paragraph(c))");
     assert_eq!(shape("!!! tip inline end\n    c"), "NeverTip(Paragraph(c))");
     let nested = "::::: challenge\na\n\n::: solution\nb\n:::\n:::::\nc";
-    assert_eq!(shape(nested), "NeverNote(Paragraph(a)ClosedSolution(Paragraph(b)))Paragraph(c)");
+    assert_eq!(shape(nested), "NeverPlain(Paragraph(a)ClosedSolution(Paragraph(b)))Paragraph(c)");
     let in_list = "+ a\n\n??? note \"[b]\"\n    c\n\n+ d\n\n[b]: e.md";
     assert_eq!(
         shape(in_list),

@@ -66,6 +66,13 @@ fn nor_can_its_title() {
 }
 
 #[test]
+fn nor_can_a_label() {
+    let project = Project::small();
+    translate(&project, |source| source.replace("ıska", "{% include secret %}"));
+    project.deney(&["build"]).exits(1).says(&["the translation of a label has a tag"]);
+}
+
+#[test]
 fn what_the_author_wrote_may_stay_and_its_words_be_translated() {
     let project = project_with(&[
         ("söz <script>f({{small.misses}})</script>", "a <script>f({{small.misses}})</script>"),
