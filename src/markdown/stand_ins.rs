@@ -54,8 +54,15 @@ pub(super) fn find(source: &str, masked: &Masked, text: &mut String) -> Vec<Stan
     let mut parsed = Parsed::of(text);
     let comments = comments(source, masked, &parsed.code);
     if !comments.is_empty() {
+        for comment in &comments {
+            // The lines of a formula are blank already, and must stay so.
+            let line_end = |formula: &Range<usize>| {
+                source[formula.end..].find('\n').map_or(source.len(), |at| formula.end + at + 1)
+            };
+            let start = around(&masked.formulas, comment.start).map_or(comment.start, line_end);
+            overwrite(text, &(start.min(comment.end)..comment.end));
+        }
         // A comment may have hidden where a paragraph or a link ends.
-        comments.iter().for_each(|comment| overwrite(text, comment));
         parsed = Parsed::of(text);
         parsed.not_words = merged([parsed.not_words, comments.clone()].concat());
     }
