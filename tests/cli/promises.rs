@@ -7,9 +7,9 @@ use serde_json::Value as Json;
 
 use crate::support::{Project, assert_contains, files_under, repository};
 
-fn frozen_project() -> Project {
+fn frozen_project(format: &str) -> Project {
     let project = Project::empty();
-    for (file, bytes) in files_under(&repository().join("tests/frozen/format-1")) {
+    for (file, bytes) in files_under(&repository().join("tests/frozen").join(format)) {
         project.write(&file, bytes);
     }
     project
@@ -22,7 +22,7 @@ fn a_program_on_the_first_releases_library_still_runs() {
 
 #[test]
 fn a_project_of_the_first_format_builds_to_the_same_bytes() {
-    let project = frozen_project();
+    let project = frozen_project("format-1");
     let stored = project.output();
     project.deney(&["check", "--strict", "--allow-commands"]).succeeds();
     std::fs::remove_dir_all(project.root.join("output")).unwrap();
@@ -32,11 +32,28 @@ fn a_project_of_the_first_format_builds_to_the_same_bytes() {
 
 #[test]
 fn updating_its_catalog_loses_nothing() {
-    let project = frozen_project();
+    let project = frozen_project("format-1");
     project.deney(&["translate", "--allow-commands"]).succeeds();
     project.deney(&["check", "--strict", "--allow-commands"]).succeeds();
     let kept = ["# Absichtlich kurz.", "Ein alter Absatz.", "Die Lebensdauer passt nicht", "Der kleine gewinnt"];
     assert_contains(&project.read("templates/locales/de.po"), &kept);
+}
+
+#[test]
+fn a_project_of_the_second_format_builds_to_the_same_bytes_and_keeps_its_catalogs() {
+    let project = frozen_project("format-2");
+    let stored = project.output();
+    project.deney(&["check", "--allow-commands"]).succeeds();
+    std::fs::remove_dir_all(project.root.join("output")).unwrap();
+    project.deney(&["build", "--allow-commands"]).succeeds();
+    assert!(project.output() == stored);
+
+    project.deney(&["translate", "--allow-commands"]).succeeds();
+    project.deney(&["build", "--allow-commands"]).succeeds();
+    assert!(project.output() == stored);
+    project.deney(&["site", "--allow-commands"]).succeeds();
+    assert_contains(&project.read("site/fr/pages.html"), &["Combien de pages", "The room left over"]);
+    assert_contains(&project.read("site/deney/settings/en/threads/2.js"), &["204"]);
 }
 
 /// Whether `new` has all that `old` has. An object may have gained members.
@@ -52,7 +69,7 @@ fn extends(new: &Json, old: &Json) -> bool {
 
 #[test]
 fn its_commands_give_what_they_gave() {
-    let project = frozen_project();
+    let project = frozen_project("format-1");
     let recorded = std::fs::read_to_string(repository().join("tests/frozen/commands.json")).unwrap();
     for command in serde_json::from_str::<Vec<Json>>(&recorded).unwrap() {
         let mut arguments = vec!["--quiet", "--allow-commands"];
