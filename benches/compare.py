@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import courses
+import programs
 import service
 import serving
 import sweeps
@@ -28,6 +29,7 @@ SECTIONS: dict[str, Section] = {
     "memory": sweeps.memory,
     "scale": sweeps.scale,
     "service": service.service,
+    "programs": programs.programs,
     "course": courses.course,
     "serve": serving.serve,
 }

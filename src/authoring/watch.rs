@@ -169,9 +169,8 @@ impl Build {
 
     fn build_all(&self, report: &mut Report) -> Result<Course, Diagnostics> {
         let root = Folder::new(self.project.root(), Arc::clone(&self.files) as _);
-        // The runner still starts no program unasked. This lets it show one that another terminal was allowed to run.
-        let environment = Environment { root, allow_commands: true, ..self.project.environment() };
-        let mut runner = self.project.runner();
+        let environment = Environment { root, ..self.project.environment() };
+        let mut runner = self.project.runner().showing_stored_programs();
         runner.halted = Arc::clone(&self.halted);
         report.build_course(&environment, self.options.request()?, runner)
     }

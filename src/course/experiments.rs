@@ -4,17 +4,20 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Environment;
-use super::layout::{self, NamedFiles};
+use super::layout::{self, NamedFiles, OUTPUT, TEMPLATES};
 use crate::diagnostic::{Diagnostics, Problem};
-use crate::experiment::{Experiment, MAX_FILE_MIB, Names};
+use crate::experiment::{Experiment, MAX_FILE_MIB, Names, Neighbours};
 use crate::expr::{Shape, Shapes, dependency_order, show_cycle};
 use crate::machine::Folder;
 use crate::maps::IndexMap;
 
 /// An experiment in which no fault was found, nor in any that it uses.
+#[derive(Clone)]
 pub struct Checked {
     pub experiment: Arc<Experiment>,
     pub names: Arc<Names>,
+    /// The shape of each `use` alias.
+    pub imports: Shapes,
     /// 0 if it uses none, else one more than the deepest that it uses.
     pub depth: usize,
 }
@@ -67,6 +70,11 @@ pub fn load(
         }
         next += 1;
     }
+    let starting_programs = read.values_mut().flatten().filter(|one| one.experiment.needing_permission().is_some());
+    let mut neighbours = None;
+    for Unchecked { experiment, .. } in starting_programs {
+        experiment.neighbours = Arc::clone(neighbours.get_or_insert_with(|| read_neighbours(&environment.root, files)));
+    }
     let mut experiments = Experiments::default();
     for index in use_order(&mut read, diagnostics) {
         if let Some(checked) = read[index].take().and_then(|unchecked| check(unchecked, &experiments, diagnostics)) {
@@ -74,6 +82,16 @@ pub fn load(
         }
     }
     experiments
+}
+
+/// From all of the project's experiments, so that a copy holds the same whichever of them are built.
+fn read_neighbours(root: &Folder, files: &NamedFiles) -> Arc<Neighbours> {
+    let mut neighbours = Neighbours::new(&root.path, &[TEMPLATES, OUTPUT, "site"]);
+    for (name, path) in files {
+        let source = layout::read_source(root, path, MAX_FILE_MIB).ok();
+        neighbours.add(name, path, source.as_ref().map_or("", |source| source.text()));
+    }
+    Arc::new(neighbours)
 }
 
 /// `earlier` has those that it uses, unless they had faults.
@@ -96,19 +114,32 @@ fn check(
         }
     }
     let mut faults = Diagnostics::default();
-    let names = experiment.check_names(imports, &mut faults);
+    let names = experiment.check_names(imports.clone(), &mut faults);
     has_faults |= faults.fails();
     diagnostics.extend(faults);
-    (!has_faults).then(|| Checked { experiment: Arc::new(experiment), names: Arc::new(names), depth })
+    (!has_faults).then(|| Checked { experiment: Arc::new(experiment), names: Arc::new(names), imports, depth })
 }
 
 impl Checked {
+    /// The same experiment once its programs have given its data, so that the rest of its names can be checked.
+    pub fn checked_again(&self, whole: Experiment, warnings: &mut Diagnostics) -> Result<Self, Diagnostics> {
+        let mut found = Diagnostics::default();
+        let names = whole.check_names(self.imports.clone(), &mut found);
+        if found.fails() {
+            return Err(found);
+        }
+        warnings.extend(found);
+        Ok(Self { experiment: Arc::new(whole), names: Arc::new(names), ..self.clone() })
+    }
+
     /// What `use` shows of it: its params and values.
     fn exports(&self) -> Arc<Shapes> {
         let is_exported =
             |name: &String| self.experiment.params.contains_key(name) || self.experiment.values.contains_key(name);
         let exported = self.names.shapes.iter().filter(|(name, _)| is_exported(name));
-        Arc::new(exported.map(|(name, shape)| (name.clone(), shape.clone())).collect())
+        let aliases =
+            self.experiment.uses.iter().map(|(alias, used)| (alias.clone(), Shape::UsedThere(used.text.clone())));
+        Arc::new(exported.map(|(name, shape)| (name.clone(), shape.clone())).chain(aliases).collect())
     }
 }
 

@@ -57,12 +57,11 @@ pub fn measure_at(
     let (workers, unused) = (environment.workers, &mut Diagnostics::default());
     let changed = |combination: &Vec<usize>| Checked {
         experiment: Arc::new(exploration.experiment_at(&checked.experiment, combination)),
-        names: Arc::clone(&checked.names),
-        depth: checked.depth,
+        ..checked.clone()
     };
     let variants: Vec<Checked> = combinations.iter().map(changed).collect();
     let variants: Vec<&Checked> = variants.iter().collect();
-    let plans = in_parallel(workers, &variants, unused, |variant, _| measure::plan(environment, variant, measured));
+    let plans = measure::plan(environment, &variants, measured, runner);
     // Together, so that a point which no control moves runs once.
     let tasks: Vec<Task<'_>> = plans.iter().flatten().flat_map(|planned| planned.tasks(None)).collect();
     let outcomes = runner.run(&tasks);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Environment;
 use super::experiments::{Checked, Experiments};
 use crate::diagnostic::{Diagnostics, Problem};
-use crate::experiment::{Experiment, Job, Outcomes, Place, Plan, PlannedRun};
+use crate::experiment::{Experiment, Imports, Job, Outcomes, Place, Plan, PlannedRun};
 use crate::machine::in_parallel;
 use crate::maps::HashMap;
 use crate::results::{Results, Uses};
@@ -15,8 +15,8 @@ use crate::results::{Results, Uses};
 pub type Measured = HashMap<String, Arc<Results>>;
 
 /// An experiment that is ready to run.
-pub struct Planned<'a> {
-    checked: &'a Checked,
+pub struct Planned {
+    checked: Checked,
     uses: Uses,
     pub plan: Plan,
 }
@@ -30,6 +30,9 @@ pub struct Task<'a> {
 
 /// Runs points for the pipeline. The host's does so in parallel, and stores the results.
 pub trait PointRunner {
+    /// Whether it takes an experiment that starts programs.
+    fn takes_programs(&self) -> bool;
+
     /// The outcome of each task's job.
     fn run(&mut self, tasks: &[Task<'_>]) -> Outcomes;
 }
@@ -45,10 +48,8 @@ pub fn measure<'a>(
     experiments.sort_by_key(|checked| checked.depth);
     let mut measured = Measured::default();
     for wave in experiments.chunk_by(|a, b| a.depth == b.depth) {
-        let plans = in_parallel(environment.workers, wave, diagnostics, |checked, diagnostics| {
-            plan_reporting(environment, checked, &measured, diagnostics)
-        });
-        let plans: Vec<Planned<'_>> = plans.into_iter().flatten().collect();
+        let plans = plan(environment, wave, &measured, runner);
+        let plans: Vec<Planned> = plans.into_iter().filter_map(|planned| reported(planned, diagnostics)).collect();
         let tasks: Vec<Task<'_>> = plans.iter().flat_map(|planned| planned.tasks(None)).collect();
         let outcomes = runner.run(&tasks);
         let results = in_parallel(environment.workers, &plans, diagnostics, |planned, diagnostics| {
@@ -64,33 +65,74 @@ pub fn measure<'a>(
     measured
 }
 
-fn plan_reporting<'a>(
-    environment: &Environment,
-    checked: &'a Checked,
-    measured: &Measured,
-    diagnostics: &mut Diagnostics,
-) -> Option<Planned<'a>> {
-    let planned = diagnostics.keep(plan(environment, checked, measured))?;
+fn reported(planned: Result<Planned, Diagnostics>, diagnostics: &mut Diagnostics) -> Option<Planned> {
+    let planned = diagnostics.keep(planned)?;
     diagnostics.extend(planned.plan.warnings.clone());
     Some(planned)
 }
 
-/// Fails with no message if an experiment that it uses failed, since that was reported.
-pub fn plan<'a>(
+/// A plan for each. One fails with no message if an experiment that it uses failed, since that was reported.
+///
+/// Where `[data]` comes from a program, the grid's columns aren't known until that has run. So those programs run here.
+pub fn plan(
     environment: &Environment,
-    checked: &'a Checked,
+    experiments: &[&Checked],
     measured: &Measured,
-) -> Result<Planned<'a>, Diagnostics> {
-    let experiment = &checked.experiment;
-    let mut uses = Uses::default();
-    for (alias, used) in &experiment.uses {
-        uses.0.insert(alias.clone(), Arc::clone(measured.get(&used.text).ok_or_else(Diagnostics::default)?));
+    runner: &mut dyn PointRunner,
+) -> Vec<Result<Planned, Diagnostics>> {
+    let (takes_programs, unused) = (runner.takes_programs(), &mut Diagnostics::default());
+    let started = in_parallel(environment.workers, experiments, unused, |checked, _| {
+        Started::new(checked, measured, takes_programs)
+    });
+    let first_plans = started.iter().flatten().flat_map(|started| &started.programs);
+    let tasks: Vec<Task<'_>> =
+        first_plans.flat_map(Plan::runs).map(|run| Task { job: run.job, keep_files: None }).collect();
+    let outcomes = runner.run(&tasks);
+    in_parallel(environment.workers, &started, unused, |started, _| {
+        started.as_ref().map_err(Diagnostics::clone)?.plan(environment, &outcomes)
+    })
+}
+
+/// An experiment that has all that it uses.
+struct Started<'a> {
+    checked: &'a Checked,
+    uses: Uses,
+    imports: Imports,
+    /// Its programs alone, if its data waits for them.
+    programs: Option<Plan>,
+}
+
+impl<'a> Started<'a> {
+    fn new(checked: &'a Checked, measured: &Measured, takes_programs: bool) -> Result<Self, Diagnostics> {
+        let experiment = &checked.experiment;
+        let mut uses = Uses::default();
+        for (alias, used) in &experiment.uses {
+            uses.0.insert(alias.clone(), Arc::clone(measured.get(&used.text).ok_or_else(Diagnostics::default)?));
+        }
+        if let Some(model) = experiment.needing_permission().filter(|_| !takes_programs) {
+            return Err(needs_permission().at(&model.span).into());
+        }
+        let imports = uses.0.iter().map(|(alias, used)| (alias.clone(), used.import())).collect();
+        let programs = experiment.awaits_data().then(|| Plan::of_programs(experiment, &imports)).transpose()?;
+        Ok(Self { checked, uses, imports, programs })
     }
-    if let Some(model) = experiment.needing_permission().filter(|_| !environment.allow_commands) {
-        return Err(needs_permission().at(&model.span).into());
+
+    fn plan(&self, environment: &Environment, outcomes: &Outcomes) -> Result<Planned, Diagnostics> {
+        let mut warnings = Diagnostics::default();
+        let checked = match &self.programs {
+            Some(programs) => {
+                let (experiment, written) = (&self.checked.experiment, programs.written_files(outcomes));
+                programs.report(experiment, outcomes).or(())?;
+                let written: Vec<_> = [&written].into_iter().chain(self.uses.all().map(|used| &used.written)).collect();
+                let whole = experiment.with_data(&programs.printed(outcomes), &written, &mut warnings)?;
+                self.checked.checked_again(whole, &mut warnings)?
+            }
+            None => self.checked.clone(),
+        };
+        let mut plan = checked.experiment.plan(&checked.names, &self.imports, environment.max_operations)?;
+        plan.warnings.extend(warnings);
+        Ok(Planned { checked, plan, uses: self.uses.clone() })
     }
-    let imports = uses.0.iter().map(|(alias, used)| (alias.clone(), used.import())).collect();
-    Ok(Planned { checked, plan: experiment.plan(&checked.names, &imports, environment.max_operations)?, uses })
 }
 
 pub fn needs_permission() -> Problem {
@@ -101,26 +143,27 @@ pub fn needs_permission() -> Problem {
 /// The results of a lesson that has no experiment.
 pub fn no_results(environment: &Environment, name: &str) -> Option<Arc<Results>> {
     let experiment = Arc::new(Experiment::empty(name, &environment.root));
-    let checked = Checked { experiment, names: Default::default(), depth: 0 };
-    let planned = plan(environment, &checked, &Measured::default()).ok()?;
+    let checked = Checked { experiment, names: Default::default(), imports: Default::default(), depth: 0 };
+    let started = Started::new(&checked, &Measured::default(), false).ok()?;
+    let planned = started.plan(environment, &Outcomes::default()).ok()?;
     planned.finish(&Outcomes::default(), &mut Diagnostics::default()).ok().map(Arc::new)
 }
 
 /// Measures the experiments that `name` uses, and plans `name` itself.
-pub fn plan_last<'a>(
+pub fn plan_last(
     environment: &Environment,
-    experiments: &'a Experiments,
+    experiments: &Experiments,
     name: &str,
     runner: &mut dyn PointRunner,
     diagnostics: &mut Diagnostics,
-) -> Option<Planned<'a>> {
+) -> Option<Planned> {
     let checked = experiments.get(name)?;
     let used = experiments.values().filter(|used| used.experiment.name != name);
     let measured = measure(environment, used, runner, diagnostics);
-    plan_reporting(environment, checked, &measured, diagnostics)
+    reported(plan(environment, &[checked], &measured, runner).pop()?, diagnostics)
 }
 
-impl Planned<'_> {
+impl Planned {
     /// With `keep_files`, each point gets a folder under it.
     pub fn tasks(&self, keep_files: Option<&Path>) -> Vec<Task<'_>> {
         let runs = self.plan.runs();

@@ -41,7 +41,6 @@ pub struct Environment {
     pub root: Folder,
     pub models: Arc<[ModelKind]>,
     pub workers: &'static dyn Workers,
-    pub allow_commands: bool,
     pub max_operations: u64,
     /// The pictures and downloads that earlier builds copied into `output/`, as against those that the author put there.
     pub copies: Arc<BTreeSet<String>>,

@@ -10,6 +10,10 @@ use crate::publish::{Content, markdown};
 struct NoPoints;
 
 impl PointRunner for NoPoints {
+    fn takes_programs(&self) -> bool {
+        false
+    }
+
     fn run(&mut self, tasks: &[Task<'_>]) -> Outcomes {
         assert!(tasks.is_empty());
         Outcomes::default()
@@ -21,7 +25,6 @@ fn build(files: &[(&str, &str)]) -> Course {
         root: MemoryFiles::folder(files),
         models: crate::sim::models().into(),
         workers: &OneThread,
-        allow_commands: false,
         max_operations: 1000,
         copies: Default::default(),
     };

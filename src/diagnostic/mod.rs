@@ -149,6 +149,13 @@ impl Diagnostic {
         self.span.as_ref()
     }
 
+    /// For a fault in one file that is reported at another: its own place goes into the message.
+    pub(crate) fn as_problem(&self) -> Problem {
+        let place = self.span().map(|span| format!("{}:{}: ", span.source().name(), span.line()));
+        let problem = Problem::new(place.unwrap_or_default() + self.message());
+        Problem { hint: self.hint_text().map(str::to_owned), ..problem }
+    }
+
     pub(crate) fn related_places(&self) -> &[(Span, String)] {
         &self.related
     }

@@ -96,7 +96,7 @@ pub(super) fn read_grid(
         None => experiment.model.clone(),
     };
     let settable = Settable::new(experiment, model.as_deref());
-    let mut reader = GridReader { experiment, name, settable, diagnostics };
+    let mut reader = GridReader { experiment, name, settable, has_unknown_key: false, diagnostics };
     let mut grid = GridSpec::new(&item.key, model.clone());
     for (key, item) in table {
         match key.as_str() {
@@ -116,6 +116,9 @@ pub(super) fn read_grid(
             "replicates" => grid.replicates = Some(Setting::read_or_zero(item, None, reader.diagnostics)),
             _ => grid.settings.extend(reader.setting(key, item, keys::GRID_RESERVED)),
         }
+    }
+    if reader.has_unknown_key {
+        return None;
     }
     for (name, setting) in grid.exclude.iter().flat_map(|(_, filter)| filter) {
         let is_set = grid.keys().any(|(key, _)| key == name) || (name == CASE && !grid.cases.is_empty());
@@ -171,6 +174,7 @@ struct GridReader<'a> {
     experiment: &'a Experiment,
     name: &'a str,
     settable: Settable<'a>,
+    has_unknown_key: bool,
     diagnostics: &'a mut Diagnostics,
 }
 
@@ -178,7 +182,9 @@ impl GridReader<'_> {
     fn setting(&mut self, key: &str, item: &Item, reserved: &[keys::Key]) -> Option<(String, Setting)> {
         if self.settable.model.is_some() && !self.settable.contains(key) {
             let known = self.settable.names().chain(reserved.iter().map(|key| key.name));
-            self.diagnostics.push(not_settable(self.experiment, key, known).at(&item.key));
+            let first_value = item.items().first().map_or("1", |first| first.span.text());
+            self.diagnostics.push(not_settable(self.experiment, key, first_value, known).at(&item.key));
+            self.has_unknown_key = true;
             return None;
         }
         Some((key.to_owned(), Setting::read_or_zero(item, self.settable.field(key), self.diagnostics)))

@@ -9,11 +9,12 @@ use serde_json::{Map, Value as Json};
 use super::bindings::Bindings;
 use super::fields::{blame, resolve_fields, thousands_point};
 use super::grids::RowsSpec;
-use super::inputs::InputFinder;
+use super::programs::{COMMAND_KIND, Launch, Needs, Step, Workspaces};
 use super::recipes::{Nesting, Recipes};
-use super::{Experiment, ModelSpec, Setting, WORKLOAD};
+use super::{Experiment, ModelSpec, PROGRAM_KIND, Setting, WORKLOAD};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Span};
 use crate::expr::{MAX_CELLS, Scope, Value};
+use crate::machine::simplified;
 use crate::maps::IndexMap;
 use crate::sim::workload::{Extent, Recipe};
 use crate::sim::{AnyModel, ModelKind, RowTable};
@@ -29,7 +30,7 @@ pub struct JobId(blake3::Hash);
 #[derive(Clone)]
 pub struct Job {
     pub id: JobId,
-    /// Equal for equal work in any copy of the project, as long as the contents of `files` are equal.
+    /// Equal for equal work in any copy of the project, as long as `files` and what `launch` shows are equal.
     pub identity: blake3::Hash,
     pub kind: Arc<ModelKind>,
     pub model: Arc<dyn AnyModel>,
@@ -42,6 +43,8 @@ pub struct Job {
     pub folder: Arc<Path>,
     /// The files whose contents decide the result.
     pub files: Vec<PathBuf>,
+    /// For a job that starts programs in a private copy.
+    pub launch: Option<Arc<Launch>>,
     pub rows: Option<RowRequest>,
 }
 
@@ -67,7 +70,7 @@ impl RowRequest {
 /// Turns points into jobs.
 pub(super) struct JobMaker<'a> {
     experiment: &'a Experiment,
-    inputs: InputFinder<'a>,
+    workspaces: Workspaces<'a>,
     row_cells: Arc<AtomicUsize>,
     pub recipes: Recipes<'a>,
 }
@@ -97,7 +100,7 @@ impl<'a> JobMaker<'a> {
     pub fn new(experiment: &'a Experiment, max_operations: u64) -> Self {
         Self {
             experiment,
-            inputs: InputFinder::new(&experiment.folder),
+            workspaces: Workspaces::new(experiment),
             row_cells: Arc::default(),
             recipes: Recipes::new(experiment, max_operations),
         }
@@ -119,7 +122,7 @@ impl<'a> JobMaker<'a> {
         let mut read = Vec::new();
         let given = Arc::new(resolve_fields(&kind.declaration, setting_of, span, bindings, &mut read)?);
         let model = (kind.configure)(&given).map_err(at_field)?;
-        let inputs = self.inputs.of(spec, &*model, &given)?;
+        let inputs = self.input_files(spec, &*model, &given)?;
 
         let mut fields = with_defaults(kind, &given);
         let mut params = Map::new();
@@ -161,13 +164,93 @@ impl<'a> JobMaker<'a> {
                 params: Arc::clone(&params),
                 folder: Arc::clone(&self.experiment.folder.path),
                 files,
+                launch: None,
                 rows: rows.map(|rows| RowRequest {
                     table: Arc::clone(&rows.table),
                     cells_so_far: Arc::clone(&self.row_cells),
                 }),
             });
         }
+        if kind.declaration.kind == COMMAND_KIND {
+            let needs = [Needs::of(&given)];
+            jobs = jobs
+                .into_iter()
+                .map(|job| self.launched(job, &[spec], &needs, Vec::new()))
+                .collect::<Result<_, _>>()?;
+        }
         Ok(Resolved { fields, jobs, read })
+    }
+
+    /// One job for the programs of each folder, which run in the file's order. It goes by the first one's name.
+    pub fn programs(&mut self, declared: &Bindings<'_>, diagnostics: &mut Diagnostics) -> IndexMap<String, Job> {
+        let mut by_folder: IndexMap<PathBuf, Vec<(&String, &ModelSpec, Job)>> = IndexMap::default();
+        for (name, spec) in &self.experiment.programs {
+            let resolved = diagnostics.keep(self.resolve(spec, None, declared, 1));
+            for job in resolved.into_iter().flat_map(|resolved| resolved.jobs) {
+                let folder = simplified(&self.experiment.folder.join(Needs::of(&job.fields).folder));
+                by_folder.entry(folder).or_default().push((name, spec, job));
+            }
+        }
+        let mut jobs = IndexMap::default();
+        for programs in by_folder.into_values() {
+            let (mut specs, mut needs, mut steps) = (Vec::new(), Vec::new(), Vec::new());
+            let mut identity = blake3::Hasher::new();
+            for (name, spec, job) in &programs {
+                let own = Needs::of(&job.fields);
+                identity.update(format!("{name:?} {}", job.identity).as_bytes());
+                steps.push(Step {
+                    name: name.to_string(),
+                    model: Arc::clone(&job.model),
+                    outputs: own.outputs.clone(),
+                });
+                specs.push(*spec);
+                needs.push(own);
+            }
+            let (name, _, first) = &programs[0];
+            let job = Job { identity: identity.finalize(), ..first.clone() };
+            jobs.extend(diagnostics.keep(self.launched(job, &specs, &needs, steps)).map(|job| (name.to_string(), job)));
+        }
+        jobs
+    }
+
+    /// The job, run in a copy that holds what these need.
+    fn launched(
+        &mut self,
+        job: Job,
+        specs: &[&ModelSpec],
+        needs: &[Needs],
+        steps: Vec<Step>,
+    ) -> Result<Job, Diagnostic> {
+        let workspace = self.workspaces.of(specs, needs)?;
+        // The templates were read for the plan, and may be saved again before the copy's files are.
+        let rendered = workspace.render(&job.params)?.files;
+        let identity = blake3::hash(format!("{} {rendered:?}", job.identity).as_bytes());
+        let files = [&job.files[..], &workspace.read_in_place].concat();
+        // Two experiments in one folder leave different things out of their copies.
+        let id = JobId::new(identity, &[&files[..], &[self.experiment.folder.join(&self.experiment.name)]].concat());
+        let env = needs.iter().flat_map(|needs| needs.env.clone()).collect();
+        Ok(Job { id, identity, files, launch: Some(Arc::new(Launch { workspace, env, steps })), ..job })
+    }
+
+    /// The whole paths of the files that a model written in Rust reads.
+    fn input_files(
+        &self,
+        spec: &ModelSpec,
+        model: &dyn AnyModel,
+        fields: &Map<String, Json>,
+    ) -> Result<Vec<PathBuf>, Diagnostic> {
+        let (folder, mut inputs) = (&self.experiment.folder, model.inputs());
+        if let Some(missing) = inputs.iter().find(|input| !folder.has_file(input)) {
+            let problem = Problem::new(format!("there is no file `{}`", missing.display()));
+            let place = spec.place_of(&missing.to_string_lossy());
+            return Err(problem.hint("give a file's path from the experiment's folder").at(&place));
+        }
+        // One that starts a program by itself gets no copy, so the files on its command line count instead.
+        if spec.kind.needs_permission && ![COMMAND_KIND, PROGRAM_KIND].contains(&spec.kind.declaration.kind) {
+            let words = fields.values().filter_map(Json::as_array).flatten().filter_map(Json::as_str);
+            inputs.extend(words.filter(|word| folder.has_file(word)).map(PathBuf::from));
+        }
+        Ok(inputs.iter().map(|input| folder.join(input)).collect())
     }
 
     /// Everything but the workload, the seed and the files that can change a result.

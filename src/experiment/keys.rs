@@ -85,6 +85,13 @@ pub const SECTIONS: &[Key] = &[
 
 pub const DATA: &[Key] = &[
     key("path", Holds::Text, "A .csv, .tsv, .json or .jsonl file, from the experiment's folder."),
+    key("program", Holds::Text, "In place of `path`: one of `[programs]`, which prints a table, CSV or JSON."),
+    key("under", Holds::Text, "The first words of that table's header line, or of a title above it."),
+    key(
+        "list",
+        Holds::Text,
+        "The list of rows in a JSON object that has several, as in \"results\" or \"run.results\".",
+    ),
     key("keys", Holds::TextOrList, "The columns that are axes. Rows with equal keys are replicates."),
     key("over", Holds::TextOrList, "Columns that look like axes, and whose rows are to be averaged all the same."),
     key("totals", Holds::Flag, "Whether the last row holds totals, and so is left out."),

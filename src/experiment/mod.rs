@@ -7,7 +7,6 @@ mod expansion;
 mod explore;
 mod fields;
 mod grids;
-mod inputs;
 mod job;
 mod keys;
 mod layout;
@@ -17,6 +16,7 @@ mod outcomes;
 mod overrides;
 mod overruled;
 mod plan;
+mod programs;
 mod read;
 mod recipes;
 mod schema;
@@ -31,7 +31,6 @@ mod unused;
 mod views;
 mod vocabulary;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use bindings::{Import, Imports};
@@ -43,9 +42,10 @@ pub use job::{Job, JobId};
 pub use keys::DATA as DATA_KEYS;
 pub use models::{ModelSpec, PROGRAM_KIND};
 pub use names::Names;
-pub use outcomes::{Measurement, Outcome, Outcomes, Place, PlannedRun};
+pub use outcomes::{Measurement, Outcome, Outcomes, Place, PlannedRun, WrittenFile, WrittenFiles};
 pub use overrides::Override;
 pub use plan::{GridPlan, Plan, Point};
+pub use programs::{COMMAND_KIND, Copied, Launch, Neighbours, Step, Workspace, under, weight_of};
 pub use schema::json_schema;
 pub use setting::{Setting, Settings, locate};
 pub use tree::{Content, Item, Table};
@@ -72,6 +72,8 @@ pub struct Experiment {
     pub name: String,
     /// Where its traces, data and commands are looked for.
     pub folder: Folder,
+    /// What its programs' copies leave out.
+    pub neighbours: Arc<Neighbours>,
     pub source: Arc<Source>,
     pub tree: Table,
     pub uses: IndexMap<String, Text>,
@@ -84,6 +86,8 @@ pub struct Experiment {
     pub columns: IndexMap<String, Column>,
     pub grids: IndexMap<String, GridSpec>,
     pub data: IndexMap<String, Arc<DataSpec>>,
+    /// The rest of `[data]`, until the programs have run.
+    awaited_data: IndexMap<String, Arc<data::Options>>,
     pub tables: IndexMap<String, TableSpec>,
     pub charts: IndexMap<String, ChartSpec>,
     pub values: IndexMap<String, NamedValue>,
@@ -160,6 +164,7 @@ impl Experiment {
         Self {
             name: name.to_owned(),
             folder: folder.clone(),
+            neighbours: Arc::default(),
             source: Source::new(name, ""),
             tree: Table::default(),
             uses: IndexMap::default(),
@@ -171,6 +176,7 @@ impl Experiment {
             columns: IndexMap::default(),
             grids: IndexMap::default(),
             data: IndexMap::default(),
+            awaited_data: IndexMap::default(),
             tables: IndexMap::default(),
             charts: IndexMap::default(),
             values: IndexMap::default(),
@@ -247,15 +253,5 @@ impl Experiment {
     pub fn needing_permission(&self) -> Option<&ModelSpec> {
         let programs = self.programs.values().map(|program| &**program);
         self.all_models().chain(programs).find(|model| model.kind.needs_permission)
-    }
-
-    /// The path, from the experiment's folder, of a file that a command, a program or `[data]` names. A program's
-    /// name stands for its script.
-    pub fn input_file(&self, name: &str) -> Option<PathBuf> {
-        inputs::named_file(self, name)
-    }
-
-    pub fn names_input(&self, name: &str) -> bool {
-        self.input_file(name).is_some()
     }
 }

@@ -93,15 +93,21 @@ impl<'a> Settable<'a> {
     }
 }
 
-/// For a key that sets nothing, where `known` are those that do.
-pub(super) fn not_settable<'a>(experiment: &Experiment, key: &str, known: impl Iterator<Item = &'a str>) -> Problem {
+/// For a key that sets nothing, where `known` are those that do. `example` is one of its values, as typed.
+pub(super) fn not_settable<'a>(
+    experiment: &Experiment,
+    key: &str,
+    example: &str,
+    known: impl Iterator<Item = &'a str>,
+) -> Problem {
     let problem = Problem::unknown("param or model field", key, known);
     if experiment.workloads.values().any(|workload| workload.declaration.field(key).is_some()) {
         return problem.hint(format!(
             "a workload's field varies through a param: declare `{key}` in [params] and write `{key} = \"= {key}\"` in the workload"
         ));
     }
-    problem
+    let otherwise = problem.hint.clone().unwrap_or_default();
+    problem.hint(format!("{otherwise}\nif it is a setting of your own, add `{key} = {example:.60}` to [params]"))
 }
 
 /// The place, among `declarations`, of the one that the table's `kind` names.

@@ -6,7 +6,7 @@ use super::columns::{ColumnFinder, GridNames};
 use super::setting::evaluation_order;
 use super::{CASE, CI_SUFFIX, Experiment, GridSpec, Selection, Setting, Settings, Text, unused, vocabulary};
 use crate::diagnostic::{Diagnostics, Problem, Span};
-use crate::expr::{Columns, Shape, Shapes};
+use crate::expr::{Columns, Shape, Shapes, use_of_a_use};
 use crate::maps::{HashMap, HashSet, IndexMap};
 
 /// What can be said of an experiment's results without running it.
@@ -27,6 +27,11 @@ pub(super) fn check(experiment: &Experiment, imports: Shapes, diagnostics: &mut 
     let mut checker = Checker { experiment, shapes: imports, names: Names::default(), diagnostics };
     checker.declared_once();
     checker.settings();
+    if experiment.awaits_data() {
+        // The rest is checked once the programs have run, and the data's columns are known.
+        checker.shapes.extend(experiment.values.keys().map(|name| (name.clone(), Shape::Unknown)));
+        return Names { shapes: Arc::new(checker.shapes), ..checker.names };
+    }
     checker.columns();
     checker.values();
     vocabulary::check(experiment, &checker.shapes, &checker.names.measured, checker.diagnostics);
@@ -43,7 +48,18 @@ struct Checker<'a> {
 }
 
 fn lookup(shapes: &Shapes, name: &str) -> Result<Shape, Problem> {
-    shapes.get(name).cloned().ok_or_else(|| Problem::unknown("name", name, shapes.keys()))
+    shapes.get(name).cloned().ok_or_else(|| unknown_name(shapes, name, shapes.keys()))
+}
+
+fn unknown_name<'k>(shapes: &Shapes, name: &str, known: impl IntoIterator<Item = &'k String>) -> Problem {
+    for shape in shapes.values() {
+        if let Shape::Experiment(used) = shape
+            && let Some(Shape::UsedThere(experiment)) = used.get(name)
+        {
+            return use_of_a_use(name, experiment);
+        }
+    }
+    Problem::unknown("name", name, known)
 }
 
 /// `row` is the current row, in a derived column.
@@ -181,7 +197,7 @@ impl Checker<'_> {
         let in_row = |name: &str| match self.shapes.get(name) {
             Some(shape) => Ok(shape.clone()),
             None if any_row.names.contains(name) => Ok(Shape::Unknown),
-            None => Err(Problem::unknown("name", name, &*any_row.names)),
+            None => Err(unknown_name(&self.shapes, name, &*any_row.names)),
         };
         for (_, value) in experiment.derived() {
             check_setting(value, &in_row, Some(any_row), self.diagnostics);
@@ -268,6 +284,7 @@ fn comes_later(experiment: &Experiment, name: &str) -> bool {
     experiment.values.contains_key(name)
         || experiment.grids.contains_key(name)
         || experiment.data.contains_key(name)
+        || experiment.awaited_data.contains_key(name)
         || experiment.programs.contains_key(name)
         || experiment.all_models().any(|model| model.field_names().any(|field| field == name))
         || experiment.grids.values().any(|grid| grid.keys().any(|(key, _)| key == name))

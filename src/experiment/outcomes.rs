@@ -1,11 +1,14 @@
 //! What running a plan's jobs gave, and which line of the file each failure belongs to.
 
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::fields::blame;
 use super::{Experiment, Job, JobId, ModelSpec, WORKLOAD};
 use crate::diagnostic::{Diagnostic, Problem};
 use crate::expr::Row;
+use crate::machine::simplified;
 use crate::maps::HashMap;
 use crate::sim::Metrics;
 use crate::sim::rows::Cells;
@@ -17,6 +20,37 @@ pub struct Measurement {
     /// Those of the table that it was asked for.
     pub rows: Vec<Cells>,
     pub warnings: Vec<Problem>,
+    pub files: Vec<WrittenFile>,
+}
+
+/// A file that a program wrote in its copy.
+#[derive(Debug, PartialEq)]
+pub struct WrittenFile {
+    /// From the top of the copy.
+    pub place: PathBuf,
+    /// None if `outputs` doesn't list it.
+    pub bytes: Option<Arc<[u8]>>,
+}
+
+/// What an experiment's programs wrote, by the whole paths that the files would have if they had run in place.
+#[derive(Debug, Default)]
+pub struct WrittenFiles(pub(super) BTreeMap<PathBuf, Option<Arc<[u8]>>>);
+
+impl WrittenFiles {
+    /// The bytes of a file that a program wrote, which messages call `name`. It fails if they weren't stored.
+    pub fn get(&self, path: &Path, name: &str) -> Option<Result<Arc<[u8]>, Problem>> {
+        let unlisted = || {
+            let file = path.file_name().unwrap_or_default().to_string_lossy();
+            Problem::new(format!("a program writes `{name}`, but doesn't list it in `outputs`"))
+                .hint(format!("list it in that `[programs.NAME]`, from its folder, as in `outputs = [\"{file}\"]`"))
+        };
+        Some(self.0.get(&simplified(path))?.clone().ok_or_else(unlisted))
+    }
+
+    /// The whole paths of those that `outputs` lists.
+    pub fn listed(&self) -> impl Iterator<Item = &Path> {
+        self.0.iter().filter(|(_, bytes)| bytes.is_some()).map(|(path, _)| path.as_path())
+    }
 }
 
 pub type Outcome = Result<Arc<Measurement>, Problem>;
@@ -41,7 +75,8 @@ pub enum Place<'a> {
         /// None in a grid without replicates.
         replicate: Option<usize>,
     },
-    Program(&'a str),
+    /// The programs that share a folder, by the first one's name.
+    Programs(&'a str),
 }
 
 impl Place<'_> {
@@ -49,9 +84,11 @@ impl Place<'_> {
     pub fn blame(self, experiment: &Experiment, problem: Problem) -> Diagnostic {
         let (name, row, replicate) = match self {
             Self::Point { grid, row, replicate, .. } => (grid, row, replicate),
-            Self::Program(name) => {
+            Self::Programs(first) => {
+                let field = problem.field.clone().unwrap_or_default();
+                let (name, field) = field.rsplit_once('.').unwrap_or((first, &field));
                 let ModelSpec { fields, span, .. } = &*experiment.programs[name];
-                return blame(problem, |field| fields.get(field), span);
+                return blame(problem, |_| fields.get(field), span);
             }
         };
         let grid = &experiment.grids[name];

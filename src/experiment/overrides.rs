@@ -50,7 +50,13 @@ impl Override {
             experiment.grids.values().flat_map(|grid| grid.own_keys(&experiment.params)).map(|(key, _)| &**key),
         );
         if !known.contains(&name.as_str()) {
-            return Err(not_settable(experiment, name, known.into_iter()).at(&item.key));
+            return Err(not_settable(
+                experiment,
+                name,
+                item.items().first().map_or("1", |first| first.span.text()),
+                known.into_iter(),
+            )
+            .at(&item.key));
         }
         let field = experiment.all_models().find_map(|model| Settable::new(experiment, Some(model)).field(name));
         let setting = Setting::read_for(item, field)?;

@@ -1,4 +1,4 @@
-//! Expands each grid into its points, and each program into its one job.
+//! Expands each grid into its points, and the programs of each folder into one job.
 
 use std::sync::Arc;
 
@@ -7,20 +7,22 @@ use super::expansion::Expansion;
 use super::job::JobMaker;
 use super::layout::Layout;
 use super::models::Settable;
-use super::{Experiment, Exploration, Imports, Job, Names, Outcomes, Place, PlannedRun, overruled};
+use super::{Experiment, Exploration, Imports, Job, Names, Outcomes, Place, PlannedRun, WrittenFiles, overruled};
 use crate::diagnostic::{Diagnostics, Problem, Severity, Span};
 use crate::expr::{Columns, MAX_CELLS, Row, Value};
-use crate::maps::{HashMap, IndexMap};
+use crate::maps::{HashMap, HashSet, IndexMap};
 
 /// In one experiment, with replicates counted, before `exclude`.
 const MAX_POINTS: u128 = 100_000;
 
+#[derive(Default)]
 pub struct Plan {
     /// The params as declared, less those that `--set` gave several values.
     pub params: Vec<(String, Value)>,
     /// The params that rest on a number like `200.000`.
     pub thousands_points: HashMap<String, Span>,
     pub grids: IndexMap<String, GridPlan>,
+    /// For the programs of each folder, by the first one's name.
     pub programs: IndexMap<String, Job>,
     pub exploration: Exploration,
     pub warnings: Diagnostics,
@@ -68,11 +70,7 @@ impl Plan {
             grids.insert(name.to_string(), grid);
         }
         overruled::check_model_fields(experiment, &grids, &mut diagnostics);
-        let mut programs = IndexMap::default();
-        for (name, spec) in &experiment.programs {
-            let jobs = diagnostics.keep(maker.resolve(spec, None, &declared, 1)).map(|resolved| resolved.jobs);
-            programs.extend(jobs.into_iter().flatten().map(|job| (name.clone(), job)));
-        }
+        let programs = maker.programs(&declared, &mut diagnostics);
         diagnostics.extend(maker.recipes.warnings);
         let exploration = diagnostics.keep(Exploration::new(experiment, &declared)).unwrap_or_default();
         if diagnostics.fails() {
@@ -89,18 +87,32 @@ impl Plan {
         })
     }
 
+    /// Of an experiment's programs alone.
+    pub fn of_programs(experiment: &Experiment, imports: &Imports) -> Result<Self, Diagnostics> {
+        let (declared, mut diagnostics) = (Bindings::declared(experiment, imports)?, Diagnostics::default());
+        let programs = JobMaker::new(experiment, 0).programs(&declared, &mut diagnostics);
+        diagnostics.or(Self { programs, ..Self::default() })
+    }
+
     /// Every job, in the order of the file. Several can have the same id.
     pub fn runs(&self) -> impl Iterator<Item = PlannedRun<'_>> {
         let of_grids = self.grids.iter().flat_map(|(name, grid)| grid.runs(name));
-        of_grids.chain(self.programs.iter().map(|(name, job)| PlannedRun { job, place: Place::Program(name) }))
+        of_grids.chain(self.programs.iter().map(|(name, job)| PlannedRun { job, place: Place::Programs(name) }))
     }
 
     /// The failures and warnings of those of its jobs that were run.
     pub fn report(&self, experiment: &Experiment, outcomes: &Outcomes) -> Diagnostics {
-        let mut diagnostics = Diagnostics::default();
+        let (mut diagnostics, mut has_remark) = (Diagnostics::default(), HashSet::default());
         for PlannedRun { job, place } in self.runs() {
             match outcomes.get(&job.id) {
                 Some(Ok(measurement)) => {
+                    // A command that writes to stderr usually does so at every point.
+                    if let (Place::Point { grid, .. }, Some(_), [_, ..]) =
+                        (place, &job.launch, &measurement.warnings[..])
+                        && !has_remark.insert(grid)
+                    {
+                        continue;
+                    }
                     for warning in &measurement.warnings {
                         diagnostics.push(place.blame(experiment, warning.clone()).with_severity(Severity::Warning));
                     }
@@ -110,6 +122,25 @@ impl Plan {
             }
         }
         diagnostics
+    }
+
+    /// Each program's output, by its name.
+    pub fn printed(&self, outcomes: &Outcomes) -> IndexMap<String, Value> {
+        let measurements = self.programs.values().filter_map(|job| outcomes.get(&job.id)).flatten();
+        let outputs = measurements.flat_map(|measurement| measurement.metrics.iter());
+        outputs.map(|(name, output)| (name.to_string(), output.clone())).collect()
+    }
+
+    pub fn written_files(&self, outcomes: &Outcomes) -> WrittenFiles {
+        let mut written = WrittenFiles::default();
+        for PlannedRun { job, .. } in self.runs() {
+            let (Some(launch), Some(Ok(measurement))) = (&job.launch, outcomes.get(&job.id)) else { continue };
+            for file in &measurement.files {
+                let bytes = written.0.entry(launch.workspace.top.join(&file.place)).or_default();
+                *bytes = file.bytes.clone().or(bytes.take());
+            }
+        }
+        written
     }
 }
 

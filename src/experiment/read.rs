@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::data::Data;
 use super::tree::{check_keys, optional};
 use super::{
     Column, Content, Experiment, GridSpec, Item, NamedValue, Setting, Table, data, grids, keys, models, views,
@@ -34,8 +35,14 @@ pub(super) fn sections(experiment: &mut Experiment, tree: &Table, kinds: &[Model
     experiment.explore = section(tree, "explore", diagnostics, setting);
 
     let mut warnings = Diagnostics::default();
-    experiment.data =
+    let all_data =
         section(tree, "data", diagnostics, |_, item, faults| data::read(experiment, item, faults, &mut warnings));
+    for (name, data) in all_data {
+        match data {
+            Data::Read(data) => experiment.data.extend([(name, data)]),
+            Data::Awaited(options) => experiment.awaited_data.extend([(name, options)]),
+        }
+    }
     tree.values().for_each(|item| refuse_decimal_commas(item, diagnostics));
     experiment.warnings = warnings;
 
@@ -62,7 +69,7 @@ fn read_grids(experiment: &mut Experiment, tree: &Table, diagnostics: &mut Diagn
     experiment.is_whole = has_models
         && grids_without_model.is_none()
         && has_all("grids", experiment.grids.len())
-        && has_all("data", experiment.data.len())
+        && has_all("data", experiment.data.len() + experiment.awaited_data.len())
         && has_all("programs", experiment.programs.len());
 
     let is_taken = experiment.params.contains_key(IMPLIED_GRID) || experiment.values.contains_key(IMPLIED_GRID);

@@ -160,7 +160,9 @@ fn check_own_keys(experiment: &Experiment, diagnostics: &mut Diagnostics) {
             diagnostics.push(problem.hint(format!("add `model = \"{model}\"`")).at(&setting.key));
         } else if !named.contains(name.as_str()) {
             let mut problem = Problem::new(format!("`{name}` is no param, and no column or table reads it"));
-            problem.hint = Problem::unknown("", name, experiment.params.keys()).hint;
+            let otherwise = Problem::unknown("", name, experiment.params.keys()).hint.unwrap_or_default();
+            problem =
+                problem.hint(format!("{otherwise}\nif it is a setting of your own, read it in a column's `value`"));
             if experiment.params.is_empty() {
                 problem = problem.hint("read it in a column's `value`, or add the `[model]` whose field it is");
             }

@@ -14,7 +14,7 @@ const METHODS: [&str; 6] = [WHERE, AT, SORT_BY, "min_by", "max_by", printed::MET
 type Outcome = Result<Value, Problem>;
 
 /// The methods, and the functions that need more than their arguments' values, with the meaning of each.
-const SPECIAL_FORMS: [(&str, &str); 9] = [
+const SPECIAL_FORMS: [(&str, &str); 10] = [
     ("apart(a.column, b.column)", "Whether the 95% intervals of two means of replicates don't overlap."),
     ("row_with(axis=value)", "In a derived column, the row that differs from this one in those axes alone."),
     ("GRID.where(axis=value)", "The matching rows. A list means any of its values, and no match is an error."),
@@ -24,6 +24,7 @@ const SPECIAL_FORMS: [(&str, &str); 9] = [
     ("GRID.min_by('column')", "The row with the least; the first, in a tie."),
     ("GRID.max_by('column')", "The row with the greatest; the first, in a tie."),
     ("PROGRAM.number('first words', place)", "A number that the program printed, by its line and its place there."),
+    ("PROGRAM.number('first words', column='heading')", "The same in a printed table, by its row and its column."),
 ];
 
 /// How each function and method is written, and what it gives.

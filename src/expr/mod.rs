@@ -31,7 +31,7 @@ pub use operators::equal;
 pub use order::{dependency_order, show_cycle};
 pub use row::{CI_SUFFIX, Columns, Row};
 pub use scope::Scope;
-pub use shape::{Shape, Shapes, Subject};
+pub use shape::{Shape, Shapes, Subject, use_of_a_use};
 pub use syntax::Expr;
 pub use value::{Key, MAX_CELLS, Number, Value};
 

@@ -20,6 +20,8 @@ pub enum Shape {
     Grid(Arc<Columns>),
     /// Another experiment's params and values.
     Experiment(Arc<Shapes>),
+    /// Among those, an alias by which it uses a third experiment, with that one's name. It can't be read from here.
+    UsedThere(String),
 }
 
 /// What one side of a comparison reads.
@@ -31,13 +33,24 @@ pub enum Subject<'a> {
 impl Shape {
     pub fn field(&self, name: &str) -> Result<Self, Problem> {
         match self {
-            Self::Unknown => Ok(Self::Unknown),
+            Self::Unknown | Self::UsedThere(_) => Ok(Self::Unknown),
             Self::Row(columns) | Self::Grid(columns) => columns.index(name).map(|_| Self::Unknown),
-            Self::Experiment(names) => {
-                names.get(name).cloned().ok_or_else(|| Problem::unknown("param or value", name, names.keys()))
-            }
+            Self::Experiment(names) => match names.get(name) {
+                Some(Self::UsedThere(experiment)) => Err(use_of_a_use(name, experiment)),
+                Some(shape) => Ok(shape.clone()),
+                None => {
+                    let readable = names.iter().filter(|(_, shape)| !matches!(shape, Self::UsedThere(_)));
+                    Err(Problem::unknown("param or value", name, readable.map(|(name, _)| name)))
+                }
+            },
         }
     }
+}
+
+/// For reading an alias that only a used experiment has.
+pub fn use_of_a_use(alias: &str, experiment: &str) -> Problem {
+    Problem::new(format!("`{alias}` is in the `use` of another experiment, and not in this one's"))
+        .hint(format!("add `{alias} = {experiment:?}` to `use`, and write `{alias}.NAME`"))
 }
 
 impl Expr {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use walkdir::WalkDir;
 
-use crate::machine::{Files, Folder, has_extension};
+use crate::machine::{Files, Folder, Subtree, TreeEntry, has_extension, is_packages_folder};
 
 #[derive(Debug)]
 pub struct Disk;
@@ -50,7 +50,7 @@ impl Files for Disk {
             return Ok(files);
         }
         let walk = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
-        for entry in walk.filter_entry(|entry| !is_hidden(entry.path())) {
+        for entry in walk.filter_entry(|entry| !is_hidden(entry.path()) && !is_packages_folder(entry.file_name())) {
             match entry {
                 Ok(entry) if entry.file_type().is_dir() => {}
                 Ok(entry) => files.push(entry.into_path()),
@@ -65,6 +65,10 @@ impl Files for Disk {
         files.retain(|file| has_extension(file, extension));
         files.sort();
         Ok(files)
+    }
+
+    fn walk(&self, subtree: &Subtree) -> io::Result<Arc<[TreeEntry]>> {
+        super::walk::entries(subtree).map(Arc::from)
     }
 
     fn resolve(&self, path: &Path) -> io::Result<PathBuf> {

@@ -1,8 +1,9 @@
-//! The machine: the disk, stored results, threads, memory, programs, Redis and unpacking.
+//! The machine: the disk, stored results, threads, memory, programs and their copies, Redis and unpacking.
 
 mod allocator;
 pub mod atomic;
 mod command;
+mod copies;
 pub mod counterpart;
 mod disk;
 pub mod generated;
@@ -13,8 +14,10 @@ mod program;
 #[cfg(unix)]
 mod redis;
 pub mod runner;
+mod stamp;
 pub mod threads;
 mod unpack;
+mod walk;
 pub mod watched;
 
 pub use allocator::Allocator;

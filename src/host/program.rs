@@ -1,14 +1,11 @@
 //! `[programs.NAME]`: a program whose output is the result.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::command::params_line;
-use super::process::{Invocation, check_words};
+use super::process::{Invocation, check_settings, params_line};
 use crate::diagnostic::{Problem, Source};
 use crate::experiment::PROGRAM_KIND;
 use crate::sim::workload::Extent;
@@ -18,19 +15,34 @@ const MAX_OUTPUT_MIB: usize = 1;
 
 /// A program that is run once, for what it prints. A lesson shows that with {{output "NAME"}}, and an expression picks
 /// a number from it with NAME.number('first words', place). It runs only with `--allow-commands`.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Program {
     /// The program and its arguments, as in ["node", "demo.mjs"]. No shell reads them.
     #[schemars(extend("x-literal" = true))]
     run: Vec<String>,
-    /// Where it starts, from the experiment's folder. The other paths are from there.
+    /// Its folder, from the experiment's. It starts in a copy of that, after the programs above it that have the same
+    /// folder. The other paths are from there.
     #[schemars(extend("x-literal" = true))]
     folder: Option<PathBuf>,
-    /// The files that decide its output, beside those in `run` and the scripts that these import. When one changes,
-    /// it runs again.
+    /// Files and folders from elsewhere that its copy holds too.
     #[serde(default)]
     #[schemars(extend("x-literal" = true))]
     inputs: Vec<PathBuf>,
+    /// The files that it writes which are stored with its result, for links and `[data]` to reach.
+    #[serde(default)]
+    #[schemars(extend("x-literal" = true))]
+    outputs: Vec<PathBuf>,
+    /// The environment variables that it gets, beside those that it takes to find programs. When one changes, it runs
+    /// again.
+    #[serde(default)]
+    #[schemars(extend("x-literal" = true))]
+    env: Vec<String>,
+    /// Whether what it writes to stderr is part of its output. If not, the build shows that as a warning.
+    #[serde(default)]
+    stderr: bool,
+    /// The exit status that it must end with, in a lesson that shows a failure.
+    #[serde(default)]
+    exit_status: u32,
     /// A file for its standard input. Without it, that holds the params as one JSON object.
     #[schemars(extend("x-literal" = true))]
     stdin: Option<PathBuf>,
@@ -56,11 +68,6 @@ impl JsonSchema for Printed {
 }
 
 impl Program {
-    /// From the experiment's folder.
-    fn path_to(&self, file: &Path) -> PathBuf {
-        self.folder.as_deref().unwrap_or(Path::new("")).join(file)
-    }
-
     fn read(&self, stdout: &[u8]) -> Result<Printed, Problem> {
         let text = str::from_utf8(stdout).map_err(|_| {
             let problem = Problem::new(format!("`{}` printed something that is not UTF-8 text", self.run[0]));
@@ -68,12 +75,6 @@ impl Program {
         })?;
         Ok(Printed { output: anstream::adapter::strip_str(&Source::normalize(text)).to_string() })
     }
-}
-
-/// Programs write scratch files where they start, so two in one folder take turns.
-fn turn_in(folder: PathBuf) -> Arc<Mutex<()>> {
-    static TURNS: Mutex<BTreeMap<PathBuf, Arc<Mutex<()>>>> = Mutex::new(BTreeMap::new());
-    Arc::clone(TURNS.lock().unwrap_or_else(PoisonError::into_inner).entry(folder).or_default())
 }
 
 impl Model for Program {
@@ -84,28 +85,27 @@ impl Model for Program {
     type Metrics = Printed;
 
     fn check(&self, _: &Extent) -> Result<(), Problem> {
-        check_words(&self.run)
+        check_settings(&self.run, &self.env)
     }
 
     fn run(&self, run: &Run<'_>) -> Result<Printed, Problem> {
-        let unreadable = |field: &str, error| Problem::new(format!("cannot open this `{field}`: {error}")).field(field);
-        let folder = run
-            .folder
-            .join(self.path_to(Path::new(".")))
-            .canonicalize()
-            .map_err(|error| unreadable("folder", error))?;
         let input = match &self.stdin {
-            Some(file) => std::fs::read(folder.join(file)).map_err(|error| unreadable("stdin", error))?,
+            Some(file) => std::fs::read(run.folder.join(file)).map_err(|error| {
+                let problem = Problem::new(format!("cannot read `{}`: {error}", file.display()));
+                problem.hint("give a file's path from the folder where the program starts").field("stdin")
+            })?,
             None => params_line(run).into_bytes(),
         };
-        let turn = turn_in(folder.clone());
-        let _turn = turn.lock().unwrap_or_else(PoisonError::into_inner);
-        let invocation =
-            Invocation { words: &self.run, folder: &folder, timeout_s: self.timeout_s, max_output_mib: MAX_OUTPUT_MIB };
+        let invocation = Invocation {
+            words: &self.run,
+            env: &self.env,
+            run,
+            timeout_s: self.timeout_s,
+            max_output_mib: MAX_OUTPUT_MIB,
+            joins_stderr: self.stderr,
+            exit_status: self.exit_status,
+            stderr_hint: "if the lesson should show that with its output, add `stderr = true`",
+        };
         invocation.run(&input, |stdout| self.read(stdout))
-    }
-
-    fn inputs(&self) -> Vec<PathBuf> {
-        self.inputs.iter().chain(&self.stdin).map(|file| self.path_to(file)).collect()
     }
 }

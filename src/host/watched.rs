@@ -6,32 +6,11 @@
 use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::SystemTime;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::Disk;
-use crate::machine::{Files, has_extension};
-
-#[derive(Debug, Clone, PartialEq)]
-struct Stamp {
-    size: u64,
-    modified: Option<SystemTime>,
-    /// The inode and its change time, which tell of a rename or a copy that kept the size and the date.
-    #[cfg(unix)]
-    identity: (u64, i64, i64),
-}
-
-fn stamp(path: &Path) -> Option<Stamp> {
-    #[cfg(unix)]
-    use std::os::unix::fs::MetadataExt;
-    let metadata = path.metadata().ok().filter(std::fs::Metadata::is_file)?;
-    Some(Stamp {
-        size: metadata.len(),
-        modified: metadata.modified().ok(),
-        #[cfg(unix)]
-        identity: (metadata.ino(), metadata.ctime(), metadata.ctime_nsec()),
-    })
-}
+use super::stamp::of_file as stamp;
+use crate::machine::{Files, Stamp, Subtree, TreeEntry, has_extension};
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct Listing {
@@ -44,6 +23,8 @@ struct Listing {
 pub struct Snapshot {
     files: BTreeMap<PathBuf, Option<Stamp>>,
     listings: BTreeMap<Listing, Option<Vec<PathBuf>>>,
+    /// What programs get copies of.
+    subtrees: BTreeMap<Subtree, Option<Arc<[TreeEntry]>>>,
 }
 
 impl Snapshot {
@@ -53,13 +34,16 @@ impl Snapshot {
         Self {
             files: self.files.keys().map(|path| (path.clone(), stamp(path))).collect(),
             listings: self.listings.keys().map(|listing| (listing.clone(), list(listing))).collect(),
+            subtrees: self.subtrees.keys().map(|subtree| (subtree.clone(), Disk.walk(subtree).ok())).collect(),
         }
     }
 
-    /// The files that differ in a later look at the same ones, unless a folder has gained or lost one too.
+    /// The files that differ in a later look at the same ones, unless a folder has gained or lost one too, or a
+    /// program would see a change.
     pub fn edited_in(&self, later: &Self) -> Option<Vec<PathBuf>> {
         let edited = self.files.iter().zip(later.files.values()).filter(|((_, before), after)| before != after);
-        (self.listings == later.listings).then(|| edited.map(|((path, _), _)| path.clone()).collect())
+        (self.listings == later.listings && self.subtrees == later.subtrees)
+            .then(|| edited.map(|((path, _), _)| path.clone()).collect())
     }
 }
 
@@ -120,6 +104,12 @@ impl Files for WatchedFiles {
         let listing = Listing { folder: folder.to_owned(), extension: extension.to_owned() };
         self.seen().listings.entry(listing).or_insert_with(|| files.as_ref().ok().cloned());
         files
+    }
+
+    fn walk(&self, subtree: &Subtree) -> io::Result<Arc<[TreeEntry]>> {
+        let entries = Disk.walk(subtree);
+        self.seen().subtrees.entry(subtree.clone()).or_insert_with(|| entries.as_ref().ok().cloned());
+        entries
     }
 
     fn resolve(&self, path: &Path) -> io::Result<PathBuf> {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::words::Words;
 use crate::diagnostic::Problem;
-use crate::experiment::{Content, Experiment, Item, MAX_FILE_MIB};
+use crate::experiment::{Content, Experiment, Item};
 use crate::results::Results;
 
 pub(super) struct Listing {
@@ -25,9 +25,8 @@ pub(super) fn listing(parts: &[(&str, Words<'_>)]) -> Result<Listing, Problem> {
         && !experiment.tree.contains_key(*file)
         && let Some(path) = experiment.input_file(file)
     {
-        let source =
-            experiment.folder.read_text(&path, file, MAX_FILE_MIB).map_err(|fault| Problem::new(fault.message()))?;
-        return Ok(Listing { language: language_of(&path).to_owned(), text: source.text().to_owned() });
+        let text = words.results.input_text(&path, file).map_err(|fault| fault.as_problem())?;
+        return Ok(Listing { language: language_of(&path).to_owned(), text });
     }
     let mut shown = Vec::new();
     for (part, words) in parts {

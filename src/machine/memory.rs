@@ -5,7 +5,7 @@ use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Files, Folder, Workers, has_extension};
+use super::{EntryKind, Files, Folder, Stamp, Subtree, TreeEntry, Workers, has_extension};
 
 #[derive(Debug, Default)]
 pub struct MemoryFiles(BTreeMap<PathBuf, Vec<u8>>);
@@ -41,6 +41,19 @@ impl Files for MemoryFiles {
 
     fn list(&self, folder: &Path, extension: &str) -> io::Result<Vec<PathBuf>> {
         Ok(self.0.keys().filter(|path| path.starts_with(folder) && has_extension(path, extension)).cloned().collect())
+    }
+
+    fn walk(&self, subtree: &Subtree) -> io::Result<Arc<[TreeEntry]>> {
+        let is_top = subtree.root.as_os_str().is_empty();
+        let mut kinds = BTreeMap::from_iter(is_top.then(|| (PathBuf::new(), EntryKind::Folder)));
+        for within in self.0.keys().filter_map(|path| path.strip_prefix(&subtree.root).ok()) {
+            kinds.extend(within.ancestors().map(|folder| (folder.to_owned(), EntryKind::Folder)));
+            kinds.insert(within.to_owned(), EntryKind::File(Stamp::default()));
+        }
+        if kinds.is_empty() {
+            return Err(io::ErrorKind::NotFound.into());
+        }
+        Ok(kinds.into_iter().map(|(path, kind)| TreeEntry { path, kind }).collect())
     }
 
     fn resolve(&self, path: &Path) -> io::Result<PathBuf> {

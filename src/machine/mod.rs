@@ -1,5 +1,6 @@
 //! What the pure core asks of the machine. `host` answers on a real one, and tests answer from memory.
 
+use std::ffi::OsStr;
 use std::fmt::Debug;
 use std::io::{self, Read};
 use std::panic::RefUnwindSafe;
@@ -10,8 +11,11 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Source};
 
 #[cfg(test)]
 mod memory;
+mod subtree;
+
 #[cfg(test)]
 pub use memory::{MemoryFiles, OneThread};
+pub use subtree::{EntryKind, Stamp, Subtree, TreeEntry, simplified, starts_here};
 
 /// Every file that a build reads comes through this, so the watcher can watch exactly those.
 pub trait Files: Debug + Send + Sync + RefUnwindSafe {
@@ -24,9 +28,12 @@ pub trait Files: Debug + Send + Sync + RefUnwindSafe {
     /// Like `open`, but a file whose name [`is_packed`] is unpacked on the way.
     fn open_unpacked(&self, path: &Path) -> io::Result<Box<dyn Read + Send>>;
 
-    /// The files under a folder, at any depth, that have this extension in any letter case. Hidden ones are left out,
-    /// and a missing folder has none.
+    /// The files under a folder, at any depth, that have this extension in any letter case. Hidden ones and installed
+    /// packages are left out, and a missing folder has none.
     fn list(&self, folder: &Path, extension: &str) -> io::Result<Vec<PathBuf>>;
+
+    /// What a program's copy of a file or folder holds.
+    fn walk(&self, subtree: &Subtree) -> io::Result<Arc<[TreeEntry]>>;
 
     /// Where a path leads once every link in it is followed.
     fn resolve(&self, path: &Path) -> io::Result<PathBuf>;
@@ -35,6 +42,11 @@ pub trait Files: Debug + Send + Sync + RefUnwindSafe {
 /// Whether a file's name says that it is compressed.
 pub fn is_packed(path: &Path) -> bool {
     ["gz", "xz", "zst"].iter().any(|extension| has_extension(path, extension))
+}
+
+/// Whether a folder with this name is where Node or Python installs packages.
+pub fn is_packages_folder(name: &OsStr) -> bool {
+    name == "node_modules" || name == "site-packages"
 }
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {

@@ -29,9 +29,8 @@ pub fn explore(project: &Project, experiment: &str, set: &[String]) -> Result<Ex
         let used = experiments.values().filter(|used| used.experiment.name != name);
         let measured = measure::measure(&environment, used, &mut runner, &mut warnings);
         let Some(checked) = experiments.get(&name) else { return Err(warnings) };
-        let Some(planned) = warnings.keep(measure::plan(&environment, checked, &measured)) else {
-            return Err(warnings);
-        };
+        let planned = measure::plan(&environment, &[checked], &measured, &mut runner).pop();
+        let Some(planned) = planned.and_then(|planned| warnings.keep(planned)) else { return Err(warnings) };
         let exploration = planned.plan.exploration;
         if exploration.controls.is_empty() {
             let problem = Problem::new(format!("`{name}` has no `[explore]`"));

@@ -19,7 +19,7 @@ pub use run::{Measurements, RunOptions};
 use crate::course::Environment;
 use crate::course::layout::{EXPERIMENTS, STORE};
 use crate::diagnostic::{Diagnostics, Problem};
-use crate::host::runner::{Runner, Store};
+use crate::host::runner::{Permission, Runner, Store};
 use crate::host::{Disk, private, threads};
 use crate::sim::workload::MAX_OPERATIONS;
 use crate::sim::{Model, ModelKind};
@@ -95,7 +95,6 @@ impl Project {
             root: Disk::folder(&self.root),
             models: self.models.as_slice().into(),
             workers: &threads::Pool,
-            allow_commands: self.settings.allow_commands,
             max_operations: self.settings.max_operations,
             copies: output::copies(self).into(),
         }
@@ -112,7 +111,7 @@ impl Project {
     pub(crate) fn runner(&self) -> Runner {
         let store = self.settings.use_store.then(|| Store::new(self.root.join(STORE)));
         let mut runner = Runner::new(store, self.settings.show_progress);
-        runner.forbids_programs = !self.settings.allow_commands;
+        runner.programs = if self.settings.allow_commands { Permission::Start } else { Permission::Refuse };
         runner
     }
 

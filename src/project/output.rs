@@ -100,10 +100,9 @@ fn changed_numbers(
 
 /// The whole course, as far as it can be built without running a point.
 fn from_stored_results(project: &Project, environment: &Environment) -> Option<Course> {
-    let mut runner = project.runner();
+    let mut runner = project.runner().showing_stored_programs();
     runner.halted.store(true, Ordering::Relaxed);
-    let environment = Environment { allow_commands: true, ..environment.clone() };
-    Course::build(&environment, Request::default(), &mut runner).ok()
+    Course::build(environment, Request::default(), &mut runner).ok()
 }
 
 /// Names the lessons that a build of a part of the course has left behind.
@@ -143,8 +142,9 @@ fn report_outdated_store(project: &Project, fresh: &Course, diagnostics: &mut Di
         let stored = stored.built.get(name).and_then(|stored| rows(stored));
         if stored.zip(rows(built)).is_some_and(|(stored, fresh)| stored != fresh) {
             let problem = Problem::new(format!("`{name}` measures other numbers now than its stored results hold"))
-                .hint("list every file that its program reads in `inputs`, draw by its `seed` alone, and then delete .deney/ and build");
-            let cause = "its program read a file that has changed since, or gives other numbers each time it runs";
+                .hint("make it draw by its `seed` alone, and then delete .deney/ and build");
+            let cause =
+                "its program gives other numbers each time, or uses something outside its copy that has changed";
             diagnostics.push(Diagnostic::from(problem).note(cause).with_severity(Severity::Failure));
         }
     }

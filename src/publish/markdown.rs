@@ -72,7 +72,7 @@ pub fn files_of(course: &Course, built: &Built) -> FileSet {
         let tag = path.split('/').next().unwrap_or_default();
         if !attachment.is_in_output && course.builds(tag) && built.publishable(tag).is_some() {
             let source = display_name(&course.environment.root, &attachment.source);
-            files.insert(path.clone(), File { content: Content::CopyOf(attachment.source.clone()), source });
+            files.insert(path.clone(), File { content: Content::from(attachment), source });
         }
     }
     files

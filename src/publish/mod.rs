@@ -13,6 +13,9 @@ pub mod unshown;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::course::links::Attachment;
 
 /// What a folder should hold, by path within it, with `/` between the parts.
 pub type FileSet = BTreeMap<String, File>;
@@ -31,6 +34,13 @@ pub enum Content {
     /// These are known again by the list that their folder keeps.
     Text(String),
     CopyOf(PathBuf),
+    Bytes(Arc<[u8]>),
+}
+
+impl From<&Attachment> for Content {
+    fn from(attachment: &Attachment) -> Self {
+        attachment.written.clone().map_or_else(|| Self::CopyOf(attachment.source.clone()), Self::Bytes)
+    }
 }
 
 impl File {

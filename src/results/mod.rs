@@ -14,6 +14,7 @@ mod table;
 mod unpaired;
 mod uses;
 
+use std::path::Path;
 use std::sync::Arc;
 
 pub use chart::Chart;
@@ -22,8 +23,10 @@ pub use style::{Origin, Style};
 pub use table::{Cell, Heading, Table};
 pub use uses::Uses;
 
-use crate::diagnostic::{Diagnostics, Problem, Span};
-use crate::experiment::{CI_SUFFIX, Experiment, Exploration, Import, Names, Outcomes, Plan, Setting, locate};
+use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Span};
+use crate::experiment::{
+    CI_SUFFIX, Experiment, Exploration, Import, Names, Outcomes, Plan, Setting, WrittenFiles, locate,
+};
 use crate::expr::{Grid, MAX_CELLS, Row, Scope, Value};
 use crate::maps::{HashMap, IndexMap};
 use provenance::SourceCell;
@@ -40,6 +43,8 @@ pub struct Results {
     /// Its `use` aliases, programs' output, params, grids and values.
     pub named: IndexMap<String, Value>,
     pub exploration: Exploration,
+    /// The files that its programs wrote.
+    pub written: WrittenFiles,
     names: Arc<Names>,
     /// For each value that is just one cell.
     source_cells: HashMap<String, SourceCell>,
@@ -66,11 +71,9 @@ impl Results {
 
         let mut named: IndexMap<String, Value> =
             uses.0.iter().map(|(alias, used)| (alias.clone(), Value::Row(used.import().row))).collect();
-        for (name, job) in &plan.programs {
-            let metrics =
-                outcomes.get(&job.id).into_iter().flatten().flat_map(|measurement| measurement.metrics.first());
-            named.extend(metrics.map(|(_, output)| (name.clone(), output.clone())));
-        }
+        named.extend(plan.printed(outcomes));
+        let written = plan.written_files(outcomes);
+        experiment.check_data_is_not_written([&written].into_iter().chain(uses.all().map(|used| &used.written)))?;
         let grids = rows::grids(experiment, names, plan, outcomes, &named, diagnostics)?;
         named.extend(plan.params.iter().cloned());
         named.extend(grids.iter().map(|(name, grid)| (name.clone(), Value::Grid(grid.clone()))));
@@ -83,6 +86,7 @@ impl Results {
             uses,
             named,
             exploration: plan.exploration.clone(),
+            written,
             names: Arc::clone(names),
             source_cells: HashMap::default(),
             thousands_points: plan.thousands_points.clone(),
@@ -198,6 +202,13 @@ impl Results {
             Some(Value::Text(output)) if self.experiment.programs.contains_key(program) => Some(output),
             _ => None,
         }
+    }
+
+    /// The text of a file that [`Experiment::input_file`] found, with the params filled in. Messages call it `name`.
+    pub fn input_text(&self, path: &Path, name: &str) -> Result<String, Diagnostic> {
+        let params = self.experiment.params.keys();
+        let values = params.filter_map(|param| Some((param.clone(), self.named.get(param)?.to_json())));
+        self.experiment.input_text(path, name, &values.collect())
     }
 
     /// What another experiment sees through `use`.

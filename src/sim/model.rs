@@ -2,7 +2,7 @@
 
 use std::any::{Any, TypeId};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -92,7 +92,10 @@ pub struct Run<'a> {
     pub(crate) workload: &'a Workload,
     pub(crate) seed: u64,
     pub(crate) params: &'a Map<String, Json>,
+    /// Where a program starts.
     pub(crate) folder: &'a Path,
+    /// Takes a warning about a run that succeeded.
+    pub(crate) remark: Option<&'a OnceLock<Problem>>,
     /// Given when the user asked to keep this point's files.
     pub(crate) keeper: Option<&'a dyn Keeper>,
     /// Given when the point's grid asks for rows.

@@ -153,7 +153,15 @@ pub fn measure_rows(
     let table = tables.flat_map(|model| model.row_tables).find(|own| own.name == table).unwrap();
     let collector = RowCollector::new(table.clone());
     let (params, folder) = (&serde_json::Map::new(), std::path::Path::new("."));
-    let metrics = model.run(&super::Run { workload, seed: 0, params, folder, keeper: None, rows: Some(&collector) })?;
+    let metrics = model.run(&super::Run {
+        workload,
+        seed: 0,
+        params,
+        folder,
+        remark: None,
+        keeper: None,
+        rows: Some(&collector),
+    })?;
     let names = || table.columns.iter().map(|column| column.name.clone());
     let named = |row: &Cells| names().zip(row.iter().map(|cell| serde_json::json!(cell))).collect();
     Ok((metrics, collector.finish()?.iter().map(named).collect()))

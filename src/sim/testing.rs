@@ -103,7 +103,7 @@ pub fn try_measure(
 ) -> Result<Measured, Problem> {
     let model = configure(kind, fields)?;
     model.check(&Default::default())?;
-    model.run(&Run { workload, seed: 0, params: &Map::new(), folder: Path::new("."), keeper, rows: None })
+    model.run(&Run { workload, seed: 0, params: &Map::new(), folder: Path::new("."), remark: None, keeper, rows: None })
 }
 
 pub fn measure(kind: &str, fields: &Json, workload: &Workload) -> Measured {

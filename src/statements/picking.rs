@@ -58,7 +58,15 @@ impl Address {
 
     fn pick(&self) -> Pick<'_> {
         let (under, until) = (self.under.as_deref(), self.until.as_deref());
-        Pick { start: &self.start, place: Some(self.place), under, until, notation: self.notation, states_marks: false }
+        Pick {
+            start: &self.start,
+            place: Some(self.place),
+            column: None,
+            under,
+            until,
+            notation: self.notation,
+            states_marks: false,
+        }
     }
 
     pub fn number_in(&self, output: &str) -> Option<Number> {

@@ -35,14 +35,16 @@ fn project() -> Project {
 #[test]
 fn it_runs_only_with_permission() {
     let project = project();
+    project.edit("experiments/model.sh", "touch ran", &format!("touch '{}'", project.root.join("ran").display()));
     for command in [&["build"][..], &["check"], &["run", "size"]] {
         project.deney(command).exits(2).says(&["--allow-commands"]);
     }
     project.deney(&["translate", "de"]).succeeds();
     Outcome::of(project.command(&["build"]).env("DENEY_ALLOW_COMMANDS", "0")).exits(2);
-    assert!(!project.has("experiments/ran"));
+    assert!(!project.has("ran"));
 
     Outcome::of(project.command(&["build"]).env("DENEY_ALLOW_COMMANDS", "1")).succeeds();
+    assert!(project.has("ran"));
     assert_contains(&project.read("output/tr/size.md"), &["6 0,5\n", "```sh\nread -r point"]);
     project.deney(&["build"]).exits(2);
 }
@@ -52,7 +54,9 @@ fn a_changed_program_runs_again_and_a_killed_sweep_resumes() {
     let project = project();
     let build = || project.deney(&["build", "--allow-commands", "--jobs", "1"]);
     build().succeeds().says(&["4 points run"]);
-    project.edit("experiments/model.sh", "touch ran", "if [ $(field n) = 3 ] && mkdir once; then kill -9 $PPID; fi");
+    let once = project.root.join("once");
+    let kill = format!("if [ $(field n) = 3 ] && mkdir '{}'; then kill -9 $PPID; fi", once.display());
+    project.edit("experiments/model.sh", "touch ran", &kill);
     assert_eq!(build().status, None);
     build().succeeds().says(&["2 points run, 2 from"]);
 }

@@ -1,7 +1,9 @@
 //! What an experiment file means, and what is said of a bad one.
 
 mod data;
+mod data_files;
 mod manual;
+mod one_message;
 #[cfg(unix)]
 mod programs;
 mod rows;

@@ -29,7 +29,7 @@ impl Running {
     }
 
     #[track_caller]
-    fn next_build(&self) -> String {
+    pub fn next_build(&self) -> String {
         let mut said = String::new();
         while !said.contains("watching for changes") {
             said += &self.messages.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("no build ended after: {said}"));
@@ -52,7 +52,13 @@ impl Drop for Running {
     }
 }
 
-fn save_by_rename(project: &Project, file: &str, text: &str) {
+/// A program runs in a copy, so it reaches the project itself only by a whole path, which takes the place of `ROOT`.
+#[cfg(unix)]
+fn with_root(project: &Project, experiment: &str) -> String {
+    experiment.replace("ROOT", &format!("'{}'", project.root.display()))
+}
+
+pub fn save_by_rename(project: &Project, file: &str, text: &str) {
     project.write("unsaved", text);
     std::fs::rename(project.root.join("unsaved"), project.root.join(file)).unwrap();
 }
@@ -116,11 +122,12 @@ fn a_save_during_a_build_is_not_missed() {
     // The program itself saves its input again, after it has read it.
     let experiment = r#"[model]
 kind = "command"
-run = ["sh", "-c", "cat ../answer.json; [ ! -f ../next.json ] || mv ../next.json ../answer.json"]
+run = ["sh", "-c", "cat ../answer.json; [ ! -f ROOT/next.json ] || mv ROOT/next.json ROOT/answer.json"]
 inputs = ["../answer.json"]
 metrics = ["n"]
 "#;
-    let project = Project::with(experiment, "Yanıt: {{cell \"default\" \"n\"}}.\n");
+    let project = Project::with("", "Yanıt: {{cell \"default\" \"n\"}}.\n");
+    project.write("experiments/size.toml", with_root(&project, experiment));
     project.write("answer.json", r#"{"n": 1}"#);
     project.write("next.json", r#"{"n": 2}"#);
     let watcher = Running::start(&project, &["build", "--watch", "--allow-commands"]);
@@ -145,10 +152,10 @@ fn a_picture_is_watched_even_before_it_exists() {
 #[test]
 fn a_newer_save_drops_the_build_that_is_running() {
     let experiment =
-        "[model]\nkind = \"command\"\nrun = [\"sh\", \"-c\", \"touch ../started; sleep 600\"]\nmetrics = [\"n\"]\n";
+        "[model]\nkind = \"command\"\nrun = [\"sh\", \"-c\", \"touch ROOT/started; sleep 600\"]\nmetrics = [\"n\"]\n";
     let project = Project::with("", "Bir.\n");
     let watcher = Running::start(&project, &["build", "--watch", "--allow-commands"]);
-    save_by_rename(&project, "experiments/size.toml", experiment);
+    save_by_rename(&project, "experiments/size.toml", &with_root(&project, experiment));
     while !project.has("started") {
         std::thread::sleep(Duration::from_millis(10));
     }
@@ -159,8 +166,9 @@ fn a_newer_save_drops_the_build_that_is_running() {
 #[cfg(unix)]
 #[test]
 fn it_starts_no_program_unasked_but_shows_one_that_another_build_has_run() {
-    let experiment = "[model]\nkind = \"command\"\nrun = [\"sh\", \"-c\", \"echo >>../runs; echo '{\\\"n\\\": 1}'\"]\nmetrics = [\"n\"]\n";
-    let project = Project::with(experiment, "Bir.\n");
+    let experiment = "[model]\nkind = \"command\"\nrun = [\"sh\", \"-c\", \"echo >>ROOT/runs; echo '{\\\"n\\\": 1}'\"]\nmetrics = [\"n\"]\n";
+    let project = Project::with("", "Bir.\n");
+    project.write("experiments/size.toml", with_root(&project, experiment));
     let watcher = Running::start(&project, &["build", "--watch"]);
     assert!(!project.has("runs") && !project.has("output/tr/size.md"));
     project.deney(&["build", "--allow-commands"]).succeeds();

@@ -49,7 +49,7 @@ impl<'a> Trial<'a> {
         std::fs::write(path, text).map_err(unwritable)
     }
 
-    /// Runs each by itself, so that one that fails leaves the others. Such a one is reported, and stays typed.
+    /// Runs each after those of its folder that work, so that one that fails leaves the others. Such a one is reported, and stays typed.
     pub fn run(
         &self,
         lesson: &Arc<Source>,
@@ -62,14 +62,16 @@ impl<'a> Trial<'a> {
                 self.write(&format!("{}/{}", folders.in_project(version), file.name), &file.contents())?;
             }
         }
-        let mut running = Vec::new();
+        let mut running: Vec<Running> = Vec::new();
         for program in &programs.programs {
             let section = program_section(program, programs, folders);
             let first_line = program.pasted.text.lines().next().unwrap_or_default();
             let place = lesson.span(program.pasted.range.start..program.pasted.range.start + first_line.len());
             let mut report = |problem: Problem| diagnostics.push(problem.at(&place).with_severity(Severity::Failure));
             let stays_typed = "its blocks stay as they are typed; to adopt them, mend that and run `adopt` again";
-            let output = match self.measure(Some(&section)) {
+            let earlier = running.iter().filter(|earlier| earlier.program.version == program.version);
+            let sections: String = earlier.map(|earlier| earlier.section.as_str()).chain([section.as_str()]).collect();
+            let output = match self.measure(Some(&sections)) {
                 Ok(results) => results.output(&program.name).unwrap_or_default().to_owned(),
                 Err(faults) => {
                     let cause = faults.iter().map(|fault| fault.message()).collect::<Vec<_>>().join("\n");

@@ -116,9 +116,12 @@ fn missing(snapshot: &Snapshot, path: &str) -> Reply {
 
 fn attachment(pages: &Pages<'_>, path: &str) -> Option<Vec<u8>> {
     let course = pages.site.course;
+    if let Some(file) = pages.snapshot.setting_files.lock().ok()?.get(path) {
+        return file.read(&course.environment.root, path, LARGEST_FILE_MIB).ok();
+    }
     for (name, built) in &course.built {
         if let Some((_, file)) = built.attachments.iter().find(|(own, _)| published_path(own) == path) {
-            return course.environment.root.read_bytes(&file.source, path, LARGEST_FILE_MIB).ok();
+            return file.read(&course.environment.root, path, LARGEST_FILE_MIB).ok();
         }
         if let Some((tag, file)) = path.split_once('/').filter(|(_, file)| file.starts_with(name)) {
             let charts = built.documents.get(tag).into_iter().flat_map(|document| &document.charts);
@@ -152,5 +155,10 @@ fn data(project: &Project, pages: &Pages<'_>, path: &str) -> Option<String> {
     let (tag, name, number) = explore::parse_path(path)?;
     let (outline, links) = (site.outline(tag)?, pages.links(tag, name, None));
     let built = site.course.built.get(name)?;
-    project.install(|| Ok(explore::one_file(site, built, &outline, &links, number, &mut project.runner()))).ok()?
+    let mut runner = project.runner().showing_stored_programs();
+    let (file, attachments) =
+        project.install(|| Ok(explore::one_file(site, built, &outline, &links, number, &mut runner))).ok()??;
+    let published = attachments.into_iter().map(|(path, attachment)| (published_path(&path), attachment));
+    pages.snapshot.setting_files.lock().ok()?.extend(published);
+    Some(file)
 }

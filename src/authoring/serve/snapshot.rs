@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
+use crate::course::links::Attachment;
 use crate::course::{Built, Course};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::publish::site::{PHRASES, is_readable};
@@ -21,6 +22,8 @@ pub struct Snapshot {
     pub diagnostics: Option<Diagnostics>,
     /// Changes with anything that a page shows, which is how an open page knows to reload.
     pub version: String,
+    /// The pictures and downloads of the settings that a reader has moved to, by their paths on the site.
+    pub setting_files: Mutex<BTreeMap<String, Attachment>>,
 }
 
 /// The last version of a lesson that could be read.
@@ -137,6 +140,7 @@ fn digest_of(built: &Built) -> u64 {
     }
     for attachment in built.attachments.values() {
         attachment.source.metadata().and_then(|metadata| metadata.modified()).ok().hash(&mut hasher);
+        attachment.written.hash(&mut hasher);
     }
     hasher.finish()
 }

@@ -1,6 +1,7 @@
 //! Finds the picture or download that a link means, and its place among the published files.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -8,6 +9,8 @@ use super::address::follow;
 use crate::course::Environment;
 use crate::course::layout::{self, OUTPUT, TEMPLATES};
 use crate::diagnostic::Problem;
+use crate::machine::Folder;
+use crate::results::Results;
 
 const MAX_MIB: u64 = 100;
 /// Within a language's folder, for files from elsewhere in the project than `templates/`.
@@ -19,9 +22,23 @@ pub struct Attachment {
     pub source: PathBuf,
     /// The author put it in `output/`, so it is there already.
     pub is_in_output: bool,
+    /// What a program wrote as `source`, which need not be on the disk.
+    pub written: Option<Arc<[u8]>>,
+}
+
+impl Attachment {
+    /// Messages call it `name`.
+    pub fn read(&self, root: &Folder, name: &str, limit_mib: u64) -> Result<Vec<u8>, Problem> {
+        match &self.written {
+            Some(bytes) => Ok(bytes.to_vec()),
+            None => root.read_bytes(&self.source, name, limit_mib),
+        }
+    }
 }
 
 pub enum Found {
+    /// A file that a program wrote and didn't list. Whatever lies there on the disk is another run's.
+    Unlisted(Problem),
     /// With its path under `output/`.
     Attachment(String, Attachment),
     /// A file of the project that the link reaches from `output/`, as it does in the project's repository.
@@ -39,11 +56,20 @@ pub struct Search<'a> {
     /// The template or partial that the link stands in, and then the lesson's template, from the project's folder.
     pub written_in: [&'a str; 2],
     pub is_self_contained: bool,
+    /// What the lesson shows, and the same at the settings that it is written for.
+    pub results: Option<&'a Results>,
+    pub declared: Option<&'a Results>,
 }
 
 impl Search<'_> {
     pub fn find(&self, path: &str) -> Result<Found, Problem> {
         let from_output = |language: &str| follow(&format!("{OUTPUT}/{language}/{}", self.lesson), path);
+        let from_templates = self.written_in.map(|template| follow(template, path));
+        for file in from_templates.into_iter().chain([from_output(self.language)]).flatten() {
+            if let Some(found) = self.written(&file)? {
+                return Ok(found);
+            }
+        }
         if let Some(found) = self.placed_in_output(from_output(self.language))? {
             return Ok(found);
         }
@@ -58,7 +84,7 @@ impl Search<'_> {
             return Ok(found);
         }
         match from_output(self.language) {
-            Some(file) if file.starts_with(&format!("{OUTPUT}/")) => Ok(Found::Nothing),
+            Some(file) if file.starts_with(&format!("{OUTPUT}/")) => self.only_output_named(path),
             Some(file) if self.is_self_contained => Ok(self.copied(&file)?.unwrap_or(Found::Nothing)),
             Some(file) if self.existing(&file).is_some() => Ok(Found::InRepository),
             _ if follow(self.written_in[0], path).is_none() => Err(outside(path)),
@@ -90,11 +116,45 @@ impl Search<'_> {
         let Some(source) = self.existing(&file) else { return Ok(None) };
         let root = &self.environment.root;
         let source = self.checked(source, &file, root.files.resolve(&root.join(OUTPUT)).ok())?;
-        Ok(Some(Found::Attachment(published.to_owned(), Attachment { source, is_in_output: true })))
+        Ok(Some(Found::Attachment(published.to_owned(), Attachment { source, is_in_output: true, written: None })))
     }
 
-    /// `NAME.de.png` takes the place of `NAME.png` in German, and in its regional variants.
-    fn copied(&self, file: &str) -> Result<Option<Found>, Problem> {
+    /// A file that a program of the lesson's experiment wrote, or of one that it uses.
+    fn written(&self, file: &str) -> Result<Option<Found>, Problem> {
+        let root = &self.environment.root;
+        let written_for = |results: Option<&Results>, name: &str| {
+            results?.with_used().find_map(|results| results.written.get(&root.join(name), name))
+        };
+        let Some(own) = written_for(self.results, file) else { return Ok(None) };
+        let names = self.in_own_language(file);
+        let translated = names.iter().find_map(|name| Some((name.as_str(), written_for(self.results, name)?.ok()?)));
+        let (name, bytes) = match translated.map_or(own.map(|bytes| (file, bytes)), Ok) {
+            Ok(found) => found,
+            Err(unlisted) => return Ok(Some(Found::Unlisted(unlisted))),
+        };
+        let source = root.join(name);
+        if !layout::is_public(root, &source) {
+            return Err(outside(name));
+        }
+        let mut published = self.published_path(file);
+        // At another of a reader's settings, the file goes beside the declared one, in a folder named by its bytes.
+        if written_for(self.declared, name).and_then(Result::ok).is_none_or(|declared| declared != bytes) {
+            let name_start = published.rfind('/').map_or(0, |slash| slash + 1);
+            published.insert_str(name_start, &format!("{}/", &blake3::hash(&bytes).to_hex()[..16]));
+        }
+        Ok(Some(Found::Attachment(published, Attachment { source, is_in_output: false, written: Some(bytes) })))
+    }
+
+    /// A link that leads nowhere else can give just the end of an output's path, such as `plot.svg`.
+    fn only_output_named(&self, path: &str) -> Result<Found, Problem> {
+        let listed = self.results.iter().flat_map(|results| results.written.listed());
+        let named: Vec<&Path> = listed.filter(|file| file.ends_with(path.trim_start_matches("./"))).collect();
+        let [file] = named[..] else { return Ok(Found::Nothing) };
+        Ok(self.written(&layout::display_name(&self.environment.root, file))?.unwrap_or(Found::Nothing))
+    }
+
+    /// `NAME.de.png` takes the place of `NAME.png` in German, and in its regional variants. The file itself comes last.
+    fn in_own_language(&self, file: &str) -> Vec<String> {
         let mut names = Vec::new();
         if let Some((stem, extension)) = file.rsplit_once('.').filter(|(_, extension)| !extension.contains('/')) {
             let mut tag = Some(self.language);
@@ -104,13 +164,22 @@ impl Search<'_> {
             }
         }
         names.push(file.to_owned());
-        let Some(source) = names.iter().find_map(|name| self.existing(name)) else { return Ok(None) };
-        let source = self.checked(source, file, None)?;
-        let published = match file.strip_prefix(TEMPLATES).and_then(|rest| rest.strip_prefix('/')) {
+        names
+    }
+
+    fn copied(&self, file: &str) -> Result<Option<Found>, Problem> {
+        let Some(source) = self.in_own_language(file).iter().find_map(|name| self.existing(name)) else {
+            return Ok(None);
+        };
+        let attachment = Attachment { source: self.checked(source, file, None)?, is_in_output: false, written: None };
+        Ok(Some(Found::Attachment(self.published_path(file), attachment)))
+    }
+
+    fn published_path(&self, file: &str) -> String {
+        match file.strip_prefix(TEMPLATES).and_then(|rest| rest.strip_prefix('/')) {
             Some(beside) => format!("{}/{beside}", self.language),
             None => format!("{}/{ELSEWHERE}/{file}", self.language),
-        };
-        Ok(Some(Found::Attachment(published, Attachment { source, is_in_output: false })))
+        }
     }
 
     /// A name that was saved on a Mac may have its accents apart.

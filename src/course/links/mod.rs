@@ -18,6 +18,7 @@ use crate::lesson::Lesson;
 use crate::lesson::document::{Document, ProseBlock};
 use crate::maps::HashSet;
 use crate::markdown::{Link, Replacement, escape};
+use crate::results::Results;
 use address::{Address, follow, relative};
 use attachments::{Found, Search};
 
@@ -53,27 +54,29 @@ pub fn resolve(course: &Course, built: &mut Built) {
         }
     }
     let in_original: HashSet<String> = built.original().map(named_targets).unwrap_or_default();
+    let results = built.results.as_deref();
     for (tag, document) in &mut built.documents {
-        let mut resolver = Resolver { course, lesson: &lesson, tag, attachments: &mut built.attachments };
-        let mut warn = |problem: Problem, target: &str, range: &Range<usize>| {
+        let mut resolver = Resolver { course, lesson: &lesson, results, tag, attachments: &mut built.attachments };
+        let mut report = |Fault { problem, severity }, target: &str, range: &Range<usize>| {
             // A fault that a translation shares with its source is told once, at the source.
             if tag == lesson.locale.tag() || !in_original.contains(target) {
                 let place = place_of(&document.body[range.clone()], block_around(document, range), &lesson);
-                built.diagnostics.push(problem.at(&place).with_severity(Severity::Warning));
+                built.diagnostics.push(problem.at(&place).with_severity(severity));
+                built.is_sound &= severity == Severity::Warning;
             }
         };
         let mut replacements = Vec::new();
         for link in document.tree().links() {
             match resolver.destination(&link, block_around(document, &link.range)) {
                 Ok(moved) => replacements.extend(moved.map(|destination| Replacement::new(link.range, destination))),
-                Err(problem) => warn(problem, &link.destination, &link.range),
+                Err(fault) => report(fault, &link.destination, &link.range),
             }
         }
         for range in &document.tree().undefined_footnotes {
             let typed = &document.body[range.clone()];
             let problem = Problem::new(format!("there is no footnote `{typed}`"))
                 .hint(format!("write its text on a line that starts with `{typed}:`, or \\{typed} if it is only text"));
-            warn(problem, typed, range);
+            report(problem.into(), typed, range);
         }
         document.relink(replacements);
     }
@@ -101,10 +104,23 @@ fn place_of(typed: &str, block: Option<&ProseBlock>, lesson: &Lesson) -> Span {
     }
 }
 
+/// What is wrong with a link. Most are only warnings.
+struct Fault {
+    problem: Problem,
+    severity: Severity,
+}
+
+impl From<Problem> for Fault {
+    fn from(problem: Problem) -> Self {
+        Self { problem, severity: Severity::Warning }
+    }
+}
+
 /// For one lesson in one language.
 struct Resolver<'a> {
     course: &'a Course,
     lesson: &'a Lesson,
+    results: Option<&'a Results>,
     tag: &'a str,
     attachments: &'a mut BTreeMap<String, Attachment>,
 }
@@ -116,13 +132,13 @@ impl Resolver<'_> {
     }
 
     /// The destination that a link should have, unless it can stay as it is.
-    fn destination(&mut self, link: &Link, block: Option<&ProseBlock>) -> Result<Option<String>, Problem> {
+    fn destination(&mut self, link: &Link, block: Option<&ProseBlock>) -> Result<Option<String>, Fault> {
         let Some(address) = Address::parse(&link.destination) else { return Ok(None) };
         let own_file = self.own_file();
         let file = if address.path.is_empty() { Some(own_file.clone()) } else { follow(&own_file, &address.path) };
         if let Some(file) = &file {
             if let Some((tag, name)) = lesson_at(self.course, file) {
-                return self.to_lesson(&address, file, tag, name);
+                return Ok(self.to_lesson(&address, file, tag, name)?);
             }
             if self.is_generated(file) {
                 return Ok(None);
@@ -137,6 +153,8 @@ impl Resolver<'_> {
             source_language: self.lesson.locale.tag(),
             written_in: [block.map_or(&template, |block| block.span.source().name()), &template],
             is_self_contained: self.course.request.self_contained,
+            results: self.results,
+            declared: self.course.measured.get(&self.lesson.name).map(|declared| &**declared),
         };
         match search.find(&address.path)? {
             Found::Attachment(published, attachment) => {
@@ -145,8 +163,9 @@ impl Resolver<'_> {
                 search.check_hidden(&address.path, &attachment)?;
                 Ok(moved.map(|path| address.with(&path, address.fragment)))
             }
+            Found::Unlisted(problem) => Err(Fault { problem, severity: Severity::Error }),
             Found::InRepository => Ok(None),
-            Found::Nothing => Err(self.missing(&address.path, link.is_picture)),
+            Found::Nothing => Err(self.missing(&address.path, link.is_picture).into()),
         }
     }
 

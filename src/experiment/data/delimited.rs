@@ -8,10 +8,13 @@ use std::sync::Arc;
 use super::Options;
 use super::sheet::{Cell, Content, Sheet};
 use crate::diagnostic::{Diagnostic, Problem, Source};
+use crate::expr::Notation;
 
 const COMMON_DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
 /// How far down the header is looked for, to tell the author where it is.
 const MAX_TITLE_LINES: usize = 50;
+/// So many rows below a line must fit it, for it to be taken for the header.
+const ROWS_TRIED: usize = 20;
 
 struct Record<'a> {
     cells: Vec<Cell<'a>>,
@@ -42,6 +45,14 @@ impl<'a> Records<'a> {
             }
         }
         Ok(None)
+    }
+
+    /// The next record, if it has no number and those below it are rows of numbers that fit it.
+    fn sure_header(mut self, options: &Options) -> Option<Record<'a>> {
+        let header = self.record().ok().filter(|header| header.is_header(options) && !header.has_number(options))?;
+        let rows: Vec<Record<'_>> = std::iter::from_fn(|| self.next_filled().ok()?).take(ROWS_TRIED).collect();
+        let fits = |row: &Record<'_>| row.cells.len() >= header.width() && row.width() <= header.width();
+        (rows.first()?.has_number(options) && rows.iter().all(fits)).then_some(header)
     }
 
     fn record(&mut self) -> Result<Record<'a>, Diagnostic> {
@@ -105,6 +116,12 @@ impl Record<'_> {
         self.cells.iter().rposition(|cell| !cell.text().is_empty()).map_or(0, |last| last + 1)
     }
 
+    /// A word for a missing number counts as one.
+    fn has_number(&self, options: &Options) -> bool {
+        let is_missing = |text: &str| !text.is_empty() && options.missing.iter().any(|word| word.text == text);
+        self.texts().iter().any(|text| is_missing(text) || !Notation::that_read(text).is_empty())
+    }
+
     /// Whether it names every key, and looks like more than a title.
     fn is_header(&self, options: &Options) -> bool {
         let texts = self.texts();
@@ -117,12 +134,26 @@ pub(super) fn read<'a>(source: &'a Arc<Source>, delimiter: char, options: &Optio
     let mut records = Records::from_line(source, delimiter, options.header_line.unwrap_or(1));
     let header = records.next_filled();
     if !header.as_ref().is_ok_and(|header| header.as_ref().is_none_or(|header| header.is_header(options)))
-        && let Some(advice) = find_header(source, delimiter, options)
+        && let Some(advice) =
+            find_header(source, delimiter, options).and_then(|found| found.advice(source, delimiter, options))
     {
         return Err(advice);
     }
+    let Some(header) = header? else { return Ok(Sheet { source, columns: Default::default(), row_count: 0 }) };
+    // A note that has commas passes for a header until the rows don't fit it, or it has just as many as they do.
+    let may_be_note = source.text()[header.place.clone()].contains(", ") && options.header_line.is_none();
+    let sheet = rows(records, &header, options);
+    let is_below = |found: &Header<'_>| found.record.place.start > header.place.start;
+    let sure = (sheet.is_err() || may_be_note).then(|| sure_header(source, delimiter, options)).flatten();
+    match sure.filter(is_below).and_then(|found| found.advice(source, delimiter, options)) {
+        Some(advice) => Err(advice),
+        None => sheet,
+    }
+}
+
+fn rows<'a>(mut records: Records<'a>, header: &Record<'a>, options: &Options) -> Result<Sheet<'a>, Diagnostic> {
+    let Records { source, delimiter, .. } = records;
     let mut sheet = Sheet { source, columns: Default::default(), row_count: 0 };
-    let Some(header) = header? else { return Ok(sheet) };
     let headings = header.texts();
     for (heading, cell) in headings.iter().zip(&header.cells).filter(|(heading, _)| !heading.is_empty()) {
         if sheet.columns.insert(heading.to_string(), Vec::new()).is_some() {
@@ -169,27 +200,49 @@ fn check_row(row: &Record<'_>, headings: &[Cow<'_, str>], width: usize, delimite
     }
 }
 
-/// Says which `header_line` and `delimiter` would find the header, if other ones than the present do.
-fn find_header(source: &Arc<Source>, delimiter: char, options: &Options) -> Option<Diagnostic> {
-    let first_line = options.header_line.unwrap_or(1);
-    for line in (1..=MAX_TITLE_LINES).filter(|line| !source.line_range(*line).is_empty()) {
-        for mark in [delimiter].into_iter().chain(COMMON_DELIMITERS) {
-            let Ok(record) = Records::from_line(source, mark, line).record() else { continue };
-            if !record.is_header(options) {
-                continue;
-            }
-            let above = source.text().get(source.line_range(first_line).start..record.place.start);
-            let is_elsewhere = above.is_none_or(|above| above.contains(char::is_alphanumeric));
-            let mut settings = Vec::new();
-            settings.extend(is_elsewhere.then(|| format!("`header_line = {line}`")));
-            settings.extend((mark != delimiter).then(|| format!("`delimiter = {:?}`", mark.to_string())));
-            let message = match is_elsewhere {
-                true => format!("the columns' names seem to be in line {line}, with something else above them"),
-                false => format!("the cells of this file seem to have {:?} between them", mark.to_string()),
-            };
-            let problem = Problem::new(message).hint(format!("add {}", settings.join(" and ")));
-            return (!settings.is_empty()).then(|| options.at(problem, &source.span(record.place)));
-        }
+/// Where the header seems to be.
+struct Header<'a> {
+    line: usize,
+    delimiter: char,
+    record: Record<'a>,
+}
+
+/// Each of the first lines with each delimiter, the present one first.
+fn places_to_try(source: &Arc<Source>, delimiter: char) -> impl Iterator<Item = (usize, char)> {
+    let lines = (1..=MAX_TITLE_LINES).filter(|line| !source.line_range(*line).is_empty());
+    lines.flat_map(move |line| [delimiter].into_iter().chain(COMMON_DELIMITERS).map(move |mark| (line, mark)))
+}
+
+fn sure_header<'a>(source: &'a Arc<Source>, delimiter: char, options: &Options) -> Option<Header<'a>> {
+    places_to_try(source, delimiter).find_map(|(line, delimiter)| {
+        Some(Header { line, delimiter, record: Records::from_line(source, delimiter, line).sure_header(options)? })
+    })
+}
+
+/// Where none is sure, as in a table of words alone, the first line that could be one.
+fn find_header<'a>(source: &'a Arc<Source>, delimiter: char, options: &Options) -> Option<Header<'a>> {
+    sure_header(source, delimiter, options).or_else(|| {
+        places_to_try(source, delimiter).find_map(|(line, delimiter)| {
+            let record = Records::from_line(source, delimiter, line).record().ok()?;
+            record.is_header(options).then_some(Header { line, delimiter, record })
+        })
+    })
+}
+
+impl Header<'_> {
+    /// Says which `header_line` and `delimiter` would find it, unless the present ones do.
+    fn advice(self, source: &Arc<Source>, delimiter: char, options: &Options) -> Option<Diagnostic> {
+        let Self { line, delimiter: mark, record } = self;
+        let above = source.text().get(source.line_range(options.header_line.unwrap_or(1)).start..record.place.start);
+        let is_elsewhere = above.is_none_or(|above| above.contains(char::is_alphanumeric));
+        let mut settings = Vec::new();
+        settings.extend(is_elsewhere.then(|| format!("`header_line = {line}`")));
+        settings.extend((mark != delimiter).then(|| format!("`delimiter = {:?}`", mark.to_string())));
+        let message = match is_elsewhere {
+            true => format!("the columns' names seem to be in line {line}, with something else above them"),
+            false => format!("the cells of this file seem to have {:?} between them", mark.to_string()),
+        };
+        let problem = Problem::new(message).hint(format!("add {}", settings.join(" and ")));
+        (!settings.is_empty()).then(|| options.at(problem, &source.span(record.place)))
     }
-    None
 }

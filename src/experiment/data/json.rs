@@ -1,26 +1,107 @@
-//! Data as JSON: one list of objects, or one object on each line.
+//! Data as JSON: a list of objects, by itself or inside an object, or one object on each line.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use serde::de::IgnoredAny;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Deserializer, Map, Value as Json};
 
+use super::Options;
 use super::sheet::{Cell, Content, Sheet};
 use crate::diagnostic::{Diagnostic, Problem, Source};
 use crate::expr::Value;
+use crate::maps::IndexMap;
 use crate::sim::rows::is_plain;
 
-const SHAPES: &str = "a .json file is one list of objects, and a .jsonl file has one object on each line";
+const SHAPES: &str = "a .json file holds a list of objects, and a .jsonl file has one object on each line";
 
-pub(super) fn list(source: &Arc<Source>) -> Result<Sheet<'_>, Diagnostic> {
+/// How far into objects within objects a list is looked for.
+const MAX_DEPTH: usize = 4;
+
+pub(super) fn list<'a>(source: &'a Arc<Source>, options: &Options) -> Result<Sheet<'a>, Diagnostic> {
     let text = source.text();
     serde_json::from_str::<IgnoredAny>(text).map_err(|error| not_json(source, 0, &error))?;
-    let Some(inside) = text.trim().strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) else {
-        return Err(Problem::new("this file is not a list").hint(SHAPES).at(&source.span(0..1)));
+    let whole = text.len() - text.trim_start().len()..text.trim_end().len();
+    let list = match &options.list {
+        None if text[whole.clone()].starts_with('[') => whole,
+        None => only_list(source, whole, options)?,
+        Some(name) => {
+            let lists = lists_in(text, whole, MAX_DEPTH);
+            let unknown = || Problem::unknown("list of objects", &name.text, lists.keys()).at(&name.span);
+            lists.get(&name.text).cloned().ok_or_else(|| unknown().note(format!("in {}", source.name())))?
+        }
     };
-    let end = text.trim_end().len() - 1;
-    objects(source, end - inside.len()..end)
+    objects(source, list.start + 1..list.end - 1)
+}
+
+/// Of those that are least deep. A benchmark's file also lists, further in, such things as the machine's caches.
+fn only_list(source: &Arc<Source>, whole: Range<usize>, options: &Options) -> Result<Range<usize>, Diagnostic> {
+    let mut by_depth = (1..=MAX_DEPTH).map(|depth| lists_in(source.text(), whole.clone(), depth));
+    let lists = by_depth.find(|lists| !lists.is_empty()).unwrap_or_default();
+    let start = source.span(whole.start..whole.start + 1);
+    match Vec::from_iter(lists.keys().map(String::as_str))[..] {
+        [] => Err(Problem::new("this holds no list of objects").hint(SHAPES).at(&start)),
+        [_] => Ok(lists[0].clone()),
+        ref names => {
+            let problem = Problem::new(format!("this holds several lists of objects: {:.200}", names.join(", ")));
+            Err(options.at(problem.hint(format!("pick one, as in `list = {:?}`", names[0])), &start))
+        }
+    }
+}
+
+/// The places of the lists of objects in a value, by names such as `report.results`.
+fn lists_in(text: &str, value: Range<usize>, depth: usize) -> IndexMap<String, Range<usize>> {
+    let mut lists = IndexMap::default();
+    if depth == 0 || !text[value.clone()].starts_with('{') {
+        return lists;
+    }
+    let mut offset = value.start + 1;
+    while let Some((name, _)) = next_value::<String>(text, &mut offset)
+        && let Some((IgnoredAny, member)) = next_value(text, &mut offset)
+    {
+        if text[member.clone()].strip_prefix('[').is_some_and(|items| items.trim_start().starts_with('{')) {
+            lists.insert(name, member);
+        } else {
+            let inner = lists_in(text, member, depth - 1).into_iter();
+            lists.extend(inner.map(|(inner, place)| (format!("{name}.{inner}"), place)));
+        }
+    }
+    lists
+}
+
+/// The next name or value of an object in valid JSON, with its place. None at the object's end.
+fn next_value<T: DeserializeOwned>(text: &str, offset: &mut usize) -> Option<(T, Range<usize>)> {
+    let rest = text[*offset..].trim_start_matches(|mark: char| mark.is_whitespace() || mark == ',' || mark == ':');
+    let (start, mut stream) = (text.len() - rest.len(), Deserializer::from_str(rest).into_iter());
+    let value = stream.next()?.ok()?;
+    *offset = start + stream.byte_offset();
+    Some((value, start..*offset))
+}
+
+/// Google Benchmark and Python write `NaN` and `Infinity`, which JSON lacks. The first becomes `null`, and the second
+/// a text, which is then told at its cell.
+pub(super) fn made_valid(source: Arc<Source>) -> Arc<Source> {
+    const WORDS: [&str; 4] = ["NaN", "-NaN", "Infinity", "-Infinity"];
+    let text = source.text();
+    if !WORDS.iter().any(|word| text.contains(word)) {
+        return source;
+    }
+    let (mut valid, mut offset) = (String::new(), 0);
+    while let Some(letter) = text[offset..].chars().next() {
+        let start = offset;
+        if let Some(word) = WORDS.iter().find(|word| text[start..].starts_with(**word)) {
+            valid += &if word.ends_with("NaN") { "null".to_owned() } else { format!("\"{word}\"") };
+            offset += word.len();
+            continue;
+        }
+        if letter != '"' {
+            offset += letter.len_utf8();
+        } else if next_value::<IgnoredAny>(text, &mut offset).is_none() {
+            return source;
+        }
+        valid += &text[start..offset];
+    }
+    Source::new(source.name(), &valid)
 }
 
 pub(super) fn lines(source: &Arc<Source>) -> Result<Sheet<'_>, Diagnostic> {

@@ -1,8 +1,11 @@
-//! `[data.NAME]`: a grid whose rows are those of a file, as a spreadsheet or a benchmark saved it.
+//! `[data.NAME]`: a grid whose rows are those of a file, as a spreadsheet or a benchmark saved it, or of a table
+//! that a program printed.
 
+mod awaited;
 mod delimited;
 mod hidden_keys;
 mod json;
+mod printed;
 mod sheet;
 #[cfg(test)]
 mod tests;
@@ -11,7 +14,7 @@ mod values;
 use std::path::Path;
 use std::sync::Arc;
 
-use self::sheet::Sheet;
+use self::sheet::{Cell, Sheet};
 use self::values::ColumnReader;
 use super::tree::optional;
 use super::{Experiment, Item, Table, Text, keys};
@@ -26,8 +29,10 @@ const MAX_FILE_MIB: u64 = 32;
 pub struct DataSpec {
     /// Its name in the experiment.
     pub span: Span,
-    /// From the experiment's folder.
-    pub path: String,
+    /// From the experiment's folder. A printed table has none.
+    pub path: Option<String>,
+    /// Whether it was read after the programs ran.
+    was_awaited: bool,
     pub keys: Vec<String>,
     pub columns: IndexSet<String>,
     pub rows: Vec<Cells>,
@@ -47,11 +52,29 @@ impl DataSpec {
     }
 }
 
+/// Where the rows come from.
+#[derive(Debug)]
+enum Origin {
+    File(Text),
+    Program(Text),
+}
+
+/// One `[data.NAME]`.
+pub(super) enum Data {
+    Read(Arc<DataSpec>),
+    Awaited(Arc<Options>),
+}
+
 /// The keys of one `[data.NAME]`.
-struct Options {
+#[derive(Debug)]
+pub(super) struct Options {
     /// Its name in the experiment.
     span: Span,
-    path: Text,
+    origin: Origin,
+    /// The first words of a printed table's header.
+    under: Option<Text>,
+    /// The name of a list inside a JSON object.
+    list: Option<Text>,
     keys: Option<Vec<Text>>,
     /// The columns whose values may be averaged together.
     over: Vec<Text>,
@@ -69,9 +92,9 @@ struct Options {
 }
 
 impl Options {
-    fn read(item: &Item, diagnostics: &mut Diagnostics) -> Option<Self> {
+    fn read(experiment: &Experiment, item: &Item, diagnostics: &mut Diagnostics) -> Option<Self> {
         let table = item.table_of(keys::DATA, diagnostics)?;
-        let path = table.get("path").ok_or_else(|| item.lacks("path", "\"results.csv\"")).and_then(Item::text);
+        let origin = read_origin(experiment, item, table);
         let texts = |list: &Item| list.items().iter().map(Item::text).collect();
         let new_names = |names: &Item| names.table()?.iter().map(|(old, new)| Ok((old.clone(), new.text()?))).collect();
         let line = |line: &Item| {
@@ -90,7 +113,9 @@ impl Options {
             missing: optional(table, "missing", diagnostics, texts).unwrap_or_default(),
             text: optional(table, "text", diagnostics, texts).unwrap_or_default(),
             rename: optional(table, "rename", diagnostics, new_names).unwrap_or_default(),
-            path: diagnostics.keep(path)?,
+            under: optional(table, "under", diagnostics, Item::text),
+            list: optional(table, "list", diagnostics, Item::text),
+            origin: diagnostics.keep(origin)?,
         })
     }
 
@@ -103,6 +128,25 @@ impl Options {
     fn at(&self, problem: Problem, place: &Span) -> Diagnostic {
         problem.at(place).related(&self.span, "the settings for this file")
     }
+}
+
+fn read_origin(experiment: &Experiment, item: &Item, table: &Table) -> Result<Origin, Diagnostic> {
+    let clash = |key: &str, other: &str| {
+        Problem::new(format!("`{key}` cannot go with `{other}`")).hint("remove one of them").at(&table[key].key)
+    };
+    for [key, other] in [["program", "path"], ["under", "path"], ["under", "list"], ["under", "delimiter"]] {
+        if table.contains_key(key) && table.contains_key(other) {
+            return Err(clash(key, other));
+        }
+    }
+    let Some(program) = table.get("program") else {
+        return table.get("path").ok_or_else(|| item.lacks("path", "\"results.csv\""))?.text().map(Origin::File);
+    };
+    let program = program.text()?;
+    if !experiment.programs.contains_key(&program.text) {
+        return Err(Problem::unknown("program", &program.text, experiment.programs.keys()).at(&program.span));
+    }
+    Ok(Origin::Program(program))
 }
 
 fn read_delimiter(item: &Item) -> Result<char, Diagnostic> {
@@ -122,31 +166,65 @@ pub(super) fn read(
     item: &Item,
     diagnostics: &mut Diagnostics,
     warnings: &mut Diagnostics,
-) -> Option<Arc<DataSpec>> {
+) -> Option<Data> {
     let mut faults = Diagnostics::default();
-    let options = Options::read(item, &mut faults).filter(|_| faults.is_empty());
+    let options = Options::read(experiment, item, &mut faults).filter(|_| faults.is_empty());
     diagnostics.extend(faults);
-    diagnostics.keep(load(experiment, &options?, warnings)).map(Arc::new)
+    let options = options?;
+    match &options.origin {
+        Origin::File(path) if !awaited::is_awaited(experiment, &options) => {
+            diagnostics.keep(extension_of(path, &options))?;
+            let bytes = diagnostics.keep(read_file(experiment, path))?;
+            diagnostics
+                .keep(from_file(experiment, path, &bytes, &options, warnings))
+                .map(|data| Data::Read(data.into()))
+        }
+        _ => Some(Data::Awaited(options.into())),
+    }
 }
 
-fn load(experiment: &Experiment, options: &Options, warnings: &mut Diagnostics) -> Result<DataSpec, Diagnostics> {
-    let path = &options.path;
+/// In lower case. It must be that of a format which can be read with these options.
+fn extension_of(path: &Text, options: &Options) -> Result<String, Diagnostic> {
     let extension = Path::new(&path.text).extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let is_delimited = ["csv", "tsv"].contains(&&*extension) || (extension == "txt" && options.delimiter.is_some());
     if !is_delimited && !["json", "jsonl", "ndjson"].contains(&&*extension) {
         let problem = Problem::new(format!("`{}` is not a .csv, .tsv, .json or .jsonl file", path.text));
-        return Err(problem.hint("save the sheet as CSV, in UTF-8").at(&path.span).into());
+        return Err(problem.hint("save the sheet as CSV, in UTF-8").at(&path.span));
     }
-    let name = Path::new(experiment.source.name()).with_file_name(&path.text).to_string_lossy().replace('\\', "/");
-    let bytes =
-        experiment.folder.read_bytes(&path.text, &name, MAX_FILE_MIB).map_err(|problem| match problem.hint {
-            Some(_) => problem.at(&path.span),
-            None => problem.hint("give the file's path from the experiment's folder").at(&path.span),
-        })?;
-    let source = Source::decode(&name, &bytes)?;
+    match options.list.as_ref().filter(|_| extension != "json") {
+        Some(list) => Err(Problem::new("`list` picks rows only in a .json file").hint("remove it").at(&list.span)),
+        None => Ok(extension),
+    }
+}
+
+/// As messages call it.
+fn file_name(experiment: &Experiment, path: &Text) -> String {
+    Path::new(experiment.source.name()).with_file_name(&path.text).to_string_lossy().replace('\\', "/")
+}
+
+fn read_file(experiment: &Experiment, path: &Text) -> Result<Vec<u8>, Diagnostic> {
+    let bytes = experiment.folder.read_bytes(&path.text, &file_name(experiment, path), MAX_FILE_MIB);
+    bytes.map_err(|problem| match problem.hint {
+        Some(_) => problem.at(&path.span),
+        None => problem.hint("give the file's path from the experiment's folder").at(&path.span),
+    })
+}
+
+fn from_file(
+    experiment: &Experiment,
+    path: &Text,
+    bytes: &[u8],
+    options: &Options,
+    warnings: &mut Diagnostics,
+) -> Result<DataSpec, Diagnostics> {
+    let extension = extension_of(path, options)?;
+    let mut source = Source::decode(&file_name(experiment, path), bytes)?;
     sheet::refuse_leftovers_of_git(&source)?;
+    if extension.contains("json") {
+        source = json::made_valid(source);
+    }
     let sheet = match &*extension {
-        "json" => json::list(&source)?,
+        "json" => json::list(&source, options)?,
         "jsonl" | "ndjson" => json::lines(&source)?,
         "tsv" => delimited::read(&source, options.delimiter.unwrap_or('\t'), options)?,
         _ => delimited::read(&source, options.delimiter.unwrap_or(','), options)?,
@@ -158,7 +236,12 @@ fn from_sheet(sheet: &Sheet<'_>, options: &Options, warnings: &mut Diagnostics) 
     let columns = column_names(sheet, options)?;
     let keys: IndexSet<String> = match &options.keys {
         Some(keys) => keys.iter().map(|key| key.text.clone()).collect(),
-        None => columns.iter().take(1).cloned().collect(),
+        None => {
+            // pytest-benchmark starts each row with a `group` that is usually null.
+            let is_filled = |(_, cells): &(_, &Vec<Cell<'_>>)| cells.iter().any(|cell| !cell.text().is_empty());
+            let first = columns.iter().zip(sheet.columns.values()).find(is_filled);
+            [first.map_or(&columns[0], |(name, _)| name).clone()].into_iter().collect()
+        }
     };
     let row_count = sheet.row_count - usize::from(options.totals == Some(true) && sheet.row_count > 1);
     let mut rows: Vec<Cells> = vec![vec![None; columns.len()].into(); row_count];
@@ -190,15 +273,23 @@ fn from_sheet(sheet: &Sheet<'_>, options: &Options, warnings: &mut Diagnostics) 
         let problem = Problem::new("`keys` is missing here, and the file's first column doesn't tell its rows apart");
         let hint = format!(
             "name the columns that are settings, as in `keys = [\"{}\"]`; rows with equal keys are averaged",
-            columns[0]
+            keys[0]
         );
         return Err(problem.hint(hint).at(&options.span).into());
     }
     if has_replicates {
         refuse_hidden_keys(&columns, &keys, &groups, options)?;
     }
-    let (span, path) = (options.span.clone(), options.path.text.clone());
-    Ok(DataSpec { span, path, keys: keys.into_iter().collect(), columns, rows, has_replicates })
+    let path = if let Origin::File(path) = &options.origin { Some(path.text.clone()) } else { None };
+    Ok(DataSpec {
+        span: options.span.clone(),
+        path,
+        was_awaited: false,
+        keys: keys.into_iter().collect(),
+        columns,
+        rows,
+        has_replicates,
+    })
 }
 
 fn refuse_hidden_keys(
@@ -244,11 +335,9 @@ fn ends_in_totals(rows: &[Cells], key_places: &[usize]) -> bool {
 fn column_names(sheet: &Sheet<'_>, options: &Options) -> Result<IndexSet<String>, Diagnostics> {
     let (mut names, mut faults) = (IndexSet::default(), Diagnostics::default());
     if sheet.row_count == 0 || sheet.columns.is_empty() {
+        let (Origin::File(place) | Origin::Program(place)) = &options.origin;
         let problem = Problem::new(format!("{} has no rows", sheet.source.name()));
-        return Err(problem
-            .hint("it needs the columns' names, and a row of values or more")
-            .at(&options.path.span)
-            .into());
+        return Err(problem.hint("it needs the columns' names, and a row of values or more").at(&place.span).into());
     }
     for (heading, name) in options.rename.iter().filter(|(heading, _)| !sheet.columns.contains_key(*heading)) {
         faults.push(Problem::unknown("heading", heading, sheet.columns.keys()).at(&name.span));

@@ -66,9 +66,10 @@ impl ColumnReader<'_> {
             Content::Typed(value) => value.number().is_ok(),
             Content::Written(text) => is_number_in_any_notation(text),
         };
+        let has_unit = |cell: &&Cell<'_>| matches!(&cell.content, Content::Written(text) if is_number_with_unit(text));
         if filled.is_empty() || self.is_declared_text() {
             Kind::Text
-        } else if filled.iter().any(is_number) || filled.iter().all(|cell| is_number_with_unit(&cell.text())) {
+        } else if filled.iter().any(is_number) || filled.iter().all(has_unit) {
             Kind::Numbers
         } else if filled.iter().all(|cell| boolean(&cell.text()).is_some()) {
             Kind::Booleans

@@ -1,9 +1,13 @@
-//! Picks a number out of what a program printed, by the words that start its line and its place there.
+//! Picks a number out of what a program printed, by the words that start its line and its place or column there.
 
+mod column;
+mod table;
 #[cfg(test)]
 mod tests;
 
 use std::ops::Range;
+
+pub use table::{Table, tables};
 
 use super::notation::{before_symbol, plain, without_symbol};
 pub use super::{Notation, Thousands};
@@ -13,7 +17,7 @@ use crate::diagnostic::Problem;
 /// The method that does it.
 pub(super) const METHOD: &str = "number";
 /// Its arguments. The first two may go without their names.
-pub(super) const ARGUMENTS: [&str; 6] = ["start", "place", "under", "until", "decimal", "thousands"];
+pub(super) const ARGUMENTS: [&str; 7] = ["start", "place", "column", "under", "until", "decimal", "thousands"];
 /// In the words that start a line, it stands for any one number.
 const ANY_NUMBER: char = '#';
 
@@ -24,6 +28,8 @@ pub struct Pick<'a> {
     /// Among the line's numbers that `start` doesn't spell out: from 1, or from -1 at the end. 0 is
     /// the last number that `start` does spell out, such as a row's key.
     pub place: Option<i64>,
+    /// In place of `place`: the heading of its column, in a printed table.
+    pub column: Option<&'a str>,
     /// The start of a heading. Only the lines under it are searched.
     pub under: Option<&'a str>,
     /// The start of the line at which the search ends. Without it, a heading's lines end at a blank one.
@@ -62,9 +68,13 @@ impl<'a> Pick<'a> {
         };
         let notation = Notation::new(text("decimal")?, text("thousands")?)
             .map_err(|(setting, allowed)| Problem::new(format!("`{setting}` must be {allowed}")))?;
+        if argument("place").is_some() && argument("column").is_some() {
+            return Err(Problem::new("a number has a place or a `column`, not both").hint("remove the place"));
+        }
         Ok(Self {
             start: text("start")?.unwrap_or_default(),
             place: argument("place").map(Value::whole).transpose()?,
+            column: text("column")?,
             under: text("under")?,
             until: text("until")?,
             notation,
@@ -75,10 +85,9 @@ impl<'a> Pick<'a> {
     /// The number, and where it stands in `output`.
     pub fn find(&self, output: &str) -> Result<(Range<usize>, Number), Problem> {
         let lines = lines_of(output);
-        let Match { line, numbers, spelled, .. } = self.only_match(self.searched(&lines)?, self.start, self.under)?;
-        let range = match spelled {
-            Some(spelled) if self.place == Some(0) => spelled,
-            _ => self.at_place(&numbers, line)?,
+        let (line, range) = match self.column {
+            Some(heading) => self.in_column(output, &lines, heading)?,
+            None => self.by_place(output, &lines)?,
         };
         let spelling = &line.text[range.clone()];
         let is_in_doubt =
@@ -92,10 +101,25 @@ impl<'a> Pick<'a> {
     pub fn expression(&self, program: &str) -> String {
         let mut arguments = vec![quoted(self.start)];
         arguments.extend(self.place.map(|place| place.to_string()));
+        arguments.extend(self.column.map(|column| format!("column={}", quoted(column))));
         arguments.extend(self.under.map(|under| format!("under={}", quoted(under))));
         arguments.extend(self.until.map(|until| format!("until={}", quoted(until))));
         arguments.extend(named_settings(self.notation));
         format!("{program}.{METHOD}({})", arguments.join(", "))
+    }
+
+    fn by_place<'t>(&self, output: &str, lines: &[Line<'t>]) -> Result<(Line<'t>, Range<usize>), Problem> {
+        let Match { line, numbers, spelled, .. } = self.only_match(self.searched(lines)?, self.start, self.under)?;
+        match spelled {
+            Some(spelled) if self.place == Some(0) => Ok((line, spelled)),
+            _ => match self.at_place(&numbers, line) {
+                Ok(range) => Ok((line, range)),
+                Err(problem) => match numbers.last().and_then(|last| heading_over(output, line.offset + last.start)) {
+                    Some(heading) => Err(problem.hint(format!("name its column, as in `column={}`", quoted(heading)))),
+                    None => Err(problem),
+                },
+            },
+        }
     }
 
     fn searched<'l, 't>(&self, mut lines: &'l [Line<'t>]) -> Result<&'l [Line<'t>], Problem> {
@@ -163,6 +187,11 @@ fn may_be_grouped(spelling: &str, output: &str) -> bool {
     output
         .lines()
         .any(|line| numbers_in(line, Notation::default()).into_iter().any(|at| needs_decimal_comma(&line[at])))
+}
+
+/// That of the column which holds this byte, if it is in a table.
+fn heading_over(output: &str, offset: usize) -> Option<&str> {
+    tables(output).iter().find_map(|table| table.headings().nth(table.cell_at(offset)?.1))
 }
 
 fn lines_of(output: &str) -> Vec<Line<'_>> {

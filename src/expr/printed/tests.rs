@@ -75,8 +75,15 @@ fn a_line_that_is_gone_or_ambiguous_is_an_error() {
 #[test]
 fn a_picks_expression_finds_the_same_number() {
     let notation = Notation { decimal: ',', thousands: Thousands::Mark('.') };
-    let wanted =
-        Pick { start: "it's", place: Some(1), under: Some("# keys"), until: None, notation, states_marks: true };
+    let wanted = Pick {
+        start: "it's",
+        place: Some(1),
+        column: None,
+        under: Some("# keys"),
+        until: None,
+        notation,
+        states_marks: true,
+    };
     assert_eq!(&OUTPUT[wanted.find(OUTPUT).unwrap().0], "1.234,5");
     let value = Expr::parse(&wanted.expression("demo")).unwrap().eval(&|_: &str| Ok(Value::text(OUTPUT)));
     assert_eq!(value.unwrap().to_string(), "1234.5");

@@ -10,8 +10,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 
-use super::process::{Invocation, check_words};
+use super::process::{Invocation, check_settings, params_line};
 use crate::diagnostic::Problem;
+use crate::experiment::COMMAND_KIND;
 use crate::maps::HashSet;
 use crate::sim::rows::is_plain;
 use crate::sim::workload::Extent;
@@ -24,15 +25,18 @@ const MAX_OUTPUT_WITH_TABLES_MIB: usize = 32;
 /// standard input, and prints one JSON object of metrics and tables. It runs only with `--allow-commands`.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Command {
-    /// The program and its arguments, as in ["node", "model.mjs"]. It starts in the experiment's folder, with no
-    /// shell.
+    /// The program and its arguments, as in ["node", "model.mjs"]. It starts in a fresh copy of the experiment's
+    /// folder, with no shell.
     #[schemars(extend("x-literal" = true))]
     run: Vec<String>,
-    /// The files that decide the results, beside those in `run` and the scripts that these import, from the
-    /// experiment's folder. When one changes, the points run again.
+    /// Files and folders from elsewhere that its copy holds too, by their paths from the experiment's folder.
     #[serde(default)]
     #[schemars(extend("x-literal" = true))]
     inputs: Vec<PathBuf>,
+    /// The environment variables that it gets, beside those that it takes to find programs. When one changes, the
+    /// points run again.
+    #[schemars(extend("x-literal" = true))]
+    env: Option<Vec<String>>,
     /// The names of the numbers, texts and booleans that the program prints. A program with `tables` needs none.
     #[schemars(extend("x-literal" = true))]
     metrics: Option<Vec<String>>,
@@ -117,7 +121,7 @@ fn first_repeat(names: &[String]) -> Option<&String> {
 }
 
 impl Model for Command {
-    const KIND: &'static str = "command";
+    const KIND: &'static str = COMMAND_KIND;
     const TAKES_WORKLOAD: bool = false;
     const READS_PARAMS: bool = true;
     const NEEDS_PERMISSION: bool = true;
@@ -125,7 +129,7 @@ impl Model for Command {
 
     fn check(&self, _: &Extent) -> Result<(), Problem> {
         let refuse = |field: &str, message: String, hint: &str| Err(Problem::new(message).hint(hint).field(field));
-        check_words(&self.run)?;
+        check_settings(&self.run, self.env.as_deref().unwrap_or_default())?;
         let metrics = self.metrics.as_deref().unwrap_or_default();
         if metrics.is_empty() && self.tables.iter().flatten().next().is_none() {
             return refuse(
@@ -152,9 +156,13 @@ impl Model for Command {
     fn run(&self, run: &Run<'_>) -> Result<Self::Metrics, Problem> {
         let invocation = Invocation {
             words: &self.run,
-            folder: run.folder,
+            env: self.env.as_deref().unwrap_or_default(),
+            run,
             timeout_s: self.timeout_s,
             max_output_mib: if self.tables.is_some() { MAX_OUTPUT_WITH_TABLES_MIB } else { MAX_OUTPUT_MIB },
+            joins_stderr: false,
+            exit_status: 0,
+            stderr_hint: "nothing failed; only the first such message of a grid is shown",
         };
         invocation.run(params_line(run).as_bytes(), |stdout| self.read(stdout, run))
     }
@@ -166,15 +174,4 @@ impl Model for Command {
     fn extra_row_tables(&self) -> Vec<RowTable> {
         self.tables.iter().flatten().map(|(name, columns)| RowTable::with_columns(name, columns)).collect()
     }
-
-    fn inputs(&self) -> Vec<PathBuf> {
-        self.inputs.clone()
-    }
-}
-
-/// The point's params and seed, as one line of JSON.
-pub(super) fn params_line(run: &Run<'_>) -> String {
-    let mut input = run.params().clone();
-    input.insert("seed".to_owned(), run.seed().into());
-    format!("{}\n", Json::from(input))
 }

@@ -14,7 +14,7 @@ fn run_in(folder: &Path, script: &str, fields: Json, params: Json) -> Result<Map
     let model = configure("command", &with(json!({"run": ["sh", "-c", script], "metrics": ["hits"]}), fields))?;
     model.check(&Extent::default())?;
     let params = params.as_object().unwrap();
-    model.run(&Run { workload: &Workload::default(), seed: 7, params, folder, keeper: None, rows: None })
+    model.run(&Run { workload: &Workload::default(), seed: 7, params, folder, remark: None, keeper: None, rows: None })
 }
 
 fn run(script: &str, fields: Json) -> Result<Map<String, Json>, Problem> {
@@ -89,6 +89,7 @@ fn bad_settings_name_their_field() {
     for (fields, field) in [
         (json!({"run": []}), "run"),
         (json!({"run": ["node model.mjs"]}), "run"),
+        (json!({"env": ["THREADS=2"]}), "env"),
         (json!({"metrics": []}), "metrics"),
         (json!({"metrics": ["a", "a"]}), "metrics"),
         (json!({"tables": {"queue": []}}), "tables"),
@@ -112,7 +113,17 @@ fn nothing_outlives_a_success() {
 fn nothing_outlives_a_timeout() {
     assert!(leaves_nothing_running(|folder| {
         let words = ["sh".to_owned(), "-c".to_owned(), format!("{GRANDCHILD}; wait")];
-        let invocation = Invocation { words: &words, folder, timeout_s: Some(0.5), max_output_mib: 1 };
+        let (workload, params) = (&Workload::default(), &Map::new());
+        let invocation = Invocation {
+            words: &words,
+            env: &[],
+            run: &Run { workload, seed: 0, params, folder, remark: None, keeper: None, rows: None },
+            timeout_s: Some(0.5),
+            max_output_mib: 1,
+            joins_stderr: false,
+            exit_status: 0,
+            stderr_hint: "",
+        };
         let problem = invocation.run_until(&|| folder.join("started").exists(), b"", |_| Ok(())).unwrap_err();
         assert!(problem.message.contains("timed out after 0.5 s"), "{problem}");
     }));

@@ -101,6 +101,7 @@ impl GeneratedFolder {
                 text.as_bytes() == bytes || normalized(&bytes).trim_end() == Source::normalize(text).trim_end()
             }
             Content::CopyOf(source) => read(source).is_ok_and(|source| source == bytes),
+            Content::Bytes(own) => **own == *bytes,
         };
         if is_current {
             return None;
@@ -271,6 +272,7 @@ fn bytes_of(file: &File) -> io::Result<Cow<'_, [u8]>> {
     match &file.content {
         Content::Marked(text) | Content::Text(text) => Ok(text.as_bytes().into()),
         Content::CopyOf(source) => read(source).map(Cow::Owned),
+        Content::Bytes(bytes) => Ok(Cow::Borrowed(bytes)),
     }
 }
 

@@ -1,12 +1,12 @@
 //! Runs a program to its end, keeping a bounded part of what it prints.
 
 use std::io::{self, Read, Seek, Write};
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus};
 use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::Guarded;
+use super::guarded::Guarded;
 
 const STDERR_TAIL_BYTES: usize = 4096;
 
@@ -36,8 +36,7 @@ fn lock(bytes: &Mutex<Vec<u8>>) -> MutexGuard<'_, Vec<u8>> {
 }
 
 impl Tail {
-    fn follow(pipe: Option<impl Read + Send + 'static>, kept: usize) -> io::Result<Self> {
-        let mut pipe = pipe.ok_or(io::ErrorKind::BrokenPipe)?;
+    fn follow(mut pipe: io::PipeReader, kept: usize) -> io::Result<Self> {
         let (open, closed) = channel();
         let bytes = Arc::new(Mutex::new(Vec::new()));
         let shared = Arc::clone(&bytes);
@@ -60,9 +59,11 @@ impl Tail {
     }
 }
 
+/// With `joins_stderr` both go through one pipe, which keeps them in the order in which they were written.
 pub(super) fn capture(
-    command: &mut Command,
+    mut command: Command,
     input: &[u8],
+    joins_stderr: bool,
     max_stdout_bytes: usize,
     is_overdue: &dyn Fn() -> bool,
 ) -> io::Result<Captured> {
@@ -70,9 +71,13 @@ pub(super) fn capture(
     let mut stdin = tempfile::tempfile()?;
     stdin.write_all(input)?;
     stdin.rewind()?;
-    let mut process = Guarded::spawn(command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped()))?;
-    let stdout = Tail::follow(process.child.stdout.take(), max_stdout_bytes + 1)?;
-    let stderr = Tail::follow(process.child.stderr.take(), STDERR_TAIL_BYTES)?;
+    let ((stdout, into_stdout), (stderr, into_stderr)) = (io::pipe()?, io::pipe()?);
+    command.stderr(if joins_stderr { into_stdout.try_clone()? } else { into_stderr.try_clone()? });
+    let mut process = Guarded::spawn(command.stdin(stdin).stdout(into_stdout))?;
+    // A pipe ends only when our own ends of it are closed too.
+    drop((command, into_stderr));
+    let stdout = Tail::follow(stdout, max_stdout_bytes + 1)?;
+    let stderr = Tail::follow(stderr, STDERR_TAIL_BYTES)?;
 
     let start = Instant::now();
     let ending = loop {
@@ -91,4 +96,15 @@ pub(super) fn capture(
     let (stdout, stderr_tail) = (stdout.finish(deadline), stderr.finish(deadline));
     let ending = if stdout.len() > max_stdout_bytes { Ending::PrintedTooMuch } else { ending };
     Ok(Captured { ending, stdout, stderr_tail })
+}
+
+/// The end of what a program printed, as lines to add to a message; nothing if it printed nothing.
+pub fn ending(name: &str, output: &[u8]) -> String {
+    const SHOWN: usize = 20;
+    let text = String::from_utf8_lossy(output);
+    let lines: Vec<&str> = text.lines().filter(|line| !line.trim().is_empty()).collect();
+    let shown = lines[lines.len().saturating_sub(SHOWN)..]
+        .iter()
+        .map(|line| format!("\n  {}", line.replace(char::is_control, " ")));
+    if lines.is_empty() { String::new() } else { format!("\nits {name} ends with:{}", shown.collect::<String>()) }
 }

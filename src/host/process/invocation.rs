@@ -5,23 +5,47 @@ use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use super::capture::{Captured, Ending, capture};
-use super::ending;
+use serde_json::Value as Json;
+
+use super::capture::{Captured, Ending, capture, ending};
+use super::variables;
 use crate::diagnostic::Problem;
+use crate::sim::Run;
 
 pub struct Invocation<'a> {
-    /// The program and its arguments, which have passed [`check_words`].
+    /// The program and its arguments. These and `env` have passed [`check_settings`].
     pub words: &'a [String],
-    pub folder: &'a Path,
+    pub env: &'a [String],
+    /// Says where it starts, and takes what it writes to stderr.
+    pub run: &'a Run<'a>,
     pub timeout_s: Option<f64>,
     pub max_output_mib: usize,
+    /// Whether stderr is part of the output.
+    pub joins_stderr: bool,
+    /// The one that it must end with.
+    pub exit_status: u32,
+    /// What to do about a message on stderr.
+    pub stderr_hint: &'static str,
 }
 
-pub fn check_words(words: &[String]) -> Result<(), Problem> {
-    if words.first().is_some_and(|program| !program.is_empty()) {
-        return Ok(());
+pub fn check_settings(words: &[String], env: &[String]) -> Result<(), Problem> {
+    if words.first().is_none_or(String::is_empty) {
+        let problem = Problem::new("`run` names no program");
+        return Err(problem.hint("write, say, `run = [\"node\", \"model.mjs\"]`").field("run"));
     }
-    Err(Problem::new("`run` names no program").hint("write, say, `run = [\"node\", \"model.mjs\"]`").field("run"))
+    match env.iter().find(|name| name.is_empty() || name.contains(['=', '\0'])) {
+        Some(name) => Err(Problem::new(format!("`{name}` is not the name of a variable"))
+            .hint("list names alone, as in `env = [\"THREADS\"]`; the values are those that `deney` is started with")
+            .field("env")),
+        None => Ok(()),
+    }
+}
+
+/// The point's params and seed, as one line of JSON.
+pub fn params_line(run: &Run<'_>) -> String {
+    let mut input = run.params().clone();
+    input.insert("seed".to_owned(), run.seed().into());
+    format!("{}\n", Json::from(input))
 }
 
 impl Invocation<'_> {
@@ -40,23 +64,26 @@ impl Invocation<'_> {
         read: impl FnOnce(&[u8]) -> Result<T, Problem>,
     ) -> Result<T, Problem> {
         let captured = self.start(input, is_overdue).map_err(|error| self.cannot_start(&error))?;
-        self.check(&captured.ending).and_then(|()| read(&captured.stdout)).map_err(|mut problem| {
-            problem.message += &ending("stderr", &captured.stderr_tail);
-            problem
-        })
+        let last_words = match self.joins_stderr {
+            true => ending("output", &captured.stdout),
+            false => ending("stderr", &captured.stderr_tail),
+        };
+        let result = self.check(&captured.ending).and_then(|()| read(&captured.stdout));
+        if let Some(remark) = self.run.remark.filter(|_| !self.joins_stderr && !last_words.is_empty()) {
+            let message = format!("`{}` wrote to stderr{last_words}", self.words[0]);
+            remark.get_or_init(|| Problem::new(message).hint(self.stderr_hint).field("run"));
+        }
+        result.map_err(|problem| Problem { message: problem.message + &last_words, ..problem })
     }
 
     fn start(&self, input: &[u8], is_overdue: &dyn Fn() -> bool) -> io::Result<Captured> {
-        let folder = std::path::absolute(self.folder.join("."))?;
+        let folder = std::path::absolute(self.run.folder.join("."))?;
         // Platforms disagree on where a relative path to the program starts from.
         let program = Path::new(&self.words[0]);
         let program = if program.components().count() > 1 { folder.join(program) } else { program.to_owned() };
-        capture(
-            Command::new(program).args(&self.words[1..]).current_dir(folder),
-            input,
-            self.max_output_mib << 20,
-            is_overdue,
-        )
+        let mut command = Command::new(program);
+        command.args(&self.words[1..]).current_dir(folder).env_clear().envs(variables::with_named(self.env));
+        capture(command, input, self.joins_stderr, self.max_output_mib << 20, is_overdue)
     }
 
     fn cannot_start(&self, error: &io::Error) -> Problem {
@@ -71,11 +98,15 @@ impl Invocation<'_> {
 
     fn check(&self, ending: &Ending) -> Result<(), Problem> {
         let (field, what, hint) = match ending {
-            Ending::Exited(status) if status.success() => return Ok(()),
+            Ending::Exited(status) if status.code().map(i32::cast_unsigned) == Some(self.exit_status) => return Ok(()),
+            Ending::Exited(status) if self.exit_status != 0 => {
+                let what = format!("ended otherwise than `exit_status = {}` says ({status})", self.exit_status);
+                ("exit_status", what, "if it is right as it is now, change `exit_status` and read the lesson again")
+            }
             Ending::Exited(status) => (
                 "run",
                 format!("failed ({status})"),
-                "try it by hand in its folder, with the params as JSON on its input",
+                "it runs in a copy of its folder; list files from elsewhere in `inputs`, and its variables in `env`",
             ),
             Ending::TimedOut => {
                 let what = format!("timed out after {} s, and was stopped", self.timeout_s.unwrap_or_default());

@@ -1,66 +1,10 @@
-//! A child process that cannot outlive its owner.
+//! Starting other programs.
 
 mod capture;
+mod guarded;
 mod invocation;
+mod variables;
 
-use std::io;
-use std::process::{Child, Command};
-
-pub use invocation::{Invocation, check_words};
-
-/// A running program in a process group of its own. The whole group is killed when this is dropped, and when
-/// `deney` dies, however it dies. Off Unix, only the program itself is killed, and only on drop.
-#[derive(Debug)]
-pub struct Guarded {
-    pub child: Child,
-    watchdog: Option<Child>,
-}
-
-impl Guarded {
-    #[cfg(unix)]
-    pub fn spawn(command: &mut Command) -> io::Result<Self> {
-        use std::os::unix::process::CommandExt;
-        use std::process::Stdio;
-
-        // The watchdog leads the group, and kills it when its input closes. The system closes that when we die, so
-        // this needs no signal handler and holds even for SIGKILL, from before the program starts.
-        const WATCH: &str = "trap '' HUP INT TERM; read -r _; kill -s KILL 0";
-        let mut watchdog = Command::new("/bin/sh")
-            .args(["-c", WATCH])
-            .env_clear()
-            .process_group(0)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()?;
-        let child = command.process_group(watchdog.id() as i32).spawn().inspect_err(|_| _ = watchdog.wait())?;
-        Ok(Self { child, watchdog: Some(watchdog) })
-    }
-
-    #[cfg(not(unix))]
-    pub fn spawn(command: &mut Command) -> io::Result<Self> {
-        Ok(Self { child: command.spawn()?, watchdog: None })
-    }
-}
-
-impl Drop for Guarded {
-    fn drop(&mut self) {
-        // Waiting closes the watchdog's input first. These calls fail only for a process that is already gone.
-        if let Some(watchdog) = &mut self.watchdog {
-            _ = watchdog.wait();
-        }
-        _ = self.child.kill();
-        _ = self.child.wait();
-    }
-}
-
-/// The end of what a program printed, as lines to add to a message; nothing if it printed nothing.
-pub fn ending(name: &str, output: &[u8]) -> String {
-    const SHOWN: usize = 20;
-    let text = String::from_utf8_lossy(output);
-    let lines: Vec<&str> = text.lines().filter(|line| !line.trim().is_empty()).collect();
-    let shown = lines[lines.len().saturating_sub(SHOWN)..]
-        .iter()
-        .map(|line| format!("\n  {}", line.replace(char::is_control, " ")));
-    if lines.is_empty() { String::new() } else { format!("\nits {name} ends with:{}", shown.collect::<String>()) }
-}
+pub use capture::ending;
+pub use guarded::{Guarded, while_none_starts};
+pub use invocation::{Invocation, check_settings, params_line};

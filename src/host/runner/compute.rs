@@ -3,27 +3,31 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::prelude::*;
-use serde_json::{Map, Value as Json};
 
-use super::KeptFiles;
 use super::entry::{self, Entry};
+use super::kept::KeptFiles;
+use super::launch::{self, Launched};
 use super::store::{Slot, Store};
 use crate::course::measure::Task;
 use crate::diagnostic::Problem;
 use crate::experiment::{Job, JobId, Outcome};
+use crate::host::copies::{Contents, Copies};
 use crate::host::threads::Pool;
 use crate::maps::IndexMap;
-use crate::sim::rows::{Cells, RowCollector};
+use crate::sim::rows::RowCollector;
 use crate::sim::workload::Workload;
 use crate::sim::{AnyModel, Keeper, Run};
 
 pub(super) struct Pending<'a> {
     pub task: &'a Task<'a>,
     pub slot: Option<Slot>,
+    /// What its programs can see, if it starts any.
+    pub contents: Option<&'a Contents>,
 }
 
 pub(super) struct Computer<'a> {
     pub store: Option<&'a Store>,
+    pub copies: &'a Copies,
     pub halted: &'a AtomicBool,
     /// Called after each job.
     pub tick: &'a (dyn Fn() + Sync),
@@ -59,7 +63,7 @@ impl Computer<'_> {
         };
         let workload = match workload {
             Ok(workload) => workload,
-            Err(problem) => return group.iter().map(|one| self.finish(one, Err(problem.clone()))).collect(),
+            Err(problem) => return group.iter().map(|one| self.finish(one, Err(problem.clone()), false)).collect(),
         };
         let batches = batches(group, &workload);
         let run =
@@ -70,7 +74,7 @@ impl Computer<'_> {
     }
 
     fn run_batch(&self, batch: &[&Pending<'_>], workload: &Workload) -> Vec<(JobId, Outcome)> {
-        let entry = |metrics, rows| Entry::new(metrics, rows, workload.warnings());
+        let entry = |metrics| Entry::new(metrics, Vec::new(), workload.warnings());
         // If a batch fails, its points are run one by one, so that the failure is blamed on the right one.
         if batch.len() > 1 && self.check_halt().is_ok() {
             let first = batch[0].task.job;
@@ -79,21 +83,42 @@ impl Computer<'_> {
                 return batch
                     .iter()
                     .zip(measured)
-                    .map(|(one, metrics)| self.finish(one, Ok(entry(metrics, Vec::new()))))
+                    .map(|(one, metrics)| self.finish(one, Ok(entry(metrics)), true))
                     .collect();
             }
         }
-        let run_alone = |one: &&Pending<'_>| {
-            let measured = self.check_halt().and_then(|()| run_one(one.task, workload));
-            self.finish(one, measured.map(|(metrics, rows)| entry(metrics, rows)))
+        let run_alone = |one: &&Pending<'_>| match self.check_halt().and_then(|()| self.run_one(one, workload)) {
+            Ok((entry, can_be_stored)) => self.finish(one, Ok(entry), can_be_stored),
+            Err(problem) => self.finish(one, Err(problem), false),
         };
         batch.iter().map(run_alone).collect()
     }
 
-    fn finish(&self, Pending { task, slot }: &Pending<'_>, entry: Result<Entry, Problem>) -> (JobId, Outcome) {
+    /// What it gave, and whether that can be stored.
+    fn run_one(&self, one: &Pending<'_>, workload: &Workload) -> Result<(Entry, bool), Problem> {
+        let Task { job, keep_files } = one.task;
+        entry::check_room(job)?;
+        let kept = keep_files.clone().map(KeptFiles);
+        let collector = job.rows.as_ref().map(|request| RowCollector::new((*request.table).clone()));
+        let keeper = kept.as_ref().map(|kept| kept as &dyn Keeper);
+        let run = Run { keeper, rows: collector.as_ref(), ..plain_run(job, workload) };
+        let gave = match job.launch.as_deref().zip(one.contents) {
+            Some((launch, contents)) => launch::run(job, launch, contents, self.copies, &run)?,
+            None => Launched {
+                metrics: job.model.run(&run)?,
+                warnings: workload.warnings().to_vec(),
+                ..Launched::default()
+            },
+        };
+        let rows = collector.map_or(Ok(Vec::new()), RowCollector::finish)?;
+        Ok((Entry::new(gave.metrics, rows, &gave.warnings).with_files(gave.files), !gave.is_outdated))
+    }
+
+    fn finish(&self, one: &Pending<'_>, entry: Result<Entry, Problem>, can_be_stored: bool) -> (JobId, Outcome) {
+        let Pending { task, slot, .. } = one;
         let outcome = entry.and_then(|entry| {
             let measurement = entry.outcome(task.job)?;
-            if let (Some(store), Some(slot)) = (self.store, slot) {
+            if let (Some(store), Some(slot)) = (self.store.filter(|_| can_be_stored), slot) {
                 store.save(slot, &entry);
             }
             Ok(measurement)
@@ -132,18 +157,5 @@ fn batches<'p, 'a>(group: &[&'p Pending<'a>], workload: &Workload) -> Vec<Vec<&'
 }
 
 fn plain_run<'a>(job: &'a Job, workload: &'a Workload) -> Run<'a> {
-    Run { workload, seed: job.seed, params: &job.params, folder: &job.folder, keeper: None, rows: None }
-}
-
-fn run_one(
-    Task { job, keep_files }: &Task<'_>,
-    workload: &Workload,
-) -> Result<(Map<String, Json>, Vec<Cells>), Problem> {
-    entry::check_room(job)?;
-    let kept = keep_files.clone().map(KeptFiles);
-    let rows = job.rows.as_ref().map(|request| RowCollector::new((*request.table).clone()));
-    let run =
-        Run { keeper: kept.as_ref().map(|kept| kept as &dyn Keeper), rows: rows.as_ref(), ..plain_run(job, workload) };
-    let metrics = job.model.run(&run)?;
-    Ok((metrics, rows.map_or(Ok(Vec::new()), RowCollector::finish)?))
+    Run { workload, seed: job.seed, params: &job.params, folder: &job.folder, remark: None, keeper: None, rows: None }
 }

@@ -1,12 +1,13 @@
 //! What one run gave, in the form in which it is stored.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 
 use crate::diagnostic::Problem;
-use crate::experiment::{Job, Measurement, Outcome};
+use crate::experiment::{Job, Measurement, Outcome, WrittenFile};
 use crate::expr::Value;
 use crate::maps::IndexMap;
 use crate::sim::rows::{Cells, cell_count, is_plain};
@@ -16,9 +17,20 @@ pub(super) struct Entry {
     metrics: IndexMap<String, Json>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     rows: Vec<Cells>,
-    /// Those of its workload, which isn't built again for a stored result.
+    /// Those of its workload or its programs, which don't run again for a stored result.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     warnings: Vec<Warning>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    files: Vec<StoredFile>,
+}
+
+/// A file that a program wrote. Only a listed one has a size and bytes.
+#[derive(Serialize, Deserialize)]
+struct StoredFile {
+    place: PathBuf,
+    size: Option<usize>,
+    #[serde(skip)]
+    bytes: Option<Arc<[u8]>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -31,7 +43,35 @@ struct Warning {
 impl Entry {
     pub fn new(metrics: Map<String, Json>, rows: Vec<Cells>, warnings: &[Problem]) -> Self {
         let warning = |Problem { message, hint, field, .. }| Warning { message, hint, field };
-        Self { metrics: metrics.into_iter().collect(), rows, warnings: warnings.iter().cloned().map(warning).collect() }
+        let warnings = warnings.iter().cloned().map(warning).collect();
+        Self { metrics: metrics.into_iter().collect(), rows, warnings, files: Vec::new() }
+    }
+
+    pub fn with_files(self, files: Vec<WrittenFile>) -> Self {
+        let stored =
+            |WrittenFile { place, bytes }| StoredFile { place, size: bytes.as_deref().map(<[u8]>::len), bytes };
+        Self { files: files.into_iter().map(stored).collect(), ..self }
+    }
+
+    /// A line of JSON, and then the bytes of each file.
+    pub fn to_bytes(&self) -> serde_json::Result<Vec<u8>> {
+        let mut all = serde_json::to_vec(self)?;
+        all.push(b'\n');
+        for bytes in self.files.iter().filter_map(|file| file.bytes.as_deref()) {
+            all.extend_from_slice(bytes);
+        }
+        Ok(all)
+    }
+
+    pub fn from_bytes(all: &[u8]) -> Option<Self> {
+        let (json, mut rest) = all.split_at(memchr::memchr(b'\n', all)? + 1);
+        let mut entry: Self = serde_json::from_slice(json).ok()?;
+        for file in &mut entry.files {
+            if let Some(size) = file.size {
+                file.bytes = Some(rest.split_off(..size)?.into());
+            }
+        }
+        Some(entry)
     }
 
     /// Its rows count toward the limit of the job's experiment.
@@ -48,10 +88,12 @@ impl Entry {
             field: warning.field.clone(),
             ..Problem::new(&warning.message)
         };
+        let written = |file: &StoredFile| WrittenFile { place: file.place.clone(), bytes: file.bytes.clone() };
         Ok(Arc::new(Measurement {
             metrics: self.metrics.iter().map(metric).collect::<Result<_, _>>()?,
             rows: self.rows.clone(),
             warnings: self.warnings.iter().map(problem).collect(),
+            files: self.files.iter().map(written).collect(),
         }))
     }
 }

@@ -2,9 +2,6 @@
 
 use std::str::FromStr;
 
-use super::{Outcomes, PointRunner, Runner, Task};
-use crate::maps::HashSet;
-
 /// Share `K` of `N`, with `K` from 1.
 #[derive(Debug, Clone, Copy)]
 pub struct Shard {
@@ -12,14 +9,9 @@ pub struct Shard {
     count: usize,
 }
 
-impl Runner {
-    /// Runs the tasks in the shard. The distinct ones are dealt out in turn, so that the slow end of an axis doesn't
-    /// all go to one machine.
-    pub fn run_share(&mut self, tasks: &[Task<'_>], shard: Shard) -> Outcomes {
-        let mut seen = HashSet::default();
-        let distinct = tasks.iter().filter(|task| seen.insert(task.job.id));
-        let share: Vec<Task<'_>> = distinct.skip(shard.index - 1).step_by(shard.count).cloned().collect();
-        self.run(&share)
+impl Shard {
+    pub(super) fn share_of<T>(self, all: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
+        all.skip(self.index - 1).step_by(self.count)
     }
 }
 

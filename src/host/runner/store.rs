@@ -57,6 +57,10 @@ impl Store {
         Self { folder, first_problem: OnceLock::new() }
     }
 
+    pub(super) fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     pub(super) fn problem(&self) -> Option<Problem> {
         self.first_problem.get().cloned()
     }
@@ -77,8 +81,8 @@ impl Store {
     }
 
     /// Covers the key too, so that an entry under another's name is damaged as well.
-    fn checksum(key: blake3::Hash, body: &str) -> String {
-        blake3::keyed_hash(key.as_bytes(), body.as_bytes()).to_string()
+    fn checksum(key: blake3::Hash, body: &[u8]) -> String {
+        format!("{}\n", blake3::keyed_hash(key.as_bytes(), body))
     }
 
     pub(super) fn load(&self, slot: &Slot) -> Option<Entry> {
@@ -86,10 +90,10 @@ impl Store {
             return None;
         }
         let key = slot.key()?;
-        let mut text = String::with_capacity(USUAL_ENTRY_BYTES);
-        Disk.open(&self.path(slot, key)).ok()?.take(MAX_ENTRY_BYTES).read_to_string(&mut text).ok()?;
-        let (checksum, body) = text.split_once('\n')?;
-        if checksum == Self::checksum(key, body) { serde_json::from_str(body).ok() } else { None }
+        let mut bytes = Vec::with_capacity(USUAL_ENTRY_BYTES);
+        Disk.open(&self.path(slot, key)).ok()?.take(MAX_ENTRY_BYTES).read_to_end(&mut bytes).ok()?;
+        let (checksum, body) = bytes.split_at(memchr::memchr(b'\n', &bytes)? + 1);
+        if checksum == Self::checksum(key, body).as_bytes() { Entry::from_bytes(body) } else { None }
     }
 
     pub(super) fn save(&self, slot: &Slot, entry: &Entry) {
@@ -106,8 +110,8 @@ impl Store {
         if !path.parent().is_some_and(Path::is_dir) {
             crate::host::private::prepare(&self.folder)?;
         }
-        let body = serde_json::to_string(entry)?;
-        let text = format!("{}\n{body}", Self::checksum(key, &body));
-        crate::host::atomic::replace_under(&self.folder, path, |file| file.write_all(text.as_bytes()))
+        let body = entry.to_bytes()?;
+        let bytes = [Self::checksum(key, &body).as_bytes(), &body].concat();
+        crate::host::atomic::replace_under(&self.folder, path, |file| file.write_all(&bytes))
     }
 }

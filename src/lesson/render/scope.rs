@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use super::usage;
 use crate::diagnostic::Problem;
-use crate::expr::{Row, Value};
+use crate::expr::{Row, Value, use_of_a_use};
 use crate::maps::IndexSet;
 use crate::results::{Origin, Results};
 use crate::template::Path;
@@ -221,7 +221,7 @@ impl<'a> Scope<'a> {
         }
         match self.results.named.get(name) {
             Some(value) => Ok(Some(Operand { origin: Some(self.results.origin_of(name)), ..value.clone().into() })),
-            None => Err(self.unknown_name(name, frames).field(name)),
+            None => Err(self.alias_of_another(name).unwrap_or_else(|| self.unknown_name(name, frames).field(name))),
         }
     }
 
@@ -234,10 +234,20 @@ impl<'a> Scope<'a> {
 
     fn part(&self, owner: &Binding, name: &str) -> Result<Binding, Problem> {
         match owner {
-            Some(owner) => owner.part(name).map(Some),
+            Some(owner) => owner.part(name).map(Some).map_err(|problem| match &owner.value {
+                // An alias's row has no grid.
+                Value::Row(row) if row.columns().grid.is_none() => self.alias_of_another(name).unwrap_or(problem),
+                _ => problem,
+            }),
             None if name == "length" || name.parse::<i64>().is_ok() || self.columns().contains(name) => Ok(None),
             None => Err(Problem::unknown("column", name, self.columns()).field(name)),
         }
+    }
+
+    /// The problem with a name that only a used experiment has in its `use`.
+    fn alias_of_another(&self, name: &str) -> Option<Problem> {
+        let experiment = self.results.uses.all().find_map(|used| used.experiment.uses.get(name))?;
+        Some(use_of_a_use(name, &experiment.text).field(name))
     }
 
     fn columns(&self) -> &IndexSet<String> {

@@ -47,6 +47,7 @@ impl Project {
                 return Err(nothing_to_verify(experiment).into());
             }
             let mut runner = Runner::new(None, show_progress);
+            runner.programs = self.runner().programs;
             let planned = measure::plan_last(&self.environment(), &experiments, &name, &mut runner, &mut diagnostics);
             let Some(planned) = planned else { return Err(diagnostics) };
             let groups = by_model(&planned);
@@ -67,7 +68,7 @@ impl Project {
 }
 
 /// Leaves out a model of which no point has the settings that its counterpart needs.
-fn by_model<'a>(planned: &'a Planned<'_>) -> Vec<Runs<'a>> {
+fn by_model(planned: &Planned) -> Vec<Runs<'_>> {
     let mut groups: IndexMap<&str, Runs<'_>> = IndexMap::default();
     for run in planned.plan.runs() {
         if let Some(counterpart) = counterpart::of(&run.job.kind) {
@@ -93,7 +94,7 @@ fn nothing_to_verify(experiment: &Experiment) -> Diagnostic {
 }
 
 struct Verifier<'a> {
-    planned: &'a Planned<'a>,
+    planned: &'a Planned,
     options: VerifyOptions<'a>,
     show_progress: bool,
 }

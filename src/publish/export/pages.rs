@@ -150,7 +150,7 @@ impl Builder<'_> {
                 self.assets.entry(path).or_insert_with(|| Content::Text(results.to_json(None)));
             }
             for (path, attachment) in &built.attachments {
-                self.assets.insert(self.place(path), Content::CopyOf(attachment.source.clone()));
+                self.assets.insert(self.place(path), Content::from(attachment));
             }
             lessons.push(self.page(&built.name, listed.title(), document.tree().clone(), &document.summary, edition));
         }

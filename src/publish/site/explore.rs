@@ -7,10 +7,11 @@ use super::links::Links;
 use super::origins::Origins;
 use super::outline::Outline;
 use super::text::Text;
-use super::{Site, words};
+use super::{Site, attachments, words};
 use crate::course::Built;
 use crate::course::explore::{self, Control};
 use crate::course::layout::template_of;
+use crate::course::links::Attachment;
 use crate::course::measure::PointRunner;
 use crate::diagnostic::{Diagnostics, Problem, Severity, Span};
 use crate::machine::in_parallel;
@@ -109,7 +110,9 @@ impl<'a> Declared<'a> {
 
     /// The file of one setting. It has no blocks if the setting failed.
     fn file(&self, variant: Option<&Built>, settings: Vec<String>) -> String {
-        let Some(mut text) = variant.and_then(|variant| Text::new(variant, self.outline, &self.links)) else {
+        let mut links = self.links.clone();
+        links.attachments.extend(variant.iter().flat_map(|variant| variant.attachments.keys()).map(String::as_str));
+        let Some(mut text) = variant.and_then(|variant| Text::new(variant, self.outline, &links)) else {
             return data_script(&serde_json::json!({}));
         };
         text.before = self.built.documents.get(self.outline.locale.tag());
@@ -132,7 +135,7 @@ impl<'a> Declared<'a> {
     }
 }
 
-/// Measures one setting, and gives its file.
+/// Measures one setting, and gives its file with the pictures and downloads that it shows.
 pub fn one_file(
     site: &Site<'_>,
     built: &Built,
@@ -140,11 +143,12 @@ pub fn one_file(
     links: &Links<'_>,
     number: usize,
     runner: &mut dyn PointRunner,
-) -> Option<String> {
+) -> Option<(String, BTreeMap<String, Attachment>)> {
     let controls = Some(controls(site, built, outline)).filter(|controls| number < count_settings(controls))?;
     let variant = explore::variants(site.course, &built.name, &[choices_of(&controls, number)], runner).pop()?;
     let declared = Declared::new(built, outline, links.clone())?;
-    Some(declared.file(variant.ok().as_ref(), moved(built, &controls, number)))
+    let file = declared.file(variant.as_ref().ok(), moved(built, &controls, number));
+    Some((file, variant.map(|variant| variant.attachments).unwrap_or_default()))
 }
 
 /// Measures every setting of a lesson, and adds a file for each in each language.
@@ -173,8 +177,9 @@ pub(super) fn add_files(
         variants.iter_mut().flatten().for_each(unshown::remove);
         let variants: Vec<_> = numbers.iter().copied().zip(variants).collect();
         for (number, variant) in &variants {
-            if let Err(errors) = variant {
-                failures.add(moved(built, &controls, *number).join(", "), errors);
+            match variant {
+                Ok(variant) => attachments::add(site, variant, files, warnings),
+                Err(errors) => failures.add(moved(built, &controls, *number).join(", "), errors),
             }
         }
         let made = in_parallel(site.course.environment.workers, &variants, warnings, |(number, variant), _| {

@@ -2,19 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use super::markup::can_run_scripts;
 use super::origins::Origins;
 use super::outline::Outline;
 use super::text::Text;
-use super::{INDEX, Site, assets, explore, links, search};
+use super::{INDEX, Site, assets, attachments, explore, search};
 use crate::course::Built;
 use crate::course::layout::{TEMPLATES, template_of};
 use crate::course::measure::PointRunner;
-use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
-use crate::machine::{has_extension, in_parallel};
-use crate::publish::{Content, File, FileSet, markdown};
-
-const LARGEST_DRAWING_MIB: u64 = 64;
+use crate::diagnostic::{Diagnostics, Problem};
+use crate::machine::in_parallel;
+use crate::publish::{File, FileSet, markdown};
 
 /// `runner` measures the settings that a reader can move. What goes wrong there is a warning.
 pub fn all(site: &Site<'_>, runner: &mut dyn PointRunner, warnings: &mut Diagnostics) -> Result<FileSet, Problem> {
@@ -83,15 +80,5 @@ fn add_linked_files(site: &Site<'_>, built: &Built, files: &mut FileSet, warning
             files.insert(path, File::text(&source, chart.drawing.svg.clone()));
         }
     }
-    for (path, attachment) in &built.attachments {
-        let read = || site.course.environment.root.read_bytes(&attachment.source, path, LARGEST_DRAWING_MIB);
-        if has_extension(path.as_ref(), "svg") && read().map_or(true, |svg| can_run_scripts(&svg)) {
-            let problem = Problem::new(format!("{source}: {path} is left out of the site, since it may hold a script"));
-            let warning = Diagnostic::from(problem.hint("save it as plain SVG in UTF-8, or as PNG"));
-            warnings.push(warning.with_severity(Severity::Warning));
-            continue;
-        }
-        let file = File { content: Content::CopyOf(attachment.source.clone()), source: source.clone() };
-        files.insert(links::published_path(path), file);
-    }
+    attachments::add(site, built, files, warnings);
 }

@@ -1,6 +1,7 @@
 //! A built course as web pages. `deney site` writes them all, and `serve` makes each when it is asked for.
 
 pub mod assets;
+mod attachments;
 pub mod explore;
 mod figures;
 pub mod files;

@@ -2,7 +2,7 @@
 
 use super::lock::{SectionRecord, word_of};
 use crate::diagnostic::Problem;
-use crate::experiment::{Content, Item, MAX_FILE_MIB, Table};
+use crate::experiment::{Content, Item, Table};
 use crate::expr::{Expr, Row, Scope, Value};
 use crate::maps::{HashSet, IndexMap, IndexSet};
 use crate::results::Results;
@@ -58,10 +58,9 @@ impl<'a> Settings<'a> {
         }
         let experiment = &results.experiment;
         let scripts = experiment.programs.keys().filter_map(|name| experiment.input_file(name));
-        let scripts: Vec<_> =
-            scripts.filter_map(|path| experiment.folder.read_text(path, "", MAX_FILE_MIB).ok()).collect();
+        let scripts: Vec<_> = scripts.filter_map(|path| results.input_text(&path, "").ok()).collect();
         let sources: IndexSet<&str> =
-            listings.iter().copied().chain(scripts.iter().map(|script| script.text())).map(str::trim).collect();
+            listings.iter().copied().chain(scripts.iter().map(String::as_str)).map(str::trim).collect();
         let mut echoed = HashSet::default();
         for source in sources {
             finder.program(source);

@@ -1,7 +1,7 @@
 //! Which blocks become files and programs, and what happens when a program doesn't print what was pasted.
 
 use super::{adopt, adopted, bare_project, built, last_line, printing};
-use crate::support::{assert_contains, files_under, replaced};
+use crate::support::{Project, assert_contains, files_under, replaced};
 
 #[test]
 fn no_program_runs_without_permission() {
@@ -80,4 +80,16 @@ fn output_that_pasting_has_respaced_or_decomposed_is_still_the_programs() {
         .succeeds()
         .prints(&["1 bound"]);
     assert_eq!(super::body(&built(&project, "tr")), super::body(&lesson));
+}
+
+#[test]
+fn a_program_can_read_the_file_of_the_one_before() {
+    let step = |number: usize| {
+        let script = format!("# step{number}.sh\nprintf {number} >> steps.txt; echo \"steps $(cat steps.txt)\"");
+        format!("```sh\n{script}\n```\n\n```\nsteps {}\n```\n", &"1234"[..number])
+    };
+    let project = Project::small();
+    project.write("old.md", format!("---\ntitle: Steps\nlanguage: en\n---\n{}", [1, 2, 3, 4].map(step).join("\n")));
+    project.deney(&["adopt", "old.md", "--allow-commands"]).succeeds();
+    assert_eq!(project.json(&["old", "--allow-commands", "--jobs", "4"])["programs"]["step4"], "steps 1234\n");
 }

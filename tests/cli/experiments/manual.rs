@@ -37,6 +37,8 @@ fn data() {
 #[test]
 fn a_programs_output() {
     let project = Project::with(&example("programs.md", "toml", 0), "");
-    project.write("experiments/demo.sh", format!("cat <<END\n{}END\n", example("programs.md", "text", 0)));
-    assert_eq!(measure(&project)["values"], json!({"cold": 80, "warm": 10, "keys": 18763}));
+    project.write("experiments/demo/demo.sh", format!("cat <<END\n{}END\n", example("programs.md", "text", 0)));
+    let measured = measure(&project);
+    assert_eq!(measured["values"], json!({"misses": 80, "keys": 18763}));
+    assert_eq!(measured["grids"]["policies"][1], json!({"policy": "fifo", "hits": 110, "cold misses": 90}));
 }

@@ -1,8 +1,32 @@
 //! `[programs]`, and the tables and texts of a command.
 
+mod copies;
+mod outputs;
+mod random_edits;
+mod settings;
+mod tables;
+
 use serde_json::json;
 
-use crate::support::{EXPERIMENT, Project};
+use crate::support::{EXPERIMENT, Outcome, Project};
+
+fn build(project: &Project) -> Outcome {
+    project.deney(&["build", "--allow-commands"])
+}
+
+/// A lesson that shows what this shell line prints, in the folder `demo`. `more` is added to the experiment.
+fn shell(line: &str, more: &str) -> Project {
+    let experiment = format!("[programs.demo]\nfolder = \"demo\"\nrun = {}\n{more}", json!(["sh", "-c", line]));
+    let project = Project::with(&experiment, "{{output \"demo\"}}\n");
+    project.write("experiments/demo/.keep", "");
+    project
+}
+
+/// What the program `demo` prints.
+#[track_caller]
+fn printed(project: &Project) -> String {
+    project.json(&["size", "--allow-commands"])["programs"]["demo"].as_str().unwrap().to_owned()
+}
 
 const DEMO: &str = r#"[programs.demo]
 run = ["sh", "demo.sh"]
@@ -44,7 +68,7 @@ fn expressions_read_what_a_program_printed() {
 #[test]
 fn a_program_runs_again_only_when_its_script_or_an_import_changes() {
     let project = demo();
-    let build = || project.deney(&["build", "--allow-commands"]);
+    let build = || build(&project);
     build().succeeds().says(&["1 point run"]);
     build().succeeds().says(&["0 points run, 1 from"]);
     project.edit("experiments/demo/lib.sh", "763", "764");
@@ -56,16 +80,20 @@ fn a_program_runs_again_only_when_its_script_or_an_import_changes() {
 }
 
 #[test]
-fn programs_of_one_folder_take_turns_and_can_read_a_file() {
+fn programs_of_one_folder_run_in_order_in_one_copy() {
     let program = |name| format!("[programs.{name}]\nrun = [\"sh\", \"-s\", \"{name}\"]\nstdin = \"script.txt\"\n");
-    let project = Project::with(&["a", "b", "c", "d"].map(program).concat(), "");
-    project.write("experiments/script.txt", "mkdir busy || exit 1; sleep 0.05; rmdir busy; echo $1\n");
-    let measured = project.json(&["size", "--allow-commands", "--jobs", "4"]);
-    assert_eq!(measured["programs"], json!({"a": "a\n", "b": "b\n", "c": "c\n", "d": "d\n"}));
+    let project = Project::with(&["d", "b", "c", "a"].map(program).concat(), "");
+    project.write("experiments/script.txt", "printf $1 >> so-far; cat so-far\n");
+    for _ in 0..2 {
+        let measured = project.json(&["size", "--allow-commands", "--jobs", "4"]);
+        assert_eq!(measured["programs"], json!({"d": "d", "b": "db", "c": "dbc", "a": "dbca"}));
+    }
+    project.edit("experiments/script.txt", "printf", "[ $1 != c ] || exit 4; printf");
+    build(&project).exits(2).says(&["exit status: 4", "size.toml:8:"]);
 }
 
 #[test]
-fn a_script_is_followed_by_any_path() {
+fn a_script_elsewhere_is_followed_by_any_path_with_what_lies_beside_it() {
     let project = Project::empty();
     let absolute = project.root.join("tools/model.sh");
     for run in
@@ -73,8 +101,9 @@ fn a_script_is_followed_by_any_path() {
     {
         project.write("experiments/e.toml", format!("[model]\nkind = \"command\"\nrun = {run}\nmetrics = [\"n\"]\n"));
         project.write("templates/.keep", "");
+        project.write("tools/model.sh", ". \"$(dirname \"$0\")/lib/answer.sh\"");
         for n in [1, 2] {
-            project.write("tools/model.sh", format!("echo '{{\"n\": {n}}}'"));
+            project.write("tools/lib/answer.sh", format!("echo '{{\"n\": {n}}}'"));
             assert_eq!(project.json(&["e", "--allow-commands"])["grids"]["default"][0]["n"], n, "{run}");
         }
     }

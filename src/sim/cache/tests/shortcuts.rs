@@ -23,7 +23,8 @@ fn assert_batch_is_exact(points: &[Json], workload: &Workload) {
     assert!(key.is_some() && points.iter().all(|fields| batch_key(fields, workload) == key));
     let models: Vec<_> = points.iter().map(|fields| configure("cache", fields).unwrap()).collect();
     let models: Vec<&dyn AnyModel> = models.iter().map(|model| &**model).collect();
-    let run = Run { workload, seed: 0, params: &Map::new(), folder: Path::new("."), keeper: None, rows: None };
+    let run =
+        Run { workload, seed: 0, params: &Map::new(), folder: Path::new("."), remark: None, keeper: None, rows: None };
     let expected: Vec<Measured> = points.iter().map(|fields| simulated(fields, workload)).collect();
     assert_eq!(models[0].run_batch(&models, &run).unwrap(), expected);
 }
