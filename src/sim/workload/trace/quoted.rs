@@ -72,7 +72,7 @@ impl QuotedRows {
 }
 
 /// A cell in quotes may hold line ends, but two stray quotes also make one, of all the rows between them. That shows
-/// in a closing quote in the middle of a cell, or in three lines or more that each look like a row of `width` cells.
+/// in a closing quote in the middle of a cell, or in three inner lines or more that look like a row of `width` cells.
 pub(super) fn has_swallowed_rows(row: &[u8], width: usize, separator: Separator) -> bool {
     if memchr::memchr2(b'\n', b'\r', row).is_none() {
         return false;
@@ -81,13 +81,15 @@ pub(super) fn has_swallowed_rows(row: &[u8], width: usize, separator: Separator)
         Separator::Byte(delimiter) => *byte == delimiter,
         _ => byte.is_ascii_whitespace(),
     };
+    // A swallowed row has no quote of its own, or that would have closed the cell.
     let is_like_row = |line: &&&[u8]| {
         let cells = line.split(is_separator).filter(|cell| separator != Separator::Blanks || !cell.is_empty());
-        cells.count() == width && line.iter().any(u8::is_ascii_alphanumeric)
+        cells.count() == width && line.iter().any(u8::is_ascii_alphanumeric) && !line.contains(&b'"')
     };
     let lines: Vec<&[u8]> = row.split(|byte| matches!(byte, b'\n' | b'\r')).filter(|line| !line.is_empty()).collect();
-    let like_rows = lines.iter().filter(is_like_row).count();
-    if like_rows >= 3 && like_rows * 10 >= lines.len() * 9 {
+    let inner = lines.get(1..lines.len().saturating_sub(1)).unwrap_or_default();
+    let like_rows = inner.iter().filter(is_like_row).count();
+    if like_rows >= 3 && like_rows * 10 >= inner.len() * 9 {
         return true;
     }
     // The last line starts inside the quotes, so its first quote that isn't doubled closes them.
