@@ -71,6 +71,8 @@ test("the lesson follows a control, keeps it in the address, and returns", async
   await page.getByText("Even the large cache is too small.").waitFor();
   assert.match(await text("del"), /More room saves/);
   assert.equal(await text(".verdict.fails"), "does not hold at this setting");
+  assert.match(await text("[data-held]"), /^The small cache has 2,000 misses/);
+  await page.getByRole("button", { name: `Written for other numbers: ${await page.locator(".verdict.held").count()}` }).click();
   await page.locator("td [data-was='10']").first().click();
   assert.match(await text(".card"), /2,000[^]*deney run room --set keys=30 /);
   await page.emulateMedia({ colorScheme: "dark" });

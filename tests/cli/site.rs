@@ -133,6 +133,27 @@ fn each_setting_is_a_file_and_one_that_fails_is_reported() {
 }
 
 #[test]
+fn what_would_be_held_at_a_setting_says_so_in_every_language() {
+    let params = "[params]\na = 150\nb = 100\npolicy = \"lru\"\n[explore]\nb = [120, 200]\npolicy = [\"fifo\"]\n";
+    let project = Project::with(params, "# Yer\n\nGiriş. Yük {{a}} iken {{b}} değerine düşer. Son.\n");
+    project.deney(&["translate", "de"]).succeeds();
+    project.deney(&["site"]).succeeds();
+    assert!(!project.read("site/tr/size.html").contains("verdict held"));
+    let marks = [
+        ("tr", "düşer.</span><span class=\"verdict held\">başka sayılar için yazıldı</span> Son.", "Bu ders başka"),
+        ("de", "<span class=\"verdict held\">für andere Zahlen geschrieben</span>", "Diese Lektion wurde für"),
+    ];
+    for (tag, sentence, lesson) in marks {
+        let files = files_under(&project.root.join(format!("site/deney/settings/{tag}/size")));
+        assert_eq!(files.len(), 5);
+        for file in files.into_values().map(|bytes| String::from_utf8(bytes).unwrap().replace('\\', "")) {
+            assert_eq!(file.contains(sentence), file.contains("b=200"), "{file}");
+            assert_eq!(file.contains(lesson), file.contains("policy=fifo"), "{file}");
+        }
+    }
+}
+
+#[test]
 fn a_setting_s_command_gives_the_page_s_numbers_where_a_grid_has_its_own() {
     let more = "[grids.own]\nkeys = [3, 4]\n\n[explore]\nkeys = [6]\n";
     let project = Project::with(&format!("{EXPERIMENT}\n{more}"), BODY);

@@ -11,8 +11,8 @@ use super::origins::{Origins, Rerun};
 use super::words::{self, Words};
 use crate::course::layout::template_of;
 use crate::diagnostic::{Diagnostic, Problem, Severity};
-use crate::lesson::Document;
 use crate::lesson::document::{Branch, PrintedValue, ValuePlace, Wording};
+use crate::lesson::{Document, Phrase};
 use crate::locale::Locale;
 use crate::maps::{HashMap, IndexMap};
 
@@ -43,6 +43,7 @@ impl Text<'_> {
     pub fn write(&self, origins: &mut Origins) -> WrittenText {
         let document = self.document;
         let mut marks = Marks::default();
+        self.mark_held(&mut marks);
         self.mark_claims(&mut marks, origins);
         mark_intervals(&document.body, &mut marks);
         let changed_numbers = self.mark_numbers(&mut marks, origins);
@@ -71,6 +72,10 @@ impl Text<'_> {
             let title = document.summary.title.as_deref().unwrap_or(self.name);
             markup.blocks.insert(0, format!("<h1>{}</h1>", escape(title)));
         }
+        // It joins the first block, so that the others keep their places at every setting.
+        if document.held.iter().any(|held| held.range.is_none()) {
+            markup.blocks[0] += &format!("<p class=\"verdict held\">{}</p>", self.words.html(words::HELD_LESSON));
+        }
         let warnings = markup.remarks.iter().map(|remark| self.warning(remark)).collect();
         WrittenText { markup, changed_numbers, warnings }
     }
@@ -87,6 +92,21 @@ impl Text<'_> {
             None => Problem::new(format!("{}: {message}", template_of(self.name))).into(),
         };
         diagnostic.with_severity(Severity::Warning)
+    }
+
+    fn mark_held(&self, marks: &mut Marks) {
+        // Where a translator has joined two held sentences, they share one range and one mark.
+        let mut ids: IndexMap<Range<usize>, Vec<&str>> = IndexMap::default();
+        for held in &self.document.held {
+            if let Some(range) = &held.range {
+                ids.entry(trimmed(&self.document.body, range)).or_default().push(&held.id);
+            }
+        }
+        for (range, ids) in ids {
+            let attributes = attribute("data-held", &ids.join(" "));
+            let after = format!("<span class=\"verdict held\">{}</span>", self.words.html(Phrase::HELD));
+            marks.spans.push(Mark { range, with: Span { element: "span", attributes, after, ..Span::default() } });
+        }
     }
 
     fn mark_claims(&self, marks: &mut Marks, origins: &mut Origins) {
@@ -128,7 +148,9 @@ impl Text<'_> {
             if matches!(value.place, ValuePlace::Link | ValuePlace::Attribute) {
                 continue;
             }
-            let was = earlier.get(value.id.as_str()).map(|old| old.text.as_str()).filter(|old| *old != value.text);
+            // The text alone also differs once a paragraph is translated, and so takes another language's format.
+            let differs = |old: &&&PrintedValue| old.text != value.text && old.value.key() != value.value.key();
+            let was = earlier.get(value.id.as_str()).filter(differs).map(|old| old.text.as_str());
             let origin = origins.add_number(value, quantity, table, was, &self.rerun);
             let mut attributes = format!(" data-origin=\"{origin}\"");
             attributes.extend(was.map(|was| attribute("data-was", was)));

@@ -99,6 +99,16 @@ phrases! {
         "Before a count, under the controls."
     FALSE_SENTENCES "false-sentences" ["Sentences that don't hold:", "Geçersiz cümle:", "Ungültige Sätze:"]
         "Before a count, under the controls."
+    HELD_SENTENCES "held-sentences" [
+        "Written for other numbers:",
+        "Başka sayılar için yazılan:",
+        "Für andere Zahlen geschrieben:"
+    ] "Before a count of sentences, under the controls."
+    HELD_LESSON "held-lesson" [
+        "This lesson was written for other settings.",
+        "Bu ders başka ayarlar için yazıldı.",
+        "Diese Lektion wurde für andere Einstellungen geschrieben."
+    ] "Under the title, when a setting has changed that the text may take for granted."
     NO_RESULT "no-result" [
         "There is no result for this setting.",
         "Bu ayar için sonuç yok.",
@@ -115,7 +125,7 @@ pub struct Words(HashMap<&'static str, String>);
 
 impl Words {
     pub fn new(translate: impl Fn(Phrase) -> String) -> Self {
-        let phrases = PHRASES.iter().copied().chain([Phrase::CONTENTS]);
+        let phrases = PHRASES.iter().copied().chain([Phrase::CONTENTS, Phrase::HELD]);
         Self(phrases.map(|phrase| (phrase.context, translate(phrase))).collect())
     }
 
@@ -155,6 +165,7 @@ impl Words {
             ("asWritten", AS_WRITTEN),
             ("changedNumbers", CHANGED_NUMBERS),
             ("falseSentences", FALSE_SENTENCES),
+            ("heldSentences", HELD_SENTENCES),
             ("noResult", NO_RESULT),
             ("stillShown", STILL_SHOWN),
         ];

@@ -116,18 +116,25 @@
       origins.textContent = JSON.stringify(variant.origins);
       const count = (/** @type {number} */ n) => n.toLocaleString(document.documentElement.lang);
       status.replaceChildren(isDeclared ? words.asWritten : `${words.changedNumbers} ${count(variant.changed)}`);
-      if (variant.falseSentences > 0) {
-        const next = make("button", "fails", `${words.falseSentences} ${count(variant.falseSentences)}`);
-        next.addEventListener("click", showNextFalseSentence);
-        status.append(next);
-      }
+      const held = all(".verdict.held", text).length;
+      if (variant.falseSentences > 0) status.append(stepper("fails", `${words.falseSentences} ${count(variant.falseSentences)}`));
+      if (held > 0) status.append(stepper("held", `${words.heldSentences} ${count(held)}`));
       document.dispatchEvent(new Event("deney:text"));
     };
 
-    const showNextFalseSentence = () => {
-      const marks = all(".verdict.fails", text);
-      const next = marks.find((mark) => mark.getBoundingClientRect().top > innerHeight / 2 + 20) ?? marks[0];
-      next?.scrollIntoView({ block: "center" });
+    /**
+     * A button that steps through the sentences with one verdict.
+     * @param {"fails" | "held"} verdict
+     * @param {string} label
+     */
+    const stepper = (verdict, label) => {
+      const button = make("button", verdict, label);
+      button.addEventListener("click", () => {
+        const marks = all(`.verdict.${verdict}`, text);
+        const next = marks.find((mark) => mark.getBoundingClientRect().top > innerHeight / 2 + 20) ?? marks[0];
+        next?.scrollIntoView({ block: "center" });
+      });
+      return button;
     };
 
     panel.addEventListener("input", () => move(sliders.map((slider) => slider.valueAsNumber)));
