@@ -5,10 +5,11 @@ use serde_json::{Value, json};
 use super::frames::FRAMES;
 use super::messages::counted;
 use crate::lesson::Document;
-use crate::lesson::document::Wording;
+use crate::lesson::document::{ProseBlock, Wording};
 use crate::locale::Locale;
 use crate::publish::frames;
 use crate::publish::site::Site;
+use crate::publish::site::html::attribute;
 use crate::publish::site::links::Links;
 use crate::publish::site::outline::Outline;
 
@@ -21,6 +22,15 @@ pub fn side_by_side(sides: [(&Locale, &[String]); 2]) -> Vec<String> {
         FRAMES.render("pair", json!({ "sides": sides }))
     };
     (0..rows).map(pair).collect()
+}
+
+/// The attribute that says where the catalog has a block.
+pub fn catalog_line(block: &ProseBlock) -> String {
+    if block.wording == Wording::Original {
+        return String::new();
+    }
+    let line = block.entry.as_ref().map(|entry| format!("{}:{}", entry.source().name(), entry.line()));
+    attribute("data-entry", line.as_deref().unwrap_or("not in the catalog yet"))
 }
 
 fn gaps(document: &Document) -> usize {

@@ -91,7 +91,7 @@ impl<'a> Pages<'a> {
         let mut origins = Origins::default();
         let text = Text {
             before: shown.before.as_ref().and_then(|before| before.documents.get(tag)),
-            names_catalog_lines: source.is_some(),
+            block_attributes: if source.is_some() { &compare::catalog_line } else { &|_| String::new() },
             ..Text::new(&shown.built, &outline, &links)?
         };
         let mut written = text.write(&mut origins);

@@ -124,7 +124,7 @@ impl<'a> Text<'a> {
             links,
             rerun: Rerun { experiment: built.name.clone(), settings: Vec::new(), needs_permission },
             id_prefix: "",
-            names_catalog_lines: false,
+            block_attributes: &|_| String::new(),
         })
     }
 }

@@ -11,7 +11,7 @@ use super::origins::{Origins, Rerun};
 use super::words::{self, Words};
 use crate::course::layout::template_of;
 use crate::diagnostic::{Diagnostic, Problem, Severity};
-use crate::lesson::document::{Branch, PrintedValue, ValuePlace, Wording};
+use crate::lesson::document::{Branch, PrintedValue, ProseBlock, ValuePlace, Wording};
 use crate::lesson::{Document, Phrase};
 use crate::locale::Locale;
 use crate::maps::{HashMap, IndexMap};
@@ -28,8 +28,8 @@ pub struct Text<'a> {
     pub rerun: Rerun,
     /// Keeps ids apart where two texts share a page.
     pub id_prefix: &'a str,
-    /// Whether each paragraph says where its catalog has it.
-    pub names_catalog_lines: bool,
+    /// Further attributes for a paragraph, heading, item or cell, by which the preview knows it.
+    pub block_attributes: &'a dyn Fn(&ProseBlock) -> String,
 }
 
 pub struct WrittenText {
@@ -174,10 +174,7 @@ impl Text<'_> {
                 attributes += &language_attributes(&block.language);
                 attributes += " data-untranslated";
             }
-            if self.names_catalog_lines && block.wording != Wording::Original {
-                let line = block.entry.as_ref().map(|entry| format!("{}:{}", entry.source().name(), entry.line()));
-                attributes += &attribute("data-entry", line.as_deref().unwrap_or("not in the catalog yet"));
-            }
+            attributes += &(self.block_attributes)(block);
             if !attributes.is_empty() {
                 marks.blocks.push(Mark { range: block.range.clone(), with: attributes });
             }
