@@ -1,6 +1,7 @@
 //! A template as a tree: Handlebars tags, text, and the Markdown blocks that translators get.
 
 pub mod blocks;
+mod braces;
 mod call;
 mod fragment;
 mod node;
@@ -37,12 +38,9 @@ pub fn parse(text: &str, locate: Locate<'_>) -> Result<Vec<Node>, Diagnostics> {
     if spanning::free_from_passages(text, &mut tags, &layout) {
         layout = blocks::layout(text, &places(&tags));
     }
-    let slips = slips::find(text, &places(&tags), &layout, locate);
-    if slips.fails() {
-        return Err(slips);
-    }
+    let slips = slips::find(text, &places(&tags), &layout, locate)?;
     let mut nodes = tree::build(text, tags, &layout, locate)?;
-    nodes.extend(slips.iter().map(|warning| Node::Slip(Box::new(warning.clone()))));
+    nodes.extend(slips.into_iter().map(|slip| Node::Slip(Box::new(slip))));
     Ok(nodes)
 }
 

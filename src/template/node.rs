@@ -2,8 +2,9 @@
 
 use super::blocks::Container;
 use super::call::Call;
+use super::slips::Slip;
 use super::tag::BlockKind;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::Span;
 use crate::markdown::ProseKind;
 
 #[derive(Debug, Clone)]
@@ -28,7 +29,7 @@ pub enum Node {
     },
     Prose(Box<Prose>),
     /// A warning on the text, which every lesson that renders it gets.
-    Slip(Box<Diagnostic>),
+    Slip(Box<Slip>),
 }
 
 #[derive(Debug, Clone)]

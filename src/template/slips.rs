@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::Locate;
 use super::blocks::{Layout, TagPlace};
-use crate::diagnostic::{Diagnostics, Problem, Severity};
+use super::braces::Braces;
+use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
 use crate::markdown::covers;
 
 struct Template<'a> {
@@ -13,22 +14,44 @@ struct Template<'a> {
     layout: &'a Layout,
 }
 
+/// A warning on a template's text.
+#[derive(Debug, Clone)]
+pub struct Slip {
+    pub warning: Diagnostic,
+    /// It is a slip only in a lesson whose experiment has this name: `{id}` may well be meant as text.
+    pub if_name_exists: Option<String>,
+}
+
 /// A conflict marker is an error. The others may be meant, and are warnings.
-pub fn find(text: &str, tags: &[TagPlace], layout: &Layout, locate: Locate<'_>) -> Diagnostics {
+pub fn find(text: &str, tags: &[TagPlace], layout: &Layout, locate: Locate<'_>) -> Result<Vec<Slip>, Diagnostics> {
     let template = Template { text, tags: tags.iter().map(|tag| tag.range.clone()).collect(), layout };
-    let mut diagnostics = Diagnostics::default();
+    let mut conflicts = Diagnostics::default();
     for marker in conflict_markers(text).into_iter().filter(|marker| !template.is_code_or_tag(marker.start)) {
-        diagnostics.push(conflict().at(&locate(marker)));
+        conflicts.push(conflict().at(&locate(marker)));
+    }
+    let braces = Braces::new(text, &template.tags, layout);
+    let warning = |range, message: &str, hint: &str| {
+        Problem::new(message).hint(hint).at(&locate(range)).with_severity(Severity::Warning)
+    };
+    let mut slips = Vec::new();
+    for (range, name) in braces.single() {
+        let typed = &text[range.clone()];
+        let hint = format!("a tag has two on each side: {{{typed}}}; write \\{{ for a brace that is only text");
+        let warning = warning(range, "this has single braces, so it is published as it is", &hint);
+        slips.push(Slip { warning, if_name_exists: Some(name.to_owned()) });
     }
     let mut warn = |ranges: Vec<Range<usize>>, message: &str, hint: &str| {
-        for range in ranges {
-            diagnostics.push(Problem::new(message).hint(hint).at(&locate(range)).with_severity(Severity::Warning));
-        }
+        slips.extend(ranges.into_iter().map(|at| Slip { warning: warning(at, message, hint), if_name_exists: None }));
     };
     warn(
-        template.stray_braces(),
+        braces.strays(),
         "this `}` closes nothing, and is published as it is",
         "a tag has two braces on each side, as in {{name}}; write \\} for a brace that is only text",
+    );
+    warn(
+        braces.unmatched_formulas(),
+        "this formula's braces don't match, so it is shown as its source",
+        "give each `{` its `}`; write \\{ and \\} for braces that are shown",
     );
     warn(template.unclosed_comments("<!--", "-->"), "this comment is not closed", "end it with `-->`");
     for opening in ["{% comment", "{%- comment", "{%comment"] {
@@ -40,7 +63,7 @@ pub fn find(text: &str, tags: &[TagPlace], layout: &Layout, locate: Locate<'_>) 
         "this code block is not closed, so the text after it is shown as code",
         "end it with a line of the same fence; to show a fence inside it, make its own fences longer",
     );
-    diagnostics
+    conflicts.or(slips)
 }
 
 pub fn conflict() -> Problem {
@@ -66,26 +89,6 @@ pub fn conflict_markers(text: &str) -> Vec<Range<usize>> {
 impl Template<'_> {
     fn is_code_or_tag(&self, at: usize) -> bool {
         covers(&self.layout.code, at) || covers(&self.tags, at)
-    }
-
-    /// The last brace of `{name}}` or `{{name}}}`.
-    fn stray_braces(&self) -> Vec<Range<usize>> {
-        let (mut strays, mut depth) = (Vec::new(), 0_usize);
-        for (at, mark) in self.text.match_indices(['{', '}', '\n']) {
-            let before = &self.text[..at];
-            let is_text = || !self.is_code_or_tag(at) && !covers(&self.layout.raw_html, at);
-            match mark {
-                "\n" if before.ends_with('\n') => depth = 0,
-                // The braces of `\{{` are text, and so are those that close them.
-                "{" if before.ends_with("\\{") && covers(&self.tags, at) => depth += 2,
-                "{" if is_text() => depth += 1,
-                "}" if is_text() && depth > 0 => depth -= 1,
-                "}" if is_text() && before.ends_with('}') => strays.push(at..at + 1),
-                _ => {}
-            }
-        }
-        strays.dedup_by(|next, last| next.start == last.end);
-        strays
     }
 
     /// Those that have no end before the next one starts.

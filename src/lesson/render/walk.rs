@@ -55,7 +55,14 @@ impl Walker<'_> {
                     self.report(outcome, span, position);
                 }
                 Node::Prose(prose) => self.prose(prose, position),
-                Node::Slip(warning) => self.writer.diagnostics.push((**warning).clone()),
+                Node::Slip(slip) => {
+                    let results = self.writer.words.results;
+                    let is_column = |name: &str| results.grids.values().any(|grid| grid.columns().names.contains(name));
+                    let exists = |name: &str| results.named.contains_key(name) || is_column(name);
+                    if slip.if_name_exists.as_deref().is_none_or(exists) {
+                        self.writer.diagnostics.push(slip.warning.clone());
+                    }
+                }
             }
         }
         self.inclusions.defined.truncate(defined);

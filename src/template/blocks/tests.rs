@@ -46,6 +46,6 @@ proptest! {
         }
         prop_assert!(layout.code.windows(2).all(|pair| pair[0].end <= pair[1].start));
         let source = Source::new("a", &text);
-        slips::find(&text, &tags, &layout, &|range| source.span(range));
+        let _ = slips::find(&text, &tags, &layout, &|range| source.span(range));
     }
 }

@@ -12,6 +12,12 @@ fn a_slip_is_reported_at_its_line() {
         ("a\nb keys}} c\n", 0, "size.md.hbs:6:", "closes nothing"),
         ("a\nb[^none] c[^d]\n\n[^d]: e\n", 0, "size.md.hbs:6:2", "there is no footnote `[^none]`"),
         ("a\n\n{% comment %}\nb\n", 0, "size.md.hbs:7:1", "comment is not closed"),
+        ("a\nb {small.misses} c\n", 0, "size.md.hbs:6:3", "two on each side: {{small.misses}}"),
+        ("a\n$5, %{ keys } c\n\n$x$\n", 0, "size.md.hbs:6:6", "single braces"),
+        ("{{#each size}}\n- {misses}\n{{/each}}\n", 0, "size.md.hbs:6:3", "single braces"),
+        ("a $5\nb $\\frac{1}{$ c\n", 0, "size.md.hbs:6:3", "braces don't match"),
+        ("a\nb \\(x^{2}}\\) c\n", 0, "size.md.hbs:6:3", "braces don't match"),
+        ("a\n\n$$\n\\frac{ {{keys}} }{\n$$\n", 0, "size.md.hbs:7:1", "braces don't match"),
         ("a\n\n<!-- b\n\nc\n", 0, "size.md.hbs:7:1", "comment is not closed"),
         ("a <!-- b\n\nc\n\n<!-- d -->\n", 0, "size.md.hbs:5:3", "comment is not closed"),
         ("a\n\n```js\nb\n\nc\n", 0, "size.md.hbs:7:1", "code block is not closed"),
@@ -29,8 +35,12 @@ fn what_only_looks_like_a_slip_is_left_alone() {
     let template = "Başlık\n=======\n\n```\n<<<<<<< HEAD\n=======\n>>>>>>> b\n{a}} <!--\n```\n\n`}}` `<!--` \\<!-- \\{{a}} \
                     $x_{a_{b}}$ {a: {b: {{keys}} }}\n\n````md\n```js\n```\n````\n\n> ```\n> a\n> ```\n\n\
                     <script>\nif (a) { if (b) {\n\n}} // <!--\n</script>\n\n<!-- a -->\n";
-    let outcome = Project::with(EXPERIMENT, template).deney(&["build"]).succeeds();
-    assert!(!outcome.stderr.contains("warning"), "{}", outcome.stderr);
+    let braces = "/users/{id} \\{keys} `{keys}` $x^{keys}$ \\(\\frac {keys} {2}\\) $\\left\\{ \\frac{{{keys}}}{2} \\right.$ \
+                  $\\frac{1 + {{keys}}}{2}$ $\\sqrt\\{{a}}$ $5 {a_b $6\n\n$$\n\\text{if $a$} {keys} \\\\[2pt] b\n$$\n";
+    for template in [template, braces] {
+        let outcome = Project::with(EXPERIMENT, template).deney(&["build"]).succeeds();
+        assert!(!outcome.stderr.contains("warning"), "{}", outcome.stderr);
+    }
 }
 
 #[test]
