@@ -141,13 +141,17 @@ fn named_modules(file: &str, code: &str, modules: &BTreeSet<String>) -> BTreeSet
     named
 }
 
+/// For the module of each of these files, those of the others that it names.
+fn imports_of(files: &BTreeMap<String, String>) -> BTreeMap<String, BTreeSet<String>> {
+    let modules: BTreeSet<String> = files.keys().map(|file| module_path(file).join("/")).collect();
+    files.iter().map(|(file, code)| (module_path(file).join("/"), named_modules(file, code, &modules))).collect()
+}
+
 #[test]
 fn no_files_of_lesson_or_cli_import_each_other_in_a_circle() {
     let mut files = product_code();
     files.retain(|file, _| ["lesson", "cli"].contains(&first_word(file)));
-    let modules: BTreeSet<String> = files.keys().map(|file| module_path(file).join("/")).collect();
-    let mut imports: BTreeMap<String, BTreeSet<String>> =
-        files.iter().map(|(file, code)| (module_path(file).join("/"), named_modules(file, code, &modules))).collect();
+    let mut imports = imports_of(&files);
     assert!(imports["cli/build"].contains("cli/console"));
     // What imports nothing that is left, or is imported by nothing, is in no circle.
     loop {
@@ -160,4 +164,18 @@ fn no_files_of_lesson_or_cli_import_each_other_in_a_circle() {
         }
     }
     assert!(imports.is_empty(), "{imports:#?}");
+}
+
+/// A module names its children, and they may use its types. Any other two files depend on each other one way at most.
+#[test]
+fn no_two_files_import_each_other() {
+    let imports = imports_of(&product_code());
+    assert!(imports["translation/validate"].contains("translation/po"));
+    let is_within = |inner: &str, outer: &str| inner.starts_with(&format!("{outer}/"));
+    let mut pairs = Vec::new();
+    for (one, named) in &imports {
+        let is_mutual = |other: &&String| one < *other && !is_within(other, one) && imports[*other].contains(one);
+        pairs.extend(named.iter().filter(is_mutual).map(|other| (one, other)));
+    }
+    assert!(pairs.is_empty(), "{pairs:#?}");
 }
