@@ -9,7 +9,7 @@ use serde_json::{Map, Value as Json};
 use crate::diagnostic::Problem;
 use crate::experiment::Job;
 use crate::expr::Value;
-use crate::sim::{AnyModel, Metrics, ModelKind};
+use crate::sim::{AnyModel, Metrics};
 
 /// A point that the model has measured.
 pub struct Point<'a> {
@@ -60,15 +60,4 @@ pub trait RealSystem {
 
     /// A model that measures the point on this system.
     fn mirror(&self, point: &Point<'_>) -> Result<Arc<dyn AnyModel>, Problem>;
-}
-
-/// The counterpart of a kind of model, if it has one on this system.
-pub fn of(model: &ModelKind) -> Option<&'static dyn Counterpart> {
-    #[cfg(unix)]
-    if model.is::<crate::sim::persistence::Persistence>() {
-        return Some(&super::redis::Recovery);
-    } else if model.is::<crate::sim::Cache>() {
-        return Some(&super::redis::Eviction);
-    }
-    None
 }

@@ -32,3 +32,14 @@ pub fn models() -> Vec<ModelKind> {
     models.push(ModelKind::of::<program::Program>());
     models
 }
+
+/// The counterpart of a kind of model, if it has one on this system.
+pub fn counterpart_of(model: &ModelKind) -> Option<&'static dyn counterpart::Counterpart> {
+    #[cfg(unix)]
+    if model.is::<crate::sim::persistence::Persistence>() {
+        return Some(&redis::Recovery);
+    } else if model.is::<crate::sim::Cache>() {
+        return Some(&redis::Eviction);
+    }
+    None
+}

@@ -10,6 +10,7 @@ use crate::course::measure::{self, Planned, PointRunner, Task};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem};
 use crate::experiment::{Experiment, Job, Outcomes, Place, PlannedRun};
 use crate::expr::Value;
+use crate::host::counterpart_of;
 use crate::host::counterpart::{self, Counterpart, Point};
 use crate::host::runner::Runner;
 use crate::maps::{HashSet, IndexMap};
@@ -43,7 +44,7 @@ impl Project {
             let Some(checked) = experiments.get(&name) else { return Err(diagnostics) };
             let experiment = &checked.experiment;
             // Before planning, which can ask for permission to run a program.
-            if !experiment.all_models().any(|model| counterpart::of(&model.kind).is_some()) {
+            if !experiment.all_models().any(|model| counterpart_of(&model.kind).is_some()) {
                 return Err(nothing_to_verify(experiment).into());
             }
             let mut runner = Runner::new(None, show_progress);
@@ -71,7 +72,7 @@ impl Project {
 fn by_model(planned: &Planned) -> Vec<Runs<'_>> {
     let mut groups: IndexMap<&str, Runs<'_>> = IndexMap::default();
     for run in planned.plan.runs() {
-        if let Some(counterpart) = counterpart::of(&run.job.kind) {
+        if let Some(counterpart) = counterpart_of(&run.job.kind) {
             let kind = run.job.kind.declaration.kind;
             groups.entry(kind).or_insert(Runs { counterpart, runs: Vec::new() }).runs.push(run);
         }
@@ -89,7 +90,7 @@ fn nothing_to_verify(experiment: &Experiment) -> Diagnostic {
     };
     let nothing = |why: &str| Problem::new(format!("there is nothing to verify: {why}")).hint(hint);
     let Some(model) = experiment.all_models().next() else { return nothing("the experiment has no model").into() };
-    let with = if counterpart::of(&model.kind).is_some() { " with these settings" } else { "" };
+    let with = if counterpart_of(&model.kind).is_some() { " with these settings" } else { "" };
     nothing(&format!("the `{}` model has no real counterpart{with}", model.kind.declaration.kind)).at(&model.span)
 }
 
