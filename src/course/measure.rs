@@ -129,7 +129,8 @@ impl<'a> Started<'a> {
             }
             None => self.checked.clone(),
         };
-        let mut plan = checked.experiment.plan(&checked.names, &self.imports, environment.max_operations)?;
+        let plan = checked.experiment.plan(&checked.names, &self.imports, environment.max_operations);
+        let mut plan = plan.map_err(|errors| self.uses.explain(&checked.experiment, errors))?;
         plan.warnings.extend(warnings);
         Ok(Planned { checked, plan, uses: self.uses.clone() })
     }
@@ -181,7 +182,13 @@ impl Planned {
 
     /// Faults that leave the rows whole go to `faults`.
     pub fn finish(&self, outcomes: &Outcomes, faults: &mut Diagnostics) -> Result<Results, Diagnostics> {
-        Results::new(&self.checked.experiment, &self.checked.names, &self.plan, outcomes, self.uses.clone(), faults)
+        let Checked { experiment, names, .. } = &self.checked;
+        let mut found = Diagnostics::default();
+        let results = Results::new(experiment, names, &self.plan, outcomes, self.uses.clone(), &mut found);
+        faults.extend(self.uses.explain(experiment, found));
+        let mut results = results.map_err(|errors| self.uses.explain(experiment, errors))?;
+        results.explain_false_claims();
+        Ok(results)
     }
 }
 

@@ -6,9 +6,9 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::keys::Key;
-use super::{Label, Text, syntax};
+use super::{Experiment, Label, Text, syntax};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Source, Span};
-use crate::expr::{Number, Value};
+use crate::expr::{Expr, Number, Value};
 use crate::maps::IndexMap;
 
 pub type Table = IndexMap<String, Item>;
@@ -26,6 +26,25 @@ pub enum Content {
     Scalar(Value),
     Array(Vec<Item>),
     Table(Table),
+}
+
+impl Experiment {
+    /// Every expression in its file, whichever section it is in.
+    pub fn expressions(&self) -> Vec<Expr> {
+        let mut expressions = Vec::new();
+        let mut pending: Vec<&Item> = self.tree.values().rev().collect();
+        while let Some(item) = pending.pop() {
+            match &item.content {
+                Content::Scalar(Value::Text(text)) => {
+                    expressions.extend(text.strip_prefix('=').and_then(|formula| Expr::parse(formula).ok()));
+                }
+                Content::Scalar(_) => {}
+                Content::Array(items) => pending.extend(items.iter().rev()),
+                Content::Table(table) => pending.extend(table.values().rev()),
+            }
+        }
+        expressions
+    }
 }
 
 pub fn parse(source: &Arc<Source>) -> Result<Table, Diagnostics> {

@@ -69,6 +69,17 @@ pub(super) struct SourceCell {
 }
 
 impl Results {
+    /// Adds to each false claim the values that came through `use`.
+    pub fn explain_false_claims(&mut self) {
+        if self.claims.values().all(|claim| claim.holds) {
+            return;
+        }
+        let notes = self.uses.notes(&self.experiment);
+        for claim in self.claims.values_mut().filter(|claim| !claim.holds) {
+            claim.notes.extend_from_slice(&notes);
+        }
+    }
+
     pub fn provenance(&self, origin: &Origin) -> Provenance<'_> {
         let experiment = &self.owner(&origin.experiment).experiment;
         let setting = match origin.grid {
