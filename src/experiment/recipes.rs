@@ -13,6 +13,8 @@ use crate::sim::Field;
 use crate::sim::workload::{Environment, Recipe};
 
 const MAX_WORKLOAD_DEPTH: usize = 64;
+/// Parts that would share the default seed get seeds this far apart, which is more than there can be replicates.
+const SEEDS_APART: u64 = 1_000_000;
 
 /// Points with the same workload share one recipe.
 pub(super) struct Recipes<'a> {
@@ -76,22 +78,28 @@ impl<'a> Recipes<'a> {
         {
             for part in names.as_array().into_iter().flatten().filter_map(Json::as_str) {
                 let place = spec.fields[field].span.narrow(part);
-                let recipe = self.recipe(part, &place, nesting)?;
-                if let Some(twin) = recipe
-                    .random_stream()
-                    .map(|stream| *streams.entry(stream).or_insert(part))
-                    .filter(|twin| *twin != part)
-                {
-                    let problem = Problem::new(format!(
-                        "`{twin}` and `{part}` have the same seed, so they make the same random draws"
-                    ));
-                    let problem = problem.hint("give each a `seed` of its own, far enough apart for the replicates");
-                    // Equal seeds that were both typed may be meant, to replay the same draws.
-                    let has_seed = |name: &str| workloads[name].fields.contains_key("seed");
-                    if !has_seed(twin) || !has_seed(part) {
-                        return Err(problem.at(&place).into());
+                let mut recipe = self.recipe(part, &place, nesting)?;
+                let twin = recipe.random_stream().map(|stream| *streams.entry(stream).or_insert(part));
+                match twin.filter(|twin| *twin != part) {
+                    None => {}
+                    // A seed that is typed may be meant to replay the same draws.
+                    Some(twin) if workloads[part].fields.contains_key("seed") => {
+                        let message =
+                            format!("`{twin}` and `{part}` have the same seed, so they make the same random draws");
+                        let problem = Problem::new(message)
+                            .hint("give each a `seed` of its own, far enough apart for the replicates");
+                        self.warnings.push(problem.at(&place).with_severity(Severity::Warning));
                     }
-                    self.warnings.push(problem.at(&place).with_severity(Severity::Warning));
+                    Some(_) => {
+                        let replicate = nesting.replicate + parts.len() as u64 * SEEDS_APART;
+                        let mut apart = Nesting {
+                            bindings: nesting.bindings,
+                            replicate,
+                            met: IndexMap::default(),
+                            read: nesting.read,
+                        };
+                        recipe = self.recipe(part, &place, &mut apart)?;
+                    }
                 }
                 parts.push(recipe);
             }

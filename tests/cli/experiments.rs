@@ -111,14 +111,9 @@ fn a_setting_that_would_be_shown_but_not_simulated_is_pointed_out() {
         ("[columns]", "[columns]\neviction = { labels = { lur = \"LRU\" } }", &["did you mean `lru`?"]),
     ]);
     let uneven = "[grids.g]\ncapacity = [5, 20]\nttl = [1, 2]\nexclude = [{ capacity = 5, ttl = 1 }]\n[tables.g]\nover = \"capacity\"\ncolumns = [\"ttl\", \"hits\"]\n[claims]";
-    let part = |name| format!("[workloads.{name}]\nkind = \"uniform\"\nreads = 1000\nkeys = 10\n");
-    let twins =
-        format!("[workloads.loop]\nkind = \"phases\"\nof = [\"a\", \"b\"]\n{}{}[workloads.old]", part("a"), part("b"));
-    for (from, to, message) in [
-        ("keys = 10", "keys = 10\nttl = 5", "which no run reads"),
-        ("[claims]", uneven, "only 1 of the 2 values"),
-        ("[workloads.loop]", &twins, "the same seed"),
-    ] {
+    for (from, to, message) in
+        [("keys = 10", "keys = 10\nttl = 5", "which no run reads"), ("[claims]", uneven, "only 1 of the 2 values")]
+    {
         edited(from, to).deney(&["run", "size"]).exits(2).says(&[message]);
     }
     let project = edited("[values]", "[values]\ndouble = \"= 2 * keys\"");
@@ -282,4 +277,16 @@ fn an_axis_that_the_workload_overrules_is_pointed_out() {
     assert!(is_quiet());
     project.edit("experiments/size.toml", "keys = 3", "keys = 3\nttl = 2");
     assert!(!is_quiet());
+}
+
+#[test]
+fn parts_that_have_no_seed_make_different_draws() {
+    let misses = |seed: &str| {
+        let part = |name| format!("[workloads.{name}]\nkind = \"uniform\"\nreads = 100\nkeys = 100_000\n{seed}\n");
+        let model = "[model]\nkind = \"cache\"\nworkload = \"both\"\ncapacity = 1000\n";
+        let experiment =
+            format!("[workloads.both]\nkind = \"phases\"\nof = [\"a\", \"b\"]\n{}{}{model}", part("a"), part("b"));
+        Project::with(&experiment, "").json(&["size"])["grids"]["default"][0]["misses"].as_u64().unwrap()
+    };
+    assert!(misses("") > 190 && misses("seed = 0") <= 100);
 }

@@ -43,7 +43,7 @@ fn a_model_of_ones_own_gets_validation_grids_and_lessons() {
     let files = Project::with(experiment, "{{g.[1].hits}}\n");
     let project = deney::Project::open(files.root.join("templates")).unwrap().with_model::<Pinned>();
     let report = project.build(&BuildOptions::default());
-    assert!(report.is_success() && report.written.len() == 3, "{}", report.diagnostics);
+    assert!(report.is_success() && report.written.len() == 4, "{}", report.diagnostics);
     assert_contains(&files.read("output/tr/size.md"), &["3.000"]);
     assert!(project.check(true).is_success());
 

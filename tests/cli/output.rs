@@ -188,11 +188,13 @@ fn a_build_of_a_part_names_what_it_leaves_stale() {
 #[cfg(unix)]
 #[test]
 fn check_says_when_a_stored_result_is_the_cause() {
-    let experiment = "[model]\nkind = \"command\"\nrun = [\"sh\", \"-c\", \"cat ../answer\"]\nmetrics = [\"n\"]\n";
+    let experiment = "[model]\nkind = \"command\"\nrun = [\"sh\", \"pid.sh\"]\nmetrics = [\"n\"]\n";
     let project = Project::with(experiment, "");
-    for answer in ["{\"n\": 1}", "{\"n\": 2}"] {
-        project.write("answer", answer);
-        project.deney(&["build", "--allow-commands"]).succeeds();
-    }
-    project.deney(&["check", "--allow-commands"]).exits(1).says(&["stored results", "`inputs`", "delete .deney/"]);
+    project.write("experiments/pid.sh", "echo \"{\\\"n\\\": $$}\"");
+    project.deney(&["build", "--allow-commands"]).succeeds();
+    project.deney(&["check", "--allow-commands"]).exits(1).says(&[
+        "stored results",
+        "other numbers each time",
+        "delete .deney/",
+    ]);
 }

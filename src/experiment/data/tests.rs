@@ -79,7 +79,7 @@ fn an_ambiguous_file_gets_its_line_and_the_setting() {
     assert_says(&load("d.csv", &CLEAN.replace("engine", "engin"), "").err().unwrap(), &["did you mean `engin`?"]);
     assert_says(&load("d.xlsx", "", "").err().unwrap(), &["save the sheet as CSV"]);
     assert_says(&load("d.json", "{\"a\": []}", "").err().unwrap(), &["no list of objects"]);
-    assert_says(&load("d.jsonl", "{\"a\": 1}\n{\"a\": NaN}\n", "").err().unwrap(), &["d.jsonl:2:"]);
+    assert_says(&load("d.jsonl", "{\"a\": 1}\n{\"a\": none}\n", "").err().unwrap(), &["d.jsonl:2:"]);
 }
 
 #[test]

@@ -183,7 +183,7 @@ fn a_fault_is_blamed_on_its_own_tag_once() {
         ("{{#if a}}\n{{else if b}}\nx", "this `if` is never closed"),
         ("{{#> p}}\nx", "this `p` is never closed"),
         ("{{{{raw}}}}{{a}} {{b}}", "raw block is not closed"),
-        ("{{#if a}}{{! a", "this tag is not closed"),
+        ("{{#if a}}{{! a", "this comment is not closed"),
         ("a\n\n{{len 007}}", "size.md.hbs:6:1"),
         ("{{* log}}", "the only decorator"),
         ("{{> (lookup row \"x\")}}", "typed out"),

@@ -104,8 +104,8 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
         "or less, or fewer",
     ),
     proportions: numbered(&[
-        ("half, halve*, halving", 0.5),
-        ("twice, doubl*, twofold", 2.0),
+        ("half, halve*, halving the, halving it", 0.5),
+        ("twice, double, doubles, doubled, doubling the, doubling it, twofold", 2.0),
         ("tripl*, threefold, thrice", 3.0),
         ("quadrupl*, fourfold", 4.0),
         ("fivefold", 5.0),

@@ -25,11 +25,11 @@ pub fn checked(tag: Tag, text: &str) -> Tag {
 }
 
 /// A comment that isn't closed ends with the next tag, and hides all the text up to there. A long one may hold tags,
-/// but not the start of another long one.
+/// but not the start of another long one. On its first line a tag is more likely a part of the comment.
 fn swallows_a_tag(comment: &str) -> bool {
     let inside = tag::inside(comment);
     let is_long = inside.starts_with("!--") && inside.ends_with("--");
-    inside.contains(if is_long { "{{!--" } else { "{{" })
+    inside.split_once('\n').is_some_and(|(_, later_lines)| later_lines.contains(if is_long { "{{!--" } else { "{{" }))
 }
 
 /// Up to the end of its first line or to the next tag.

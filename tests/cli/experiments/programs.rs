@@ -72,7 +72,7 @@ fn a_program_runs_again_only_when_its_script_or_an_import_changes() {
     build().succeeds().says(&["1 point run"]);
     build().succeeds().says(&["0 points run, 1 from"]);
     project.edit("experiments/demo/lib.sh", "763", "764");
-    build().succeeds().prints(&["entries: 18763 → 18764"]);
+    build().succeeds().prints(&["entries: 18.763 → 18.764"]);
     project.edit("experiments/demo/demo.sh", " giriş", " kayıt");
     build().exits(2).says(&["no line of the output starts with `# giriş`", "size.toml:12:"]);
     project.write("experiments/demo/demo.sh", "echo oops >&2; exit 3");

@@ -134,6 +134,7 @@ fn a_false_claim_holds_its_lesson_back_and_no_other() {
     project.deney(&["check"]).exits(1);
 
     project.edit("templates/size.md.hbs", "{{/claim}}", "{{else}}Yer yetmez.{{/claim}}");
+    project.deney(&["review", "--accept"]).succeeds();
     assert!(body(&project).ends_with("\n\nYer yetmez.\nİsabet %0,0 olur."));
 
     project.write("templates/size.md.hbs", FRONT_MATTER);
