@@ -8,7 +8,7 @@ use super::locks::LockFile;
 use super::{Course, languages, measure};
 use crate::diagnostic::{Diagnostics, Severity};
 use crate::lesson::document::{Document, HeldText};
-use crate::lesson::{Lesson, Phrase};
+use crate::lesson::{Lesson, Phrase, Rendered};
 use crate::maps::HashSet;
 use crate::markdown::escape;
 use crate::results::Results;
@@ -153,6 +153,15 @@ impl Built {
         };
         self.verdict = Arc::new(statements::examine(&examined, memory));
         self.lock_file = Some(file);
+    }
+
+    /// Its lock, with the record `id` made anew from the numbers that it was built with.
+    pub fn lock_accepting(&self, course: &Course, id: &str) -> Option<Lock> {
+        let (lesson, results, partials) = (self.lesson.as_ref()?, self.results.as_ref()?, &course.sources.partials);
+        let edition = course.languages.edition(&lesson.locale);
+        let Rendered { document, texts, .. } = &lesson.render(partials, results, edition, course.request.is_draft);
+        let examined = Examined { lesson, partials, document, texts, results };
+        Some(statements::examine(&examined, Memory::Own(&self.verdict.lock.without(id))).lock)
     }
 
     /// Tells each language's document which of its sentences are held.

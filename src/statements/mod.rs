@@ -26,7 +26,7 @@ pub use candidates::{Candidate, Kind};
 pub use chance::{Likelihood, judge};
 pub use changed::{Changed, changed, texts_in};
 pub use context::Context;
-pub use held::{Examined, Lock, Memory, Shift, Verdict, examine, in_language, places_in_translation};
+pub use held::{Examined, Held, Lock, Memory, Shift, Verdict, examine, in_language, places_in_translation};
 pub use markdown::is_output_label;
 pub use matching::Matches;
 pub use naming::{Names, toml_key, wishes};

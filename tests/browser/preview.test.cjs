@@ -51,6 +51,40 @@ test("a save reloads the page in place, with what changed and what is false", as
   await page.getByText("Even the large cache is too small.").waitFor();
 });
 
+test("a held sentence is marked, is never under the panel, and is accepted by its button", async () => {
+  await page.goto(`${base}en/room.html`);
+  edit("experiments/room.toml", "keys = 10\n", "keys = 30\n");
+  const item = page.locator("[data-record]", { hasText: "The small cache has" });
+  await item.waitFor();
+  assert.match(await item.innerText(), /the large one 2,000[^]*the large one 10[^]*10 → 2,000/);
+  await assertAccessible(page);
+  for (const width of [390, 700, 960, 1280]) {
+    await page.setViewportSize({ width, height: 600 });
+    await item.locator(".sentence").click();
+    const [text, panel] = await Promise.all([".sought[data-held]", "#messages"].map((one) => page.locator(one).boundingBox()));
+    assert.ok(text.y > 0 && (text.x + text.width <= panel.x || text.y + text.height <= panel.y), `at ${width}`);
+  }
+  await item.getByText("It is still true").click();
+  await item.waitFor({ state: "detached" });
+  await page.locator("strong [data-was]").waitFor();
+});
+
+test("a new error opens the closed panel", async () => {
+  await page.locator("#messages summary").click();
+  edit("templates/room.md.hbs", "Walk on", "{{nope}} Walk on");
+  await page.locator("#messages[open]").getByText("unknown name").waitFor();
+  edit("templates/room.md.hbs", "{{nope}} ", "");
+  await page.getByText("unknown name").waitFor({ state: "detached" });
+});
+
+test("saving a setting resets its control, and leaves the others", async () => {
+  await page.goto(`${base}en/room.html?keys=4&reads=200000`);
+  await page.locator("output.moved").nth(1).waitFor();
+  edit("experiments/room.toml", "keys = 30\n", "keys = 10\n");
+  await page.waitForURL("**/room.html?reads=200000");
+  await page.locator("output:not(.moved)", { hasText: "10" }).waitFor();
+});
+
 test("a renamed lesson's page leads on", async () => {
   await page.goto(`${base}en/light.html`);
   fs.renameSync(inProject("templates/light.md.hbs"), inProject("templates/lamp.md.hbs"));

@@ -1,7 +1,11 @@
 //! `serve`, over HTTP.
 
+mod held;
+
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
+
+use serde_json::Value as Json;
 
 use crate::support::{BODY, EXPERIMENT, Project, assert_contains};
 use crate::watch::{PATIENCE, Running};
@@ -23,12 +27,31 @@ impl Preview {
 
     /// The whole response, with its status line and headers.
     fn ask(&self, request: &str, host: &str) -> String {
+        self.send(request, &[("Host", host)], "")
+    }
+
+    fn send(&self, request: &str, headers: &[(&str, &str)], body: &str) -> String {
         let mut stream = TcpStream::connect(&self.address).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
-        write!(stream, "{request} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n").unwrap();
+        let headers: String = headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
+        let length = body.len();
+        let whole =
+            format!("{request} HTTP/1.1\r\n{headers}Content-Length: {length}\r\nConnection: close\r\n\r\n{body}");
+        stream.write_all(whole.as_bytes()).unwrap();
         let mut response = String::new();
         stream.read_to_string(&mut response).unwrap();
         response
+    }
+
+    /// As one of its pages asks.
+    fn post(&self, action: &str, request: &Json) -> String {
+        let (origin, secret) = (format!("http://{}", self.address), self.secret());
+        let headers = [("Host", self.address.as_str()), ("Origin", &origin), ("X-Deney-Secret", &secret)];
+        self.send(&format!("POST /_deney/do/{action}"), &headers, &request.to_string())
+    }
+
+    fn secret(&self) -> String {
+        quoted_after(&self.get("/"), "\"secret\":").to_owned()
     }
 
     fn get(&self, path: &str) -> String {
@@ -42,6 +65,12 @@ impl Preview {
     fn version(&self) -> String {
         self.body("/_deney/version")
     }
+}
+
+#[track_caller]
+fn quoted_after<'a>(text: &'a str, opening: &str) -> &'a str {
+    assert_contains(text, &[opening]);
+    text.split_once(opening).unwrap().1.split('"').nth(1).unwrap()
 }
 
 #[test]
@@ -87,7 +116,10 @@ fn a_fault_shows_over_the_last_good_page_until_it_is_mended() {
 
     project.edit("experiments/size.toml", "keys = 10", "keys = nope");
     preview.running.until("error");
-    assert_contains(&preview.get("/tr/size.md"), &["experiments/size.toml:2", "last version", ">10</span>'a iner."]);
+    assert_contains(
+        &preview.get("/tr/size.md"),
+        &["experiments/size.toml:2", "derlenebilen son", ">10</span>'a iner."],
+    );
     assert_ne!(preview.version(), good);
 
     project.edit("experiments/size.toml", "keys = nope", "keys = 10");
@@ -108,10 +140,46 @@ fn a_false_sentence_is_shown_in_the_new_lesson_and_never_reaches_output() {
     let reason = "ıska</bdi>: <b>2.000";
     assert_contains(
         &page,
-        &["1 sentence is false · 1 warning<", reason, "<del", "data-was=\"10\">2.000<", "numbers changed"],
+        &["1 cümle yanlış · 1 cümle bekletiliyor · 1 uyarı<", reason, "<del", "data-was=\"10\">2.000<", "sayı değişti"],
     );
-    assert_contains(&preview.get("/tr/other.md"), &["1 sentence is false in <a href=\"/tr/size.html\""]);
+    assert_contains(&preview.get("/tr/other.md"), &["<a href=\"/tr/size.html\"><bdi>Yer</bdi></a>: 1 cümle yanlış"]);
     assert!(project.output() == published);
+}
+
+#[test]
+fn changed_numbers_stay_marked_until_their_lesson_changes_again() {
+    let project = Project::small();
+    let preview = Preview::start(&project, &[]);
+    let is_marked = || preview.get("/tr/size.md").contains("data-was=\"10\">12<");
+    project.edit("experiments/size.toml", "keys = 10", "keys = 12");
+    preview.running.until("wrote output/tr/size.md");
+    assert!(is_marked());
+    project.write("templates/other.md.hbs", "---\nlanguage: tr\n---\nBaşka.\n");
+    preview.running.until("wrote output/tr/other.md");
+    assert!(is_marked());
+    project.edit("templates/size.md.hbs", "olur", "oldu");
+    preview.running.until("wrote output/tr/size.md");
+    assert!(!is_marked());
+}
+
+#[test]
+fn a_part_of_a_video_can_be_asked_for() {
+    let project = Project::with("", "[film](a.mp4)\n");
+    project.write("templates/a.mp4", "0123456789");
+    let preview = Preview::start(&project, &[]);
+    for (range, status, place, body) in [
+        ("bytes=2-4", "206", "bytes 2-4/10", "234"),
+        ("bytes=7-", "206", "bytes 7-9/10", "789"),
+        ("bytes=-2", "206", "bytes 8-9/10", "89"),
+        ("bytes=8-99", "206", "bytes 8-9/10", "89"),
+        ("bytes=10-", "416", "bytes */10", ""),
+        ("bytes=4-2", "200", "accept-ranges: bytes", "0123456789"),
+        ("bytes=0-1,4-5", "200", "video/mp4", "0123456789"),
+    ] {
+        let response = preview.send("GET /tr/a.mp4", &[("Host", "localhost"), ("Range", range)], "");
+        assert_contains(&response, &[&format!("HTTP/1.1 {status}"), place]);
+        assert_eq!(response.split_once("\r\n\r\n").unwrap().1, body, "{range}");
+    }
 }
 
 #[test]

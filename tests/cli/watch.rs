@@ -116,6 +116,22 @@ fn reading_swap_files_and_its_own_output_rebuild_nothing() {
     assert_contains(&watcher.next_build(), &["wrote output/tr/size.md", "0 from stored results"]);
 }
 
+#[test]
+fn a_record_that_a_save_adds_to_the_lock_causes_no_second_build() {
+    let project = Project::with("[params]\na = 1\nb = 2\n", "Bir.\n");
+    let watcher = Running::start(&project, &["build", "--watch"]);
+    // The first save makes the lock, and the second adds to it.
+    let mut body = String::new();
+    for (sentence, recorded) in [("Önce {{a}} olur.", "Önce 1"), ("Sonra {{b}} olur.", "Sonra 2")] {
+        body += &format!("{sentence}\n\n");
+        save_by_rename(&project, "templates/size.md.hbs", &format!("{FRONT_MATTER}{body}"));
+        assert_contains(&watcher.next_build(), &["wrote output/tr/size.md"]);
+        assert_contains(&project.read("templates/size.lock"), &[recorded]);
+        // The watcher looks at least four times a second.
+        assert_eq!(watcher.messages.recv_timeout(Duration::from_secs(1)).ok(), None);
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_save_during_a_build_is_not_missed() {

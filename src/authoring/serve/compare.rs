@@ -3,7 +3,6 @@
 use serde_json::{Value, json};
 
 use super::frames::FRAMES;
-use super::messages::counted;
 use crate::lesson::Document;
 use crate::lesson::document::{ProseBlock, Wording};
 use crate::locale::Locale;
@@ -46,7 +45,7 @@ pub fn progress(site: &Site<'_>, outline: &Outline<'_>, place: usize, links: &Li
     let next_page = onward.find(|entry| gaps_of(entry.name) > 0).map(|entry| links.page(tag, Some(entry.name)));
     let has_gap = here > 0 || next_page.is_some();
     json!({
-        "untranslated": (here > 0).then(|| counted(here, "text is untranslated", "texts are untranslated")),
+        "untranslated": (here > 0).then(|| format!("{here} texts are untranslated")),
         "next_gap": has_gap.then(|| format!("{}#deney-gap", next_page.unwrap_or_default())),
     })
 }

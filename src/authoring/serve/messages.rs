@@ -1,14 +1,17 @@
-//! The panel that says what the last build found: false sentences first, then errors, then warnings.
+//! The panel that says what the last build found: false and held sentences first, then errors, then warnings.
 
 use serde_json::{Value, json};
 
 use super::snapshot::Snapshot;
+use super::words::Words;
 use crate::course::layout::{experiment_of, template_of};
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity, Span};
 use crate::lesson::Document;
 use crate::lesson::document::{Evidence, GuardedText};
+use crate::locale::Locale;
 use crate::maps::HashSet;
 use crate::publish::site::links::Links;
+use crate::statements::{Held, Shift};
 
 const MOST_LISTED: usize = 50;
 const LONGEST_QUOTE: usize = 200;
@@ -22,50 +25,75 @@ pub struct Here<'a> {
     pub warnings: &'a [Diagnostic],
 }
 
-pub fn counted(count: usize, one: &str, several: &str) -> String {
-    format!("{count} {}", if count == 1 { one } else { several })
-}
-
-/// What `panel.hbs` reads. Nothing, if the build had nothing to say.
-pub fn panel(snapshot: &Snapshot, here: Option<Here<'_>>, links: &Links<'_>) -> Option<Value> {
+/// What `panel.hbs` reads, for a page in this language. Nothing, if the build had nothing to say.
+pub fn panel(snapshot: &Snapshot, here: Option<Here<'_>>, links: &Links<'_>, locale: Option<&Locale>) -> Option<Value> {
+    let words = Words::new(locale);
     let name = here.map(|here| here.name);
     let is_outdated = name.and_then(|name| snapshot.shown.get(name)).is_some_and(|shown| shown.is_outdated);
+    let mut elsewhere = stopped_lessons(snapshot);
+    let messages = other_messages(snapshot, here, &elsewhere);
+    let (errors, warnings) = messages.split_at(messages.partition_point(|m| m.severity() > Severity::Warning));
     let document = here.and_then(|here| here.document).filter(|_| !is_outdated);
     let false_here = document.map(false_sentences).unwrap_or_default();
-    let mut elsewhere = false_lessons(snapshot);
-    let messages = other_messages(snapshot, here, &elsewhere);
+    let held_here = elsewhere.iter().find(|lesson| Some(lesson.name) == name).map_or(&[][..], |lesson| lesson.held);
     elsewhere.retain(|lesson| Some(lesson.name) != name);
-    let (errors, warnings) = messages.split_at(messages.partition_point(|m| m.severity() > Severity::Warning));
 
-    let counts = [
-        (false_here.len(), "sentence is false", "sentences are false"),
-        (errors.len(), "error", "errors"),
-        (elsewhere.len(), "other lesson has a false sentence", "other lessons have false sentences"),
-        (warnings.len(), "warning", "warnings"),
-    ];
-    let total: usize = counts.iter().map(|(count, ..)| count).sum();
-    if total == 0 {
+    let mut summary = count_sentences(&false_here, held_here, &words);
+    let is_open = !(summary.is_empty() && errors.is_empty());
+    for (kind, count) in [("errors", errors.len()), ("other_lessons", elsewhere.len()), ("warnings", warnings.len())] {
+        summary.extend((count > 0).then(|| words.counted(kind, count)));
+    }
+    if summary.is_empty() {
         return None;
     }
-    let counts = counts.into_iter().filter(|(count, ..)| *count > 0);
-    let summary: Vec<String> = counts.map(|(count, one, several)| counted(count, one, several)).collect();
 
-    // This lesson's false sentences are all listed, and the other lists share the room.
+    // This lesson's sentences are all listed, and the other lists share the room.
     let mut room = MOST_LISTED;
     let listed_errors = take_room(errors, &mut room);
     let listed_lessons = take_room(&elsewhere, &mut room);
     let listed_warnings = take_room(warnings, &mut room);
+    let unlisted = (messages.len() + elsewhere.len()).saturating_sub(MOST_LISTED);
     Some(json!({
         "summary": summary.join(" · "),
-        "has_only_warnings": total == warnings.len(),
-        "is_open": !errors.is_empty() || !false_here.is_empty(),
+        "has_only_warnings": !is_open && elsewhere.is_empty(),
+        "is_open": is_open,
         "is_outdated": is_outdated,
+        "faults": fault_ids(snapshot).join(" "),
         "false_sentences": false_here.iter().copied().map(false_sentence).collect::<Value>(),
+        "held_sentences": held_here.iter().map(|held| held_sentence(held, locale)).collect::<Value>(),
         "errors": listed_errors.iter().copied().map(message).collect::<Value>(),
-        "false_lessons": listed_lessons.iter().map(|lesson| lesson.item(links)).collect::<Value>(),
+        "other_lessons": listed_lessons.iter().map(|lesson| lesson.item(links, &words)).collect::<Value>(),
         "warnings": listed_warnings.iter().copied().map(message).collect::<Value>(),
-        "unlisted": (total - false_here.len()).saturating_sub(MOST_LISTED),
+        "unlisted": (unlisted > 0).then(|| words.counted("unlisted", unlisted)),
     }))
+}
+
+/// Messages for a place on the page that isn't the panel.
+pub fn as_text(diagnostics: &Diagnostics) -> String {
+    let mut lines = Vec::new();
+    for diagnostic in diagnostics.iter() {
+        let place = diagnostic.span().map(|span| format!("{}: ", place(span))).unwrap_or_default();
+        lines.push(place + diagnostic.message());
+        lines.extend(diagnostic.hint_text().map(str::to_owned));
+    }
+    lines.join("\n")
+}
+
+/// By these, a page tells a new fault from those that the panel was closed on. Each outlasts an edit of other lines.
+fn fault_ids(snapshot: &Snapshot) -> Vec<String> {
+    let id = |fault: &Diagnostic| {
+        let place = fault.span().map(|span| (span.source().name(), span.text()));
+        blake3::hash(format!("{place:?}{}", fault.message()).as_bytes()).to_hex()[..8].to_owned()
+    };
+    let messages = snapshot.diagnostics.iter().flat_map(Diagnostics::iter);
+    messages.filter(|message| message.severity() > Severity::Warning).map(id).collect()
+}
+
+fn count_sentences(false_ones: &[&GuardedText], held: &[Held], words: &Words) -> Vec<String> {
+    let held_sentences = held.iter().filter(|held| !held.is_whole_lesson()).count();
+    let counts = [("false", false_ones.len()), ("held", held_sentences)].into_iter().filter(|(_, count)| *count > 0);
+    let whole = (held_sentences < held.len()).then(|| words.get("lesson_held").to_owned());
+    counts.map(|(kind, count)| words.counted(kind, count)).chain(whole).collect()
 }
 
 /// As many of the first items as there is room for.
@@ -75,44 +103,49 @@ fn take_room<'a, T>(items: &'a [T], room: &mut usize) -> &'a [T] {
     &items[..count]
 }
 
-/// A lesson with false sentences, in the language that it is written in.
-struct FalseLesson<'a> {
+/// A lesson with false or held sentences, in the language that it is written in.
+struct StoppedLesson<'a> {
     name: &'a str,
     language: &'a str,
     title: &'a str,
-    sentences: Vec<&'a GuardedText>,
+    false_ones: Vec<&'a GuardedText>,
+    held: &'a [Held],
 }
 
-impl FalseLesson<'_> {
-    fn item(&self, links: &Links<'_>) -> Value {
+impl StoppedLesson<'_> {
+    fn item(&self, links: &Links<'_>, words: &Words) -> Value {
         json!({
-            "count": counted(self.sentences.len(), "sentence is false", "sentences are false"),
+            "counts": count_sentences(&self.false_ones, self.held, words).join(" · "),
             "title": self.title,
             "href": links.page(self.language, Some(self.name)),
         })
     }
+
+    fn spans(&self) -> impl Iterator<Item = &Span> {
+        self.false_ones.iter().map(|guard| &guard.span).chain(self.held.iter().map(|held| &held.span))
+    }
 }
 
-fn false_lessons(snapshot: &Snapshot) -> Vec<FalseLesson<'_>> {
+fn stopped_lessons(snapshot: &Snapshot) -> Vec<StoppedLesson<'_>> {
     let mut lessons = Vec::new();
     for (name, shown) in snapshot.shown.iter().filter(|(_, shown)| !shown.built.is_sound && !shown.is_outdated) {
         let (Some(lesson), Some(original)) = (&shown.built.lesson, shown.built.original()) else { continue };
-        let (title, sentences) = (original.summary.title.as_deref().unwrap_or(name), false_sentences(original));
-        if !sentences.is_empty() {
-            lessons.push(FalseLesson { name, language: lesson.locale.tag(), title, sentences });
+        let (false_ones, held) = (false_sentences(original), &shown.built.verdict.held);
+        if !(false_ones.is_empty() && held.is_empty()) {
+            let title = original.summary.title.as_deref().unwrap_or(name);
+            lessons.push(StoppedLesson { name, language: lesson.locale.tag(), title, false_ones, held });
         }
     }
     lessons
 }
 
-/// Errors before warnings, and this lesson's first. Those about false sentences would only repeat the list of them.
+/// Errors before warnings, and this lesson's first. Those about false and held sentences would only repeat their list.
 fn other_messages<'a>(
     snapshot: &'a Snapshot,
     here: Option<Here<'a>>,
-    listed: &[FalseLesson<'_>],
+    listed: &[StoppedLesson<'_>],
 ) -> Vec<&'a Diagnostic> {
-    let listed: HashSet<_> =
-        listed.iter().flat_map(|lesson| &lesson.sentences).map(|guard| start_of(&guard.span)).collect();
+    let listed: HashSet<_> = listed.iter().flat_map(StoppedLesson::spans).map(start_of).collect();
     let mut messages: Vec<&Diagnostic> = snapshot.diagnostics.iter().flat_map(Diagnostics::iter).collect();
     messages.retain(|message| {
         message.severity() != Severity::Failure || message.span().is_none_or(|span| !listed.contains(&start_of(span)))
@@ -152,6 +185,21 @@ fn false_sentence(guard: &GuardedText) -> Value {
         "place": place(&guard.span),
         "evidence": guard.evidence.iter().map(fact).collect::<Value>(),
         "formula": guard.formula,
+    })
+}
+
+fn held_sentence(held: &Held, locale: Option<&Locale>) -> Value {
+    let shift = |Shift { label, then, now }: &Shift| json!({ "label": label, "then": then, "now": now });
+    let reasons = held.reasons.iter().map(|reason| {
+        json!({ "summary": with_code(&reason.summary(locale)), "shifts": reason.shifts.iter().map(shift).collect::<Value>() })
+    });
+    json!({
+        "id": held.id,
+        "place": place(&held.span),
+        "text": held.text,
+        "before": Some(&held.before).filter(|before| **before != held.text),
+        "is_whole_lesson": held.is_whole_lesson(),
+        "reasons": reasons.collect::<Value>(),
     })
 }
 

@@ -2,12 +2,16 @@
 //!
 //! Pages are made from the last build when they are asked for. The only files read are those that a lesson links to.
 
+mod actions;
+mod assets;
 mod compare;
 mod frames;
 mod messages;
 mod pages;
+mod range;
 mod routes;
 mod server;
 mod snapshot;
+mod words;
 
 pub use server::Server;

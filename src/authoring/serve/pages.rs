@@ -5,9 +5,11 @@ use serde_json::{Value, json};
 
 use super::compare;
 use super::frames::FRAMES;
-use super::messages::{self, Here, counted};
+use super::messages::{self, Here};
 use super::snapshot::Snapshot;
+use super::words::Words;
 use crate::locale::Locale;
+use crate::publish::site::html::data_element;
 use crate::publish::site::links::{Links, Pair};
 use crate::publish::site::origins::Origins;
 use crate::publish::site::outline::Outline;
@@ -41,16 +43,27 @@ struct Tools {
 /// asked for may be about to appear.
 pub fn notice(snapshot: &Snapshot, title: &str, lesson: Option<&str>) -> String {
     let links = Links { root: "/".to_owned(), folder: String::new(), contents: INDEX, attachments: vec![], pair: None };
-    let panel = messages::panel(snapshot, lesson.map(|name| Here { name, document: None, warnings: &[] }), &links);
+    let panel =
+        messages::panel(snapshot, lesson.map(|name| Here { name, document: None, warnings: &[] }), &links, None);
     let onward = FRAMES.render("notice", json!({ "has_lessons": !snapshot.shown.is_empty() }));
-    bare_page(title, &onward, &links, &extras(snapshot, &Tools { panel, ..Tools::default() }))
+    bare_page(title, &onward, &links, &extras(snapshot, None, None, &Tools { panel, ..Tools::default() }))
 }
 
-fn extras(snapshot: &Snapshot, tools: &Tools) -> Extras {
+fn extras(snapshot: &Snapshot, lesson: Option<&str>, locale: Option<&Locale>, tools: &Tools) -> Extras {
+    let words = Words::new(locale);
+    let for_scripts = json!({
+        "version": snapshot.version,
+        "secret": snapshot.secret,
+        "lesson": lesson,
+        "declared": snapshot.declared_settings(lesson.unwrap_or_default()),
+        "words": words,
+    });
+    let mut for_frames = json!(tools);
+    for_frames["words"] = json!(words);
     Extras {
-        head: FRAMES.render("head", json!({ "version": snapshot.version })),
+        head: FRAMES.render("head", json!({ "data": data_element("preview", &for_scripts) })),
         in_header: String::new(),
-        above: FRAMES.render("tools", json!(tools)),
+        above: FRAMES.render("tools", for_frames),
     }
 }
 
@@ -75,8 +88,8 @@ impl<'a> Pages<'a> {
         let outline = self.site.outline(tag)?;
         let links = self.links(tag, self.site.contents_name(), self.pair(view, self.site.main_language(), tag));
         let mut page = self.site.plain_page(&outline, &links, outline.contents(&links));
-        let panel = messages::panel(self.snapshot, None, &links);
-        page.extras = extras(self.snapshot, &Tools { panel, ..Tools::default() });
+        let panel = messages::panel(self.snapshot, None, &links, Some(outline.locale));
+        page.extras = extras(self.snapshot, None, Some(outline.locale), &Tools { panel, ..Tools::default() });
         Some(page.html())
     }
 
@@ -97,7 +110,8 @@ impl<'a> Pages<'a> {
         let mut written = text.write(&mut origins);
         let mut tools = Tools::default();
         if written.changed_numbers > 0 {
-            tools.changed_numbers = Some(counted(written.changed_numbers, "number changed", "numbers changed"));
+            tools.changed_numbers =
+                Some(Words::new(Some(outline.locale)).counted("changed_numbers", written.changed_numbers));
         }
         if let Some(source) = source {
             let (locale, blocks) = self.source_side(source, name, &links, &mut origins)?;
@@ -107,12 +121,12 @@ impl<'a> Pages<'a> {
         }
 
         let here = Here { name, document: Some(text.document), warnings: &written.warnings };
-        tools.panel = messages::panel(self.snapshot, Some(here), &links);
+        tools.panel = messages::panel(self.snapshot, Some(here), &links, Some(outline.locale));
         let mut page = self.site.lesson_page(&outline, &links, place, written, &origins);
         if source.is_none() {
             page.below += &explore::panel(&self.site, &shown.built, &outline, &links);
         }
-        page.extras = extras(self.snapshot, &tools);
+        page.extras = extras(self.snapshot, Some(name), Some(outline.locale), &tools);
         page.extras.in_header = self.view_switch(&outline, name, written_in, source.is_some());
         Some(page.html())
     }

@@ -13,7 +13,7 @@ use crate::publish::site::{INDEX, Site, assets, explore, search};
 
 pub const HTML: &str = "text/html; charset=utf-8";
 pub const TEXT: &str = "text/plain; charset=utf-8";
-const MEDIA_TYPES: [(&str, &str); 17] = [
+const MEDIA_TYPES: [(&str, &str); 21] = [
     ("avif", "image/avif"),
     ("css", "text/css; charset=utf-8"),
     ("csv", "text/csv; charset=utf-8"),
@@ -22,13 +22,17 @@ const MEDIA_TYPES: [(&str, &str); 17] = [
     ("jpg", "image/jpeg"),
     ("js", "text/javascript; charset=utf-8"),
     ("json", "application/json"),
+    ("m4a", "audio/mp4"),
     ("mp3", "audio/mpeg"),
     ("mp4", "video/mp4"),
+    ("ogg", "audio/ogg"),
+    ("opus", "audio/ogg"),
     ("pdf", "application/pdf"),
     ("png", "image/png"),
     ("svg", "image/svg+xml"),
     ("txt", TEXT),
     ("vtt", "text/vtt"),
+    ("wav", "audio/wav"),
     ("webm", "video/webm"),
     ("webp", "image/webp"),
 ];
@@ -52,11 +56,8 @@ pub fn media_type(path: &str) -> &'static str {
 
 /// `path` is decoded, and has no `/` in front.
 pub fn reply(project: &Project, snapshot: &Snapshot, path: &str, query: &str) -> Reply {
-    let own_file = match path {
-        "_deney/style.css" => Some(include_str!("preview.css")),
-        "_deney/reload.js" => Some(include_str!("preview.js")),
-        _ => assets::FILES.iter().find(|(own, _)| *own == path).map(|(_, text)| text.as_str()),
-    };
+    let of_site = || assets::FILES.iter().find(|(own, _)| *own == path).map(|(_, text)| text.as_str());
+    let own_file = super::assets::FILES.iter().find(|(own, _)| *own == path).map(|(_, text)| *text).or_else(of_site);
     if let Some(text) = own_file {
         return Reply::File(text.into());
     }

@@ -22,6 +22,8 @@ pub struct Snapshot {
     pub diagnostics: Option<Diagnostics>,
     /// Changes with anything that a page shows, which is how an open page knows to reload.
     pub version: String,
+    /// Each page has it, and shows it when it asks for something to be written. It is new in each process.
+    pub secret: String,
     /// The pictures and downloads of the settings that a reader has moved to, by their paths on the site.
     pub setting_files: Mutex<BTreeMap<String, Attachment>>,
 }
@@ -30,11 +32,20 @@ pub struct Snapshot {
 #[derive(Clone)]
 pub struct Shown {
     pub built: Arc<Built>,
-    /// The version before it, against which changed numbers are marked.
+    /// The lesson before it last changed, against which changed numbers are marked.
     pub before: Option<Arc<Built>>,
     /// Whether the last build failed to make a newer one.
     pub is_outdated: bool,
     digest: u64,
+}
+
+impl Shown {
+    /// What its successor is compared with. A build that leaves the lesson as it is leaves its marks too.
+    fn before_of(&self, successor: &Built) -> Option<Arc<Built>> {
+        let [old, new] =
+            [&*self.built, successor].map(|built| built.original().map(|own| (&own.front_matter, &own.body)));
+        if old == new { self.before.clone() } else { Some(Arc::clone(&self.built)) }
+    }
 }
 
 #[derive(Clone)]
@@ -45,10 +56,14 @@ struct RemovedLesson {
 }
 
 impl Snapshot {
+    pub fn before_first_build(secret: String) -> Self {
+        Self { secret, ..Self::default() }
+    }
+
     /// Its cost is that of the lessons that were built anew, and a few words for each of the others.
     pub fn after(&self, course: Option<&Course>, diagnostics: &Diagnostics) -> Self {
-        let mut next =
-            Self { removed: self.removed.clone(), diagnostics: Some(diagnostics.clone()), ..Self::default() };
+        let (removed, diagnostics, secret) = (self.removed.clone(), Some(diagnostics.clone()), self.secret.clone());
+        let mut next = Self { removed, diagnostics, secret, ..Self::default() };
         match course {
             Some(course) => next.take_lessons(self, course),
             None => {
@@ -68,7 +83,7 @@ impl Snapshot {
                 Some(old) if Arc::ptr_eq(&old.built, built) => Shown { is_outdated: false, ..old.clone() },
                 old if is_readable(built) => Shown {
                     built: Arc::clone(built),
-                    before: old.map(|old| Arc::clone(&old.built)),
+                    before: old.and_then(|old| old.before_of(built)),
                     is_outdated: false,
                     digest: digest_of(built),
                 },
@@ -104,6 +119,13 @@ impl Snapshot {
         self.latest.get(name).into_iter().flat_map(|built| built.diagnostics.iter())
     }
 
+    /// The value that each of a lesson's controls starts at, by its param.
+    pub fn declared_settings(&self, name: &str) -> BTreeMap<&str, String> {
+        let results = self.shown.get(name).and_then(|shown| shown.built.results.as_ref());
+        let controls = results.into_iter().flat_map(|results| &results.exploration.controls);
+        controls.map(|control| (control.param.as_str(), control.choices[control.declared].to_string())).collect()
+    }
+
     /// Today's name of a lesson that has been renamed, perhaps several times.
     pub fn new_name(&self, old: &str) -> Option<&str> {
         let step = |name: &str| self.removed.get(name)?.successor.as_deref();
@@ -113,6 +135,8 @@ impl Snapshot {
 
     fn digest(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
+        // So a page of an earlier process reloads, and gets this one's secret.
+        blake3::hash(self.secret.as_bytes()).hash(&mut hasher);
         for (name, shown) in &self.shown {
             (name, shown.digest, shown.is_outdated).hash(&mut hasher);
         }

@@ -9,12 +9,14 @@ pub static FRAMES: LazyLock<Frames> = LazyLock::new(|| {
     let files = [
         ("false-sentence", include_str!("false-sentence.hbs")),
         ("head", include_str!("head.hbs")),
+        ("held-sentence", include_str!("held-sentence.hbs")),
         ("message", include_str!("message.hbs")),
         ("notice", include_str!("notice.hbs")),
         ("pair", include_str!("pair.hbs")),
         ("panel", include_str!("panel.hbs")),
         ("tools", include_str!("tools.hbs")),
         ("view-switch", include_str!("view-switch.hbs")),
+        ("with-code", include_str!("with-code.hbs")),
     ];
     Frames::new(&files, escape)
 });
