@@ -72,7 +72,7 @@ pub fn changed(earlier: &str, document: &Document) -> Vec<Changed> {
             changed.push(Changed {
                 range,
                 span: span.clone(),
-                is_prose: new.shape == Shape::Prose,
+                is_prose: matches!(new.shape, Shape::Prose | Shape::Heading),
                 text,
                 before,
                 shifts,
@@ -144,7 +144,9 @@ fn pair_up<'a>(old: &'a [Line], new: &[Line], is_value: &dyn Fn(&Word) -> bool) 
 
 /// Without its numbers. A row keeps the first, which tells it from the other rows.
 fn wording(line: &Line) -> String {
-    let is_kept = |place: usize, word: &Word| !has_digit(&word.text) || (place == 0 && line.shape != Shape::Prose);
+    let is_kept = |place: usize, word: &Word| {
+        !has_digit(&word.text) || (place == 0 && matches!(line.shape, Shape::Row | Shape::OutputLine))
+    };
     let words = line.words.iter().enumerate().map(|(place, word)| if is_kept(place, word) { &word.text } else { "#" });
     words.collect::<Vec<_>>().join(" ")
 }

@@ -16,6 +16,7 @@ const OBJECT: &str = "\u{fffc}";
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Shape {
     Prose,
+    Heading,
     /// A whole row of a table.
     Row,
     /// A line of what a program printed.
@@ -93,7 +94,8 @@ pub fn sentences(passages: &[Passage]) -> Vec<Sentence> {
                     start += line.len();
                 }
             }
-            Role::Paragraph | Role::Heading | Role::FrontMatter => {
+            Role::Heading => add(Shape::Heading, tokens(passage, 0..passage.text.len())),
+            Role::Paragraph | Role::FrontMatter => {
                 let mut rest = tokens(passage, 0..passage.text.len());
                 let starts: Vec<usize> = (1..rest.len()).filter(|at| starts_sentence(&rest, *at)).collect();
                 let from_last: Vec<Vec<Token>> = starts.into_iter().rev().map(|start| rest.split_off(start)).collect();

@@ -13,6 +13,10 @@ pub struct Comparing {
     pub likeness: Phrases,
     /// True for as long as some stay at nothing or everything: "never", "all".
     pub totality: Phrases,
+    /// Phrases that have one of those words and compare nothing: "at the same time".
+    pub neutral: Phrases,
+    /// Words that point to the results: "row", "measured".
+    pub pointing: Phrases,
     pub about: Beside,
     pub above: Beside,
     pub below: Beside,
@@ -44,7 +48,7 @@ pub struct Phrases {
 }
 
 impl Phrases {
-    /// Commas part the phrases. A `*` at the start or the end of a word stands for any letters.
+    /// Commas part the phrases. A `*` at the start or the end of a word stands for any letters, and a `#` for a number.
     pub(super) fn new(list: &str) -> Self {
         let mut by_initial: HashMap<char, Vec<Vec<String>>> = HashMap::default();
         for phrase in fold(list).split(',').map(str::trim) {
@@ -76,6 +80,8 @@ fn fits(pattern: &str, word: &str) -> bool {
     match (pattern.strip_prefix('*'), pattern.strip_suffix('*')) {
         (Some(ending), _) => word.ends_with(ending),
         (None, Some(stem)) => word.starts_with(stem),
+        // A number that a tag printed is an empty word.
+        (None, None) if pattern == "#" => word.is_empty() || word == "%" || word.starts_with(char::is_numeric),
         (None, None) => word == pattern,
     }
 }

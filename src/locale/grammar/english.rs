@@ -72,12 +72,12 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
         exceed*, overtak*, overtook, dominat*, rise, rises, rising, rose, fall, falls, falling, fell, drop*, grow*, \
         grew, shrink*, shrank, climb*, increas*, decreas*, declin*, reduc*, improv*, worsen*, degrad*, lowers, raises, \
         cuts, saves, helps, hurts, pays off, goes up, goes down, went up, went down, peak*, minimum, maximum, optim*, \
-        sweet spot, bottoms out",
+        the only, sweet spot, bottoms out",
     ),
     degree: Phrases::new(
         "much, far, hardly, barely, scarcely, almost, nearly, virtually, practically, essentially, slight*, little, \
         a bit, marginal*, modest*, tiny, negligibl*, huge*, enormous*, vast*, massive*, dramatic*, sharp*, steep*, \
-        drastic*, substantial*, significant*, considerabl*, noticeabl*, comfortabl*, gentl*, slowly, rapid*, only, \
+        drastic*, substantial*, significant*, considerabl*, noticeabl*, comfortabl*, gentl*, slowly, rapid*, only #, \
         mere*, very, around, close to, a lot, handful, a few, rare*, seldom, mostly, most of, majority, fraction, \
         magnitude, explod*, collaps*, soar*, plung*, plummet*, jump*, blow*, balloon*, diminishing, \
         proportion*, small, large, big, well, narrow, narrowly, wide, widely",
@@ -91,6 +91,11 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
         "no, none, never, nothing, nobody, zero, not a single, not one, all, every*, always, perfect*, entire*, \
         complete*, vanish*, disappear*, eliminat*, empty, full",
     ),
+    neutral: Phrases::new(
+        "at the same time, at the same moment, at least #, at most #, at least once, rather than, other than, no longer, \
+        as well, so far, once more, above all, after all, first of all, very next",
+    ),
+    pointing: Phrases::new("row*, column*, table*, chart*, curve*, output, measured, measurement*, result*, our, here"),
     about: Beside::new(
         "about, around, roughly, approximately, nearly, almost, some, close to, near, just over, just under, ~, ≈",
         "or so",

@@ -89,7 +89,7 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     ),
     degree: Phrases::new(
         "viel, weit, weitaus, kaum, fast, nahezu, beinahe, praktisch, etwas, leicht, wenig, knapp, geringfügig*, \
-        winzig*, vernachlässig*, riesig*, enorm*, deutlich*, erheblich*, drastisch*, dramatisch*, stark*, steil*, nur, \
+        winzig*, vernachlässig*, riesig*, enorm*, deutlich*, erheblich*, drastisch*, dramatisch*, stark*, steil*, nur #, \
         bloß, sehr, selten*, meist, Bruchteil*, Größenordnung*, explodier*, proportional*",
     ),
     likeness: Phrases::new(
@@ -97,6 +97,10 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
         konstant*, stabil*, unverändert*, bleib*, genauso, ebenso, flach*",
     ),
     totality: Phrases::new("kein*, nie, niemals, nichts, null, alle*, jede*, immer, vollständig*, verschwind*"),
+    neutral: Phrases::new("gleichzeitig*, nicht mehr, nicht nur, wie viel*, vor allem"),
+    pointing: Phrases::new(
+        "Zeile*, Spalte*, Tabelle*, Diagramm*, Kurve*, Ausgabe, gemessen*, Messung*, Ergebnis*, unser*",
+    ),
     about: Beside::new("etwa, rund, ungefähr, circa, fast, nahezu, beinahe, knapp, gut, ~, ≈", ""),
     above: Beside::new("mehr als, über, mindestens, >, ≥", "oder mehr"),
     below: Beside::new("weniger als, unter, höchstens, bis zu, <, ≤", "oder weniger"),

@@ -199,18 +199,19 @@ impl Numerals for Turkish {
 
 static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     order: Phrases::new(
-        "daha, en, fazla*, az, azdır, azal*, artar*, artıyor*, arttı*, artır*, artış*, artma*, artan, artmış*, \
+        "daha, en, en çok, en az, daha çok, daha az, en büyük*, daha büyük*, en küçük*, daha küçük*, en yakın*, \
+        daha yakın*, fazla*, az, azdır, azal*, artar*, artıyor*, arttı*, artır*, artış*, artma*, artan, artmış*, \
         artacak*, yüksel*, yüksek*, düşer*, düşüyor*, düştü*, düşür*, düşüş*, düşük*, düşme*, düşen, düşmüş*, iner*, \
-        iniyor*, indi, indir*, inmiş*, inme*, çıkar, çıkıyor*, çıkarıyor*, çıkardı, büyü*, küçül*, küçült*, uzuyor*, \
+        iniyor*, indi, indir*, inmiş*, inme*, çıkar, çıkıyor*, çıkarıyor*, çıkardı, büyür*, büyüyor*, büyüdü*, büyüt*, küçül*, küçült*, uzuyor*, \
         uzar, uzadı*, kısal*, hızlan*, yavaşl*, iyileş*, kötüleş*, geriliyor*, geriler, geride, gerisinde*, önde, \
         önünde*, geçiyor*, aşar, aşıyor*, aştı*, kazanır, kazanıyor*, kazanan*, kazandı*, üstün, üstündür, üstünlü*, üzerinde*, altında*, \
         altına, üzerine, ucuz*, pahalı*, tepe*, zirve*",
     ),
     degree: Phrases::new(
-        "çok, çoğu*, neredeyse, hemen hemen, civarında*, dolayında*, yalnızca, sadece, biraz, birazcık, pek, hayli, \
-        oldukça, epey*, belirgin*, ciddi, önemsiz*, ihmal*, hafif*, keskin*, sert, çarpıcı*, dramatik*, devasa, \
-        muazzam, büyük*, küçük*, ufak*, minik, birkaç, nadir*, seyrek*, kat kat, katlan*, mertebe*, uçurum*, açık ara, \
-        fırl*, patl*, sıçr*, çakıl*, çöküyor*, hızla, yavaş yavaş, orantı*, yakın*, kayda değer, dar",
+        "çok, çoğu*, neredeyse, hemen hemen, civarında*, dolayında*, yalnızca #, sadece #, biraz, birazcık, pek, hayli, \
+        oldukça, epey*, belirgin*, ciddi, önemsiz*, ihmal*, hafif, hafifçe, hafiftir, keskin*, sert, çarpıcı*, dramatik*, devasa, \
+        muazzam, büyük*, küçük*, ufak*, minik, birkaç, nadir*, kat kat, katlan*, mertebe*, uçurum*, açık ara, \
+        fırl*, patl*, sıçr*, çakıl*, çöküyor*, hızla, yavaş yavaş, orantı*, yakın, yakındır, kayda değer, dar",
     ),
     likeness: Phrases::new(
         "aynı*, eşit*, denk*, benzer*, özdeş*, sabit*, değişm*, farksız*, fark yok*, fark etm*, başa baş, örtüş*, \
@@ -218,8 +219,15 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     ),
     totality: Phrases::new(
         "hiç, hiçbir*, asla, sıfır*, yok, yoktur, hep, hepsi*, tümü*, tamamı*, tamamen, bütün*, kusursuz*, eksiksiz*, \
-        tek bir, kalmıyor*, kalmaz, kayboluyor*, ortadan kalk*",
+        kalmıyor*, kalmaz, kayboluyor*, ortadan kalk*",
     ),
+    neutral: Phrases::new(
+        "aynı anda, aynı zamanda, aynı biçimde, aynı şekilde, az önce, az sonra, daha önce*, daha sonra*, bir daha, en az #, \
+        en çok #, en fazla #, en geç, en azından, ne kadar az, ne kadar çok, o kadar az, o kadar çok, yakın zamanda, \
+        en sağ*, en sol*, en alt*, en üst*, en son*, en baş*, en az bir, en az belirli, \
+        *dığı, *tığı, *duğu, *tuğu, *düğü, *tüğü, *ysa, *yse, *rsa, *rse",
+    ),
+    pointing: Phrases::new("satır*, sütun*, tablo*, grafi*, eğri*, çıktı*, ölçtü*, ölçül*, ölçüm*, deney*, denedi*"),
     about: Beside::new(
         "yaklaşık, kabaca, neredeyse, hemen hemen, aşağı yukarı, ~, ≈",
         "civar*, dolay*, kadar*, yakın*, yaklaş*",
@@ -231,7 +239,7 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     ),
     below: Beside::new("en çok, en fazla, <, ≤", "*dan az*, *den az*, *tan az*, *ten az*, altında*, altına, aşm*"),
     proportions: numbered(&[
-        ("yarı, yarısı*, yarıya, yarıdan, yarıyı, yarının, yarım, yarılan*, yarılıyor*, yarılar", 0.5),
+        ("yarı, yarısı*, yarıya, yarıdan, yarıyı, yarının, yarılan*, yarılıyor*, yarılar", 0.5),
         ("çeyre*", 0.25),
         ("ikiye katla*", 2.0),
         ("üçe katla*", 3.0),

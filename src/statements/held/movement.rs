@@ -8,8 +8,6 @@ use super::reasons::Cause;
 
 /// Two numbers nearer than this are alike.
 const ALIKE: f64 = 0.1;
-/// A change of order by less than this is taken for noise, unless the sentence points to both numbers.
-const NOISE: f64 = 0.05;
 /// A proportion has moved a good deal if it has moved by this much, and by this share of what it was.
 const GOOD_DEAL: f64 = 0.15;
 const GOOD_SHARE: f64 = 0.45;
@@ -25,44 +23,67 @@ pub struct Moved {
     pub whole: Option<f64>,
 }
 
+/// How surely a sentence is about some numbers. The less surely, the further they may move.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Aim {
+    /// It points to these and no others.
+    Exact,
+    /// It quotes or names some of their table or paragraph.
+    Near,
+    /// It only stands near them, and may well explain something else.
+    Loose,
+}
+
+impl Aim {
+    /// A move by less than this is taken for noise.
+    fn noise(self) -> f64 {
+        match self {
+            Self::Exact => 0.0,
+            Self::Near => 0.05,
+            Self::Loose => 0.3,
+        }
+    }
+}
+
 /// What puts a sentence in doubt, and which of its words.
 pub type Doubt<'a> = Option<(Cause, &'a str)>;
 
-/// `is_explicit` says that the sentence itself points to both numbers.
-pub fn of_pair(words: &Comparisons, a: Moved, b: Moved, is_explicit: bool) -> Doubt<'_> {
+pub fn of_pair(words: &Comparisons, a: Moved, b: Moved, aim: Aim) -> Doubt<'_> {
     let whole = a.whole.and(b.whole);
-    let (then, now) = (distance(a.then, b.then, whole), distance(a.now, b.now, whole));
-    let chance = chance(a.then).max(chance(b.then));
+    // Between small counts, such as 0 and 1, a ratio says little.
+    let are_counts = [a.then, a.now, b.then, b.now].iter().all(|number| *number >= 0.0 && number.fract() == 0.0);
+    let padding = if are_counts && aim != Aim::Exact { 3.0 } else { 0.0 };
+    let [then, now] = [(a.then, b.then), (a.now, b.now)].map(|(a, b)| distance(a + padding, b + padding, whole));
+    let noise = if aim == Aim::Exact { 0.0 } else { aim.noise() + chance(a.then).max(chance(b.then)) };
     let moved = (now - then).abs();
 
     let has_flipped = a.then.total_cmp(&b.then) != a.now.total_cmp(&b.now);
-    if let Some(word) = words.order.as_deref()
-        && has_flipped
-        && (is_explicit || moved > NOISE + chance)
-    {
+    // A sentence that ranks many numbers says nothing of two that were equal.
+    let was_ranked = then != 0.0 || aim == Aim::Exact;
+    if let Some(word) = words.order.as_deref().filter(|_| has_flipped && was_ranked && moved >= noise) {
         return Some((Cause::OrderNearby, word));
     }
-    let has_parted = then.abs() < ALIKE && now.abs() > then.abs() + ALIKE + chance;
-    let was_explicitly_equal = is_explicit && then == 0.0 && has_flipped;
-    if let Some(word) = words.likeness.as_deref().filter(|_| has_parted || was_explicitly_equal) {
+    let has_parted = then.abs() < ALIKE && now.abs() > then.abs() + ALIKE + noise;
+    let was_equal = aim == Aim::Exact && then == 0.0 && has_flipped;
+    if let Some(word) = words.likeness.as_deref().filter(|_| has_parted || was_equal) {
         return Some((Cause::Proportions, word));
     }
-    let has_moved = moved > GOOD_DEAL.max(GOOD_SHARE * then.abs()) + chance;
+    let has_moved = moved > GOOD_DEAL.max(GOOD_SHARE * then.abs()) + noise;
     words.degree.as_deref().filter(|_| has_moved).map(|word| (Cause::Proportions, word))
 }
 
-/// `is_alone` says that the sentence means this number, and has none to compare it with.
-pub fn of_one(words: &Comparisons, number: Moved, is_alone: bool) -> Doubt<'_> {
+/// With [`Aim::Exact`], the sentence means this number and has none to compare it with.
+pub fn of_one(words: &Comparisons, number: Moved, aim: Aim) -> Doubt<'_> {
     let Moved { then, now, whole } = number;
-    let is_total = |number: f64| number == 0.0 || Some(number) == whole;
-    if let Some(word) = words.totality.as_deref().filter(|_| is_total(then) && then != now) {
+    let was_total = then == 0.0 || Some(then) == whole;
+    if let Some(word) = words.totality.as_deref().filter(|_| was_total && then != now && aim != Aim::Loose) {
         return Some((Cause::Proportions, word));
     }
     if let Some(word) = words.order.as_deref().filter(|_| then * now < 0.0) {
         return Some((Cause::OrderNearby, word));
     }
     let has_moved = distance(now, then, whole).abs() > GOOD_DEAL_ALONE + chance(then);
-    words.degree.as_deref().filter(|_| is_alone && has_moved).map(|word| (Cause::Proportions, word))
+    words.degree.as_deref().filter(|_| aim == Aim::Exact && has_moved).map(|word| (Cause::Proportions, word))
 }
 
 /// How far `a` is above `b`. Shares near the whole are told apart by what they lack: 99% is far from 90%.

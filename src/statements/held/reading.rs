@@ -8,8 +8,8 @@ use crate::diagnostic::Span;
 use crate::expr::Value;
 use crate::lesson::Document;
 use crate::lesson::document::{PrintedValue, ProseBlock};
-use crate::locale::{Comparing, Locale};
-use crate::maps::{HashMap, IndexMap};
+use crate::locale::{self, Comparing, Locale};
+use crate::maps::{HashMap, HashSet, IndexMap};
 use crate::statements::phrase::{fold, is_telling};
 use crate::statements::prose::Prose;
 use crate::statements::sentences::{Sentence, Shape, Token, joined};
@@ -57,6 +57,16 @@ pub struct Comparisons {
     pub degree: Option<String>,
     pub likeness: Option<String>,
     pub totality: Option<String>,
+    /// Whether it has a word that points to the results, such as "row" or "measured".
+    pub points: bool,
+}
+
+impl Placeholder<'_> {
+    pub fn is_guarded(&self, document: &Document) -> bool {
+        let begun =
+            &document.guards[..document.guards.partition_point(|guard| guard.range.start <= self.printed.range.start)];
+        begun.last().is_some_and(|guard| guard.range.contains(&self.printed.range.start))
+    }
 }
 
 impl Comparisons {
@@ -82,6 +92,8 @@ pub struct Reader<'a> {
     language: Option<&'static Comparing>,
     guarded: Vec<Range<usize>>,
     marks: Vec<Range<usize>>,
+    /// Where a label such as "longest wait" stands in a sentence, it compares nothing.
+    labels: HashSet<String>,
     /// How often each wording has come so far.
     repeats: HashMap<String, usize>,
     /// For each block, by its start: how much of its source the sentences so far have taken.
@@ -90,7 +102,11 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(document: &'a Document, prose: &'a Prose, locale: &Locale) -> Self {
+        let of_values = document.values.iter().filter_map(|value| value.quantity.as_ref()?.label.as_ref());
+        let labels =
+            of_values.chain(document.tables.iter().flat_map(|table| &table.headings)).map(|label| locale::fold(label));
         Self {
+            labels: labels.map(|label| label_key(&Vec::from_iter(label.split_whitespace()))).collect(),
             document,
             prose,
             language: locale.comparing(),
@@ -119,7 +135,7 @@ impl<'a> Reader<'a> {
                 let output = outputs.get(ending_after(outputs, |output| &output.range, &range))?;
                 (output.range.start < range.end).then(|| output.span.clone())?
             }
-            Shape::Prose | Shape::Row => self.span_of(sentence, &parts)?,
+            Shape::Prose | Shape::Heading | Shape::Row => self.span_of(sentence, &parts)?,
         };
         let typed = |(token, part): (&Token, &Part)| match part {
             Part::Typed | Part::Inflected => token.folded.clone(),
@@ -254,16 +270,39 @@ impl<'a> Reader<'a> {
     }
 
     fn comparisons(&self, sentence: &Sentence, words: &[&str]) -> Comparisons {
-        let is_question = words.last() == Some(&"?");
-        let Some(language) = self.language.filter(|_| sentence.shape != Shape::OutputLine && !is_question) else {
-            return Comparisons::default();
-        };
-        let [order, degree, likeness, totality] =
-            [&language.order, &language.degree, &language.likeness, &language.totality].map(|phrases| {
-                (0..words.len()).find_map(|at| Some(joined(&sentence.tokens[at..at + phrases.at_start(&words[at..])?])))
-            });
-        Comparisons { order, degree, likeness, totality }
+        let mut found = Comparisons::default();
+        let states_something =
+            !matches!(sentence.shape, Shape::OutputLine | Shape::Heading) && words.last() != Some(&"?");
+        let Some(language) = self.language.filter(|_| states_something) else { return found };
+        let mut at = 0;
+        while at < words.len() {
+            let rest = &words[at..];
+            found.points |= language.pointing.at_start(rest).is_some();
+            let kinds = [
+                (&language.order, &mut found.order),
+                (&language.degree, &mut found.degree),
+                (&language.likeness, &mut found.likeness),
+                (&language.totality, &mut found.totality),
+            ];
+            // The longest phrase counts: "at the same time" compares nothing, and "en çok" is no "çok".
+            let neutral =
+                language.neutral.at_start(rest).or_else(|| self.labels.contains(&label_key(rest)).then_some(1));
+            let matches = kinds.into_iter().filter_map(|(phrases, word)| Some((phrases.at_start(rest)?, word)));
+            match matches.max_by_key(|(length, _)| *length) {
+                Some((length, word)) if Some(length) > neutral => {
+                    word.get_or_insert_with(|| joined(&sentence.tokens[at..at + length]));
+                    at += length;
+                }
+                _ => at += neutral.unwrap_or(1),
+            }
+        }
+        found
     }
+}
+
+/// The first letters of the first words, which a suffix leaves alone.
+fn label_key(words: &[&str]) -> String {
+    words.iter().take(3).flat_map(|word| word.chars().take(4).chain([' '])).collect()
 }
 
 /// The numbers that tags printed within these bytes, each under a name of its own. Their `tokens` are left empty.

@@ -62,7 +62,8 @@ impl<'a> Settings<'a> {
         let sources: IndexSet<&str> =
             listings.iter().copied().chain(scripts.iter().map(String::as_str)).map(str::trim).collect();
         let mut echoed = HashSet::default();
-        for source in sources {
+        // A listing of the experiment itself has nothing new.
+        for source in sources.into_iter().filter(|source| toml::from_str::<toml::Table>(source).is_err()) {
             finder.program(source);
             let numbers = numbers_in_texts(source).into_iter().filter(|number| *number >= LEAST_ECHOED);
             echoed.extend(numbers.map(f64::to_bits));

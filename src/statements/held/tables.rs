@@ -204,7 +204,8 @@ fn is_distinctive(number: f64) -> bool {
 }
 
 impl Table<'_> {
-    /// A word that every row or every column has names the table, and none of them. Two columns can't have one name.
+    /// A word that every row or every column has names the table, and none of them. Columns of one name are
+    /// recorded under their headings too.
     fn keep_telling_words(&mut self) {
         for lists in [
             self.rows.iter_mut().map(|row| &mut row.words).collect::<Vec<_>>(),
@@ -216,12 +217,9 @@ impl Table<'_> {
             self.title.extend(shared);
         }
         let mut repeats: HashMap<String, usize> = HashMap::default();
-        for column in &mut self.columns {
-            let count = repeats.entry(column.name.clone()).or_default();
-            *count += 1;
-            if *count > 1 {
-                column.name += &format!(" #{count}");
-            }
+        self.columns.iter().for_each(|column| *repeats.entry(column.name.clone()).or_default() += 1);
+        for column in self.columns.iter_mut().filter(|column| repeats[&column.name] > 1) {
+            column.name += &format!(" #{}", column.heading);
         }
     }
 

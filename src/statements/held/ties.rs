@@ -83,11 +83,13 @@ fn explain(subject: &Subject<'_>, statement: &Statement<'_>, amount: &Amount) ->
     if amount.is_in_code {
         return expressions;
     }
+    // As in "the two policies". Nearly any pair of numbers gives it.
+    let is_count_in_words = amount.in_words && amount.hedge == Hedge::None && amount.value <= 12.0;
     let measured = amount.mention.filter(|_| !is_bound).and_then(|mention| subject.matched(mention));
     match measured.and_then(|expression| scaled(amount, expression, &subject.settings.evaluate(expression))) {
         // The matcher goes by the words around, which may as well name a setting that equals the number.
         Some(expression) if expressions.is_empty() || !amount.in_words => expressions.push(expression),
-        _ if !expressions.is_empty() && amount.form == Form::Plain => {}
+        _ if amount.form == Form::Plain && (!expressions.is_empty() || is_count_in_words) => {}
         _ => expressions.extend(derived::explain(subject, statement, amount)),
     }
     expressions.dedup();
