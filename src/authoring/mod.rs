@@ -4,4 +4,5 @@ pub mod adopt;
 pub mod audit;
 pub mod scaffold;
 pub mod serve;
+pub mod translated;
 pub mod watch;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use unicode_width::UnicodeWidthStr;
 
+use super::adopt_translation::adopt_translation;
 use super::console::{Console, Outcome};
 use super::scaffold::{next_build, show_created};
 use crate::authoring::adopt::{self, Adoption, Finding, Options};
@@ -26,9 +27,15 @@ pub(super) struct Adopt {
     /// The language that it is written in [default: its front matter's `language`]
     #[arg(long, value_name = "L")]
     pub lang: Option<String>,
+    /// Take it as a translation of this lesson, and fill its language's catalog
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["name", "experiment"])]
+    pub translation_of: Option<String>,
 }
 
 pub(super) fn adopt(project: &Project, start: Option<&Path>, arguments: &Adopt, console: Console) -> Outcome {
+    if let Some(lesson) = &arguments.translation_of {
+        return adopt_translation(project, &arguments.lesson, lesson, arguments.lang.as_deref(), console);
+    }
     let options = Options {
         lesson: &arguments.lesson,
         name: arguments.name.as_deref(),

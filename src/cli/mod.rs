@@ -1,6 +1,7 @@
 //! The command line: arguments in, text and an exit status out. Commands have no logic of their own.
 
 mod adopt;
+mod adopt_translation;
 mod arguments;
 mod audit;
 mod build;

@@ -29,7 +29,18 @@ enum Saved {
 pub fn translate(
     project: &Project,
     locales: &[Locale],
+    request: Request,
+    diagnostics: &mut Diagnostics,
+) -> Result<Vec<Completeness>, Diagnostics> {
+    translate_and_amend(project, locales, request, |_| Ok(()), diagnostics)
+}
+
+/// `amend` may change each catalog just before it is saved. It is called again if someone else has saved that file.
+pub fn translate_and_amend(
+    project: &Project,
+    locales: &[Locale],
     mut request: Request,
+    mut amend: impl FnMut(&mut Update) -> Result<(), Diagnostics> + Send,
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<Completeness>, Diagnostics> {
     project.install(|| {
@@ -50,7 +61,8 @@ pub fn translate(
         let mut rows = Vec::new();
         for _ in 0..MOST_ATTEMPTS {
             let updates = originals.update(&std::mem::take(&mut waiting), &all, &request, diagnostics);
-            for update in updates {
+            for mut update in updates {
+                amend(&mut update)?;
                 match diagnostics.keep(save(root, &update)) {
                     Some(Saved::Done) => rows.extend(update.rows),
                     Some(Saved::Overtaken) => waiting.push(update.file),

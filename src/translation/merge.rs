@@ -7,8 +7,8 @@ mod suggestions;
 mod tests;
 
 use self::matching::Match;
-use super::hidden_units;
 use super::po::{Catalog, Entry};
+use super::{adopted, hidden_units};
 use crate::maps::HashMap;
 
 /// An entry that the sources call for. It has a translation only if the tool ships one.
@@ -53,6 +53,9 @@ impl Catalog {
         for (fresh, found) in wanted.iter_mut().zip(&matches) {
             if let Match::Same(at) = found {
                 renew(&mut fresh.entry, std::mem::take(&mut old[*at]));
+                if !fresh.entry.is_fuzzy() {
+                    adopted::forget_doubts(&mut fresh.entry);
+                }
             }
         }
         wanted.retain(|fresh| !fresh.is_optional || holds_work(&fresh.entry));

@@ -1,6 +1,7 @@
 //! Catalogs: extract, merge, validate, apply.
 
 mod added_markup;
+mod adopted;
 mod choices;
 mod comments;
 mod extract;
@@ -21,6 +22,7 @@ mod validate;
 mod via;
 
 pub use added_markup::refuse_added_markup;
+pub use adopted::{Candidate, Reception, check_translation};
 pub use choices::Choices;
 pub use comments::{Comments, Today};
 pub use extract::Extractor;

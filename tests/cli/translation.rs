@@ -1,5 +1,6 @@
 //! A translator's work, from `deney translate` to the built lesson.
 
+mod adopting;
 mod catalogs;
 mod fallbacks;
 mod grammar;

@@ -14,7 +14,7 @@ use crate::results::Results;
 
 const MAX_MIB: u64 = 100;
 /// Within a language's folder, for files from elsewhere in the project than `templates/`.
-const ELSEWHERE: &str = "project-files";
+pub const ELSEWHERE: &str = "project-files";
 
 /// A picture or a download.
 #[derive(Debug, Clone)]

@@ -8,7 +8,7 @@ mod withheld;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-pub use attachments::Attachment;
+pub use attachments::{Attachment, ELSEWHERE};
 pub use targets::Targets;
 
 use super::layout::{CONTENTS, DATA, LESSON_EXTENSION, OUTPUT, template_of};
