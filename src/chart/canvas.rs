@@ -150,9 +150,10 @@ impl Canvas {
         format!("{}\n", self.nodes.into_iter().fold(document, Document::add))
     }
 
-    /// As part of an HTML page, on one line and with no background.
-    pub fn into_element(self, figure: &Figure, locale: &Locale, class: &str) -> String {
+    /// As part of an HTML page, on one line and with no background. `points` is for the page's script.
+    pub fn into_element(self, figure: &Figure, locale: &Locale, class: &str, points: &str) -> String {
         let document = self.root(locale).set("class", class).set("aria-label", printable(&figure.description));
+        let document = document.set("data-points", points);
         self.nodes.into_iter().fold(document, Document::add).to_string().replace('\n', "")
     }
 

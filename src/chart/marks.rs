@@ -20,6 +20,30 @@ pub(super) fn draw(canvas: &mut Canvas, figure: &Figure, plot: &Plot) {
     }
 }
 
+/// Each point's place, series by series. A bar has its top, then its foot.
+pub(super) fn places(canvas: &Canvas, figure: &Figure, plot: &Plot) -> Vec<Vec<Position>> {
+    let mut places = Vec::new();
+    for (index, series) in figure.series.iter().enumerate() {
+        places.extend(series.points.iter().map(|point| match figure.kind {
+            Kind::Line => vec![plot.at(plot.along(&point.x), point.y)],
+            Kind::Bar => [point.y, 0.0].map(|y| plot.at(bar_middle(canvas, figure, plot, index, point), y)).into(),
+        }));
+    }
+    places
+}
+
+/// From the middle of one bar to that of the next in its category.
+fn bar_pitch(figure: &Figure, plot: &Plot) -> f64 {
+    (plot.slot() * BARS_SHARE / figure.series.len() as f64).min(THICKEST_BAR)
+}
+
+fn bar_middle(canvas: &Canvas, figure: &Figure, plot: &Plot, series: usize, point: &Point) -> f64 {
+    let pitch = bar_pitch(figure, plot);
+    // The bars of a category run the way that the legend is read.
+    let step = if canvas.right_to_left && !plot.is_sideways() { -pitch } else { pitch };
+    plot.along(&point.x) + step * (series as f64 - (figure.series.len() - 1) as f64 / 2.0)
+}
+
 fn draw_lines(canvas: &mut Canvas, figure: &Figure, plot: &Plot) {
     let mut markers = Vec::new();
     for (index, (series, look)) in figure.series.iter().zip(&LOOKS).enumerate() {
@@ -61,14 +85,11 @@ fn draw_bars(canvas: &mut Canvas, figure: &Figure, plot: &Plot) {
     let count = figure.series.len();
     let patterns = LOOKS[..count].iter().filter_map(|look| look.pattern(&canvas.id_prefix));
     canvas.add(patterns.fold(Definitions::new(), Definitions::add));
-    let pitch = (plot.slot() * BARS_SHARE / count as f64).min(THICKEST_BAR);
-    let half = pitch / 2.0 - 1.5;
-    // The bars of a category run the way that the legend is read.
-    let step = if canvas.right_to_left && !plot.is_sideways() { -pitch } else { pitch };
+    let half = bar_pitch(figure, plot) / 2.0 - 1.5;
     let mut errors = String::new();
     for (index, (series, look)) in figure.series.iter().zip(&LOOKS).enumerate() {
         for point in &series.points {
-            let along = plot.along(&point.x) + step * (index as f64 - (count - 1) as f64 / 2.0);
+            let along = bar_middle(canvas, figure, plot, index, point);
             canvas.add(
                 look.bar(Area::between(plot.at(along - half, 0.0), plot.at(along + half, point.y)), &canvas.id_prefix),
             );

@@ -14,10 +14,11 @@ mod tests;
 mod text;
 mod thinning;
 
-use self::canvas::{Canvas, NARROW, Size, WIDE};
+use self::canvas::{Canvas, NARROW, Position, Size, WIDE};
 use self::look::LOOKS;
 use self::plot::Plot;
 use crate::diagnostic::Problem;
+use crate::expr::Number;
 use crate::locale::Format;
 use crate::locale::Locale;
 use crate::maps::IndexSet;
@@ -29,6 +30,8 @@ const MOST_CATEGORIES: usize = 60;
 const MOST_BARS: usize = 240;
 /// A longer line is drawn thin and solid, and through its extremes only.
 const MOST_PLAIN_POINTS: usize = 400;
+/// Of more points, only every so many show their values, to keep the page small.
+const MOST_POINTED: usize = 500;
 /// Leaves room to round an axis outward without overflow.
 const LARGEST_VALUE: f64 = 1e300;
 
@@ -81,32 +84,63 @@ pub enum X {
 
 /// The figure as an SVG file, the same bytes on every machine.
 pub fn draw(figure: &Figure, locale: &Locale) -> Result<String, Problem> {
-    Ok(paint(figure, locale, WIDE, String::new())?.into_file(figure, locale))
+    Ok(paint(figure, locale, WIDE, String::new())?.0.into_file(figure, locale))
 }
 
 /// The figure as HTML, laid out both for a desk and for a phone. `id` is unique in the page.
+///
+/// Each drawing has its points' places in `data-points`, in the order of [`point_values`].
 pub fn for_page(figure: &Figure, locale: &Locale, id: &str) -> Result<String, Problem> {
     let mut html = String::new();
     for (name, size) in [("wide", WIDE), ("narrow", NARROW)] {
-        let canvas = paint(figure, locale, size, format!("{id}-{name}-"))?;
-        html += &canvas.into_element(figure, locale, &format!("chart-{name}"));
+        let (canvas, plot) = paint(figure, locale, size, format!("{id}-{name}-"))?;
+        let places = marks::places(&canvas, figure, &plot).into_iter().step_by(figure.pointed_step());
+        let written =
+            |place: Vec<Position>| place.iter().map(|(x, y)| format!("{x:.0},{y:.0}")).collect::<Vec<_>>().join(",");
+        let points = places.map(written).collect::<Vec<_>>().join(" ");
+        html += &canvas.into_element(figure, locale, &format!("chart-{name}"), &points);
     }
-    Ok(format!("<span class=\"chart\">{html}</span>"))
+    Ok(html)
 }
 
-fn paint(figure: &Figure, locale: &Locale, size: Size, id_prefix: String) -> Result<Canvas, Problem> {
+/// For each point that a reader can point at: its series' place, its x, and its y with any interval.
+pub fn point_values(figure: &Figure, locale: &Locale) -> Vec<(usize, String, String)> {
+    let shown = |number: f64, axis: &Axis| locale.number(Number::Float(number), axis.format);
+    let points =
+        figure.series.iter().enumerate().flat_map(|(index, own)| own.points.iter().map(move |point| (index, point)));
+    let values = |(series, point): (usize, &Point)| {
+        let x = match &point.x {
+            X::Number(x) => shown(*x, &figure.x),
+            X::Category(name) => name.clone(),
+        };
+        let interval = point.error.map(|error| format!(" ± {}", shown(error, &figure.y)));
+        (series, x, shown(point.y, &figure.y) + &interval.unwrap_or_default())
+    };
+    points.step_by(figure.pointed_step()).map(values).collect()
+}
+
+fn paint<'a>(
+    figure: &'a Figure,
+    locale: &Locale,
+    size: Size,
+    id_prefix: String,
+) -> Result<(Canvas, Plot<'a>), Problem> {
     let categories = figure.categories();
     figure.check(categories.len())?;
     let mut canvas = Canvas::new(locale, size, id_prefix);
     heading::draw(&mut canvas, figure);
     let plot = Plot::draw(&mut canvas, figure, categories, locale);
     marks::draw(&mut canvas, figure, &plot);
-    Ok(canvas)
+    Ok((canvas, plot))
 }
 
 impl Figure {
     fn points(&self) -> impl Iterator<Item = &Point> {
         self.series.iter().flat_map(|series| &series.points)
+    }
+
+    fn pointed_step(&self) -> usize {
+        self.points().count().div_ceil(MOST_POINTED).max(1)
     }
 
     fn x_numbers(&self) -> impl Iterator<Item = f64> {

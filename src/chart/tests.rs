@@ -66,8 +66,7 @@ fn drawn(figure: &Figure, tag: &str) -> String {
 /// The wide drawing for a page, and the narrow one.
 fn drawn_for_page(figure: &Figure, tag: &str) -> Vec<String> {
     let html = for_page(figure, &Locale::new(tag).unwrap(), "c").unwrap();
-    let inside = html.strip_prefix("<span class=\"chart\">").unwrap().strip_suffix("</span>").unwrap();
-    inside.split_inclusive("</svg>").map(str::to_owned).collect()
+    html.split_inclusive("</svg>").map(str::to_owned).collect()
 }
 
 fn in_unit(unit: Unit, axis: Axis) -> Axis {

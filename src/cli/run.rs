@@ -6,9 +6,10 @@ use clap::{Args, ValueEnum};
 
 use super::console::{Console, Outcome, work_done};
 use super::explore;
-use crate::diagnostic::Problem;
+use crate::diagnostic::{Diagnostics, Problem};
 use crate::host::runner::Shard;
 use crate::project::{self, Project, RunOptions};
+use crate::publish::terminal;
 
 #[derive(Args)]
 pub(super) struct Run {
@@ -23,6 +24,9 @@ pub(super) struct Run {
     /// Print this table or grid alone
     #[arg(long, value_name = "NAME")]
     pub table: Option<String>,
+    /// Print this alone: a param, a value, a claim, or an expression such as 'size.at(capacity=5).misses'
+    #[arg(long, value_name = "EXPRESSION", conflicts_with_all = ["table", "shard", "explore"])]
+    pub value: Option<String>,
     /// Save each point's files, such as what a crash left, under this folder
     #[arg(long, value_name = "DIR")]
     pub keep_files: Option<PathBuf>,
@@ -62,6 +66,16 @@ pub(super) fn run(project: &Project, arguments: &Run, console: Console) -> Outco
         &arguments.experiment,
         &RunOptions { set: arguments.set.clone(), keep_files: arguments.keep_files.clone() },
     )?;
+    if let Some(expression) = &arguments.value {
+        let results = &measured.results;
+        console.print(&match arguments.format {
+            Format::Table => terminal::one_value(results, expression)?,
+            Format::Json => format!("{}\n", results.evaluate(expression)?.value.to_json()),
+            Format::Csv => return Err(Problem::new("`--value` prints no CSV").hint("use `--format json`").into()),
+        })?;
+        // The warnings are about the experiment's other claims and values.
+        return Ok(Diagnostics::default());
+    }
     let table = arguments.table.as_deref();
     console.print(&match arguments.format {
         Format::Table => measured.text(table),

@@ -23,7 +23,8 @@ impl Listed<'_> {
 pub type Contents<'a> = IndexMap<Option<&'a str>, Vec<Listed<'a>>>;
 
 impl Course {
-    /// The lessons that a reader of this language is offered: by `order`, then those with none, by name.
+    /// The lessons that a reader of this language is offered: by `order`, then those with none, by name. The courses
+    /// that `site.yaml` lists come in its order, before the others.
     pub fn contents(&self, tag: &str) -> Contents<'_> {
         let mut lessons = Vec::new();
         for built in self.built.values() {
@@ -46,6 +47,8 @@ impl Course {
             let original = listed.built.original().unwrap_or(listed.document);
             courses.entry(original.summary.course.as_deref()).or_default().push(listed);
         }
+        let listed = |name: &str| self.sources.about.courses.iter().position(|entry| entry.text == name);
+        courses.sort_by_cached_key(|name, _| name.map(|name| listed(name).unwrap_or(usize::MAX)));
         let mut contents = Contents::default();
         for lessons in courses.into_values() {
             if let Some(naming) = lessons.iter().find(|listed| listed.language == tag).or(lessons.first()) {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::layout::{self, LOCALES};
+use super::layout::{self, LOCALES, SITE_FILE};
 use super::{Environment, Sources};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Source, Span};
 use crate::lesson::{Edition, Lesson, Unit};
@@ -182,11 +182,17 @@ impl Languages {
             let mut unfinished = Unfinished::default();
             for (lesson, units) in lessons.iter().filter(|(lesson, _)| translates(language, lesson)) {
                 match language.lessons() {
-                    None => unfinished.add(language, lesson, units),
-                    Some(_) => {
-                        unfinished.add(language, lesson, &sources.units_among(lesson, |name| language.has_lesson(name)))
-                    }
+                    None => unfinished.add(language, &lesson.name, &lesson.locale, units),
+                    Some(_) => unfinished.add(
+                        language,
+                        &lesson.name,
+                        &lesson.locale,
+                        &sources.units_among(lesson, |name| language.has_lesson(name)),
+                    ),
                 }
+            }
+            if let Some((units, source)) = sources.site_units(&language.locale) {
+                unfinished.add(language, SITE_FILE, source, &units);
             }
             if !unfinished.texts.is_empty() {
                 diagnostics.push(unfinished.message(language).with_severity(severity));
@@ -230,13 +236,13 @@ struct Unfinished<'a> {
 }
 
 impl<'a> Unfinished<'a> {
-    fn add(&mut self, language: &Language, lesson: &'a Lesson, units: &[Unit<'a>]) {
+    fn add(&mut self, language: &Language, name: &'a str, written_in: &Locale, units: &[Unit<'a>]) {
         for unit in units {
-            let state = language.state(unit, &lesson.locale);
+            let state = language.state(unit, written_in);
             if state == State::Translated {
                 continue;
             }
-            self.lessons.insert(&lesson.name);
+            self.lessons.insert(name);
             if self.texts.insert((unit.context.clone(), unit.source)) {
                 self.fuzzy += usize::from(state == State::Fuzzy);
                 if self.first_places.len() < MOST_PLACES {

@@ -13,6 +13,7 @@ pub const EXPERIMENTS: &str = "experiments";
 pub const TEMPLATES: &str = "templates";
 pub const PARTIALS: &str = "templates/partials";
 pub const LOCALES: &str = "templates/locales";
+pub const SITE_FILE: &str = "templates/site.yaml";
 pub const OUTPUT: &str = "output";
 /// The folder of `output/` that holds the experiments' rows.
 pub const DATA: &str = "data";

@@ -1,5 +1,6 @@
 //! The pipeline: sources in, a built course out. It touches no machine.
 
+pub mod about;
 mod built;
 pub mod changes;
 mod contents;
@@ -21,7 +22,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 pub use built::Built;
-pub use contents::{Contents, Listed};
+pub use contents::Listed;
 pub use languages::Languages;
 pub use sources::Sources;
 
@@ -31,6 +32,7 @@ use crate::locale::Locale;
 use crate::machine::{Folder, Workers, in_parallel};
 use crate::sim::ModelKind;
 use crate::statements;
+use about::FrontPage;
 use links::Targets;
 use measure::{Measured, PointRunner};
 
@@ -72,6 +74,8 @@ pub struct Course {
     pub measured: Arc<Measured>,
     /// The lessons and experiments that were asked for, by name.
     pub built: BTreeMap<String, Arc<Built>>,
+    /// It is empty unless every lesson was asked for.
+    pub front_page: Arc<FrontPage>,
     /// What a link can lead to in each lesson, by its name. It also has the lessons that are only linked to.
     targets: BTreeMap<String, Arc<Targets>>,
     /// What was found while the sources were read and measured. A lesson's own messages are in its `Built`.
@@ -106,6 +110,9 @@ impl Course {
             (built.name.clone(), Arc::new(built))
         });
         course.built = linked.into_iter().collect();
+        if course.request.names.is_empty() {
+            course.front_page = Arc::new(course.make_front_page());
+        }
         Ok(course)
     }
 
@@ -137,6 +144,7 @@ impl Course {
             languages: Arc::new(languages),
             measured: Arc::new(measured),
             built: BTreeMap::new(),
+            front_page: Arc::default(),
             source_diagnostics: Arc::new(diagnostics),
             targets: BTreeMap::new(),
         })
@@ -199,9 +207,10 @@ impl Course {
     /// Everything that was found on the way, but for the count of untranslated texts.
     pub fn diagnostics(&self) -> Diagnostics {
         let mut diagnostics = Diagnostics::clone(&self.source_diagnostics);
-        for built in self.built.values() {
+        for built in self.built.values().map(|built| &**built).chain(self.front_page.parts()) {
             diagnostics.extend(built.diagnostics.clone());
         }
+        self.report_unknown_courses(&mut diagnostics);
         diagnostics
     }
 

@@ -7,12 +7,14 @@ use std::sync::Arc;
 use unicode_normalization::UnicodeNormalization;
 
 use super::Environment;
+use super::about::About;
 use super::experiments::{self, Experiments, with_used};
 use super::layout::{self, CONTENTS, EXPERIMENTS, LESSON_EXTENSION, NamedFiles, PARTIALS, TEMPLATES};
 use super::locks::Orphans;
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
 use crate::experiment::MAX_FILE_MIB;
 use crate::lesson::{Lesson, Partials, Unit};
+use crate::locale::Locale;
 use crate::machine::{Folder, in_parallel};
 use crate::maps::{HashMap, HashSet};
 use crate::translation::SourceTexts;
@@ -29,6 +31,7 @@ pub struct Sources {
     pub lessons: BTreeMap<String, Arc<Lesson>>,
     pub partials: Arc<Partials>,
     pub orphans: Arc<Orphans>,
+    pub about: Arc<About>,
 }
 
 impl Sources {
@@ -57,6 +60,7 @@ impl Sources {
             partials: Arc::new(read_partials(root, diagnostics)?),
             lessons: lessons.into_iter().flatten().map(|lesson| (lesson.name.clone(), lesson)).collect(),
             names,
+            about: Arc::new(diagnostics.keep(About::read(root)).unwrap_or_default()),
             orphans: Arc::new(Orphans::find(root, &lesson_files)),
             experiment_files: Arc::new(experiment_files),
             lesson_files: Arc::new(lesson_files),
@@ -77,9 +81,25 @@ impl Sources {
         lesson.units(&self.partials, with_used(&self.experiments, &lesson.name, has_own_lesson).into_iter())
     }
 
+    /// The language that most lessons are written in, which is taken to be that of `site.yaml` too.
+    pub fn main_locale(&self) -> Option<&Locale> {
+        let mut counts: BTreeMap<&str, (usize, &Locale)> = BTreeMap::new();
+        for lesson in self.lessons.values() {
+            counts.entry(lesson.locale.tag()).or_insert((0, &lesson.locale)).0 += usize::from(!lesson.is_draft());
+        }
+        counts.into_values().max_by_key(|(count, _)| *count).map(|(_, locale)| locale)
+    }
+
+    /// The texts of `site.yaml` that a language has to translate, and the language that they are in.
+    pub fn site_units(&self, language: &Locale) -> Option<(Vec<Unit<'_>>, &Locale)> {
+        let has_read_all = self.lessons.len() == self.lesson_files.len();
+        let source = self.main_locale().filter(|source| has_read_all && source.tag() != language.tag())?;
+        Some((self.about.units(), source)).filter(|(units, _)| !units.is_empty())
+    }
+
     /// What catalogs are read for.
     pub fn texts(&self) -> SourceTexts<'_> {
-        let units = self.lessons.values().flat_map(|lesson| self.units(lesson));
+        let units = self.lessons.values().flat_map(|lesson| self.units(lesson)).chain(self.about.units());
         SourceTexts::new(units, self.lesson_files.keys().chain(self.partials.0.keys()), self.experiment_files.keys())
     }
 

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::languages::{CatalogFile, CatalogFiles, Languages, Loaded, translates};
+use super::layout::SITE_FILE;
 use super::measure::{self, Measured, PointRunner};
 use super::sources::known_name;
 use super::{Environment, Sources};
@@ -218,7 +219,9 @@ impl Originals {
         let foreign = self.sources.lessons.values().filter(|lesson| lesson.locale.tag() != old.locale.tag());
         let units: Vec<(&str, Vec<Unit<'_>>)> =
             foreign.map(|lesson| (lesson.name.as_str(), self.sources.units_among(lesson, is_taken_on))).collect();
+        let of_site = self.sources.site_units(&old.locale).map(|(units, _)| units).unwrap_or_default();
         let mut extractor = Extractor::default();
+        of_site.iter().for_each(|unit| extractor.add(unit, true));
         for (name, units) in &units {
             units.iter().for_each(|unit| extractor.add(unit, is_taken_on(name)));
         }
@@ -248,6 +251,10 @@ impl Originals {
         for (of_lesson, row) in described {
             comments.extend(of_lesson);
             rows.push(row);
+        }
+        if let Some((units, source)) = self.sources.site_units(&language.locale) {
+            comments.extend(Comments::of_lesson(language, &units, None));
+            rows.push(row(SITE_FILE, Progress::of_lesson(language, &units, source)));
         }
         rows.push(row(OWN_PHRASES, Progress::of_phrases(language, &self.phrases)));
         (comments, rows)

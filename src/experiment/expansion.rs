@@ -66,7 +66,7 @@ impl<'a, 'g> Expansion<'a, 'g> {
         diagnostics.extend(faults);
         let replicates = self.layout.replicates as usize;
         let ambiguous = self.overruled.map(|overruled| overruled.ambiguous).unwrap_or_default();
-        let columns = Arc::new(Columns { is_replicated: replicates > 1, ambiguous, ..Columns::clone(self.columns) });
+        let columns = Arc::new(Columns { replicates, ambiguous, ..Columns::clone(self.columns) });
         GridPlan { columns, replicates, points }
     }
 

@@ -41,6 +41,16 @@ pub struct Case {
     pub(super) settings: Settings,
 }
 
+impl Experiment {
+    /// What sets a param or a field in one row of a grid: the row's case, or else the grid, `[params]` or the model.
+    pub fn setting_in(&self, grid: &str, row: &Row, name: &str) -> Option<&Setting> {
+        let grid = self.grids.get(grid)?;
+        let case = row.get(CASE).and_then(|case| grid.cases.get(&case.to_string()));
+        let of_grid = case.and_then(|case| case.settings.get(name)).or(grid.settings.get(name));
+        of_grid.or(self.params.get(name)).or_else(|| grid.model.as_ref()?.fields.get(name))
+    }
+}
+
 impl GridSpec {
     /// Of one point.
     pub(super) fn new(span: &Span, model: Option<Arc<ModelSpec>>) -> Self {

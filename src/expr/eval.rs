@@ -89,7 +89,7 @@ impl Node {
         })?;
         match row.get(&format!("{column}{CI_SUFFIX}")) {
             Some(half_width) => Ok(Mean { value, half_width: Some(half_width.number()?.to_f64()) }),
-            None if row.columns().is_replicated => Ok(Mean { value, half_width: None }),
+            None if row.columns().replicates > 1 => Ok(Mean { value, half_width: None }),
             None => Err(functions::no_interval(&column)),
         }
     }

@@ -56,6 +56,11 @@ fn gather(node: &Node, scope: &dyn Scope, readings: &mut Vec<Reading>) {
 }
 
 fn reading(node: &Node, scope: &dyn Scope) -> Option<Reading> {
+    any_reading(node, scope).filter(|reading| !reading.spelling.is_empty())
+}
+
+/// Its spelling is empty if it is no plain path, as in `row_with(n=1).misses`.
+pub(super) fn any_reading(node: &Node, scope: &dyn Scope) -> Option<Reading> {
     let source = match node {
         Node::Name(name) => ReadFrom::Name(name.clone()),
         Node::Field(owner, name) => match owner.eval(scope).ok()? {
@@ -67,7 +72,7 @@ fn reading(node: &Node, scope: &dyn Scope) -> Option<Reading> {
         _ => return None,
     };
     let value = node.eval(scope).ok().filter(|value| !matches!(value, Value::Row(_) | Value::Grid(_)))?;
-    Some(Reading { spelling: spelling(node, scope)?, value, source })
+    Some(Reading { spelling: spelling(node, scope).unwrap_or_default(), value, source })
 }
 
 /// How a path such as `grid.at(x=1).misses` is written, with its arguments worked out.

@@ -10,6 +10,9 @@ use crate::diagnostic::Problem;
 
 pub(super) const ROW_WITH: &str = "row_with";
 pub(super) const APART: &str = "apart";
+pub(super) const ABOUT: &str = "about";
+/// The share that `about` allows, unless it is given another.
+pub(super) const ABOUT_WITHIN: f64 = 0.1;
 const ANY: RangeInclusive<usize> = 1..=usize::MAX;
 
 type Outcome = Result<Value, Problem>;
@@ -282,7 +285,7 @@ fn ordered(items: &[Value], direction: Ordering) -> Outcome {
 
 fn about(arguments: &[Value]) -> Outcome {
     let (x, target) = (arguments[0].number()?.to_f64(), arguments[1].number()?.to_f64());
-    let within = arguments.get(2).map_or(Ok(0.1), |within| within.number().map(Number::to_f64))?;
+    let within = arguments.get(2).map_or(Ok(ABOUT_WITHIN), |within| within.number().map(Number::to_f64))?;
     // The slack keeps the edge inside: 1.1 - 1 is a hair over 0.1 in binary.
     Ok(Value::Bool((x - target).abs() <= within * target.abs() * (1.0 + 1e-12)))
 }

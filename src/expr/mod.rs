@@ -20,6 +20,7 @@ mod shape;
 pub mod statistics;
 mod syntax;
 mod value;
+mod worked;
 
 pub use evidence::{ReadFrom, Reading};
 pub use formula::Formula;
@@ -34,6 +35,7 @@ pub use scope::Scope;
 pub use shape::{Shape, Shapes, Subject, use_of_a_use};
 pub use syntax::Expr;
 pub use value::{Key, MAX_CELLS, Number, Value};
+pub use worked::Term;
 
 #[cfg(test)]
 mod tests;

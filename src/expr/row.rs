@@ -21,8 +21,8 @@ pub struct Columns {
     pub names: Arc<IndexSet<String>>,
     /// The names that tell one row from another.
     pub axes: Vec<String>,
-    /// Whether each row was run with several seeds. A number with no interval is then one that no seed changed.
-    pub is_replicated: bool,
+    /// How many seeds each row was run with. With several, a number with no interval is one that no seed changed.
+    pub replicates: usize,
     /// The params that hide a metric or a field with another value, each with the error for reading it.
     pub ambiguous: IndexMap<String, Problem>,
 }

@@ -9,6 +9,7 @@ use crate::diagnostic::Span;
 use crate::expr::{Row, Value};
 use crate::locale::{Format, Locale};
 use crate::markdown::{self, Replacement, Tree, covers};
+use crate::results::Origin;
 
 /// Every `range` in it is in bytes of `body`, and each list is in the order of its ranges' starts.
 #[derive(Debug, Clone, Default)]
@@ -90,15 +91,13 @@ pub enum ValuePlace {
 /// A param, a value or a column.
 #[derive(Debug, Clone)]
 pub struct Quantity {
-    pub experiment: String,
+    pub origin: Origin,
     pub name: String,
     /// In the document's language.
     pub label: Option<String>,
     /// The expression that gives it, without its `=`.
     pub formula: Option<String>,
-    /// For a column, and for a value that is one cell.
-    pub grid: Option<String>,
-    /// That column's name.
+    /// The column's name, for a column and for a value that is one cell.
     pub column: Option<String>,
     /// Whether it is, or is one cell of, a column that a run filled in.
     pub is_measured: bool,

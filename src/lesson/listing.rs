@@ -1,11 +1,13 @@
 //! `{{listing}}`: a part of the experiment file as typed, or a program's source.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::path::Path;
 
 use super::words::Words;
 use crate::diagnostic::Problem;
 use crate::experiment::{Content, Experiment, Item};
+use crate::expr::Value;
 use crate::results::Results;
 
 pub(super) struct Listing {
@@ -82,7 +84,7 @@ fn mark_lines(item: &Item, lines: &mut BTreeSet<usize>) {
     }
 }
 
-/// The item's lines, with the comments and blank lines between them, and with its labels translated.
+/// The item's lines, with the comments and blank lines between them, with its labels translated, and at the reader's setting.
 fn excerpt(item: &Item, words: Words<'_>) -> String {
     let experiment = &*words.results.experiment;
     let source = &experiment.source;
@@ -98,20 +100,43 @@ fn excerpt(item: &Item, words: Words<'_>) -> String {
             _ => stretches.push((line, line)),
         }
     }
-    let mut labels = experiment.labels().into_iter().peekable();
+    let mut changes = moved_params(words.results);
+    for label in experiment.labels() {
+        let translated = words.label(experiment, label);
+        if translated != label.text {
+            changes.push((label.span.range(), serde_json::Value::from(translated).to_string()));
+        }
+    }
+    changes.sort_by_key(|(range, _)| range.start);
+    let mut changes = changes.into_iter().peekable();
     let mut shown = Vec::new();
     for (first, last) in stretches {
         let (mut from, end) = (source.line_range(first).start, source.line_range(last).end);
         let mut text = String::new();
-        while let Some(label) = labels.next_if(|label| label.span.range().end <= end) {
-            let translated = words.label(experiment, label);
-            if label.span.range().start >= from && translated != label.text {
-                text += &source.text()[from..label.span.range().start];
-                text += &serde_json::Value::from(translated).to_string();
-                from = label.span.range().end;
+        while let Some((range, new)) = changes.next_if(|(range, _)| range.end <= end) {
+            if range.start >= from {
+                text += &source.text()[from..range.start];
+                text += &new;
+                from = range.end;
             }
         }
         shown.push(text + &source.text()[from..end] + "\n");
     }
     shown.join("\n")
+}
+
+/// Where the file has each param that a reader's control has moved, and its value now.
+fn moved_params(results: &Results) -> Vec<(Range<usize>, String)> {
+    let experiment = &results.experiment;
+    let mut moved = Vec::new();
+    for (name, setting) in &experiment.params {
+        let (Ok(item), Some(value)) = (find(experiment, &format!("params.{name}")), results.named.get(name)) else {
+            continue;
+        };
+        let typed = || item.span.text().parse::<toml::Value>().ok().and_then(|typed| typed.try_into::<Value>().ok());
+        if !item.span.range().contains(&setting.span.range().start) && typed().as_ref() != Some(value) {
+            moved.push((item.span.range(), value.to_json().to_string()));
+        }
+    }
+    moved
 }

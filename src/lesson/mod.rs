@@ -20,4 +20,7 @@ pub use parsed::{Lesson, Partials};
 pub use phrase::Phrase;
 pub use render::Rendered;
 pub use units::Unit;
-pub use words::{COURSE_CONTEXT, CatalogEntry, Edition, HiddenUnit, Translator, Words, setting_texts};
+pub use words::{
+    COURSE_CONTEXT, CatalogEntry, Edition, HiddenUnit, SECTION_CONTEXT, Translator, Words, is_shared_context,
+    setting_texts,
+};

@@ -11,10 +11,17 @@ use crate::template::{Node, Prose};
 
 /// The front-matter key of a course's name, and its context. All lessons share it, so a course can't split in two.
 pub const COURSE_CONTEXT: &str = "course";
+/// Likewise, of a heading within a course.
+pub const SECTION_CONTEXT: &str = "section";
+
+/// Whether all lessons share the texts of this context.
+pub fn is_shared_context(context: &str) -> bool {
+    [COURSE_CONTEXT, SECTION_CONTEXT].contains(&context)
+}
 
 /// The catalog context of a label or a front-matter text.
 pub(super) fn keyed_context(owner: &str, key: &str) -> String {
-    if key == COURSE_CONTEXT { COURSE_CONTEXT.to_owned() } else { format!("{owner}:{key}") }
+    if is_shared_context(key) { key.to_owned() } else { format!("{owner}:{key}") }
 }
 
 /// A language's translations. Nothing is given for a text that is untranslated or fuzzy.

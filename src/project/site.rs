@@ -1,7 +1,6 @@
 //! `site`: the course as a static site.
 
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
 
 use super::{Project, Report};
 use crate::course::Request;
@@ -9,7 +8,6 @@ use crate::course::layout::{EXPERIMENTS, OUTPUT, STORE, TEMPLATES};
 use crate::diagnostic::{Problem, Severity};
 use crate::host::generated::GeneratedFolder;
 use crate::publish::site::{Site, files};
-use crate::publish::unshown;
 
 const DEFAULT_FOLDER: &str = "site";
 
@@ -23,12 +21,11 @@ impl Project {
             }
             let _lock = self.lock()?;
             let request = Request { self_contained: true, ..Request::default() };
-            let mut course = report.build_course(&self.environment(), request, self.runner())?;
+            let course = report.build_course(&self.environment(), request, self.runner())?;
             course.report_untranslated(Severity::Warning, &mut report.diagnostics);
             if !report.is_success() {
                 return Ok(());
             }
-            course.built.values_mut().for_each(|built| unshown::remove(Arc::make_mut(built)));
             let mut runner = self.runner();
             let files = files::all(&Site::new(&course), &mut runner, &mut report.diagnostics)?;
             report.tally.computed += runner.tally().computed;

@@ -52,8 +52,18 @@ pub(super) fn page(course: &Course, tag: &str, is_listed: impl Fn(&Listed<'_>) -
     let locale = Locale::new(tag).ok().filter(|_| !contents.is_empty())?;
     let mut text = format!("# {}\n", escape::text(&course.languages.edition(&locale).phrase(Phrase::CONTENTS)));
     for (name, lessons) in contents {
-        text += &name.map_or_else(|| "\n".to_owned(), |name| format!("\n## {}\n\n", escape::text(name)));
+        text.extend(name.map(|name| format!("\n## {}\n", escape::text(name))));
+        let mut section = None;
         for (listed, number) in lessons.iter().zip(1..) {
+            let own = listed.document.summary.section.as_deref();
+            if section.replace(own) != Some(own) {
+                let level = if name.is_some() { "###" } else { "##" };
+                text += &match own {
+                    Some(own) => format!("\n{level} {}\n\n", escape::text(own)),
+                    None if number == 1 => "\n".to_owned(),
+                    None => "\n---\n\n".to_owned(),
+                };
+            }
             let folder = if listed.language == tag { String::new() } else { format!("../{}/", listed.language) };
             let (title, file) = (escape::link_text(listed.title()), escape::path(&listed.built.name));
             text += &format!("{number}. [{title}]({folder}{file}.md)");

@@ -9,7 +9,7 @@ pub mod marker;
 pub mod site;
 pub mod spreadsheet;
 pub mod terminal;
-pub mod unshown;
+mod unshown;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;

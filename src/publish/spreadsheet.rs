@@ -11,7 +11,7 @@ use crate::results::{Results, Table};
 /// One table under its labels, or else every grid's whole rows under their names. Numbers are unrounded.
 pub fn results_csv(results: &Results, only: Option<&Table>) -> Result<String, Problem> {
     let records = match only {
-        Some(table) => table_records(table, Words::outside_lesson(results, &Locale::new("en")?)),
+        Some(table) => table_records(table, Words::outside_lesson(results, &Locale::new("en")?), CI_SUFFIX),
         None => grid_records(results),
     };
     csv_text(&records)
@@ -42,12 +42,13 @@ pub fn field(value: Option<&Value>) -> String {
     }
 }
 
-fn table_records(table: &Table, words: Words<'_>) -> Vec<Vec<String>> {
+/// `interval_suffix` follows a column's heading, for the column of its intervals.
+pub fn table_records(table: &Table, words: Words<'_>, interval_suffix: &str) -> Vec<Vec<String>> {
     let mut records = vec![Vec::new(); table.rows.len() + 1];
     for (column, (heading, title)) in table.headings.iter().zip(words.headings(table)).enumerate() {
         let has_interval = table.rows.iter().any(|cells| cells[column].ci.is_some());
         records[0].extend(
-            [escape_formula(&title)].into_iter().chain(has_interval.then(|| escape_formula(&title) + CI_SUFFIX)),
+            [escape_formula(&title)].into_iter().chain(has_interval.then(|| escape_formula(&title) + interval_suffix)),
         );
         for (record, cell) in records[1..].iter_mut().zip(table.rows.iter().map(|cells| &cells[column])) {
             let label = cell.value.as_ref().and_then(|value| words.value_label(value, &heading.origin));

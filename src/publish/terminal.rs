@@ -33,3 +33,24 @@ pub fn report(results: &Results, only: Option<&Table>) -> Result<String, Problem
     parts.extend((!lines.is_empty()).then_some(lines));
     Ok(parts.join("\n"))
 }
+
+/// One value as a lesson rounds it, then unrounded, then its row. A claim is followed by the numbers in it.
+pub fn one_value(results: &Results, expression: &str) -> Result<String, Problem> {
+    let english = Locale::new("en")?;
+    let words = Words::outside_lesson(results, &english);
+    let mut text = String::new();
+    let behind_claim = results.claims.contains_key(expression).then(|| results.evidence(expression));
+    for read in [results.evaluate(expression)?].into_iter().chain(behind_claim.unwrap_or_default()) {
+        let exact = read.value.to_string();
+        let shown = read.origin.as_ref().map_or_else(|| exact.clone(), |origin| words.value(&read.value, origin));
+        let mut line = format!("{} = {shown}", read.spelling);
+        if shown != exact && matches!(read.value, Value::Number(_)) {
+            line += &format!(" ({exact})");
+        }
+        if let Some(row) = read.row.filter(|row| !row.columns().axes.is_empty()) {
+            line += &format!(", in the row with {}", row.identity());
+        }
+        text += &format!("{}\n", line.replace(char::is_control, " "));
+    }
+    Ok(text)
+}

@@ -3,6 +3,7 @@
 mod ambiguous;
 mod cell_count;
 mod chart;
+mod derivation;
 mod export;
 mod fold;
 mod interval;
@@ -18,6 +19,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use chart::Chart;
+pub use derivation::Derivation;
 pub use provenance::{Claim, Evidence};
 pub use style::{Origin, Style};
 pub use table::{Cell, Heading, Table};
@@ -181,6 +183,23 @@ impl Results {
     /// The results of the experiment with this alias in `use`.
     pub fn used_as(&self, alias: &str) -> Option<&Self> {
         self.uses.0.get(alias).map(|used| &**used)
+    }
+
+    /// The experiment that has the thing called `name`, and its name there: `base.size` is `size` in the one used as
+    /// `base`. An experiment's own name comes first, dots and all.
+    pub fn owner_of<'n>(&self, mut name: &'n str, has: impl Fn(&Self, &str) -> bool) -> (&Self, &'n str) {
+        let mut results = self;
+        while !has(results, name)
+            && let Some((alias, rest)) = name.split_once('.')
+            && let Some(used) = results.used_as(alias)
+        {
+            (results, name) = (used, rest);
+        }
+        (results, name)
+    }
+
+    pub fn table_owner<'n>(&self, name: &'n str) -> (&Self, &'n str) {
+        self.owner_of(name, |results, name| results.tables.contains_key(name))
     }
 
     /// The results of the experiment with this name: a used one's, or else these.

@@ -7,7 +7,9 @@ use super::po::Catalog;
 use super::{Language, hidden_units, via};
 use crate::diagnostic::{Diagnostics, Span};
 use crate::lesson::document::{Evidence, RowSetting};
-use crate::lesson::{COURSE_CONTEXT, Edition, HiddenUnit, Lesson, Partials, Phrase, Rendered, Translator, Unit};
+use crate::lesson::{
+    COURSE_CONTEXT, Edition, HiddenUnit, Lesson, Partials, Phrase, Rendered, SECTION_CONTEXT, Translator, Unit,
+};
 use crate::locale::Locale;
 use crate::maps::{HashMap, HashSet, IndexSet};
 use crate::markdown::ProseKind;
@@ -108,9 +110,17 @@ fn explain(unit: &Unit<'_>, today: Option<&Today<'_>>) -> IndexSet<String> {
 }
 
 fn kind(unit: &Unit<'_>) -> Option<&'static str> {
-    let Some(prose) = unit.prose else { return Some("A label in a table or chart.") };
+    let Some(prose) = unit.prose else {
+        let is_label = unit.key.is_none_or(|key| key.contains('.'));
+        return Some(if is_label {
+            "A label in a table or chart."
+        } else {
+            "Of the whole site. Its introduction is Markdown."
+        });
+    };
     match prose.place {
         _ if unit.key == Some(COURSE_CONTEXT) => Some("The name of the course."),
+        _ if unit.key == Some(SECTION_CONTEXT) => Some("A heading in the list of lessons."),
         ProseKind::Heading => Some("A heading."),
         ProseKind::Cell => Some("A table cell."),
         ProseKind::Title => Some("The title of a callout or a tab."),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::po::Entry;
 use super::{SourceTexts, Translations};
-use crate::lesson::{COURSE_CONTEXT, Phrase, Unit};
+use crate::lesson::{Phrase, Unit, is_shared_context};
 use crate::maps::{HashMap, HashSet, IndexMap};
 
 /// A context's owner, which is a lesson, a partial or an experiment, and its key.
@@ -18,7 +18,7 @@ impl Translations {
         self.choices.lessons = self.lessons_after_renames(texts);
         let mut lacking: IndexMap<&str, Vec<&Unit<'_>>> = IndexMap::default();
         for unit in texts.by_context.values().flatten() {
-            if unit.context != COURSE_CONTEXT && self.entry(&unit.context, unit.source).is_none() {
+            if !is_shared_context(&unit.context) && self.entry(&unit.context, unit.source).is_none() {
                 lacking.entry(split(&unit.context).0).or_default().push(unit);
             }
         }
@@ -61,7 +61,7 @@ impl<'a> OldEntries<'a> {
         for entry in entries.iter().filter(|entry| !entry.obsolete) {
             let Some(context) = entry.context.as_deref() else { continue };
             let (owner, key) = split(context);
-            let is_shared = context == COURSE_CONTEXT || context.starts_with(Phrase::CONTEXT_PREFIX);
+            let is_shared = is_shared_context(context) || context.starts_with(Phrase::CONTEXT_PREFIX);
             if !is_shared && !texts.by_context.contains_key(context) {
                 by_text.entry((key, entry.source.as_str())).or_default().push((owner, entry));
             }

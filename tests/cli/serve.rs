@@ -104,6 +104,20 @@ fn pages_have_charts_contents_neighbours_and_languages() {
 }
 
 #[test]
+fn it_follows_site_yaml_and_has_the_page_of_the_whole_course() {
+    let project = Project::small();
+    project.write("templates/logo.png", "pixels");
+    let preview = Preview::start(&project, &[]);
+    assert_contains(&preview.get("/tr/print.html"), &["id=\"lesson1-yer\"", "href=\"#lesson1-\""]);
+    let before = preview.version();
+    project.write("templates/site.yaml", "title: Notlar\nlogo: logo.png\nintroduction: Hoş *geldiniz*.\n");
+    preview.running.until("files changed");
+    assert_contains(&preview.get("/"), &["<h1>Notlar", "<em>geldiniz</em>", "src=\"/tr/logo.png\""]);
+    assert_eq!(preview.body("/tr/logo.png"), "pixels");
+    assert_ne!(preview.version(), before);
+}
+
+#[test]
 fn a_fault_shows_over_the_last_good_page_until_it_is_mended() {
     let project = Project::with(EXPERIMENT, &format!("{BODY}{{{{nope}}}} <b>"));
     let preview = Preview::start(&project, &[]);

@@ -1,5 +1,8 @@
 //! `site`.
 
+mod about;
+mod origins;
+
 use crate::support::{BODY, EXPERIMENT, Project, assert_contains, files_under, replaced};
 
 /// The addresses of a page's links, pictures, scripts and style sheets.
@@ -22,7 +25,7 @@ fn every_address_is_relative_and_leads_to_a_file_and_its_heading() {
 
     let site = project.root.join("site");
     let pages: Vec<String> = files_under(&site).into_keys().filter(|file| file.ends_with(".html")).collect();
-    assert_eq!(pages.len(), 1 + 3 * 3);
+    assert_eq!(pages.len(), 1 + 3 * 4);
     for page in pages {
         for address in addresses(&project.read(&format!("site/{page}"))) {
             let address = percent_encoding::percent_decode_str(address).decode_utf8().unwrap();
@@ -42,20 +45,25 @@ fn every_address_is_relative_and_leads_to_a_file_and_its_heading() {
 }
 
 #[test]
-fn numbers_carry_their_origin_and_tables_their_rows() {
-    let project = Project::small();
+fn a_table_s_csv_has_its_labels_and_intervals() {
+    let more = "[data.runs]\npath = 'runs.csv'\nkeys = ['kb']\n[tables.runs]\ncolumns = ['kb', { column = 'ms', ci = true }]\n";
+    let experiment = replaced(EXPERIMENT, "[columns]", "[columns]\nkb = { labels = { 1024 = '1 MB' } }");
+    let project = Project::with(&format!("{experiment}{more}"), &format!("{BODY}\n{{{{table \"runs\"}}}}\n"));
+    project.write("experiments/runs.csv", "kb,ms\n1024,1\n1024,3\n");
     project.deney(&["site"]).succeeds();
-    let page = project.read("site/tr/size.html");
-    let json = page.split_once("data-part=\"origins\">").unwrap().1.split_once("</script>").unwrap().0;
-    let origins: serde_json::Value = serde_json::from_str(json).unwrap();
-    let index: usize = page.split_once("\">2.000</span>'den").unwrap().0.rsplit('"').next().unwrap().parse().unwrap();
-    let of = |list: &str, at: usize| &origins[list][origins["numbers"][index][at].as_u64().unwrap() as usize];
-    assert_eq!(of("quantities", 1)["label"], "ıska");
-    assert_eq!(*of("rows", 2), serde_json::json!([["kapasite", "5"]]));
-    let command: Vec<&str> = of("commands", 3).as_str().unwrap().split(' ').skip(1).collect();
-    project.deney(&command).succeeds().prints(&["\"misses\": 2000"]);
-    assert_eq!(origins["claims"][0]["formula"], "decreasing(size.misses)");
-    assert_contains(&page, &["isabet%0A5,2000,0%0A20,10,0.995%0A\" download=\"size.csv\""]);
+    let csvs = ["isabet%0A5,2000,0%0A20,10,0.995%0A\" download=\"size.csv\"", "kb,ms,ms%20%C2%B1%0A1%20MB,2,12.7"];
+    assert_contains(&project.read("site/tr/size.html"), &csvs);
+}
+
+#[test]
+fn a_listing_follows_the_setting() {
+    let experiment = replaced(EXPERIMENT, "keys = 10", "keys = 10 # döngü\nn = 1_000");
+    let explore = "[explore]\nkeys = [6]\nn = '= [500 * 2, 7]'\n";
+    let project = Project::with(&format!("{experiment}{explore}"), "{{listing \"params\" lang=\"text\"}}\n");
+    project.deney(&["site"]).succeeds();
+    let setting = |number: usize| project.read(&format!("site/deney/settings/tr/size/{number}.js"));
+    assert_contains(&setting(0), &["keys = 6 # döngü", "n = 1_000"]);
+    assert_contains(&setting(3), &["keys = 10 # döngü", "n = 7"]);
 }
 
 #[test]

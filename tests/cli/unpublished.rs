@@ -8,6 +8,7 @@ const EXPERIMENT: &str = r#"use = { other = "later" }
 token = "GIZLI-param"
 who = "GIZLI-ayse"
 bonus = 1
+spare = 987651
 
 [explore]
 bonus = [1, 2]
@@ -37,6 +38,8 @@ average = "= mean(people.score) + bonus"
 best = "= people.max_by('score')"
 named = "= people.at(name='GIZLI-ali').score"
 salaries = "= people.salary"
+gap = "= max(people.salary) - people.at(name=who).salary + best.score - people[0].salary / people[0].salary"
+chosen = "= 1 if bonus > 0 else spare"
 total = "= demo.number('total')"
 
 [claims]
@@ -47,7 +50,7 @@ ran = "= 'total' in demo and token != '' and people.at(name=who).score == best.s
 const BODY: &str = r#"# Sınıf
 
 {{#claim "fair"}}Ortalama {{average}}, en iyisi {{best.score}}, biri {{named}}.{{/claim}}
-{{#claim "ran"}}Toplam {{total}}, başka {{other.quoted}}.{{/claim}}
+{{#claim "ran"}}Toplam {{total}}, fark {{gap}}, {{chosen}}, başka {{other.quoted}}.{{/claim}}
 
 {{table "teams"}}
 
@@ -105,7 +108,7 @@ fn a_marked_text_is_in_no_file_of_the_site_or_an_export() {
     project.deney(&["site", "--allow-commands"]).succeeds();
     assert_unmarked(&project, "site");
     let page = project.read("site/tr/size.html");
-    assert_contains(&page, &["4.321", "Sonraki <em>ders</em>, yine,", "üçüncü", "\"spelling\":\"average\""]);
+    assert_contains(&page, &["4.321", "Sonraki <em>ders</em>, yine,", "üçüncü", "\"label\":\"average\""]);
     assert_contains(&page, &["people.at(name=", "[\"team\",\"Takım A\"]"]);
     assert!(project.has("site/deney/settings/tr/size/1.js") && !project.has("site/de"));
     for tool in ["mdbook", "mkdocs", "hugo"] {

@@ -42,7 +42,14 @@ struct Tools {
 /// A page with nothing but a sentence and the build's messages. It reloads like any other, since the lesson that was
 /// asked for may be about to appear.
 pub fn notice(snapshot: &Snapshot, title: &str, lesson: Option<&str>) -> String {
-    let links = Links { root: "/".to_owned(), folder: String::new(), contents: INDEX, attachments: vec![], pair: None };
+    let links = Links {
+        root: "/".to_owned(),
+        folder: String::new(),
+        contents: INDEX,
+        attachments: vec![],
+        pair: None,
+        on_this_page: Default::default(),
+    };
     let panel =
         messages::panel(snapshot, lesson.map(|name| Here { name, document: None, warnings: &[] }), &links, None);
     let onward = FRAMES.render("notice", json!({ "has_lessons": !snapshot.shown.is_empty() }));
@@ -87,9 +94,17 @@ impl<'a> Pages<'a> {
     pub fn contents(&self, tag: &str, view: View<'_>) -> Option<String> {
         let outline = self.site.outline(tag)?;
         let links = self.links(tag, self.site.contents_name(), self.pair(view, self.site.main_language(), tag));
-        let mut page = self.site.plain_page(&outline, &links, outline.contents(&links));
+        let mut page = self.site.front_page(&outline, &links);
         let panel = messages::panel(self.snapshot, None, &links, Some(outline.locale));
         page.extras = extras(self.snapshot, None, Some(outline.locale), &Tools { panel, ..Tools::default() });
+        Some(page.html())
+    }
+
+    pub fn print(&self, tag: &str) -> Option<String> {
+        let outline = self.site.outline(tag)?;
+        let links = Links { root: "/".to_owned(), ..self.site.print_links(&outline) };
+        let mut page = self.site.print_page(&outline, &links);
+        page.extras = extras(self.snapshot, None, Some(outline.locale), &Tools::default());
         Some(page.html())
     }
 

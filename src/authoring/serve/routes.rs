@@ -94,6 +94,9 @@ fn page(pages: &Pages<'_>, path: &str, query: &str) -> Option<Reply> {
     if name == CONTENTS || name == pages.site.contents_name() {
         return pages.contents(tag, view).map(Reply::Page);
     }
+    if name == pages.site.print_name() {
+        return pages.print(tag).map(Reply::Page);
+    }
     if let Some(new_name) = pages.snapshot.new_name(name) {
         let query = if query.is_empty() { String::new() } else { format!("?{query}") };
         let tag = pages.site.languages.get(tag)?.tag();
@@ -120,7 +123,8 @@ fn attachment(pages: &Pages<'_>, path: &str) -> Option<Vec<u8>> {
     if let Some(file) = pages.snapshot.setting_files.lock().ok()?.get(path) {
         return file.read(&course.environment.root, path, LARGEST_FILE_MIB).ok();
     }
-    for (name, built) in &course.built {
+    for built in course.built.values().map(|built| &**built).chain(course.front_page.parts()) {
+        let name = &built.name;
         if let Some((_, file)) = built.attachments.iter().find(|(own, _)| published_path(own) == path) {
             return file.read(&course.environment.root, path, LARGEST_FILE_MIB).ok();
         }

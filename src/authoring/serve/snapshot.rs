@@ -143,6 +143,10 @@ impl Snapshot {
         for language in self.course.iter().flat_map(|course| course.languages.readable.values()) {
             PHRASES.iter().for_each(|phrase| language.edition().phrase(*phrase).hash(&mut hasher));
         }
+        if let Some(course) = &self.course {
+            course.hash_front_page(&mut hasher);
+            course.front_page.parts().map(digest_of).hash(&mut hasher);
+        }
         if let Some(diagnostics) = &self.diagnostics {
             diagnostics.hash_into(&mut hasher);
         }

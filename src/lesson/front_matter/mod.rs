@@ -20,7 +20,8 @@ use crate::template;
 const LANGUAGE: &str = "language";
 const ORDER: &str = "order";
 const DRAFT: &str = "draft";
-const TRANSLATED: [&str; 3] = ["title", "description", "course"];
+pub(super) const CREDIT: &str = "credit";
+const TRANSLATED: [&str; 5] = ["title", "description", "course", "section", CREDIT];
 /// The other keys that we read. Any further key is another tool's.
 const UNTRANSLATED: [&str; 3] = [LANGUAGE, ORDER, DRAFT];
 const EXAMPLE: &str = "start the template with these lines:\n---\ntitle: A title\nlanguage: en\n---";
@@ -48,6 +49,36 @@ pub struct Text {
     pub is_translated: bool,
     has_tags: bool,
     may_be_in_brackets: bool,
+}
+
+/// One value of a YAML file.
+#[derive(Debug, Clone)]
+pub struct Entry {
+    /// The top-level key that it is under.
+    pub key: String,
+    pub key_span: Span,
+    /// It is that key's value, and not an item in it.
+    pub is_whole_value: bool,
+    /// As it was typed, without quotes. It is empty for a key with no value.
+    pub text: String,
+    pub span: Span,
+}
+
+/// The values of a file that is all YAML, with the same messages as front matter gets.
+pub fn entries(source: &Arc<Source>) -> Result<Vec<Entry>, Diagnostic> {
+    if source.text().len() > MAX_BYTES {
+        return Err(Problem::new("this file is past the limit of 16 KiB").at(&source.span(source.line_range(1))));
+    }
+    let yaml = Yaml::new(source.text(), &[]).called("this file");
+    let entry = |scalar: &Scalar| Entry {
+        key: scalar.key.clone(),
+        key_span: source.span(yaml.key_range(scalar)),
+        is_whole_value: scalar.is_whole_value,
+        text: if scalar.value.is_null() { String::new() } else { yaml.text(scalar) },
+        span: source.span(yaml.range(scalar)),
+    };
+    let scalars = yaml.scalars().map_err(|fault| fault.problem.at(&source.span(fault.range)))?;
+    Ok(scalars.iter().map(entry).collect())
 }
 
 /// The YAML between the `---` lines at the start of a text, and where the rest begins.
@@ -194,6 +225,7 @@ pub struct Summary {
     pub title: Option<String>,
     pub description: Option<String>,
     pub course: Option<String>,
+    pub section: Option<String>,
     pub language: Option<String>,
     pub order: Option<f64>,
 }
@@ -217,6 +249,7 @@ impl Summary {
             title: text("title"),
             description: text("description"),
             course: text("course"),
+            section: text("section"),
             language: text(LANGUAGE),
             order: under(ORDER).next().and_then(number),
         }

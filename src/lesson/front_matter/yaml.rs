@@ -22,6 +22,8 @@ pub(super) struct Yaml<'a> {
     masked: String,
     /// For each byte of `masked` and for its end, the byte of `typed`.
     offsets: Vec<usize>,
+    /// What messages call it.
+    name: &'static str,
 }
 
 pub(super) struct Fault {
@@ -41,7 +43,11 @@ impl<'a> Yaml<'a> {
         }
         masked += &typed[from..];
         offsets.extend(from..=typed.len());
-        Self { typed, tags, masked, offsets }
+        Self { typed, tags, masked, offsets, name: "the front matter" }
+    }
+
+    pub fn called(self, name: &'static str) -> Self {
+        Self { name, ..self }
     }
 
     pub fn scalars(&self) -> Result<Vec<Scalar>, Fault> {
@@ -51,7 +57,7 @@ impl<'a> Yaml<'a> {
         nodes::scalars(&self.masked).map_err(|unreadable| match unreadable {
             Unreadable::Syntax { reason, noticed } => self.explain(&reason, noticed),
             Unreadable::RepeatedKey { key, node } => {
-                let problem = Problem::new(format!("the front matter has `{}` twice", self.unmask(&key)));
+                let problem = Problem::new(format!("{} has `{}` twice", self.name, self.unmask(&key)));
                 Fault { problem: problem.hint("keep one of them"), range: self.node_range(node, Some(&key)) }
             }
         })
@@ -132,7 +138,7 @@ impl<'a> Yaml<'a> {
             reason,
             "each line is `key: value`; put a text that holds `: ` in \"quotes\", and indent with spaces",
         ));
-        let problem = Problem::new(format!("the front matter is not valid YAML: {reason}")).hint(hint);
+        let problem = Problem::new(format!("{} is not valid YAML: {reason}", self.name)).hint(hint);
         Fault { problem, range: start..start + line.len() }
     }
 }

@@ -14,22 +14,6 @@ pub struct Evaluator<'a> {
     pub words: Words<'a>,
 }
 
-/// The experiment that has the thing called `name`, and its name there: `base.size` is `size` in the one used as `base`.
-/// An experiment's own name comes first, dots and all.
-pub fn owner_of<'a, 'n>(
-    mut results: &'a Results,
-    mut name: &'n str,
-    has: impl Fn(&Results, &str) -> bool,
-) -> (&'a Results, &'n str) {
-    while !has(results, name)
-        && let Some((alias, rest)) = name.split_once('.')
-        && let Some(used) = results.used_as(alias)
-    {
-        (results, name) = (used, rest);
-    }
-    (results, name)
-}
-
 impl Evaluator<'_> {
     pub fn binding(self, argument: &Argument) -> Result<Binding, Problem> {
         match argument {
@@ -115,7 +99,7 @@ impl Evaluator<'_> {
 
     fn cell(self, call: &Call) -> Result<Operand, Problem> {
         let typed = self.quoted(&call.arguments[0])?;
-        let (results, name) = owner_of(self.words.results, &typed, |results, name| results.grids.contains_key(name));
+        let (results, name) = self.words.results.owner_of(&typed, |results, name| results.grids.contains_key(name));
         let grids = &results.grids;
         let grid = grids.get(name).ok_or_else(|| Problem::unknown("grid", name, grids.keys()).field(name))?;
         let mut filter = Vec::new();
@@ -130,7 +114,7 @@ impl Evaluator<'_> {
             let grid = results.grids.values().find(|grid| grid.columns().names.contains(column))?;
             Some(Origin::new(grid.columns(), column))
         };
-        let (results, column) = owner_of(self.words.results, typed, |results, name| origin_in(results, name).is_some());
+        let (results, column) = self.words.results.owner_of(typed, |results, name| origin_in(results, name).is_some());
         match origin_in(results, column) {
             Some(origin) => Ok(Value::text(&self.words.column(&origin)).into()),
             None => Err(Problem::unknown("column", column, results.experiment.columns.keys()).field(column)),

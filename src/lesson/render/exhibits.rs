@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::evaluate::{Evaluator, owner_of};
+use super::evaluate::Evaluator;
 use super::origins::{Fingerprint, Ids, Origins};
 use super::page::{Page, blanked};
 use super::print::rounding_doubt;
@@ -34,7 +34,7 @@ impl<'a> Exhibit<'a> {
         let name = names[0].clone();
         let mut code = match call.name() {
             "table" => {
-                let (results, own) = owner_of(words.results, &name, |results, name| results.tables.contains_key(name));
+                let (results, own) = words.results.table_owner(&name);
                 let tables = &results.tables;
                 let table = tables.get(own).ok_or_else(|| Problem::unknown("table", own, tables.keys()).field(own))?;
                 let is_text = match option("style")?.as_deref() {
@@ -45,21 +45,21 @@ impl<'a> Exhibit<'a> {
                 return Ok(Self::Table { name, table, words: Words { results, ..words }, is_text });
             }
             "chart" => {
-                let (results, own) = owner_of(words.results, &name, |results, name| results.charts.contains_key(name));
+                let (results, own) = words.results.owner_of(&name, |results, name| results.charts.contains_key(name));
                 if !results.charts.contains_key(own) {
                     return Err(Problem::unknown("chart", own, results.charts.keys()).field(own));
                 }
                 return Ok(Self::Chart { own_name: own.to_owned(), name, words: Words { results, ..words } });
             }
             "output" => {
-                let (results, own) = owner_of(words.results, &name, |results, name| results.output(name).is_some());
+                let (results, own) = words.results.owner_of(&name, |results, name| results.output(name).is_some());
                 let unknown = || Problem::unknown("program", own, results.experiment.programs.keys()).field(own);
                 Listing { language: String::new(), text: results.output(own).ok_or_else(unknown)?.to_owned() }
             }
             _ => {
                 let mut parts = Vec::new();
                 for name in &names {
-                    let (results, own) = owner_of(words.results, name, listing::has);
+                    let (results, own) = words.results.owner_of(name, listing::has);
                     parts.push((own, Words { results, ..words }));
                 }
                 listing::listing(&parts)?

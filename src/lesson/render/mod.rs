@@ -13,7 +13,7 @@ mod writer;
 
 use super::document::Document;
 use super::fill;
-use super::front_matter::Summary;
+use super::front_matter::{CREDIT, Summary};
 use super::parsed::{Lesson, Partials};
 use super::words::{Edition, Words, keyed_context};
 use crate::diagnostic::Diagnostics;
@@ -86,6 +86,11 @@ impl Lesson {
         let end = document.body.trim_end().len();
         document.edit(vec![Replacement { range: end..document.body.len(), text: String::new() }]);
         document.body.push('\n');
+        let mut credits = self.front_matter.texts.iter().zip(&typed).filter(|(text, _)| text.key == CREDIT);
+        if let Some((_, credit)) = credits.find(|(text, _)| text.is_translated) {
+            let end = document.body.len();
+            document.edit(vec![Replacement { range: end..end, text: format!("\n---\n\n{}\n", credit.trim()) }]);
+        }
         document.forget_comments();
         document.front_matter = self.front_matter.write(edition.locale.tag(), &typed);
         document.summary = Summary::of_yaml(&document.front_matter);

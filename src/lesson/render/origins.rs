@@ -36,11 +36,10 @@ impl<'a> Origins<'a> {
         let provenance = results.provenance(origin);
         let column = provenance.column.unwrap_or(origin);
         let quantity = Arc::new(Quantity {
-            experiment: origin.experiment.clone(),
+            origin: origin.clone(),
             name: origin.name.clone(),
             label: self.words.own_label(origin),
             formula: provenance.formula.map(|formula| formula.trim().to_owned()),
-            grid: column.grid.clone(),
             column: column.grid.as_ref().map(|_| column.name.clone()),
             is_measured: self.words.is_measured(column),
         });

@@ -28,7 +28,7 @@ fn a_value_has_its_place_and_its_origin() {
     let best = &document.values[0];
     let quantity = best.quantity.as_ref().unwrap();
     assert_eq!((quantity.name.as_str(), quantity.label.as_deref()), ("best", Some("iki katı")));
-    assert_eq!((quantity.formula.as_deref(), quantity.grid.as_deref()), (Some("row.twice"), Some("g")));
+    assert_eq!((quantity.formula.as_deref(), quantity.column.as_deref()), (Some("row.twice"), Some("twice")));
     assert_eq!((best.row[0].label.as_str(), best.row[0].text.as_str()), ("kapasite", "20"));
     let last = document.values.last().unwrap();
     assert_eq!(

@@ -27,7 +27,7 @@ pub(super) struct Book {
 
 pub(super) struct Language {
     pub locale: Locale,
-    /// The course's name, if it has just one, or else the word for contents.
+    /// That of `site.yaml`, or the course's name if it has just one, or else the word for contents.
     pub title: String,
     pub contents: Page,
     /// In order.
@@ -42,6 +42,7 @@ pub(super) struct Page {
     pub title: String,
     pub description: Option<String>,
     pub course: Option<String>,
+    pub section: Option<String>,
     /// In the tool's own dialect.
     pub body: String,
 }
@@ -115,6 +116,11 @@ impl Language {
     }
 }
 
+/// A course's lessons, under the names of their sections.
+pub(super) fn sections(pages: &[Page]) -> impl Iterator<Item = (Option<&str>, &[Page])> {
+    pages.chunk_by(|a, b| a.section == b.section).map(|pages| (pages[0].section.as_deref(), pages))
+}
+
 /// Each tool reads meaning into dots, spaces and names such as `index`, so those are left out of a page's name.
 fn keys(course: &Course) -> HashMap<&str, String> {
     let mut keys = HashMap::from_iter([(CONTENTS, INDEX.to_owned())]);
@@ -162,6 +168,7 @@ impl Builder<'_> {
             [only] => (*only).to_owned(),
             _ => word,
         };
+        let title = course.sources.about.title.as_ref().map_or(title, |own| course.about_text(own, edition));
         Language { locale, title, contents, lessons }
     }
 
@@ -188,7 +195,7 @@ impl Builder<'_> {
             body = format!("# {}\n\n{body}", escape::portable(title));
         }
         let (description, course) = (summary.description.clone(), summary.course.clone());
-        Page { key, path, title: title.to_owned(), description, course, body }
+        Page { key, path, title: title.to_owned(), description, course, section: summary.section.clone(), body }
     }
 
     /// Where a file of `output/` goes. Hugo names a language's folder in lower case.

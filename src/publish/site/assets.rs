@@ -25,16 +25,32 @@ pub static FILES: LazyLock<[(&str, String); 4]> = LazyLock::new(|| {
         include_str!("assets/shared.js"),
         include_str!("assets/reading.js"),
         include_str!("assets/origins.js"),
+        include_str!("assets/charts.js"),
         include_str!("assets/explore.js"),
         include_str!("assets/search.js"),
     ];
     [
-        (STYLES, styles.concat()),
+        (STYLES, without_comments(&styles.concat())),
         (THEME, include_str!("assets/theme.js").to_owned()),
-        (SCRIPT, scripts.concat()),
+        (SCRIPT, without_comments(&scripts.concat())),
         (ICON, include_str!("assets/icon.svg").to_owned()),
     ]
 });
+
+/// Drops indentation and the comments that start a line, a third of the scripts. No string in these files spans lines.
+fn without_comments(code: &str) -> String {
+    let (mut kept, mut is_in_comment) = (String::new(), false);
+    for mut line in code.lines().map(str::trim) {
+        if is_in_comment || line.starts_with("/*") {
+            let after = line.split_once("*/").map(|(_, after)| after);
+            (is_in_comment, line) = (after.is_none(), after.unwrap_or_default());
+        }
+        if !line.is_empty() && !line.starts_with("//") {
+            kept.extend([line, "\n"]);
+        }
+    }
+    kept
+}
 
 /// For a page's head.
 pub fn addresses(links: &Links<'_>) -> Value {

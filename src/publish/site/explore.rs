@@ -16,7 +16,7 @@ use crate::course::measure::PointRunner;
 use crate::diagnostic::{Diagnostics, Problem, Severity, Span};
 use crate::machine::in_parallel;
 use crate::maps::{HashMap, IndexMap};
-use crate::publish::{File, FileSet, unshown};
+use crate::publish::{File, FileSet};
 
 const FOLDER: &str = "deney/settings/";
 /// Enough to keep the cores busy, and few enough that their documents fit in memory.
@@ -73,8 +73,8 @@ pub fn panel(site: &Site<'_>, built: &Built, outline: &Outline<'_>, links: &Link
     let label = attribute("aria-label", outline.words.get(words::CONTROLS));
     let mut html = format!("<div class=\"controls needs-script\" role=\"group\" data-part=\"controls\"{label}>");
     let mut described = Vec::new();
-    for (index, Control { name, label, declared, choices }) in controls.iter().enumerate() {
-        let (label, last) = (escape(label), choices.len() - 1);
+    for (index, Control { name, label: own_label, declared, choices }) in controls.iter().enumerate() {
+        let (label, last) = (escape(own_label), choices.len() - 1);
         let letters = choices.iter().map(|choice| choice.text.chars().count()).max().unwrap_or(0);
         html += &format!(
             "<div class=\"control\"><label for=\"deney-control-{index}\">{label}</label>\
@@ -82,7 +82,8 @@ pub fn panel(site: &Site<'_>, built: &Built, outline: &Outline<'_>, links: &Link
              <output aria-hidden=\"true\" style=\"--letters:{letters}\"></output></div>"
         );
         let choices: Vec<_> = choices.iter().map(|choice| [&choice.setting, &choice.text]).collect();
-        described.push(serde_json::json!({ "name": name, "declared": declared, "choices": choices }));
+        described
+            .push(serde_json::json!({ "name": name, "label": own_label, "declared": declared, "choices": choices }));
     }
     html += &format!(
         "<div><span role=\"status\" data-part=\"status\"></span>\
@@ -173,8 +174,7 @@ pub(super) fn add_files(
     let mut failures = Failures::default();
     for numbers in numbers.chunks(MEASURED_AT_ONCE) {
         let choices: Vec<Vec<usize>> = numbers.iter().map(|number| choices_of(&controls, *number)).collect();
-        let mut variants = explore::variants(site.course, &built.name, &choices, runner);
-        variants.iter_mut().flatten().for_each(unshown::remove);
+        let variants = explore::variants(site.course, &built.name, &choices, runner);
         let variants: Vec<_> = numbers.iter().copied().zip(variants).collect();
         for (number, variant) in &variants {
             match variant {

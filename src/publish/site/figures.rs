@@ -8,7 +8,8 @@ use super::markup::under_table;
 use super::words::{self, Words};
 use crate::chart::{self, X};
 use crate::diagnostic::Problem;
-use crate::lesson::document::{Drawing, PrintedValue, ShownChart, ShownTable};
+use crate::lesson;
+use crate::lesson::document::{Drawing, ShownChart, ShownTable};
 use crate::locale::Locale;
 use crate::publish::spreadsheet;
 
@@ -16,18 +17,10 @@ use crate::publish::spreadsheet;
 const MOST_ROWS_SHOWN: usize = 100;
 const IN_DATA: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'#').add(b'%').add(b'&').add(b'<').add(b'>').add(b'?');
 
-pub fn table(table: &ShownTable, words: &Words) -> Table {
-    let mut records = vec![table.headings.iter().map(|heading| spreadsheet::escape_formula(heading)).collect()];
-    for row in &table.rows {
-        records.push(row.iter().map(|cell| cell.as_ref().map(field).unwrap_or_default()).collect());
-    }
-    Table { label_columns: table.setting_columns, footer: download(&table.name, &records, words) }
-}
-
-/// A number is unrounded. A label stands in place of its value, which the author may have meant to hide.
-fn field(cell: &PrintedValue) -> String {
-    let is_number = cell.value.number().is_ok() && !cell.text.starts_with(char::is_alphabetic);
-    if is_number { cell.value.to_string() } else { spreadsheet::escape_formula(&cell.text) }
+pub fn table(shown: &ShownTable, labels: lesson::Words<'_>, words: &Words) -> Table {
+    let (results, name) = labels.results.table_owner(&shown.name);
+    let records = spreadsheet::table_records(&results.tables[name], lesson::Words { results, ..labels }, " ±");
+    Table { label_columns: shown.setting_columns, footer: download(&shown.name, &records, words) }
 }
 
 /// `id` is unique in the page.
@@ -47,7 +40,14 @@ pub fn chart(shown: &ShownChart, id: &str, locale: &Locale, words: &Words) -> Re
         words.html(words::CHART_ROWS),
         under_table(&download(&shown.name, &points(figure), words), words)
     );
-    Ok(Chart { drawing: chart::for_page(figure, locale, id)?, footer })
+    let values = serde_json::json!({
+        "x": figure.x.label,
+        "y": figure.y.label,
+        "series": figure.series.iter().map(|series| &series.label).collect::<Vec<_>>(),
+        "points": chart::point_values(figure, locale),
+    });
+    let (values, drawings) = (attribute("data-values", &values.to_string()), chart::for_page(figure, locale, id)?);
+    Ok(Chart { drawing: format!("<span class=\"chart\"{values}>{drawings}</span>"), footer })
 }
 
 fn html_row(element: &str, cells: &[String]) -> String {

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use super::origins::Origins;
 use super::outline::Outline;
 use super::text::Text;
+use super::whole::SITEMAP;
 use super::{INDEX, Site, assets, attachments, explore, search};
 use crate::course::Built;
-use crate::course::layout::{TEMPLATES, template_of};
+use crate::course::layout::{SITE_FILE, TEMPLATES, template_of};
 use crate::course::measure::PointRunner;
 use crate::diagnostic::{Diagnostics, Problem};
 use crate::machine::in_parallel;
@@ -28,7 +29,13 @@ pub fn all(site: &Site<'_>, runner: &mut dyn PointRunner, warnings: &mut Diagnos
     for (tag, outline) in &outlines {
         add_lessons(site, outline, &mut files, warnings);
         add_contents(site, outline, &format!("{tag}/{}.html", site.contents_name()), &mut files);
+        let html = site.print_page(outline, &site.print_links(outline)).html();
+        files.insert(format!("{tag}/{}.html", site.print_name()), File::text(TEMPLATES, html));
     }
+    for part in site.course.front_page.parts() {
+        attachments::add(site, part, &mut files, warnings);
+    }
+    files.extend(site.sitemap().map(|xml| (SITEMAP.to_owned(), File::text(SITE_FILE, xml))));
     add_contents(site, &outlines[main_language], &format!("{INDEX}.html"), &mut files);
     for built in site.course.built.values() {
         explore::add_files(site, built, &outlines, runner, &mut files, warnings);
@@ -43,7 +50,7 @@ pub fn all(site: &Site<'_>, runner: &mut dyn PointRunner, warnings: &mut Diagnos
 
 fn add_contents(site: &Site<'_>, outline: &Outline<'_>, path: &str, files: &mut FileSet) {
     let links = site.links(path);
-    let html = site.plain_page(outline, &links, outline.contents(&links)).html();
+    let html = site.front_page(outline, &links).html();
     files.insert(path.to_owned(), File::text(TEMPLATES, html));
 }
 

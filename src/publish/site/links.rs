@@ -1,7 +1,10 @@
 //! The addresses on a page. A lesson's links are written for `output/`, and the site has the same folders.
 
+use std::sync::Arc;
+
 use super::html::{attribute, encode_path};
 use crate::course::layout;
+use crate::maps::IndexSet;
 
 const SCHEMES: [&str; 6] = ["http", "https", "mailto", "tel", "ftp", "sms"];
 /// A browser would show these as pages of the site, scripts and all.
@@ -20,6 +23,8 @@ pub struct Links<'a> {
     pub attachments: Vec<&'a str>,
     /// Side by side, every link to a lesson leads to this pair of languages.
     pub pair: Option<Pair<'a>>,
+    /// As `tr/cache`: the lessons that the page of the whole course holds. A link to one of them stays on it.
+    pub on_this_page: Arc<IndexSet<String>>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -69,7 +74,15 @@ impl Links<'_> {
 
     /// A lesson's page, or with no name the contents.
     pub fn page(&self, language: &str, name: Option<&str>) -> String {
+        if let Some(prefix) = name.and_then(|name| self.prefix_on_page(language, name)) {
+            return format!("#{prefix}");
+        }
         self.file(&format!("{language}/{}.html", name.unwrap_or(self.contents))) + &self.query()
+    }
+
+    /// What a lesson's ids start with, if it is on this page. Its own start has just that for an id.
+    pub fn prefix_on_page(&self, language: &str, name: &str) -> Option<String> {
+        self.on_this_page.get_index_of(&format!("{language}/{name}")).map(|place| format!("lesson{}-", place + 1))
     }
 
     pub fn query(&self) -> String {
@@ -94,6 +107,10 @@ impl Links<'_> {
             let language = self.pair.map_or(language, |pair| pair.translation);
             let name = if name == layout::CONTENTS { self.contents } else { name };
             let (query, fragment) = suffix.split_at(suffix.find('#').unwrap_or(suffix.len()));
+            let decoded_name = percent_encoding::percent_decode_str(name).decode_utf8_lossy();
+            if let Some(prefix) = self.prefix_on_page(language, &decoded_name) {
+                return Some(attribute("href", &format!("#{prefix}{}", fragment.trim_start_matches('#'))));
+            }
             let query = if self.pair.is_some() { self.query() } else { query.to_owned() };
             return Some(attribute("href", &format!("{}{language}/{name}.html{query}{fragment}", self.root)));
         }

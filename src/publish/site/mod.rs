@@ -15,6 +15,7 @@ pub mod outline;
 pub mod page;
 pub mod search;
 pub mod text;
+mod whole;
 pub mod words;
 
 use std::collections::BTreeMap;
@@ -25,9 +26,9 @@ use self::outline::Outline;
 use self::page::{Extras, Page};
 use self::text::Text;
 pub use self::words::PHRASES;
-use self::words::Words;
 use crate::course::{Built, Course, layout};
 use crate::diagnostic::Severity;
+use crate::lesson;
 use crate::locale::Locale;
 use crate::results::Results;
 
@@ -69,8 +70,7 @@ impl<'a> Site<'a> {
     }
 
     pub fn outline_in<'b>(&'b self, locale: &'b Locale) -> Outline<'b> {
-        let edition = self.course.languages.edition(locale);
-        Outline::new(locale, Words::new(|phrase| edition.phrase(phrase)), self.course.contents(locale.tag()))
+        Outline::new(self.course, locale)
     }
 
     /// The links of the page at `path`, such as `tr/cache.html`. They work wherever the site is put.
@@ -84,6 +84,7 @@ impl<'a> Site<'a> {
             contents: self.contents_name(),
             attachments: built.iter().flat_map(|built| built.attachments.keys()).map(String::as_str).collect(),
             pair: None,
+            on_this_page: Default::default(),
         }
     }
 
@@ -91,7 +92,7 @@ impl<'a> Site<'a> {
     pub fn plain_page<'b>(&'b self, outline: &'b Outline<'b>, links: &'b Links<'b>, blocks: Vec<String>) -> Page<'b> {
         let languages = self.languages.values().collect();
         let (sections, below, extras) = (Vec::new(), String::new(), Extras::default());
-        Page { outline, links, lesson: None, languages, blocks, sections, below, extras }
+        Page { outline, links, lesson: None, name: None, languages, blocks, sections, below, extras }
     }
 
     /// The page of the lesson at this place in the outline. `origins` are those of its text.
@@ -115,8 +116,12 @@ impl<'a> Text<'a> {
     /// A lesson in the outline's language, if it has one, as it is published.
     pub fn new(built: &'a Built, outline: &'a Outline<'a>, links: &'a Links<'a>) -> Option<Self> {
         let needs_permission = built.results.as_deref().is_some_and(starts_programs);
+        let (results, source) = (built.results.as_deref()?, &built.lesson.as_ref()?.locale);
         Some(Self {
             document: built.documents.get(outline.locale.tag())?,
+            labels: lesson::Words { results, edition: outline.edition, source, groups_digits: true },
+            outline,
+            explains: true,
             before: None,
             name: &built.name,
             locale: outline.locale,

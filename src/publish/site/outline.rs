@@ -1,16 +1,17 @@
 //! The course in one language, and the ways through it: the menu, the contents, previous and next.
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::frames::FRAMES;
 use super::html::encode_path;
-use super::links::Links;
+use super::links::{Links, published_path};
 use super::markup::Section;
 use super::words::Words;
-use crate::course::{Contents, Listed};
-use crate::lesson::Phrase;
-use crate::lesson::front_matter::Summary;
+use crate::course::{Course, Listed};
+use crate::lesson::front_matter::{self, Summary};
+use crate::lesson::{Edition, Phrase};
 use crate::locale::Locale;
+use crate::maps::HashMap;
 
 /// So that a page doesn't grow with the course. The contents list them all.
 const MOST_IN_MENU: usize = 41;
@@ -20,6 +21,22 @@ pub struct Outline<'a> {
     pub words: Words,
     /// In the order of the contents.
     pub lessons: Vec<Entry<'a>>,
+    pub edition: Edition<'a>,
+    pub about: About<'a>,
+    /// In `lessons`, by name.
+    places: HashMap<&'a str, usize>,
+}
+
+/// What `site.yaml` says, in one language.
+#[derive(Serialize)]
+pub struct About<'a> {
+    pub title: Option<String>,
+    pub author: Option<String>,
+    pub license: Option<String>,
+    /// Its path on the site.
+    pub logo: Option<String>,
+    pub url: Option<&'a str>,
+    pub source: Option<&'a str>,
 }
 
 pub struct Entry<'a> {
@@ -48,29 +65,44 @@ impl Entry<'_> {
 }
 
 impl<'a> Outline<'a> {
-    pub fn new(locale: &'a Locale, words: Words, contents: Contents<'a>) -> Self {
+    pub fn new(course: &'a Course, locale: &'a Locale) -> Self {
         let mut lessons: Vec<Entry<'a>> = Vec::new();
-        for course in contents.into_values() {
+        for course in course.contents(locale.tag()).into_values() {
             for (Listed { built, language, document }, number) in course.into_iter().zip(1..) {
                 lessons.push(Entry { name: &built.name, summary: &document.summary, language, number });
             }
         }
-        Self { locale, words, lessons }
+        let (edition, own) = (course.languages.edition(locale), &course.sources.about);
+        let text = |entry: &Option<front_matter::Entry>| entry.as_ref().map(|entry| course.about_text(entry, edition));
+        let about = About {
+            title: text(&own.title),
+            author: text(&own.author),
+            license: text(&own.license),
+            logo: course.front_page.logo.attachments.keys().next().map(|path| published_path(path)),
+            url: own.url.as_deref(),
+            source: own.source.as_deref(),
+        };
+        let places = lessons.iter().map(|entry| entry.name).zip(0..).collect();
+        Self { locale, words: Words::new(|phrase| edition.phrase(phrase)), lessons, edition, about, places }
+    }
+
+    pub fn entry(&self, name: &str) -> Option<&Entry<'a>> {
+        self.places.get(name).map(|place| &self.lessons[*place])
     }
 
     /// The place of a lesson that has a page in this language.
     pub fn place_of(&self, name: &str) -> Option<usize> {
-        self.lessons.iter().position(|entry| entry.name == name && entry.language == self.locale.tag())
+        self.places.get(name).copied().filter(|place| self.lessons[*place].language == self.locale.tag())
     }
 
-    /// The name of the lesson's course. On the contents, that of the only course.
+    /// The site's title, or else the name of the lesson's course. On the contents, that of the only course.
     pub fn heading(&self, lesson: Option<usize>) -> &str {
         let course = |entry: &Entry<'a>| entry.summary.course.as_deref();
         let name = match lesson {
             Some(index) => course(&self.lessons[index]),
             None => self.lessons.first().and_then(course).filter(|_| self.courses().count() == 1),
         };
-        name.unwrap_or(self.words.get(Phrase::CONTENTS))
+        self.about.title.as_deref().or(name).unwrap_or(self.words.get(Phrase::CONTENTS))
     }
 
     fn courses(&self) -> impl Iterator<Item = &[Entry<'a>]> {
@@ -85,7 +117,10 @@ impl<'a> Outline<'a> {
         let mut items = Vec::new();
         for (index, entry) in shown {
             let starts_course = has_several_courses && (entry.number == 1 || index == first);
+            let starts_section =
+                entry.number == 1 || index == first || entry.summary.section != self.lessons[index - 1].summary.section;
             items.push(json!({
+                "starts_section": starts_section.then_some(&entry.summary.section),
                 "lesson": entry.link(links),
                 "starts_course": entry.summary.course.as_ref().filter(|_| starts_course),
                 "is_current": index == current,
@@ -101,17 +136,22 @@ impl<'a> Outline<'a> {
         json!({ "previous": current.checked_sub(1).and_then(link), "next": link(current + 1) })
     }
 
-    /// The text of the page that lists every lesson, which is one block.
-    pub fn contents(&self, links: &Links<'_>) -> Vec<String> {
-        let has_several = self.courses().count() > 1;
+    /// For `contents.hbs`: each course, with its sections and their lessons.
+    pub fn contents(&self, links: &Links<'_>) -> Vec<Value> {
         let mut courses = Vec::new();
         for course in self.courses() {
-            courses.push(json!({
-                "name": course[0].summary.course.as_ref().filter(|_| has_several),
-                "lessons": course.iter().map(|entry| entry.link(links)).collect::<Value>(),
-            }));
+            let name = course[0].summary.course.as_deref().filter(|name| *name != self.heading(None));
+            let section = |lessons: &[Entry<'_>]| {
+                json!({
+                    "name": lessons[0].summary.section,
+                    "level": if name.is_some() { 3 } else { 2 },
+                    "lessons": lessons.iter().map(|entry| entry.link(links)).collect::<Value>(),
+                })
+            };
+            let sections: Value = course.chunk_by(|a, b| a.summary.section == b.summary.section).map(section).collect();
+            courses.push(json!({ "name": name, "sections": sections }));
         }
-        vec![FRAMES.render("contents", json!({ "heading": self.heading(None), "courses": courses }))]
+        courses
     }
 }
 

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::frames::FRAMES;
-use super::html::data_element;
+use super::html::{data_element, encode_path};
 use super::links::Links;
 use super::markup::Section;
 use super::outline::Outline;
@@ -21,6 +21,8 @@ pub struct Page<'a> {
     pub links: &'a Links<'a>,
     /// Its place in the outline, or none for a page that is no lesson.
     pub lesson: Option<usize>,
+    /// Its name in each language's folder, if it is neither a lesson nor the contents.
+    pub name: Option<String>,
     /// Those that it exists in.
     pub languages: Vec<&'a Locale>,
     pub blocks: Vec<String>,
@@ -45,6 +47,10 @@ fn head(title: &str, description: Option<&str>, links: &Links<'_>, extras: &Extr
         "policy": POLICY,
         "assets": assets::addresses(links),
         "extra": extras.head,
+        "author": null,
+        "logo": null,
+        "canonical": null,
+        "translations": [],
     })
 }
 
@@ -64,7 +70,9 @@ impl Page<'_> {
         let tag = outline.locale.tag();
         let for_scripts = json!({
             "root": links.root,
+            "path": encode_path(&self.path(tag)),
             "query": links.query(),
+            "source": outline.about.source,
             "index": links.file(&search::path(tag)),
             "words": outline.words.for_scripts(),
         });
@@ -73,6 +81,8 @@ impl Page<'_> {
             "language": frames::language(outline.locale),
             "languages": self.language_links(),
             "words": outline.words.for_frames(),
+            "about": outline.about,
+            "logo": self.logo(),
             "home": links.page(tag, None),
             "heading": outline.heading(*lesson),
             "menu": lesson.map(|index| outline.menu(index, &self.sections, links)),
@@ -92,11 +102,33 @@ impl Page<'_> {
             None => self.outline.heading(None).to_owned(),
         };
         let description = entry.and_then(|entry| entry.summary.description.as_deref());
-        head(&title, description, self.links, &self.extras)
+        let mut head = head(&title, description, self.links, &self.extras);
+        head["author"] = json!(self.outline.about.author);
+        head["logo"] = json!(self.logo());
+        if let Some(url) = self.outline.about.url {
+            let address = |tag: &str| format!("{url}{}", encode_path(&self.path(tag)));
+            let translation = |locale: &&Locale| json!({ "tag": locale.tag(), "href": address(locale.tag()) });
+            head["canonical"] = address(self.outline.locale.tag()).into();
+            head["translations"] = self.languages.iter().map(translation).collect();
+        }
+        head
+    }
+
+    fn logo(&self) -> Option<String> {
+        self.outline.about.logo.as_ref().map(|path| self.links.file(path))
+    }
+
+    fn name(&self) -> Option<&str> {
+        self.lesson.map(|index| self.outline.lessons[index].name).or(self.name.as_deref())
+    }
+
+    /// Of this page in a language, from the top of the site.
+    fn path(&self, tag: &str) -> String {
+        format!("{tag}/{}.html", self.name().unwrap_or(self.links.contents))
     }
 
     fn language_links(&self) -> Value {
-        let name = self.lesson.map(|index| self.outline.lessons[index].name);
+        let name = self.name();
         let link = |locale: &&Locale| {
             json!({
                 "tag": locale.tag(),

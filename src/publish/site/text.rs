@@ -7,14 +7,17 @@ use super::html::{attribute, escape, language_attributes};
 use super::links::Links;
 use super::markup::marks::{Mark, Marks, Span};
 use super::markup::{self, Markup, Remark};
-use super::origins::{Origins, Rerun};
+use super::origins::{Explainer, OnPage, Origins, Rerun};
+use super::outline::Outline;
 use super::words::{self, Words};
 use crate::course::layout::template_of;
 use crate::diagnostic::{Diagnostic, Problem, Severity};
-use crate::lesson::document::{Branch, PrintedValue, ProseBlock, ValuePlace, Wording};
-use crate::lesson::{Document, Phrase};
+use crate::lesson::document::{Branch, GuardedText, PrintedValue, ProseBlock, ValuePlace, Wording};
+use crate::lesson::{self, Document, Phrase};
 use crate::locale::Locale;
 use crate::maps::{HashMap, IndexMap};
+use crate::markdown::Tree;
+use crate::publish::unshown::Discretion;
 
 pub struct Text<'a> {
     pub document: &'a Document,
@@ -24,7 +27,12 @@ pub struct Text<'a> {
     pub name: &'a str,
     pub locale: &'a Locale,
     pub words: &'a Words,
+    /// The experiment's results, with its labels and formats in this language.
+    pub labels: lesson::Words<'a>,
+    pub outline: &'a Outline<'a>,
     pub links: &'a Links<'a>,
+    /// Whether its numbers and claims open.
+    pub explains: bool,
     pub rerun: Rerun,
     /// Keeps ids apart where two texts share a page.
     pub id_prefix: &'a str,
@@ -44,13 +52,28 @@ impl Text<'_> {
         let document = self.document;
         let mut marks = Marks::default();
         self.mark_held(&mut marks);
-        self.mark_claims(&mut marks, origins);
+        let (mut claims, mut numbers) = (Vec::new(), Vec::new());
+        if self.explains {
+            let discretion = Discretion::new(self.labels.results, document);
+            let Self { name, labels, outline, links, ref rerun, .. } = *self;
+            let mut explainer = Explainer::new(OnPage { name, labels, outline, links, rerun }, &discretion, origins);
+            numbers = self.number_marks(&mut explainer);
+            claims = self.claim_marks(&mut explainer);
+            // The page strikes false sentences out in its own way.
+            marks.omitted = document.guards.iter().flat_map(|guard| guard.marks.clone()).collect();
+            marks.omitted.sort_by_key(|range| range.start);
+        }
+        let changed_numbers = numbers.iter().filter(|mark| mark.with.is_changed).count();
+        // Of two marks with one range, the earlier goes around the later.
+        marks.spans.extend(claims);
         mark_intervals(&document.body, &mut marks);
-        let changed_numbers = self.mark_numbers(&mut marks, origins);
+        marks.spans.extend(numbers);
         self.mark_blocks(&mut marks);
         marks.sort_spans();
         for table in &document.tables {
-            marks.tables.push(Mark { range: table.range.clone(), with: figures::table(table, self.words) });
+            marks
+                .tables
+                .push(Mark { range: table.range.clone(), with: figures::table(table, self.labels, self.words) });
         }
         let mut remarks = Vec::new();
         for (index, chart) in document.charts.iter().enumerate() {
@@ -63,9 +86,6 @@ impl Text<'_> {
             }
         }
 
-        // The page strikes false sentences out in its own way.
-        marks.omitted = document.guards.iter().flat_map(|guard| guard.marks.clone()).collect();
-        marks.omitted.sort_by_key(|range| range.start);
         let mut markup = markup::render(document.tree(), &marks, self.links, self.words, self.id_prefix);
         markup.remarks.extend(remarks);
         if !markup.sections.iter().any(|section| section.level == 1) {
@@ -109,13 +129,16 @@ impl Text<'_> {
         }
     }
 
-    fn mark_claims(&self, marks: &mut Marks, origins: &mut Origins) {
+    fn claim_marks(&self, explainer: &mut Explainer<'_>) -> Vec<Mark<Span>> {
         let earlier = self.before.iter().flat_map(|before| &before.guards);
-        let earlier: HashMap<&str, Branch> = earlier.map(|guard| (guard.id.as_str(), guard.branch)).collect();
+        let earlier: HashMap<&str, &GuardedText> = earlier.map(|guard| (guard.id.as_str(), guard)).collect();
+        let mut marks = Vec::new();
         for guard in &self.document.guards {
-            let index = origins.add_claim(guard, &self.rerun);
+            let other = earlier.get(guard.id.as_str()).filter(|other| other.branch != guard.branch);
+            let replaced = self.before.zip(other).map(|(before, other)| plain_text(&before.body[other.range.clone()]));
+            let index = explainer.add_claim(guard, replaced);
             let mut attributes = format!(" data-claim=\"{index}\"");
-            if earlier.get(guard.id.as_str()).is_some_and(|branch| *branch != guard.branch) {
+            if other.is_some() {
                 attributes += " class=\"reworded\"";
             }
             let opens = format!("data-opens=\"{index}\" aria-haspopup=\"dialog\"");
@@ -123,27 +146,30 @@ impl Text<'_> {
                 let verdict = self.words.html(words::DOES_NOT_HOLD);
                 let id = attribute("data-guard", &format!("{}{}", self.id_prefix, guard.id));
                 ("del", format!("<button class=\"verdict fails\" {opens}{id}>{verdict}</button>"))
+            } else if guard.branch == Branch::Else {
+                let verdict = self.words.html(words::REPLACES);
+                ("span", format!("<button class=\"verdict replaces needs-script\" {opens}>{verdict}</button>"))
             } else {
                 let label = attribute("aria-label", self.words.get(words::CLAIM));
                 ("span", format!("<button class=\"verdict needs-script\" {opens}{label}></button>"))
             };
             let range = trimmed(&self.document.body, &guard.range);
-            marks.spans.push(Mark { range, with: Span { element, attributes, after, ..Span::default() } });
+            marks.push(Mark { range, with: Span { element, attributes, after, ..Span::default() } });
         }
+        marks
     }
 
-    /// Says how many have changed.
-    fn mark_numbers(&self, marks: &mut Marks, origins: &mut Origins) -> usize {
+    fn number_marks(&self, explainer: &mut Explainer<'_>) -> Vec<Mark<Span>> {
         let earlier = self.before.into_iter().flat_map(Document::values_and_cells);
         let earlier: HashMap<&str, &PrintedValue> = earlier.map(|value| (value.id.as_str(), value)).collect();
-        let mut numbers: Vec<(&PrintedValue, Option<&str>)> = self.document.values.iter().map(|v| (v, None)).collect();
+        let mut numbers: Vec<_> = self.document.values.iter().map(|value| (value, None)).collect();
         for table in &self.document.tables {
-            // Another experiment's table is named as in `base.table`.
-            let name = table.name.rsplit('.').next();
-            numbers.extend(table.rows.iter().flatten().flatten().map(|cell| (cell, name)));
+            for (column, cell) in table.rows.iter().flat_map(|row| row.iter().enumerate()) {
+                numbers.extend(cell.as_ref().map(|cell| (cell, Some((table.name.as_str(), column)))));
+            }
         }
-        let mut changed = 0;
-        for (value, table) in numbers {
+        let mut marks = Vec::new();
+        for (value, cell) in numbers {
             let Some(quantity) = &value.quantity else { continue };
             if matches!(value.place, ValuePlace::Link | ValuePlace::Attribute) {
                 continue;
@@ -151,10 +177,9 @@ impl Text<'_> {
             // The text alone also differs once a paragraph is translated, and so takes another language's format.
             let differs = |old: &&&PrintedValue| old.text != value.text && old.value.key() != value.value.key();
             let was = earlier.get(value.id.as_str()).filter(differs).map(|old| old.text.as_str());
-            let origin = origins.add_number(value, quantity, table, was, &self.rerun);
+            let origin = explainer.add_number(value, &quantity.origin, cell, was);
             let mut attributes = format!(" data-origin=\"{origin}\"");
             attributes.extend(was.map(|was| attribute("data-was", was)));
-            changed += usize::from(was.is_some());
             let span = Span {
                 element: "span",
                 attributes,
@@ -162,9 +187,9 @@ impl Text<'_> {
                 is_changed: was.is_some(),
                 ..Span::default()
             };
-            marks.spans.push(Mark { range: value.range.clone(), with: span });
+            marks.push(Mark { range: value.range.clone(), with: span });
         }
-        changed
+        marks
     }
 
     fn mark_blocks(&self, marks: &mut Marks) {
@@ -180,6 +205,13 @@ impl Text<'_> {
             }
         }
     }
+}
+
+/// What a reader sees of some Markdown, with a space between its blocks.
+fn plain_text(markdown: &str) -> String {
+    let tree = Tree::parse(markdown.trim());
+    let blocks: Vec<String> = tree.blocks.iter().map(|block| tree.text(std::slice::from_ref(block))).collect();
+    blocks.iter().flat_map(|text| text.split_ascii_whitespace()).collect::<Vec<_>>().join(" ")
 }
 
 fn trimmed(body: &str, range: &Range<usize>) -> Range<usize> {

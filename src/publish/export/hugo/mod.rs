@@ -29,6 +29,7 @@ pub(super) fn files(book: &Book) -> Texts {
                 "description": page.description,
                 "url": format!("/{}.html", page.path),
                 "course": page.course,
+                "course_section": page.section,
                 "weight": weight,
             });
             files.insert(format!("content/{}.md", page.path), with_front_matter(front_matter, &inert(&page.body)));

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::pages::{Book, Page};
+use super::pages::{Book, Page, sections};
 use super::{Texts, style_sheet, toml_string};
 use crate::markdown::escape;
 use crate::publish::frames::{self, Frames};
@@ -52,7 +52,11 @@ fn chapters(book: &Book) -> Vec<Value> {
             let depth = usize::from(has_languages);
             chapters.extend(course.map(|course| chapter(depth, course, None)));
             let depth = depth + usize::from(course.is_some());
-            chapters.extend(pages.iter().map(|page| chapter(depth, &page.title, Some(page))));
+            for (section, pages) in sections(pages) {
+                chapters.extend(section.map(|section| chapter(depth, section, None)));
+                let depth = depth + usize::from(section.is_some());
+                chapters.extend(pages.iter().map(|page| chapter(depth, &page.title, Some(page))));
+            }
         }
     }
     chapters

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::pages::{Book, Language, Page};
+use super::pages::{Book, Language, Page, sections};
 use super::{Texts, style_sheet};
 use crate::lesson::front_matter::{to_yaml, with_front_matter};
 
@@ -44,11 +44,13 @@ fn configuration(book: &Book) -> Value {
 fn menu(language: &Language) -> Value {
     let item = |page: &Page| json!({ html_text(&page.title): format!("{}.md", page.path) });
     let mut items = vec![item(&language.contents)];
+    let under = |heading: Option<&str>, items: Vec<Value>| match heading {
+        Some(heading) => vec![json!({ html_text(heading): items })],
+        None => items,
+    };
     for (course, pages) in language.courses() {
-        match course {
-            Some(course) => items.push(json!({ html_text(course): pages.iter().map(item).collect::<Value>() })),
-            None => items.extend(pages.iter().map(item)),
-        }
+        let of_course = sections(pages).flat_map(|(section, pages)| under(section, pages.iter().map(item).collect()));
+        items.extend(under(course, of_course.collect()));
     }
     json!({ html_text(&language.locale.native_name()): items })
 }

@@ -2,7 +2,7 @@
 "use strict";
 
 /**
- * @typedef {{name: string, declared: number, choices: [address: string, text: string][]}} Control
+ * @typedef {{name: string, label: string, declared: number, choices: [address: string, text: string][]}} Control
  * @typedef {object} Variant
  * @property {(string | number)[]} [blocks] HTML, or the number of a block that is as declared. None if it failed.
  * @property {Origins} origins
@@ -34,6 +34,20 @@
     let shownBlocks = declared.blocks ?? [];
     let shownChoices = declaredChoices;
     let wanted = 0;
+    /** After this many milliseconds, a load says that it is under way. */
+    const SLOW = 300;
+
+    // A phone has little room, so there the controls fold behind the setting that they are at.
+    const folded = make("span", "");
+    const toggle = make("button", "toggle", make("b", "", words.controls), " ", folded);
+    toggle.ariaExpanded = "false";
+    toggle.addEventListener("click", () => (toggle.ariaExpanded = String(panel.classList.toggle("unfolded"))));
+    panel.prepend(toggle);
+    const printed = make("p", "printed-setting");
+    text.before(printed);
+
+    /** @param {number[]} choices */
+    const inWords = (choices) => controls.map((control, at) => `${control.label}: ${control.choices[choices[at]][1]}`).join(" · ");
 
     /** @param {number} number */
     const fetchVariant = (number) => {
@@ -94,27 +108,49 @@
     };
 
     /** @param {number[]} choices */
+    const showSetting = (choices) => {
+      folded.textContent = inWords(choices);
+      printed.replaceChildren(make("b", "", words.controls), " · ", inWords(choices));
+    };
+
+    /** @param {Node | string} reason Why the text is not at the setting that was asked for. */
+    const sayNotShown = (reason) => {
+      status.replaceChildren(make("span", "", reason), make("span", "", `${words.stillShown} ${inWords(shownChoices)}`));
+      panel.classList.add("troubled");
+    };
+
+    /** @param {number[]} choices */
+    const retryButton = (choices) => {
+      const button = make("button", "", words.retry);
+      button.addEventListener("click", () => move(choices));
+      return button;
+    };
+
+    /** @param {number[]} choices */
     const move = async (choices) => {
       const number = (wanted = numberOf(choices));
       const isDeclared = number === numberOf(declaredChoices);
       showControls(choices);
       text.ariaBusy = "true";
+      const slow = setTimeout(() => number === wanted && sayNotShown(words.loading), SLOW);
       const variant = await fetchVariant(number);
+      clearTimeout(slow);
       if (number !== wanted) return;
       text.ariaBusy = null;
       panel.classList.toggle("moved", !isDeclared);
       // The text still shows the last setting that worked, so it is dimmed, and the address keeps that setting.
       text.classList.toggle("stale", !variant?.blocks);
       if (!variant?.blocks) {
-        const kept = controls.map((control, at) => `${control.name} = ${control.choices[shownChoices[at]][1]}`);
-        status.replaceChildren(make("span", "fails", words.noResult), `${words.stillShown} ${kept.join(", ")}`);
+        sayNotShown(make("span", "fails", variant ? words.noResult : words.notLoaded));
+        if (!variant) status.append(retryButton(choices));
         return showAddress(shownChoices);
       }
+      panel.classList.remove("troubled");
+      showSetting(choices);
       shownChoices = choices;
       showBlocks(variant.blocks);
       showAddress(choices);
       origins.textContent = JSON.stringify(variant.origins);
-      const count = (/** @type {number} */ n) => n.toLocaleString(document.documentElement.lang);
       status.replaceChildren(isDeclared ? words.asWritten : `${words.changedNumbers} ${count(variant.changed)}`);
       const held = all(".verdict.held", text).length;
       if (variant.falseSentences > 0) status.append(stepper("fails", `${words.falseSentences} ${count(variant.falseSentences)}`));
@@ -142,11 +178,25 @@
       sliders[0].focus();
       move(declaredChoices);
     });
-    const asked = new URLSearchParams(location.search);
-    const askedChoices = controls.map((control) => {
-      const choice = control.choices.findIndex(([address]) => address === asked.get(control.name));
-      return choice < 0 ? control.declared : choice;
-    });
-    move(askedChoices);
+
+    const followAddress = async () => {
+      const query = new URLSearchParams(location.search);
+      /** @type {string[]} */
+      const refused = [];
+      const choices = controls.map(({ name, label, choices: offered, declared: own }) => {
+        const asked = query.get(name);
+        /** @param {[string, string]} choice */
+        const isAsked = ([address]) => address === asked || (Boolean(asked?.trim()) && Number(address) === Number(asked));
+        if (asked !== null && !offered.some(isAsked)) refused.push(`${label}: ${asked.slice(0, 40)}`);
+        return offered.some(isAsked) ? offered.findIndex(isAsked) : own;
+      });
+      await move(choices);
+      if (refused.length === 0 || wanted !== numberOf(choices)) return;
+      sayNotShown(make("span", "fails", `${words.notOffered} ${refused.join(" · ")}`));
+    };
+    // Each link to a heading leaves an entry in the history, which keeps the setting that it was made at.
+    addEventListener("popstate", followAddress);
+    showSetting(declaredChoices);
+    settled.text = followAddress();
   }
 }

@@ -3,12 +3,22 @@
 
 /**
  * @typedef {[label: string, text: string][]} Settings
- * @typedef {{label: string, name: string, formula: string | null, kind: string}} Quantity
- * @typedef {{label: string, spelling: string, row: Settings, text: string}} Evidence
- * @typedef {{name: string, holds: boolean, formula: string, evidence: Evidence[], command: string}} Claim
+ * @typedef {(string | number)[]} Line A calculation: signs and words, and the places of its operands' steps.
+ * @typedef {[command: number, lastWord: string]} Command
+ * @typedef {{label: string, notes: number, code: string, lesson?: [address: string, title: string]}} Quantity
+ * @typedef {{text: string, quantity: number, row: number, run?: Command, exact?: string, interval?: string, line?: Line}} Step
+ * @typedef {object} Claim
+ * @property {boolean} holds
+ * @property {[holds: boolean | null, line: Line][]} lines
+ * @property {string} code
+ * @property {Command} run
+ * @property {boolean} otherwise
+ * @property {string} [replaced]
  * @typedef {object} Origins
- * @property {[text: string, quantity: number, row: number, command: number, was?: string][]} numbers
+ * @property {[step: number, was?: string][]} numbers
+ * @property {Step[]} steps
  * @property {Quantity[]} quantities
+ * @property {string[]} notes
  * @property {Settings[]} rows
  * @property {string[]} commands
  * @property {Claim[]} claims
@@ -24,43 +34,147 @@
   /** @type {HTMLElement | null} */
   let opener = null;
 
+  /** @type {Origins} */
+  let origins;
+  /**
+   * What the card has shown, from the first number to the operand that is open.
+   * @type {HTMLElement[][]}
+   */
+  let trail = [];
+
+  /** @param {Settings} row */
+  const settings = (row) => row.map(([label, text]) => make("span", "setting", `${label} `, make("bdi", "", text)));
   /**
    * @param {string} term
    * @param {(Node | string)[]} description
    */
-  const entry = (term, ...description) => [make("dt", "", term), make("dd", "", ...description)];
-  /** @param {string} text */
-  const code = (text) => make("code", "", text);
-  /** @param {string} command */
-  const rerun = (command) => entry(words.rerun, make("div", "command", code(command), copyButton(() => command)));
-  /** @param {Settings} row */
-  const settings = (row) => row.map(([label, text]) => make("span", "setting", `${label} `, make("bdi", "", text)));
+  const fact = (term, ...description) => make("p", "fact", make("span", "term", term), " ", ...description);
 
   /**
-   * @param {Origins} origins
-   * @param {number} index
+   * @param {number} step
+   * @param {string} className
+   * @param {(Node | string)[]} children
    */
-  const describeNumber = (origins, index) => {
-    const [text, quantity, row, command, was] = origins.numbers[index];
-    const { label, name, formula, kind } = origins.quantities[quantity];
-    const list = make("dl", "");
-    if (was !== undefined) list.append(...entry(words.was, make("bdi", "", was)));
-    list.append(...entry(words[kind], code(formula === null ? name : `${name} = ${formula}`)));
-    if (origins.rows[row].length > 0) list.append(...entry(words.row, ...settings(origins.rows[row])));
-    list.append(...rerun(origins.commands[command]));
-    return [make("p", "title", make("span", "", label), make("bdi", "figure", text)), list];
+  const stepButton = (step, className, ...children) => {
+    const button = make("button", className, ...children);
+    button.addEventListener("click", () => show([...trail, describeStep(step)]));
+    return button;
+  };
+
+  /**
+   * @param {Line} line
+   * @param {string} className
+   */
+  const calculation = (line, className = "") => {
+    const pieces = line.map((piece) => (typeof piece === "string" ? piece : make("bdi", "figure", origins.steps[piece].text)));
+    const paragraph = make("p", `calculation ${className}`, ...pieces);
+    paragraph.dir = "auto";
+    return paragraph;
+  };
+
+  /**
+   * Each operand once, with its label and its row.
+   * @param {Line} line
+   */
+  const operands = (line) => {
+    const items = [...new Set(line.filter((piece) => typeof piece === "number"))].map((step) => {
+      const { text, interval, quantity, row } = origins.steps[step];
+      const figure = make("bdi", "figure", interval ? `${text} ± ${interval}` : text);
+      figure.dir = interval ? "ltr" : "auto";
+      const meaning = make("span", "", origins.quantities[quantity].label, " ", ...settings(origins.rows[row]));
+      return make("li", "", stepButton(step, "operand", figure, " ", meaning));
+    });
+    return items.length > 0 ? [make("ul", "operands", ...items)] : [];
+  };
+
+  /**
+   * @param {string} code
+   * @param {Command} [run]
+   */
+  const foldedCode = (code, run) => {
+    const details = make("details", "", make("summary", "", words.code), make("code", "", code));
+    if (!run) return details;
+    const command = `${origins.commands[run[0]]} ${run[1]}`;
+    details.append(fact(words.rerun), make("div", "command", make("code", "", command), copyButton(() => command)));
+    if (page.source) details.append(make("p", "", link(page.source, words.source)));
+    return details;
+  };
+
+  /**
+   * @param {string} address
+   * @param {string} text
+   */
+  const link = (address, text) => Object.assign(make("a", "", text), { href: address });
+
+  /**
+   * @param {number} step
+   * @param {string} [was]
+   * @returns {HTMLElement[]}
+   */
+  const describeStep = (step, was) => {
+    const { text, quantity, row, run, exact, interval, line } = origins.steps[step];
+    const { label, notes, code, lesson } = origins.quantities[quantity];
+    /** @type {HTMLElement[]} */
+    const parts = [make("p", "title", make("span", "", label), make("bdi", "figure", text))];
+    if (origins.rows[row].length > 0) parts.push(make("p", "", ...settings(origins.rows[row])));
+    if (line) parts.push(calculation(line), ...operands(line));
+    if (origins.notes[notes]) parts.push(make("p", "", origins.notes[notes]));
+    if (was !== undefined) parts.push(fact(words.was, make("bdi", "", was)));
+    if (exact) parts.push(fact(words.exact, make("bdi", "", exact)));
+    if (interval) parts.push(fact(words.margin, make("bdi", "", `± ${interval}`)));
+    if (lesson) parts.push(fact(words.fromLesson, link(...lesson)));
+    return [...parts, foldedCode(code, run)];
   };
 
   /** @param {Claim} claim */
-  const describeClaim = ({ name, holds, formula, evidence, command }) => {
-    const facts = evidence.map(({ label, spelling, row, text }) => {
-      const source = label === spelling || row.length > 0 ? [] : [make("bdi", "spelling", spelling)];
-      return make("li", "", `${label}: `, make("bdi", "figure", text), " ", ...settings(row), ...source);
-    });
-    const list = make("dl", "", ...entry(words.claim, code(`${name} = ${formula}`)));
-    if (facts.length > 0) list.append(...entry(words.evidence, make("ul", "", ...facts)));
-    list.append(...rerun(command));
-    return [make("p", holds ? "title holds" : "title fails", holds ? words.holds : words.fails), list];
+  const describeClaim = ({ holds, lines, code, run, otherwise, replaced }) => {
+    const [look, title] = otherwise ? ["", words.otherwise] : holds ? ["holds", words.holds] : ["fails", words.fails];
+    /** @type {HTMLElement[]} */
+    const parts = [make("p", `title ${look}`, title)];
+    if (replaced) parts.push(fact(words.replaced), make("blockquote", "", replaced));
+    if (otherwise) parts.push(fact(words.otherNeeds));
+    for (const [isMet, line] of lines) {
+      const condition = calculation(line, isMet ? "met" : "unmet");
+      const mark = make("span", isMet ? "holds" : "fails", isMet === null ? "?" : isMet ? "✓" : "✗");
+      mark.role = "img";
+      mark.ariaLabel = isMet === null ? "?" : isMet ? words.true : words.false;
+      condition.prepend(mark, " ");
+      parts.push(condition, ...operands(line));
+    }
+    return [...parts, foldedCode(code, run)];
+  };
+
+  /**
+   * Shows the last of these, with a way back to the one before.
+   * @param {HTMLElement[][]} pages
+   */
+  const show = (pages) => {
+    trail = pages;
+    const shut = make("button", "shut", "×");
+    shut.ariaLabel = words.close;
+    shut.addEventListener("click", () => card.hidePopover());
+    card.replaceChildren(...pages[pages.length - 1], shut);
+    card.ariaLabel = card.firstElementChild?.textContent ?? "";
+    if (pages.length > 1) {
+      const back = make("button", "back", words.back);
+      back.addEventListener("click", () => show(pages.slice(0, -1)));
+      card.prepend(back);
+    }
+    card.scrollTop = 0;
+    place();
+    card.focus({ preventScroll: true });
+    card.scrollIntoView({ block: "nearest" });
+  };
+
+  /** Puts the card under what opened it, or above if there is room only there. */
+  const place = () => {
+    if (!opener) return;
+    const { left, width, top, bottom } = opener.getBoundingClientRect();
+    const [wide, high, gap] = [card.offsetWidth, card.offsetHeight, 8];
+    const x = Math.min(left + width / 2 - wide / 2, document.documentElement.clientWidth - wide - gap);
+    const isAbove = bottom + high + 2 * gap > innerHeight && top > high + 2 * gap;
+    card.style.left = `${scrollX + Math.max(gap, x)}px`;
+    card.style.top = `${scrollY + (isAbove ? top - high - gap : bottom + gap)}px`;
   };
 
   /**
@@ -74,28 +188,14 @@
 
   /** @param {HTMLElement} element */
   const open = (element) => {
-    /** @type {Origins} */
-    const origins = JSON.parse(part("origins")?.textContent ?? "{}");
-    const numbers = element.dataset.origin?.split(" ").flatMap((index) => describeNumber(origins, Number(index)));
-    const shut = make("button", "shut", "×");
-    shut.ariaLabel = words.close;
-    shut.addEventListener("click", () => card.hidePopover());
-    card.replaceChildren(...(numbers ?? describeClaim(origins.claims[Number(element.dataset.opens)])), shut);
-    card.ariaLabel = card.firstElementChild?.textContent ?? "";
+    origins = JSON.parse(part("origins")?.textContent ?? "{}");
+    const numbers = element.dataset.origin?.split(" ").flatMap((index) => describeStep(...origins.numbers[Number(index)]));
     if (card.matches(":popover-open")) card.hidePopover();
     card.showPopover();
     opener = element;
     element.ariaExpanded = "true";
     lightSentence(element, true);
-
-    const { left, width, top, bottom } = element.getBoundingClientRect();
-    const [wide, high, gap] = [card.offsetWidth, card.offsetHeight, 8];
-    const x = Math.min(left + width / 2 - wide / 2, document.documentElement.clientWidth - wide - gap);
-    const isAbove = bottom + high + 2 * gap > innerHeight && top > high + 2 * gap;
-    card.style.left = `${scrollX + Math.max(gap, x)}px`;
-    card.style.top = `${scrollY + (isAbove ? top - high - gap : bottom + gap)}px`;
-    card.focus({ preventScroll: true });
-    card.scrollIntoView({ block: "nearest" });
+    show([numbers ?? describeClaim(origins.claims[Number(element.dataset.opens)])]);
   };
 
   card.addEventListener("beforetoggle", (event) => {

@@ -1,4 +1,4 @@
-// The theme, the menus, the reader's place, and wide tables.
+// The theme, the menus, the reader's place, wide tables and long code.
 "use strict";
 {
   const root = document.documentElement;
@@ -50,15 +50,21 @@
   addEventListener("scroll", markSection, { passive: true });
   markSection();
 
+  /** @param {EventTarget | null} target */
+  const usesArrows = (target) => {
+    if (!(target instanceof Element)) return false;
+    const scrolls = target.matches("pre, .formula, .scroller, table") && target.scrollWidth > target.clientWidth + 1;
+    return scrolls || target.closest("input, select, textarea, audio, video, dialog, .card, .chart, td > *") !== null;
+  };
   addEventListener("keydown", (event) => {
     const isPlain = !(event.altKey || event.ctrlKey || event.metaKey || event.shiftKey);
     const arrows = root.dir === "rtl" ? ["ArrowRight", "ArrowLeft"] : ["ArrowLeft", "ArrowRight"];
     const neighbour = ["previous", "next"][arrows.indexOf(event.key)];
-    if (neighbour && isPlain && event.target === document.body) part(neighbour)?.click();
+    if (neighbour && isPlain && !event.defaultPrevented && !usesArrows(event.target)) part(neighbour)?.click();
   });
 
   /**
-   * Says whether columns are hidden, and pins the rows' labels as far as they leave room for numbers.
+   * Says whether columns of a table or of code are hidden, and pins the rows' labels as far as they leave room for numbers.
    * @param {HTMLElement} scroller
    */
   const fitTable = (scroller) => {
@@ -86,15 +92,34 @@
     for (const { target } of entries) requestAnimationFrame(() => fitTable(/** @type {HTMLElement} */ (target)));
   });
 
+  const MOST_LINES_UNFOLDED = 40;
+  /** @param {HTMLElement} code */
+  const lineUnder = (code) => {
+    const under = make("div", "under for-reading", make("span", "cue", page.words.moreCode));
+    const lines = (code.textContent ?? "").trimEnd().split("\n").length;
+    // What stands in a fold of the author's was opened in order to be read.
+    if (lines > MOST_LINES_UNFOLDED && !code.closest("details")) {
+      const unfold = make("button", "unfold", page.words.allLines.replace("{1}", count(lines)));
+      unfold.addEventListener("click", () => code.parentElement?.classList.remove("folded"));
+      under.prepend(unfold);
+      code.parentElement?.classList.add("folded");
+    }
+    return under;
+  };
+
+  // Paper has no way to open a fold. The style sheet does this too, in the browsers that can.
+  addEventListener("beforeprint", () => {
+    const closed = all("article details:not([open])");
+    for (const details of closed) details.toggleAttribute("open", true);
+    addEventListener("afterprint", () => closed.forEach((details) => details.removeAttribute("open")), { once: true });
+  });
+
   withEachText(() => {
-    for (const scroller of all(".table > .scroller:not([data-ready])")) {
+    for (const code of all(".code > pre:not([data-ready])")) code.after(lineUnder(code), copyButton(() => code.textContent ?? ""));
+    for (const scroller of all(":is(.table > .scroller, .code > pre):not([data-ready])")) {
       scroller.dataset.ready = "";
       scroller.addEventListener("scroll", () => markEnd(scroller), { passive: true });
       tables.observe(scroller);
-    }
-    for (const code of all(".code > pre:not([data-ready])")) {
-      code.dataset.ready = "";
-      code.after(copyButton(() => code.textContent ?? ""));
     }
   });
 }

@@ -56,8 +56,16 @@ function withEachText(prepare) {
   document.addEventListener("deney:text", prepare);
 }
 
-/** @type {{root: string, query: string, index: string, words: Record<string, string>}} */
+/** @type {{root: string, path: string, query: string, index: string, source: string | null, words: Record<string, string>}} */
 const page = JSON.parse(part("page")?.textContent ?? "{}");
+
+/** Resolves once the text is at the setting that the address asks for. */
+const settled = { text: Promise.resolve() };
+
+/** @param {number} number */
+function count(number) {
+  return number.toLocaleString(document.documentElement.lang);
+}
 
 /** @param {() => string} text */
 function copyButton(text) {

@@ -8,8 +8,14 @@ use crate::publish::site::links::Links;
 use crate::publish::site::words::Words;
 
 fn render(markdown: &str, mut marks: Marks) -> Markup {
-    let links =
-        Links { root: "../".to_owned(), folder: "en".to_owned(), contents: "index", attachments: vec![], pair: None };
+    let links = Links {
+        root: "../".to_owned(),
+        folder: "en".to_owned(),
+        contents: "index",
+        attachments: vec![],
+        pair: None,
+        on_this_page: Default::default(),
+    };
     marks.sort_spans();
     super::render(&Tree::parse(markdown), &marks, &links, &Words::new(|phrase| phrase.english.to_owned()), "")
 }

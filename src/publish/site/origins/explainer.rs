@@ -1,0 +1,408 @@
+//! Follows one text's numbers and claims back to what was measured or given.
+
+use super::calculation::{Operand, WITHHELD, Writer};
+use super::rerun::{self, Rerun};
+use super::{About, Claim, Command, Line, Origins, Piece, Requirements, Settings, Step};
+use crate::experiment::{CI_SUFFIX, Setting};
+use crate::expr::{Grid, Key, Number, ReadFrom, Reading, Row, Term, Value};
+use crate::lesson::document::{Branch, GuardedText, PrintedValue};
+use crate::lesson::{self, Phrase};
+use crate::locale::{Format, Unit};
+use crate::maps::{HashMap, IndexMap};
+use crate::publish::site::links::Links;
+use crate::publish::site::outline::Outline;
+use crate::publish::site::words;
+use crate::publish::unshown::{Discretion, Reader};
+use crate::results::{Derivation, Origin, Results};
+
+/// Enough to check a calculation whose operands are shown rounded.
+const EXACT_DIGITS: u8 = 6;
+
+type RowKey = Vec<Option<Key>>;
+
+/// A param, a value, a cell or a column.
+struct Subject {
+    origin: Origin,
+    value: Value,
+    place: Place,
+}
+
+enum Place {
+    Experiment,
+    Row(Row),
+    /// A column of these rows.
+    Rows(Grid),
+}
+
+/// A lesson on its page.
+pub struct OnPage<'a> {
+    pub name: &'a str,
+    pub labels: lesson::Words<'a>,
+    pub outline: &'a Outline<'a>,
+    pub links: &'a Links<'a>,
+    pub rerun: &'a Rerun,
+}
+
+pub struct Explainer<'a> {
+    page: OnPage<'a>,
+    discretion: &'a Discretion<'a>,
+    origins: &'a mut Origins,
+    /// Each subject's step, by its origin and the keys of its rows.
+    steps: HashMap<(Origin, Vec<RowKey>), usize>,
+    /// Steps that have a place and are yet to be written. A chain of values may be too long for recursion.
+    pending: Vec<(usize, Subject)>,
+    /// By name, since a loop may repeat a claim many times.
+    claims: HashMap<String, Requirements>,
+    /// By experiment and grid.
+    row_places: HashMap<(String, String), HashMap<RowKey, usize>>,
+    lines_in_files: HashMap<Origin, HashMap<RowKey, usize>>,
+}
+
+fn key_of(row: &Row) -> RowKey {
+    row.key(&row.columns().axes)
+}
+
+impl<'a> Explainer<'a> {
+    pub fn new(page: OnPage<'a>, discretion: &'a Discretion<'a>, origins: &'a mut Origins) -> Self {
+        let (steps, claims, row_places, lines_in_files) = Default::default();
+        Self { page, discretion, origins, steps, pending: Vec::new(), claims, row_places, lines_in_files }
+    }
+
+    fn results(&self) -> &'a Results {
+        self.page.labels.results
+    }
+
+    fn labels(&self) -> lesson::Words<'a> {
+        self.page.labels
+    }
+
+    fn say(&self, phrase: Phrase, argument: &str) -> String {
+        self.page.outline.words.get(phrase).replace("{1}", argument)
+    }
+
+    fn count(&self, count: usize) -> String {
+        self.page.outline.locale.number(Number::Int(count as i64), Format::default())
+    }
+
+    /// Gives the number's place in the list. `cell` is the name of its table and its column there, if it is in one.
+    pub fn add_number(
+        &mut self,
+        value: &PrintedValue,
+        origin: &Origin,
+        cell: Option<(&str, usize)>,
+        was: Option<&str>,
+    ) -> usize {
+        let step = match (&value.read_from, cell) {
+            (None, Some((table, column))) => self.folded_cell(value, origin, table, column),
+            (row, _) => {
+                let subject = self.subject(origin.clone(), value.value.clone(), row.clone());
+                // An item of a list has its list's origin, and must not show the other items.
+                if self.is_whole(&subject) { self.step(subject) } else { self.item(value, origin) }
+            }
+        };
+        self.write_pending(Reader::Number);
+        let number = [step.into()].into_iter().chain(was.map(serde_json::Value::from));
+        self.origins.numbers.push(number.collect());
+        self.origins.numbers.len() - 1
+    }
+
+    /// Gives the claim's place in the list. Add the numbers first, since they may show more of their operands.
+    pub fn add_claim(&mut self, guard: &GuardedText, replaced: Option<String>) -> usize {
+        let results = self.results();
+        let formula = self.discretion.formula(&guard.formula);
+        if !self.claims.contains_key(&guard.claim) {
+            let expression = results.experiment.claims.get(&guard.claim).and_then(Setting::expression);
+            let mut lines = Requirements::new();
+            for requirement in expression.map(|expression| expression.requirements(results)).unwrap_or_default() {
+                lines.push((requirement.holds, self.line(&requirement.terms, results, None, Reader::Claim, &formula)));
+            }
+            self.write_pending(Reader::Claim);
+            self.claims.insert(guard.claim.clone(), lines);
+        }
+        let claim = Claim {
+            holds: guard.holds,
+            lines: self.claims[&guard.claim].clone(),
+            code: format!("{} = {formula}", guard.claim),
+            run: self.command(&results.experiment.name, "--value", &guard.claim),
+            otherwise: guard.branch == Branch::Else,
+            replaced,
+        };
+        self.origins.claims.push(claim);
+        self.origins.claims.len() - 1
+    }
+
+    fn subject(&self, origin: Origin, value: Value, row: Option<Row>) -> Subject {
+        match row.filter(|row| row.columns().grid.is_some()) {
+            Some(row) if self.results().repeats_param(&row, &origin.name) => {
+                Subject { origin: Origin { grid: None, ..origin }, value, place: Place::Experiment }
+            }
+            Some(row) => Subject { origin, value, place: Place::Row(row) },
+            None => Subject { origin, value, place: Place::Experiment },
+        }
+    }
+
+    /// Whether its value is all that its origin and its row stand for.
+    fn is_whole(&self, Subject { origin, value, place }: &Subject) -> bool {
+        match place {
+            Place::Row(row) => row.get(&origin.name) == Some(value),
+            _ => {
+                origin.grid.is_none() && self.results().owner(&origin.experiment).named.get(&origin.name) == Some(value)
+            }
+        }
+    }
+
+    fn step(&mut self, subject: Subject) -> usize {
+        let rows = match &subject.place {
+            Place::Experiment => Vec::new(),
+            Place::Row(row) => vec![key_of(row)],
+            // The empty key keeps a column of one row apart from that row's cell.
+            Place::Rows(grid) => grid.rows().iter().map(key_of).chain([Vec::new()]).collect(),
+        };
+        *self.steps.entry((subject.origin.clone(), rows)).or_insert_with(|| {
+            self.origins.steps.push(Step::default());
+            self.pending.push((self.origins.steps.len() - 1, subject));
+            self.origins.steps.len() - 1
+        })
+    }
+
+    /// A step that has no operands.
+    fn leaf(&mut self, text: &str, about: About, run: Option<Command>) -> usize {
+        let quantity = self.origins.quantities.insert_full(about).0;
+        let row = self.origins.rows.insert_full(Vec::new()).0;
+        self.origins.steps.push(Step { text: text.to_owned(), quantity, row, run, ..Step::default() });
+        self.origins.steps.len() - 1
+    }
+
+    fn about(&mut self, origin: &Origin, notes: Vec<String>) -> About {
+        let notes = self.origins.notes.insert_full(notes.join(" ")).0;
+        let (label, lesson) = (self.labels().column(origin), self.lesson_of(&origin.experiment));
+        About { label, notes, code: origin.name.clone(), lesson }
+    }
+
+    fn item(&mut self, value: &PrintedValue, list: &Origin) -> usize {
+        let about = self.about(list, vec![self.say(words::ITEM, "")]);
+        let name =
+            list.grid.as_ref().map_or_else(|| list.name.clone(), |grid| rerun::expression(grid, None, &list.name));
+        let run = self.command(&list.experiment, "--value", &name);
+        self.leaf(&value.text, about, Some(run))
+    }
+
+    /// A table's cell that stands for several rows.
+    fn folded_cell(&mut self, value: &PrintedValue, origin: &Origin, table: &str, column: usize) -> usize {
+        let (owner, name) = self.results().table_owner(table);
+        let mut notes = Vec::new();
+        if let Some(over) = &owner.experiment.tables[name].selection.over {
+            let axis = self.labels().column(&Origin { name: over.text.clone(), ..origin.clone() });
+            let function = owner.tables[name].headings[column].reduce.unwrap_or("mean");
+            let each = vec![Term::Worded(function.to_owned(), vec![vec![Term::Unknown]])];
+            if let [Piece::Text(fold)] = &self.writer().line(&each, &mut |_| Piece::Text(String::new()))[..] {
+                notes.push(fold.replace(WITHHELD, &self.say(words::FOR_EACH, &axis)));
+            }
+        }
+        let about = self.about(origin, notes);
+        let run = self.command(&origin.experiment, "--table", name);
+        self.leaf(&value.text, about, Some(run))
+    }
+
+    fn write_pending(&mut self, reader: Reader) {
+        while let Some((index, subject)) = self.pending.pop() {
+            self.origins.steps[index] = self.write(&subject, reader);
+        }
+    }
+
+    fn write(&mut self, subject: &Subject, reader: Reader) -> Step {
+        let (results, own) = (self.results(), &subject.origin);
+        // A value that is just one cell keeps its label, and is explained as that cell.
+        let provenance = results.provenance(own);
+        let origin = provenance.column.unwrap_or(own);
+        let (row, rows) = match &subject.place {
+            Place::Row(row) => (Some(row), std::slice::from_ref(row)),
+            Place::Rows(grid) => (None, grid.rows()),
+            Place::Experiment => (provenance.row, provenance.row.map_or(&[][..], std::slice::from_ref)),
+        };
+        let derivation = results.derivation(origin, row);
+        let notes = self.notes(&derivation, origin, rows);
+        let mut about = About { lesson: self.lesson_of(&origin.experiment), ..self.about(own, notes) };
+        let mut formula = provenance.formula;
+        let mut line = Line::new();
+        if let Derivation::Worked { formula: expression, terms } = &derivation {
+            formula = formula.or(Some(expression.text()));
+            let public = self.discretion.formula(expression.text());
+            line = self.line(terms, results.owner(&origin.experiment), row, reader, &public);
+        }
+        if let Some(formula) = formula {
+            about.code += &format!(" = {}", self.discretion.formula(formula));
+        }
+        let interval = row.and_then(|row| row.get(&format!("{}{CI_SUFFIX}", origin.name)));
+        let interval = interval.filter(|_| {
+            let column = Origin { name: format!("{}{CI_SUFFIX}", origin.name), ..origin.clone() };
+            matches!(results.derivation(&column, row), Derivation::Interval)
+        });
+        let (text, settings) = (self.text_of(&subject.value, own), self.settings(rows));
+        Step {
+            exact: self.exact(&subject.value, own).filter(|exact| *exact != text),
+            interval: interval.map(|interval| self.labels().value(interval, own)),
+            text,
+            quantity: self.origins.quantities.insert_full(about).0,
+            row: self.origins.rows.insert_full(settings).0,
+            run: Some(self.rerun(subject)),
+            line,
+        }
+    }
+
+    fn text_of(&self, value: &Value, origin: &Origin) -> String {
+        match value {
+            Value::Bool(flag) if self.labels().value_label(value, origin).is_none() => {
+                self.say(if *flag { words::TRUE } else { words::FALSE }, "")
+            }
+            _ => self.labels().brief(value, origin),
+        }
+    }
+
+    fn exact(&self, value: &Value, origin: &Origin) -> Option<String> {
+        let number = value.number().ok().filter(|_| self.labels().value_label(value, origin).is_none())?;
+        let shown = self.labels().format(Some(origin));
+        let is_scaled = matches!(shown.unit, Some(Unit::Bytes | Unit::BinaryBytes));
+        if number.whole().is_some() && !is_scaled && shown.digits.is_none() {
+            return None;
+        }
+        let is_long = number.whole().is_some() || number.to_f64().abs() >= 10_u32.pow(EXACT_DIGITS.into()).into();
+        let (decimals, digits) = if is_long { (Some(0), None) } else { (None, Some(EXACT_DIGITS)) };
+        let unit = shown.unit.filter(|_| !is_scaled);
+        Some(self.page.outline.locale.number(number, Format { decimals, digits, unit, ..shown }))
+    }
+
+    fn notes(&mut self, derivation: &Derivation<'_>, origin: &Origin, rows: &[Row]) -> Vec<String> {
+        let mut notes = Vec::new();
+        let repeats = self.repeats(origin, rows);
+        match derivation {
+            Derivation::Given => notes.push(self.say(words::GIVEN, "")),
+            Derivation::Setting => notes.push(self.say(words::RUN_SETTING, "")),
+            Derivation::Interval => notes.push(self.say(words::INTERVAL, "")),
+            Derivation::Measured { model } => {
+                notes.push(self.say(words::MEASURED_BY, model));
+                let workloads = rows.iter().map(|row| row.get("workload")).collect::<Vec<_>>();
+                if let [Some(Value::Text(workload)), ..] = workloads[..]
+                    && workloads.iter().all(|other| *other == workloads[0])
+                {
+                    notes.push(self.say(words::WORKLOAD, workload));
+                }
+                notes.push(match repeats {
+                    Some(runs @ 2..) => self.say(words::MEAN_OF_RUNS, &self.count(runs)),
+                    _ => self.say(words::ONE_RUN, ""),
+                });
+            }
+            Derivation::ReadFromFile => {
+                notes.push(self.say(words::FROM_FILE, origin.grid.as_deref().unwrap_or_default()));
+                let is_key = self.labels().is_axis(origin);
+                let lines = repeats.filter(|lines| *lines > 1 && !is_key);
+                notes.extend(lines.map(|lines| self.say(words::MEAN_OF_LINES, &self.count(lines))));
+            }
+            Derivation::Worked { terms, .. } => {
+                notes.extend(terms.is_empty().then(|| self.say(words::WORKED_BY_ROW, "")));
+                let runs = repeats.filter(|runs| *runs > 1 && self.labels().is_measured(origin));
+                notes.extend(runs.map(|runs| self.say(words::WORKED_FROM_MEANS, &self.count(runs))));
+            }
+        }
+        notes
+    }
+
+    /// How many runs, or lines of a file, stand behind each of these cells, if that is the same for all.
+    fn repeats(&mut self, origin: &Origin, rows: &[Row]) -> Option<usize> {
+        if !self.discretion.is_file(origin) {
+            return Some(rows.first()?.columns().replicates);
+        }
+        let results = self.results();
+        let lines = self.lines_in_files.entry(origin.clone()).or_insert_with(|| results.lines_behind(origin));
+        let first = lines.get(&key_of(rows.first()?))?;
+        rows.iter().all(|row| lines.get(&key_of(row)) == Some(first)).then_some(*first)
+    }
+
+    /// Each axis, with the values that these rows have for it.
+    fn settings(&self, rows: &[Row]) -> Settings {
+        let mut settings = Settings::new();
+        let Some(columns) = rows.first().map(Row::columns) else { return settings };
+        for axis in &columns.axes {
+            let origin = Origin::new(columns, axis);
+            let cells = rows.iter().filter_map(|row| row.get(axis));
+            let values: IndexMap<Key, Value> = cells.map(|cell| (cell.key(), cell.clone())).collect();
+            let text = match values.first() {
+                None => continue,
+                Some((_, only)) if values.len() == 1 => self.text_of(only, &origin),
+                Some(_) => self.text_of(&Value::List(values.into_values().collect()), &origin),
+            };
+            if self.discretion.allows_setting(&origin, &text) {
+                settings.push((self.labels().column(&origin), text));
+            }
+        }
+        settings
+    }
+
+    fn writer(&self) -> Writer<'a> {
+        Writer { locale: self.page.outline.locale, words: &self.page.outline.words, discretion: self.discretion }
+    }
+
+    /// `formula` is of the experiment `owner`, and reads `row` if it is a derived column's.
+    fn line(&mut self, terms: &[Term], owner: &Results, row: Option<&Row>, reader: Reader, formula: &str) -> Line {
+        self.writer().line(terms, &mut |operand| match operand {
+            Operand::Read(reading) => Piece::Step(self.operand(reading, owner, row, reader, formula)),
+            Operand::Rows(grid) if self.discretion.is_file(&Origin::new(grid.columns(), "")) => {
+                Piece::Text(self.say(words::ROWS, WITHHELD))
+            }
+            Operand::Rows(grid) => Piece::Text(self.say(words::ROWS, &self.count(grid.rows().len()))),
+        })
+    }
+
+    fn operand(
+        &mut self,
+        reading: &Reading,
+        owner: &Results,
+        row: Option<&Row>,
+        reader: Reader,
+        formula: &str,
+    ) -> usize {
+        let value = reading.value.clone();
+        let in_row = |row: &Row, name| self.subject(Origin::new(row.columns(), name), value.clone(), Some(row.clone()));
+        let subject = match &reading.source {
+            ReadFrom::Name(name) => match row.filter(|row| row.get(name).is_some()) {
+                Some(row) => in_row(row, name),
+                None => Subject { origin: owner.origin_of(name), value, place: Place::Experiment },
+            },
+            ReadFrom::Cell(row, column) => in_row(row, column),
+            ReadFrom::Column(grid, column) => {
+                Subject { origin: Origin::new(grid.columns(), column), value, place: Place::Rows(grid.clone()) }
+            }
+            ReadFrom::Output => {
+                let program = owner.origin_of(reading.spelling.split('.').next().unwrap_or_default());
+                let about = self.about(&program, vec![self.say(words::PRINTED_BY, &program.name)]);
+                return self.leaf(&self.text_of(&value, &program), about, None);
+            }
+        };
+        let text = self.text_of(&subject.value, &subject.origin);
+        if self.discretion.allows(&subject.value, &text, &subject.origin, reader, formula) {
+            return self.step(subject);
+        }
+        let about = self.about(&subject.origin, vec![self.say(words::NOT_PUBLISHED, "")]);
+        self.leaf(WITHHELD, about, None)
+    }
+
+    fn lesson_of(&self, experiment: &str) -> Option<(String, String)> {
+        let entry = self.page.outline.entry(experiment).filter(|entry| entry.name != self.page.name)?;
+        Some((self.page.links.page(entry.language, Some(entry.name)), entry.title().to_owned()))
+    }
+
+    fn rerun(&mut self, Subject { origin, place, .. }: &Subject) -> Command {
+        let grids = &self.results().owner(&origin.experiment).grids;
+        let Some((name, grid)) = origin.grid.as_ref().and_then(|grid| grids.get_key_value(grid)) else {
+            return self.command(&origin.experiment, "--value", &origin.name);
+        };
+        let places = self.row_places.entry((origin.experiment.clone(), name.clone()));
+        let places = places.or_insert_with(|| grid.rows().iter().map(key_of).zip(0..).collect());
+        let row = if let Place::Row(row) = place { places.get(&key_of(row)).copied() } else { None };
+        self.command(&origin.experiment, "--value", &rerun::expression(name, row, &origin.name))
+    }
+
+    fn command(&mut self, experiment: &str, flag: &str, last_word: &str) -> Command {
+        (self.origins.commands.insert_full(self.page.rerun.command(experiment, flag)).0, rerun::for_shell(last_word))
+    }
+}
