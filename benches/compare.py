@@ -10,6 +10,7 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import adopting
 import courses
 import programs
 import service
@@ -31,6 +32,7 @@ SECTIONS: dict[str, Section] = {
     "service": service.service,
     "programs": programs.programs,
     "course": courses.course,
+    "adopt": adopting.adopting,
     "serve": serving.serve,
 }
 

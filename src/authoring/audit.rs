@@ -12,7 +12,7 @@ use crate::locale::Locale;
 use crate::project::{Project, RunOptions};
 use crate::results::Results;
 use crate::statements::{
-    self, Choice, Kind, Likelihood, Matches, Mention, Names, Place, Prose, judge, rank, wishes, with_helper,
+    self, Choice, Kind, Likelihood, Matches, Mention, Names, Prose, TypedIn, judge, rank, wishes, with_helper,
 };
 
 /// As large as a generated lesson can be.
@@ -102,7 +102,7 @@ fn findings(source: &Source, locale: &Locale, results: &Results) -> Vec<Finding>
         // Most numbers in words or with an ending are no measurement, so one is listed only where it seems to be.
         let is_meant = |choice| judge(mention, choice, matches.candidate_count) == Likelihood::Meant;
         let is_listed = !(mention.number.in_words || mention.has_ending) || choices.first().is_some_and(is_meant);
-        if !is_listed || !matches!(mention.place, Place::Prose | Place::Cell { .. }) {
+        if !is_listed || !matches!(mention.place, TypedIn::Prose | TypedIn::Cell { .. }) {
             continue;
         }
         let mut suggestions: Vec<Suggestion> = Vec::new();

@@ -53,11 +53,12 @@ pub(super) fn show_created(files: &[String], folder: &Path, console: Console) {
     }
 }
 
-/// The line that says how to build a new lesson.
+/// The line that says how to build a new lesson, or with no name all of them.
 pub(super) fn next_build(start: Option<&Path>, name: &str, needs_commands: bool) -> String {
     let place = start.map(|folder| format!(" -C {}", for_shell(&folder.to_string_lossy()))).unwrap_or_default();
     let permission = if needs_commands { " --allow-commands" } else { "" };
-    format!("Next: deney{place} build {}{permission}\n", for_shell(name))
+    let name = if name.is_empty() { String::new() } else { format!(" {}", for_shell(name)) };
+    format!("Next: deney{place} build{name}{permission}\n")
 }
 
 fn for_shell(word: &str) -> String {

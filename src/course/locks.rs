@@ -71,6 +71,6 @@ impl Orphans {
 }
 
 /// `a.md.hbs` has `a.lock`.
-fn path_of(template: &Path) -> PathBuf {
+pub fn path_of(template: &Path) -> PathBuf {
     template.with_extension("").with_extension(EXTENSION)
 }

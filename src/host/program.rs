@@ -28,6 +28,11 @@ pub struct Program {
     #[serde(default)]
     #[schemars(extend("x-literal" = true))]
     inputs: Vec<PathBuf>,
+    /// Files from elsewhere that its copy holds under these names, as in { "rng.py" = "../intro/rng.py" }, so that it
+    /// can import them.
+    #[serde(default)]
+    #[schemars(extend("x-literal" = true))]
+    borrows: std::collections::BTreeMap<String, PathBuf>,
     /// The files that it writes which are stored with its result, for links and `[data]` to reach.
     #[serde(default)]
     #[schemars(extend("x-literal" = true))]

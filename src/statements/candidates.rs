@@ -25,6 +25,15 @@ pub enum Kind {
     Table,
 }
 
+/// A param that a program will be given, before there is an experiment to declare it.
+#[derive(Clone)]
+pub struct Given {
+    pub name: String,
+    /// What the program's comment says of it.
+    pub comment: String,
+    pub number: Number,
+}
+
 /// What the numbers of one column, or of one name, share.
 pub struct Column {
     /// Unique among the columns.
@@ -66,11 +75,11 @@ pub struct Candidate<'a> {
     pub column: Rc<Column>,
     /// The same for all the numbers of one row or line. An index of [`Rows::names`].
     pub row_id: Option<usize>,
-    pub(super) place: Place<'a>,
+    pub(super) place: FoundIn<'a>,
 }
 
 #[derive(Clone)]
-pub(super) enum Place<'a> {
+pub(super) enum FoundIn<'a> {
     /// Its column says it all.
     Column,
     Row(&'a Row),
@@ -98,7 +107,7 @@ impl<'a> Candidate<'a> {
             Access::Table(name) => format!("table {}", quoted(&format!("{prefix}{name}"))),
             Access::Output => return None,
         };
-        if let Place::Row(row) = self.place {
+        if let FoundIn::Row(row) = self.place {
             for axis in &row.columns().axes {
                 match row.get(axis) {
                     // JSON would give a small number an exponent.
@@ -124,14 +133,14 @@ impl<'a> Candidate<'a> {
     /// Like [`Self::expression`], but a cell whose row has no name is picked by its settings.
     pub fn any_expression(&self, rows: &Rows) -> Option<String> {
         self.expression("", rows).or_else(|| match (&self.column.access, &self.place) {
-            (Access::Cell { column, .. }, Place::Row(row)) => cell_expression(row, column),
+            (Access::Cell { column, .. }, FoundIn::Row(row)) => cell_expression(row, column),
             _ => None,
         })
     }
 
     /// The output that it stands in, and its bytes there.
     pub fn printed(&self) -> Option<(&'a Printout<'a>, &Range<usize>)> {
-        let Place::Printed(printout, range) = &self.place else { return None };
+        let FoundIn::Printed(printout, range) = &self.place else { return None };
         Some((printout, range))
     }
 

@@ -5,7 +5,7 @@
 
 use super::candidates::Kind;
 use super::context::Nearness;
-use super::prose::{Mention, Place};
+use super::prose::{Mention, TypedIn};
 use super::ranking::Choice;
 
 const ENOUGH: f64 = 4.0;
@@ -20,26 +20,37 @@ pub enum Likelihood {
     Meant,
 }
 
+impl Likelihood {
+    pub fn of(surplus: f64) -> Self {
+        if surplus >= 0.0 {
+            Self::Meant
+        } else if surplus >= -1.0 {
+            Self::Possible
+        } else {
+            Self::Chance
+        }
+    }
+}
+
 /// `candidate_count` is how many numbers there were to choose from.
 pub fn judge(mention: &Mention, choice: &Choice<'_>, candidate_count: usize) -> Likelihood {
+    Likelihood::of(surplus(mention, choice, candidate_count))
+}
+
+/// How many digits of evidence there are beyond those that are needed. It is negative where some are lacking.
+pub fn surplus(mention: &Mention, choice: &Choice<'_>, candidate_count: usize) -> f64 {
     // Among more numbers, more digits agree by chance.
     let needed = ENOUGH + (libm::log10(candidate_count as f64) - 3.5).max(0.0);
     let is_rare = mention.number.significant_digits() >= 3 && candidate_count <= 300 && !is_year(mention);
     let evidence = of_digits(mention, choice) + of_column(choice) + of_row(choice) + if is_rare { 1.0 } else { 0.0 };
-    if evidence >= needed {
-        Likelihood::Meant
-    } else if evidence >= needed - 1.0 {
-        Likelihood::Possible
-    } else {
-        Likelihood::Chance
-    }
+    evidence - needed
 }
 
 pub fn is_conventional(mention: &Mention) -> bool {
     mention.number.percent && CONVENTIONAL_LEVELS.contains(&mention.number.value())
 }
 
-fn is_year(mention: &Mention) -> bool {
+pub fn is_year(mention: &Mention) -> bool {
     !mention.place.is_row() && mention.text.len() == 4 && (1900.0..2100.0).contains(&mention.number.value())
 }
 
@@ -47,6 +58,9 @@ fn of_digits(mention: &Mention, choice: &Choice<'_>) -> f64 {
     let typed = &mention.number;
     if is_year(mention) {
         return 1.5;
+    }
+    if mention.numbers_a_part {
+        return -3.0;
     }
     let mut evidence = typed.significant_digits().max(1) as f64;
     let is_share = typed.percent && !is_conventional(mention);
@@ -65,7 +79,7 @@ fn of_digits(mention: &Mention, choice: &Choice<'_>) -> f64 {
         evidence -= 0.5;
     }
     // A program's constants are its input, and only equal what it prints.
-    if mention.place == Place::SourceCode && typed.significant_digits() < 3 {
+    if mention.place == TypedIn::SourceCode && typed.significant_digits() < 3 {
         evidence -= 3.0;
     }
     evidence

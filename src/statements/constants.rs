@@ -11,14 +11,24 @@ pub struct Constant<'a> {
     pub name: &'a str,
     /// A number, a text, a flag, or a list of numbers.
     pub value: Value,
+    /// The bytes of the source that spell the value, without a number's type, such as the `L` of `10L`.
+    pub literal: Range<usize>,
+    /// The rest of its line, without the comment's marks.
+    pub comment: &'a str,
 }
 
 pub fn constants(source: &str) -> Vec<Constant<'_>> {
     let mut constants = Vec::new();
     for line in source.lines().filter(|line| !line.starts_with(char::is_whitespace)) {
+        let comment = line[without_comment(line).len()..].trim_matches(|c: char| !c.is_alphanumeric() && c != ')');
+        let constant = |name, literal: &str| {
+            let literal = without_type(literal.trim());
+            let start = literal.as_ptr().addr().checked_sub(source.as_ptr().addr())?;
+            Some(Constant { name, value: value_of(literal)?, literal: start..start + literal.len(), comment })
+        };
         if let Some(definition) = line.strip_prefix("#define ") {
             let (name, literal) = without_comment(definition).trim().split_once([' ', '\t']).unwrap_or_default();
-            constants.extend(value_of(literal).map(|value| Constant { name, value }));
+            constants.extend(constant(name, literal));
             continue;
         }
         for statement in split_outside_brackets(without_comment(line), ';') {
@@ -31,8 +41,7 @@ pub fn constants(source: &str) -> Vec<Constant<'_>> {
                 _ => assignments.into_iter().filter_map(|assignment| assignment.split_once('=')).collect(),
             };
             for (declaration, literal) in pairs {
-                constants
-                    .extend(name_in(declaration).zip(value_of(literal)).map(|(name, value)| Constant { name, value }));
+                constants.extend(name_in(declaration).and_then(|name| constant(name, literal)));
             }
         }
     }
@@ -41,13 +50,26 @@ pub fn constants(source: &str) -> Vec<Constant<'_>> {
 
 /// The whole numbers between quotes, such as the 55000 of `print("crash at write 55000")`.
 pub fn numbers_in_texts(source: &str) -> Vec<f64> {
+    whole_numbers_in_texts(source).into_iter().filter_map(|range| source[range].parse().ok()).collect()
+}
+
+/// Their bytes in the source.
+pub fn whole_numbers_in_texts(source: &str) -> Vec<Range<usize>> {
     let mut numbers = Vec::new();
     for line in source.lines() {
-        for text in quoted(line).into_iter().map(|range| &line[range]) {
-            numbers.extend(text.split(|c: char| !c.is_alphanumeric()).filter_map(|word| word.parse::<u64>().ok()));
+        let words = quoted(line).into_iter().flat_map(|text| line[text].split(|c: char| !c.is_alphanumeric()));
+        for word in words.filter(|word| word.parse::<u64>().is_ok()) {
+            let start = word.as_ptr().addr() - source.as_ptr().addr();
+            numbers.push(start..start + word.len());
         }
     }
-    numbers.into_iter().map(|number| number as f64).collect()
+    numbers
+}
+
+/// Without the letters that end `10L`, `0.5f` and `10n`.
+fn without_type(literal: &str) -> &str {
+    let digits = literal.trim_end_matches(['L', 'l', 'U', 'u', 'f', 'n']);
+    if number_of(digits).is_some() { digits } else { literal }
 }
 
 /// The insides of a line's quotes.

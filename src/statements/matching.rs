@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::candidates::{Candidate, Kind, Rows};
+use super::candidates::{Candidate, Given, Kind, Rows};
 use super::printout::Printout;
 use super::prose::{Mention, Prose};
 use super::walk::walk;
@@ -57,13 +57,22 @@ struct Sought {
 }
 
 impl<'a> Matches<'a> {
-    /// Looks each candidate up among the typed numbers, once for each precision that they have.
     pub fn new(prose: &Prose, results: Option<&'a Results>, printouts: &'a [Printout<'a>]) -> Self {
+        Self::among(prose, results, &[], printouts)
+    }
+
+    /// With what some programs were given, and what they printed.
+    pub fn of_programs(prose: &Prose, given: &[Given], printouts: &'a [Printout<'a>]) -> Self {
+        Self::among(prose, None, given, printouts)
+    }
+
+    /// Looks each candidate up among the typed numbers, once for each precision that they have.
+    fn among(prose: &Prose, results: Option<&'a Results>, given: &[Given], printouts: &'a [Printout<'a>]) -> Self {
         let (spellings, sought) = readings(&prose.mentions);
         let spelling_count = spellings.iter().max().map_or(0, |last| last + 1);
         let mut found: Vec<BTreeMap<usize, InColumn<'a>>> = vec![BTreeMap::new(); spelling_count];
         let mut candidate_count = 0;
-        let rows = walk(results, printouts, |candidate| {
+        let rows = walk(results, given, printouts, |candidate| {
             candidate_count += 1;
             for reading in sought.iter().flat_map(|sought| sought.near(candidate.number)) {
                 if let Some(matched) = reading.compare(&candidate) {

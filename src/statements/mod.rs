@@ -22,16 +22,18 @@ mod sentences;
 mod walk;
 mod warnings;
 
-pub use candidates::{Candidate, Kind};
-pub use chance::{Likelihood, judge};
+pub use candidates::{Candidate, Given, Kind};
+pub use chance::{Likelihood, is_conventional, is_year, judge, surplus};
 pub use changed::{Changed, changed, texts_in};
-pub use context::Context;
+pub use constants::{Constant, constants, whole_numbers_in_texts};
+pub use held::{Amount, AmountForm, Explanation, Hedge, amounts_of, explain_typed};
 pub use held::{Examined, Held, Lock, Memory, Shift, Verdict, examine, in_language, places_in_translation};
 pub use markdown::is_output_label;
 pub use matching::Matches;
 pub use naming::{Names, toml_key, wishes};
+pub use phrase::{Phrase, are_alike};
 pub use printout::Printout;
-pub use prose::{Mention, Place, Prose};
+pub use prose::{Mention, Prose, TypedIn};
 pub use ranking::{Choice, rank};
 pub use warnings::report_typed;
 
@@ -44,13 +46,6 @@ pub fn printouts<'a>(results: &'a Results, prose: &Prose) -> Vec<Printout<'a>> {
         printouts.extend(results.output(program).map(|text| Printout::new(program, text, prose.numbers())));
     }
     printouts
-}
-
-/// Every number of these, with the same rows and columns as in their [`Matches`].
-pub fn all_printed<'a>(printouts: &'a [Printout<'a>]) -> Vec<Candidate<'a>> {
-    let mut printed = Vec::new();
-    walk::walk(None, printouts, |candidate| printed.push(candidate));
-    printed
 }
 
 /// The inside of a tag that hands a number to a helper.

@@ -2,27 +2,41 @@
 
 use super::candidates::{Candidate, Rows};
 use super::phrase::{fold, is_telling, with_camel_case_parted};
-use crate::maps::HashSet;
+use crate::maps::HashMap;
 
 /// Words that an expression or a template would take for something else.
 const RESERVED: &str = "and or not in is if else true false none null this each with unless log raw len lookup eq ne \
     lt lte gt gte table chart cell listing output plain label plural claim words bare ordinal count min max sum mean \
-    round floor ceil abs range median stdev percentile sqrt exp ln pad about apart seed case";
+    round floor ceil abs range median stdev percentile sqrt exp ln pad about apart case";
 const MOST_WORDS_OF_PART: usize = 3;
 
-/// The names of one experiment.
+/// The names of one experiment, each with the last count that was put after it.
 #[derive(Default, Clone)]
-pub struct Names(HashSet<String>);
+pub struct Names(HashMap<String, usize>);
 
 impl Names {
     /// The first of these that is free, or else the last with a count. Each is some words.
     pub fn take(&mut self, wishes: &[String]) -> String {
         let wishes: Vec<String> = wishes.iter().map(|wish| identifier(wish)).collect();
+        if let Some(free) = wishes.iter().find(|wish| self.take_exactly(wish)) {
+            return free.clone();
+        }
         let last = wishes.last().map_or("number", String::as_str);
-        let counted = (2..).map(|count| format!("{last}_{count}"));
-        let name = wishes.iter().cloned().chain(counted).find(|name| !self.0.contains(name)).unwrap_or_default();
-        self.0.insert(name.clone());
-        name
+        loop {
+            let count = self.0.entry(last.to_owned()).or_insert(1);
+            *count += 1;
+            let counted = format!("{last}_{count}");
+            if self.take_exactly(&counted) {
+                return counted;
+            }
+        }
+    }
+
+    /// Whether it was free.
+    pub fn take_exactly(&mut self, name: &str) -> bool {
+        let is_free = !self.0.contains_key(name);
+        self.0.entry(name.to_owned()).or_insert(1);
+        is_free
     }
 }
 
@@ -77,7 +91,7 @@ fn is_number(word: &(impl AsRef<str> + ?Sized)) -> bool {
 
 /// `Görüntü + günlük` gives `goruntu_gunluk`, which a translator can type on any keyboard.
 fn identifier(words: &str) -> String {
-    let folded = fold(words);
+    let folded = fold(&with_camel_case_parted(words));
     let parts: Vec<&str> = folded.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty()).collect();
     let name = parts.join("_");
     if !name.starts_with(char::is_alphabetic) {

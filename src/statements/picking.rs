@@ -2,26 +2,57 @@
 
 use std::ops::Range;
 
+use super::printout::{Printout, is_lone_number};
 use crate::expr::Number;
-use crate::expr::printed::{Notation, Pick, numbers_in};
+use crate::expr::printed::{Notation, Pick, Table, numbers_in};
 
 /// How far above a line its heading is looked for.
 const MOST_HEADINGS_TRIED: usize = 12;
+const MOST_CELLS_IN_START: usize = 3;
 const MOST_WORDS_IN_START: usize = 12;
 
 /// A [`Pick`] that owns its texts.
 #[derive(Debug, Clone)]
 pub struct Address {
     start: String,
-    place: i64,
+    /// It has one of these two.
+    place: Option<i64>,
+    column: Option<String>,
     under: Option<String>,
     until: Option<String>,
     notation: Notation,
 }
 
 impl Address {
+    /// By its row's first cells and its column's heading, if it is in this table.
+    pub fn in_column(printout: &Printout<'_>, table: &Table<'_>, number: &Range<usize>) -> Option<Self> {
+        let (row, column) = table.cell_at(number.start)?;
+        let (output, notation) = (printout.text, printout.notation);
+        let single_spaced = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let heading = table.headings().nth(column).map(single_spaced).filter(|heading| !heading.is_empty())?;
+        let cells = &table.rows[row].cells;
+        let ends = cells.iter().take(column.clamp(1, MOST_CELLS_IN_START));
+        let mut starts: Vec<String> = ends.map(|last| single_spaced(&output[cells[0].start..last.end])).collect();
+        // In a table of one row, the first number is a result too, and may change.
+        if table.rows.len() == 1 && is_lone_number(table.text(&cells[0]), notation) {
+            starts.insert(0, "#".to_owned());
+        }
+        let above = output[..table.header.cells[0].start].lines().rev();
+        let titles = headings(above, notation);
+        for start in &starts {
+            for under in [None].into_iter().chain(titles.iter().cloned().map(Some)) {
+                let column = Some(heading.clone());
+                let address = Self { start: start.clone(), place: None, column, under, until: None, notation };
+                if address.pick().find(output).is_ok_and(|(found, _)| found == *number) {
+                    return Some(address);
+                }
+            }
+        }
+        None
+    }
+
     /// Nothing, if no words tell the number's line from another.
-    pub fn of(output: &str, number: &Range<usize>, notation: Notation) -> Option<Self> {
+    pub fn by_place(output: &str, number: &Range<usize>, notation: Notation) -> Option<Self> {
         let line_start = output[..number.start].rfind('\n').map_or(0, |end| end + 1);
         let (above, rest) = output.split_at(line_start);
         let (line, below) = rest.split_once('\n').unwrap_or((rest, ""));
@@ -45,8 +76,9 @@ impl Address {
             own.retain(|start| !shared.contains(&regular(start)));
             for (under, until) in &scopes {
                 for start in &own {
-                    let (under, until, place) = (under.cloned(), until.cloned(), (index + 1 - spelled_out) as i64);
-                    let address = Self { start: start.clone(), place, under, until, notation };
+                    let (under, until, place) =
+                        (under.cloned(), until.cloned(), Some((index + 1 - spelled_out) as i64));
+                    let address = Self { start: start.clone(), place, column: None, under, until, notation };
                     if address.pick().find(output).is_ok_and(|(found, _)| found == *number) {
                         return Some(address);
                     }
@@ -60,8 +92,9 @@ impl Address {
         let (under, until) = (self.under.as_deref(), self.until.as_deref());
         Pick {
             start: &self.start,
-            place: Some(self.place),
-            column: None,
+            key: None,
+            place: self.place,
+            column: self.column.as_deref(),
             under,
             until,
             notation: self.notation,
@@ -149,7 +182,7 @@ mod tests {
 
     fn expression(number: &str) -> Option<String> {
         let start = OUTPUT.find(number).unwrap();
-        Some(Address::of(OUTPUT, &(start..start + number.len()), Notation::default())?.expression("p"))
+        Some(Address::by_place(OUTPUT, &(start..start + number.len()), Notation::default())?.expression("p"))
     }
 
     #[test]

@@ -1,14 +1,12 @@
 //! The layout of what a program printed: the row, column and title that each number stands under.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use unicode_width::UnicodeWidthStr;
-
 use super::picking::Address;
 use crate::expr::Number;
-use crate::expr::printed::{Notation, Thousands, numbers_in};
+use crate::expr::printed::{Notation, Table, Thousands, numbers_in, tables};
 use crate::locale::TypedNumber;
 use crate::maps::{HashMap, HashSet};
 
@@ -32,6 +30,7 @@ pub struct Printout<'a> {
     pub notation: Notation,
     /// Those that were asked for, by where their numbers start. Finding one reads the whole output.
     addresses: RefCell<HashMap<usize, Option<Address>>>,
+    tables_only: OnceCell<String>,
 }
 
 impl<'a> Printout<'a> {
@@ -53,12 +52,20 @@ impl<'a> Printout<'a> {
             (Reverse(found.len()), notation.thousands == Thousands::None, unreadable)
         };
         let notation = NOTATIONS.into_iter().min_by_key(misfit).unwrap_or_default();
-        Self { program, text, notation, addresses: RefCell::default() }
+        Self { program, text, notation, addresses: RefCell::default(), tables_only: OnceCell::new() }
     }
 
     pub fn address_of(&self, number: &Range<usize>) -> Option<Address> {
-        let find = || Address::of(self.text, number, self.notation);
+        let find = || {
+            let in_column = self.tables().iter().find_map(|table| Address::in_column(self, table, number));
+            in_column.or_else(|| Address::by_place(self.text, number, self.notation))
+        };
         self.addresses.borrow_mut().entry(number.start).or_insert_with(find).clone()
+    }
+
+    /// Their cells' ranges are those of [`Self::text`].
+    pub fn tables(&self) -> Vec<Table<'_>> {
+        tables(self.tables_only.get_or_init(|| tables_only(self.text)))
     }
 }
 
@@ -80,32 +87,71 @@ pub struct Printed<'a> {
     pub has_percent_sign: bool,
 }
 
-/// A line's text, and its cells if it is a row of a table.
-struct Line<'a> {
-    text: &'a str,
-    cells: Vec<Range<usize>>,
+/// What a line is to the table that it stands in.
+#[derive(Clone, Copy)]
+enum TablePart<'t> {
+    Header,
+    Row(&'t Table<'t>, &'t [Range<usize>]),
 }
 
 pub fn read(output: &str, notation: Notation) -> Vec<Printed<'_>> {
-    let mut reader = Reader { notation, printed: Vec::new(), title: "", header: None, header_line: 0, has_rows: false };
+    let tables_only = tables_only(output);
+    let tables = tables(&tables_only);
+    let mut parts = HashMap::default();
+    for table in &tables {
+        parts.insert(table.header.number, TablePart::Header);
+        parts.extend(table.rows.iter().map(|row| (row.number, TablePart::Row(table, &row.cells))));
+    }
+    let mut reader = Reader { notation, printed: Vec::new(), title: "", header: None, has_rows: false };
     let mut offset = 0;
     for (index, text) in output.split('\n').enumerate() {
         if text.trim().is_empty() {
             reader.end_section();
         } else if text.contains(char::is_alphanumeric) {
-            reader.read_line(index, offset, text);
+            reader.read_line(index, offset, text, parts.get(&(index + 1)).copied());
         }
         offset += text.len() + 1;
     }
     reader.printed
 }
 
+/// The output at the same length, as the reader of tables needs it: with blanks in place of titles and sentences, which
+/// may touch a table, and with tabs between the cells of a CSV.
+fn tables_only(output: &str) -> String {
+    let (mut lines, mut delimiter) = (Vec::new(), None);
+    for line in output.split('\n') {
+        let is_packed = |mark: &char| line.contains(*mark) && !line.contains(&format!("{mark} "));
+        let could_be_header = numbers_in(line, Notation::default()).is_empty();
+        delimiter = delimiter.filter(is_packed).or([',', ';'].into_iter().find(is_packed).filter(|_| could_be_header));
+        lines.push(match delimiter {
+            Some(mark) => line.replace(mark, "\t"),
+            None if is_title_or_sentence(line) => " ".repeat(line.len()),
+            None => line.to_owned(),
+        });
+    }
+    lines.join("\n")
+}
+
+/// Such as `== cold ==`, `hits: 12` and `It took 3 steps in all.`, but not the row `k=4  12  15`.
+fn is_title_or_sentence(line: &str) -> bool {
+    let gaps = line.trim().split("  ").filter(|part| !part.is_empty()).count().saturating_sub(1);
+    let has_cells = gaps > 1 || line.contains('\t') || line.contains(RULES);
+    let is_sentence = line.trim_end().ends_with('.') && gaps == 0;
+    !has_cells && line.contains(char::is_alphanumeric) && (is_sentence || line.contains([':', '=']))
+}
+
+/// The last line that holds no results.
+struct Header<'a> {
+    text: &'a str,
+    index: usize,
+    is_of_table: bool,
+}
+
 struct Reader<'a> {
     notation: Notation,
     printed: Vec<Printed<'a>>,
-    /// The last line that holds no results and its index, and the one of that kind before it.
-    header: Option<Line<'a>>,
-    header_line: usize,
+    header: Option<Header<'a>>,
+    /// The line of that kind before the header.
     title: &'a str,
     /// Whether results have followed the header.
     has_rows: bool,
@@ -119,42 +165,46 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn read_line(&mut self, index: usize, offset: usize, text: &'a str) {
+    fn read_line(&mut self, index: usize, offset: usize, text: &'a str, part: Option<TablePart<'_>>) {
         let numbers = numbers_in(text, self.notation);
         if numbers.len() > MOST_NUMBERS_IN_LINE {
             return;
         }
-        let line = Line::new(text, &numbers);
-        let is_row = numbers.iter().any(|number| line.cell_filled_by(number).is_some());
-        // A line of results in words, as in `hits: 12`, heads nothing.
-        let may_head = !is_row && !text.trim_matches(['=', ':', ' ']).contains([':', '=']);
-        let is_header = numbers.is_empty() || may_head && (numbers.len() == 1 || line.cells.len() > 1);
+        // A line of results in words, as in `hits: 12` or `hits   12`, heads nothing.
+        let words = text.trim_matches(['=', ':', ' ']);
+        let may_head = !words.contains([':', '=', '\t']) && !words.contains("  ");
+        let is_header = match part {
+            Some(part) => matches!(part, TablePart::Header),
+            None => numbers.is_empty() || (may_head && numbers.len() == 1),
+        };
 
         for (place, range) in numbers.iter().enumerate() {
             let Some(number) = self.notation.parse_printed(&text[range.clone()]) else { continue };
-            let header = self.header.as_ref().filter(|_| !is_header);
-            let cell = line.cell_filled_by(range);
-            let heading = cell.zip(header).and_then(|(cell, header)| header.heading_over(&line, cell));
+            let in_output = offset + range.start..offset + range.end;
+            let cell = match part {
+                Some(TablePart::Row(table, cells)) => self.cell(table, cells, &in_output),
+                _ => None,
+            };
             let (mut row_id, mut title) = (index, self.title);
-            let (mut row, column) = match heading {
-                Some(heading) => (line.row_name(&numbers), heading.to_owned()),
+            let (mut row, column) = match &cell {
+                Some(cell) => (cell.row.clone(), cell.heading.to_owned()),
                 None => words_around(text, &numbers, place),
             };
-            match header {
+            match self.header.as_ref().filter(|_| !is_header) {
+                _ if cell.is_some() => {}
                 // Lines such as `hits: 12` under one title are the cells of one row.
-                Some(header) if heading.is_none() && row.is_empty() && numbers.len() == 1 => {
-                    (row, row_id, title) = (trimmed(header.text), self.header_line, "");
+                Some(header) if row.is_empty() && numbers.len() == 1 => {
+                    (row, row_id, title) = (trimmed(header.text), header.index, "");
                 }
-                Some(header) if heading.is_none() => title = header.text,
+                Some(header) => title = header.text,
                 None => title = "",
-                Some(_) => {}
             }
             self.printed.push(Printed {
                 number,
-                range: offset + range.start..offset + range.end,
+                range: in_output,
                 line: row_id,
-                has_percent_sign: has_percent_sign(text, range) || heading.is_some_and(|words| words.contains('%')),
-                is_key: heading.is_some() && cell == Some(0),
+                has_percent_sign: has_percent_sign(text, range) || (cell.is_some() && column.contains('%')),
+                is_key: cell.is_some_and(|cell| cell.is_first),
                 row,
                 column,
                 title,
@@ -162,12 +212,35 @@ impl<'a> Reader<'a> {
         }
         if is_header {
             // A new table under the same title has only its header.
-            let above = self.header.replace(line).filter(|above| !self.has_rows || above.cells.len() == 1);
+            let header = Header { text, index, is_of_table: part.is_some() };
+            let above = self.header.replace(header).filter(|above| !self.has_rows || !above.is_of_table);
             self.title = above.map_or(self.title, |above| above.text);
-            self.header_line = index;
         }
         self.has_rows = !is_header;
     }
+
+    /// The cell that holds this number and at most a sign or a unit.
+    fn cell<'t>(&self, table: &Table<'t>, cells: &[Range<usize>], number: &Range<usize>) -> Option<TableCell<'t>> {
+        let place = cells.iter().position(|cell| cell.contains(&number.start))?;
+        let is_number = |cell: &Range<usize>| is_lone_number(table.text(cell), self.notation);
+        let naming = cells.iter().enumerate().filter(|(own, cell)| *own == 0 || !is_number(cell));
+        let row = naming.map(|(_, cell)| table.text(cell)).collect::<Vec<_>>().join(" ");
+        let heading = table.headings().nth(place).filter(|_| is_number(&cells[place]))?;
+        Some(TableCell { row, heading, is_first: place == 0 })
+    }
+}
+
+struct TableCell<'t> {
+    /// Its row's first cell, and each other that holds no number.
+    row: String,
+    heading: &'t str,
+    is_first: bool,
+}
+
+/// With at most a sign or a unit.
+pub(super) fn is_lone_number(cell: &str, notation: Notation) -> bool {
+    let [number] = &numbers_in(cell, notation)[..] else { return false };
+    !cell[..number.start].contains(char::is_alphanumeric) && cell[number.end..].trim().chars().count() <= 3
 }
 
 fn has_percent_sign(line: &str, number: &Range<usize>) -> bool {
@@ -223,71 +296,6 @@ fn trimmed(text: &str) -> String {
     text.trim_matches(|c: char| !c.is_alphanumeric()).to_owned()
 }
 
-impl<'a> Line<'a> {
-    fn new(text: &'a str, numbers: &[Range<usize>]) -> Self {
-        let is_in_number = |at: usize| numbers.iter().any(|number| number.contains(&at));
-        let is_packed = !text.contains(", ") && !text.contains("; ");
-        let touches_numbers = |at: usize| {
-            numbers.iter().any(|number| number.end == at) && numbers.iter().any(|number| number.start == at + 1)
-        };
-        let parts_cells = |at: usize, letter: char| match letter {
-            '\t' => true,
-            ',' | ';' => is_packed && !is_in_number(at),
-            ' ' => text[..at].ends_with(' ') || text[at + 1..].starts_with(' ') || touches_numbers(at),
-            _ => RULES.contains(&letter),
-        };
-        let (mut cells, mut start) = (Vec::new(), 0);
-        for (at, letter) in text.char_indices().chain([(text.len(), '\t')]) {
-            if parts_cells(at, letter) {
-                let cell = &text[start..at];
-                if !cell.trim().is_empty() {
-                    cells.push(at - cell.trim_start().len()..start + cell.trim_end().len());
-                }
-                start = at + letter.len_utf8();
-            }
-        }
-        Self { text, cells }
-    }
-
-    /// The cell that holds this number and at most a sign or a unit, in a line of several cells.
-    fn cell_filled_by(&self, number: &Range<usize>) -> Option<usize> {
-        let index = self.cells.iter().position(|cell| cell.contains(&number.start))?;
-        let cell = &self.cells[index];
-        let (before, after) = (&self.text[cell.start..number.start], self.text.get(number.end..cell.end)?);
-        let is_filled = !before.contains(char::is_alphanumeric) && after.trim().chars().count() <= 3;
-        (is_filled && self.cells.len() > 1).then_some(index)
-    }
-
-    /// The first cell, and each other that holds no number.
-    fn row_name(&self, numbers: &[Range<usize>]) -> String {
-        let is_number = |cell: usize| numbers.iter().any(|number| self.cell_filled_by(number) == Some(cell));
-        let naming = (0..self.cells.len()).filter(|cell| *cell == 0 || !is_number(*cell));
-        naming.map(|cell| &self.text[self.cells[cell].clone()]).collect::<Vec<_>>().join(" ")
-    }
-
-    /// This header's words over a cell of a row: by counting where that is sure, and else by their place on screen.
-    fn heading_over(&self, row: &Line<'_>, cell: usize) -> Option<&'a str> {
-        if self.cells.len() == row.cells.len() {
-            return Some(&self.text[self.cells[cell].clone()]);
-        }
-        let is_word_for_cell = self.cells.len() == 1 && self.text.split_whitespace().count() == row.cells.len();
-        if is_word_for_cell && !self.text.trim_end().ends_with(':') {
-            return self.text.split_whitespace().nth(cell);
-        }
-        let wanted = row.on_screen(cell);
-        let overlap = |own: &usize| {
-            let own = self.on_screen(*own);
-            own.end.min(wanted.end) as isize - own.start.max(wanted.start) as isize
-        };
-        let nearest = (0..self.cells.len()).max_by_key(overlap).filter(|_| self.cells.len() > 1)?;
-        Some(&self.text[self.cells[nearest].clone()])
-    }
-
-    fn on_screen(&self, cell: usize) -> Range<usize> {
-        self.text[..self.cells[cell].start].width()..self.text[..self.cells[cell].end].width()
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -302,12 +310,20 @@ mod tests {
         for table in [
             "policy    hit count  p99\n--------  ---------  ---\nlru k           812   17",
             "| policy | hit count | p99 |\n|---|---|---|\n| lru k | 812 | 17 |",
+            "policy,hit count,p99\nlru k,812 ,17",
+            "cold start:\npolicy  hit count  p99\nlru k         812   17\nAll is done.",
             "policy|hit count|p99\nlru k|812|17",
             "policy\thit count\tp99\nlru k\t812\t17 ms",
             "        hit count  p99\nlru k         812   17",
         ] {
             assert_eq!(described(table), ["lru k/hit count", "lru k/p99"], "{table}");
         }
+    }
+
+    #[test]
+    fn headings_that_one_blank_parts_are_told_apart() {
+        let table = "policy  retry peak last served\nfixed          380          14";
+        assert_eq!(described(table), ["fixed/retry peak", "fixed/last served"]);
     }
 
     #[test]

@@ -14,8 +14,14 @@ use crate::template::tag_ranges;
 /// Letters that make no name of the digits before them, as in `13th` and `20k`, each with its power of ten.
 const ENDINGS: [(&str, u8); 7] = [("st", 0), ("nd", 0), ("rd", 0), ("th", 0), ("k", 3), ("K", 3), ("M", 6)];
 
+/// Words that number a part of a text, as in "Table 3", without their accents. A large number after one is a count.
+const PARTS: &str = "chapter section table figure fig lesson exercise listing \
+    kapitel abschnitt tabelle abbildung lektion aufgabe bolum tablo sekil alistirma";
+const MOST_PARTS: f64 = 30.0;
+
+/// The kind of text that a number stands in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Place {
+pub enum TypedIn {
     Prose,
     FrontMatter,
     /// Of a table's body.
@@ -28,7 +34,7 @@ pub enum Place {
     SourceCode,
 }
 
-impl Place {
+impl TypedIn {
     pub fn is_code(self) -> bool {
         matches!(self, Self::InlineCode | Self::Output | Self::SourceCode)
     }
@@ -46,9 +52,11 @@ pub struct Mention {
     pub text: String,
     /// Its bytes in the file.
     pub range: Range<usize>,
-    pub place: Place,
+    pub place: TypedIn,
     /// Whether it is typed as `13th` or `20k`.
     pub has_ending: bool,
+    /// Whether it numbers a chapter, a table or the like.
+    pub numbers_a_part: bool,
     /// Its index in [`Prose::tokens`].
     pub token: usize,
     /// The heading of its table's column.
@@ -230,6 +238,8 @@ impl Reader<'_> {
             number.scale = scale;
             number.range.end += letter.len();
         }
+        let word_before = passage.text[..number.range.start].split_whitespace().next_back().map(fold);
+        let follows_part = word_before.is_some_and(|word| PARTS.split(' ').any(|part| part == word));
         self.add_token(TokenKind::Number(self.prose.mentions.len()));
         self.prose.mentions.push(Mention {
             text: passage.text[number.range.clone()].replace('\n', " "),
@@ -237,6 +247,7 @@ impl Reader<'_> {
             place: place(passage, &number),
             token: self.prose.tokens.len() - 1,
             section: Rc::clone(&self.section),
+            numbers_a_part: follows_part && !number.in_words && !number.percent && number.value() <= MOST_PARTS,
             has_ending: ending.is_some(),
             column,
             number,
@@ -287,15 +298,15 @@ impl Reader<'_> {
     }
 }
 
-fn place(passage: &Passage, number: &TypedNumber) -> Place {
+fn place(passage: &Passage, number: &TypedNumber) -> TypedIn {
     let code = passage.code.get(passage.code.partition_point(|code| code.end <= number.range.start));
     match passage.role {
-        Role::Output => Place::Output,
-        Role::SourceCode => Place::SourceCode,
-        Role::FrontMatter => Place::FrontMatter,
-        _ if code.is_some_and(|code| code.start <= number.range.start) => Place::InlineCode,
-        Role::Cell(column) => Place::Cell { is_first: column == 0 },
-        _ => Place::Prose,
+        Role::Output => TypedIn::Output,
+        Role::SourceCode => TypedIn::SourceCode,
+        Role::FrontMatter => TypedIn::FrontMatter,
+        _ if code.is_some_and(|code| code.start <= number.range.start) => TypedIn::InlineCode,
+        Role::Cell(column) => TypedIn::Cell { is_first: column == 0 },
+        _ => TypedIn::Prose,
     }
 }
 

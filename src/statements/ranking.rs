@@ -9,7 +9,7 @@ use super::candidates::{Column, Kind};
 use super::context::{Context, Fit, Nearness, neighbours};
 use super::matching::{InColumn, Match, Matches};
 use super::phrase::Phrase;
-use super::prose::{Mention, Place, Prose};
+use super::prose::{Mention, Prose, TypedIn};
 use crate::maps::{HashMap, HashSet};
 
 // These bound the work for one number, whatever the size of the grid.
@@ -162,7 +162,7 @@ impl<'m> Ranker<'_, 'm> {
         };
         let is_round = mention.number.significant_digits() <= 2 && mention.number.quantity() >= 100.0;
         let as_setting = match mention.place {
-            Place::Cell { is_first: true } if column.is_axis => 0.5,
+            TypedIn::Cell { is_first: true } if column.is_axis => 0.5,
             _ if is_round && !column.is_measured && column.kind != Kind::Printed => 0.3,
             _ => 0.0,
         };

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::candidates::{Access, Candidate, Column, Kind, Place, Rows, segment};
+use super::candidates::{Access, Candidate, Column, FoundIn, Given, Kind, Rows, segment};
 use super::phrase::Phrase;
 use super::printout::{self, Printout};
 use crate::expr::{Key, Row, Value};
@@ -11,7 +11,12 @@ use crate::maps::HashMap;
 use crate::results::{Origin, Results};
 
 /// Visits each candidate, since there may be too many to keep, and gives their rows.
-pub fn walk<'a>(results: Option<&'a Results>, printouts: &'a [Printout<'a>], visit: impl FnMut(Candidate<'a>)) -> Rows {
+pub fn walk<'a>(
+    results: Option<&'a Results>,
+    given: &[Given],
+    printouts: &'a [Printout<'a>],
+    visit: impl FnMut(Candidate<'a>),
+) -> Rows {
     let mut walk = Walk { visit, rows: Rows::default(), row_ids: HashMap::default(), column_count: 0 };
     if let Some(results) = results {
         walk.cells(results);
@@ -21,6 +26,7 @@ pub fn walk<'a>(results: Option<&'a Results>, printouts: &'a [Printout<'a>], vis
             walk.named(results, &segment(name), name, value, owner);
         }
     }
+    given.iter().for_each(|given| walk.given(given));
     printouts.iter().for_each(|printout| walk.printed(printout));
     walk.rows
 }
@@ -116,7 +122,7 @@ impl<'a, F: FnMut(Candidate<'a>)> Walk<'a, F> {
                         && style.label_of(value).is_none()
                     {
                         let (column, row_id) = (Rc::clone(&column), Some(row_id));
-                        (self.visit)(Candidate { number: *number, column, row_id, place: Place::Row(row) });
+                        (self.visit)(Candidate { number: *number, column, row_id, place: FoundIn::Row(row) });
                     }
                 }
             }
@@ -138,7 +144,7 @@ impl<'a, F: FnMut(Candidate<'a>)> Walk<'a, F> {
                     self.name_row(results, row_id, value, &heading.origin);
                     if let Value::Number(number) = *value {
                         let (column, row_id) = (Rc::clone(column), Some(row_id));
-                        (self.visit)(Candidate { number, column, row_id, place: Place::Column });
+                        (self.visit)(Candidate { number, column, row_id, place: FoundIn::Column });
                     }
                 }
             }
@@ -158,7 +164,7 @@ impl<'a, F: FnMut(Candidate<'a>)> Walk<'a, F> {
                 };
                 if results.style(&origin).label_of(value).is_none() {
                     let column = self.column(results, kind, &origin, Access::Path(path.to_owned()), 1);
-                    (self.visit)(Candidate { number: *number, column, row_id: owner.row_id, place: Place::Column });
+                    (self.visit)(Candidate { number: *number, column, row_id: owner.row_id, place: FoundIn::Column });
                 }
             }
             Value::List(items) => {
@@ -198,6 +204,25 @@ impl<'a, F: FnMut(Candidate<'a>)> Walk<'a, F> {
         }
     }
 
+    fn given(&mut self, given: &Given) {
+        let column = Rc::new(Column {
+            id: self.next_column_id(),
+            kind: Kind::Param,
+            format: Format::default(),
+            is_measured: false,
+            // A constant of 30 may be a percent.
+            is_computed: true,
+            has_percent_sign: false,
+            is_axis: false,
+            is_repeated: false,
+            names: vec![Phrase::new(&given.comment), Phrase::new(&given.name)],
+            title: Phrase::default(),
+            length: 1,
+            access: Access::Path(given.name.clone()),
+        });
+        (self.visit)(Candidate { number: given.number, column, row_id: None, place: FoundIn::Column });
+    }
+
     fn printed(&mut self, printout: &'a Printout<'a>) {
         let printed = printout::read(printout.text, printout.notation);
         let key = |number: &printout::Printed<'a>| (number.title, number.column.clone(), number.has_percent_sign);
@@ -232,7 +257,7 @@ impl<'a, F: FnMut(Candidate<'a>)> Walk<'a, F> {
                         access: Access::Output,
                     })
                 });
-                let (column, place) = (Rc::clone(column), Place::Printed(printout, number.range.clone()));
+                let (column, place) = (Rc::clone(column), FoundIn::Printed(printout, number.range.clone()));
                 (self.visit)(Candidate { number: number.number, column, row_id: Some(row_id), place });
             }
         }

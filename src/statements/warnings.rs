@@ -6,7 +6,7 @@ use super::candidates::{Candidate, Kind, Rows};
 use super::chance::{self, Likelihood};
 use super::context::Nearness;
 use super::matching::{Match, Matches};
-use super::prose::{Mention, Place, Prose};
+use super::prose::{Mention, Prose, TypedIn};
 use super::ranking::{Choice, rank};
 use crate::diagnostic::{Diagnostics, Problem, Severity, Source};
 use crate::lesson::{Lesson, Partials};
@@ -53,7 +53,7 @@ fn report_in(source: &Arc<Source>, locale: &Locale, results: &Results, diagnosti
             matches.of(index).iter().flatten().any(|found| found.is_exact && !found.candidate.column.is_measured)
         });
         // A number that is also a setting was most likely typed as that. Backticks are how an author says "as typed".
-        if equals_setting || chance::is_conventional(mention) || mention.place == Place::InlineCode {
+        if equals_setting || chance::is_conventional(mention) || mention.place == TypedIn::InlineCode {
             continue;
         }
         let is_measurement = |choice: &&Choice<'_>| {
@@ -86,7 +86,7 @@ fn has_telling_digits(mention: &Mention, found: &Match<'_>, rows: &Rows) -> bool
 
 /// Whether the word beside a short number says that it is this one. Up to two, a count is too often just a word.
 fn is_named(mention: &Mention, choice: &Choice<'_>, candidate_count: usize) -> bool {
-    let is_quoted = mention.number.in_words || mention.place == Place::Output;
+    let is_quoted = mention.number.in_words || mention.place == TypedIn::Output;
     is_quoted
         && mention.number.value().abs() > 2.0
         && choice.found.is_exact
@@ -105,9 +105,9 @@ fn advice(mention: &Mention, candidate: &Candidate<'_>, rows: &Rows) -> String {
     let tag = match mention.place {
         _ if candidate.column.kind == Kind::Table => call,
         _ if mention.number.in_words => super::with_helper("words", &call),
-        Place::SourceCode => super::with_helper("plain", &call),
+        TypedIn::SourceCode => super::with_helper("plain", &call),
         _ => call,
     };
-    let whole_table = if mention.place == Place::Output { ", or a whole table with style=\"text\"" } else { "" };
+    let whole_table = if mention.place == TypedIn::Output { ", or a whole table with style=\"text\"" } else { "" };
     format!("write {{{{{tag}}}}}{whole_table}, so that it follows the experiment")
 }

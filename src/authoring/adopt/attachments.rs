@@ -3,7 +3,6 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::authoring::scaffold::NewFiles;
 use crate::course::layout::{self, TEMPLATES, template_of};
 use crate::course::links::address::{Address, follow};
 use crate::diagnostic::{Diagnostics, Problem, Severity, Source};
@@ -15,9 +14,15 @@ const MAX_MIB: u64 = 100;
 /// Links to these lead to other lessons, or would become a part of the project's sources.
 const NOT_COPIED: [&str; 5] = ["md", "markdown", "hbs", "po", ""];
 
-/// Only files in or under `folder`, the old lesson's own, are taken.
-pub fn gather(lesson: &Arc<Source>, folder: &Path, name: &str, files: &mut NewFiles, diagnostics: &mut Diagnostics) {
-    let Ok(folder) = folder.canonicalize().map(|folder| Disk::folder(&folder)) else { return };
+/// Only files in or under `folder`, the old lesson's own, are taken. Gives each one's new path and its bytes.
+pub fn gather(
+    lesson: &Arc<Source>,
+    folder: &Path,
+    name: &str,
+    diagnostics: &mut Diagnostics,
+) -> Vec<(String, Vec<u8>)> {
+    let mut files = Vec::new();
+    let Ok(folder) = folder.canonicalize().map(|folder| Disk::folder(&folder)) else { return files };
     let start = front_matter::split(lesson.text()).map_or(0, |(_, end)| end);
     for link in Tree::parse(&lesson.text()[start..]).links() {
         let Some(Address { path, .. }) = Address::parse(&link.destination) else { continue };
@@ -29,7 +34,7 @@ pub fn gather(lesson: &Arc<Source>, folder: &Path, name: &str, files: &mut NewFi
             follow(&template_of(name), &path).filter(|copy| is_beside && copy.starts_with(&format!("{TEMPLATES}/")));
         let problem = match copy.map(|copy| (copy, folder.read_bytes(&path, &path, MAX_MIB))) {
             Some((copy, Ok(bytes))) => {
-                files.add(copy, bytes);
+                files.push((copy, bytes));
                 continue;
             }
             Some((_, Err(problem))) => problem,
@@ -39,4 +44,5 @@ pub fn gather(lesson: &Arc<Source>, folder: &Path, name: &str, files: &mut NewFi
         let place = lesson.span(start + link.range.start..start + link.range.end);
         diagnostics.push(problem.at(&place).with_severity(Severity::Warning));
     }
+    files
 }

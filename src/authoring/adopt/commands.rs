@@ -79,12 +79,19 @@ pub fn names(line: &str, file: &str) -> bool {
 /// Whether a source's lines, other than the comment that names it, load the file.
 pub fn loads(source: &str, file: &str) -> bool {
     let name = file.rsplit('/').next().unwrap_or(file);
+    loaded_words(source).into_iter().any(|word| word == name || word == stem(file))
+}
+
+/// The words that may name a file: those with an extension, and those of a line that imports.
+pub fn loaded_words(source: &str) -> Vec<&str> {
     let is_comment = |line: &&str| ["//", "# ", "-- "].iter().any(|mark| line.trim_start().starts_with(mark));
-    source.lines().filter(|line| !is_comment(line)).any(|line| {
-        let is_import = line.contains("import") || line.contains("require");
-        let has_word = |wanted: &str, joiners: &str| {
-            line.split(|c: char| !c.is_alphanumeric() && !joiners.contains(c)).any(|word| word == wanted)
-        };
-        has_word(name, "._-") || (is_import && has_word(stem(file), "_-"))
-    })
+    let mut words = Vec::new();
+    for line in source.lines().filter(|line| !is_comment(line)) {
+        let split = |joiners: &'static str| line.split(move |c: char| !c.is_alphanumeric() && !joiners.contains(c));
+        words.extend(split("._-").filter(|word| word.contains('.')));
+        if line.contains("import") || line.contains("require") {
+            words.extend(split("_-").filter(|word| !word.is_empty()));
+        }
+    }
+    words
 }

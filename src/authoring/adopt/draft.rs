@@ -1,61 +1,93 @@
 //! The experiment and template for one set of decisions, and the check that they give the old lesson back.
 
+use std::sync::Arc;
+
 use super::binding::{Binder, Refusals, Verdict};
-use super::experiment::{self, Folders};
-use super::proposals::{Proposal, propose};
-use super::template::{Edit, Template, language_edit};
-use super::trial::{Running, Trial};
-use super::values::{Values, toml_text};
+use super::derivations::derive;
+use super::running::Likeness;
+use super::template::{Edit, Template};
+use super::trial::TrialBuild;
+use super::values::Values;
 use crate::diagnostic::{Diagnostics, Problem, Source};
 use crate::lesson::front_matter;
-use crate::maps::HashSet;
-use crate::statements::{Candidate, Names};
+use crate::maps::{HashMap, HashSet};
+use crate::statements::{Explanation, explain_typed};
 
 pub struct Drafter<'a> {
     pub binder: Binder<'a>,
-    pub source: &'a std::sync::Arc<Source>,
-    pub folders: &'a Folders<'a>,
-    /// The existing experiment that the new one uses.
-    pub base: Option<&'a str>,
-    /// Those that programs have taken.
-    pub names: &'a Names,
-    pub printed: &'a [Candidate<'a>],
+    pub source: &'a Arc<Source>,
+    /// All but those of the numbers.
+    pub edits: Vec<Edit>,
 }
 
-pub struct Draft<'a> {
-    /// None if the lesson needs no new one.
-    pub experiment: Option<String>,
+pub struct Draft {
+    pub values: Values,
     pub template: Template,
     /// For each mention.
-    pub verdicts: Vec<Verdict<'a>>,
-    pub proposals: Vec<Option<Proposal>>,
-    /// Whether its first build gives every word of the old lesson.
-    pub keeps_text: bool,
+    pub verdicts: Vec<Verdict>,
+    pub built: TrialBuild,
+    /// Without the edits that are meant to change the text, if there are any.
+    built_unchanged: Option<TrialBuild>,
 }
 
-impl<'a> Drafter<'a> {
+impl Drafter<'_> {
+    /// The settings and results are bound first, since they say what the other numbers of a sentence were made of.
+    pub fn verified(&self) -> Result<Draft, Diagnostics> {
+        let (binder, experiment) = (&self.binder, self.binder.experiment);
+        let matched = self.settled(|refused| {
+            let mut values = experiment.first_values.clone();
+            (binder.verdicts(refused, &mut values), values)
+        })?;
+        // The author's arithmetic was done with the old numbers.
+        if experiment.running.iter().any(|running| running.likeness == Likeness::Changed) {
+            return Ok(matched);
+        }
+        let explained = self.explained(matched.built_unchanged.as_ref().unwrap_or(&matched.built));
+        if explained.is_empty() {
+            return Ok(matched);
+        }
+        self.settled(|refused| {
+            let (mut verdicts, mut values) = (matched.verdicts.clone(), matched.values.clone());
+            derive(binder, &explained, refused, &mut verdicts, &mut values);
+            (verdicts, values)
+        })
+    }
+
+    /// The explanations of the mentions that have any. `built` has the old lesson's text.
+    fn explained(&self, built: &TrialBuild) -> HashMap<usize, Vec<Explanation>> {
+        let (old, mentions) = (self.source.text(), &self.binder.reading.prose.mentions);
+        // The two end alike, while the front matter may have grown.
+        let (old_end, new_end) = (old.trim_end().len(), built.document.body.trim_end().len());
+        let mut explained = HashMap::default();
+        for own in explain_typed(&built.examined()).into_iter().filter(|own| !own.explanations.is_empty()) {
+            let start = (own.range.start + old_end).checked_sub(new_end);
+            let index = start.and_then(|start| mentions.binary_search_by_key(&start, |own| own.range.start).ok());
+            explained.extend(index.map(|index| (index, own.explanations)));
+        }
+        explained
+    }
+
     /// Builds a draft, and leaves typed each number whose placeholder changes its line. Any other change is an error.
-    pub fn verified(&self, trial: &Trial<'_>) -> Result<Draft<'a>, Diagnostics> {
+    fn settled(&self, decide: impl Fn(&Refusals) -> (Vec<Verdict>, Values)) -> Result<Draft, Diagnostics> {
         let mut refused = Refusals::default();
         loop {
-            let (draft, unchanged) = self.draft(&refused);
-            let halves = self.halves_of_ranges(&draft.verdicts);
-            if !halves.is_empty() {
-                refused.extend(halves.into_iter().map(|index| (index, "the other end of its range is still typed")));
+            let (verdicts, values) = decide(&refused);
+            let refused_before = refused.len();
+            let halves = self.halves_of_ranges(&verdicts).into_iter();
+            refused.extend(halves.map(|index| (index, "the other end of its range is still typed")));
+            if refused.len() > refused_before {
                 continue;
             }
-            let [built, _] = trial.build(draft.experiment.as_deref(), [&unchanged.text, &draft.template.text])?;
-            let changed = self.changed_lines(&built);
+            let draft = self.draft(verdicts, values)?;
+            let built = draft.built_unchanged.as_ref().unwrap_or(&draft.built);
+            let changed = self.changed_lines(&built.document.markdown());
             let Some((first_line, now)) = changed.first() else { return Ok(draft) };
 
             let lines: HashSet<usize> = changed.iter().map(|(line, _)| *line).collect();
-            let refused_before = refused.len();
             for (index, verdict) in draft.verdicts.iter().enumerate() {
-                let line = verdict.binding.as_ref().map(|binding| self.source.line_of(binding.edit.range.start));
-                refused.extend(
-                    line.filter(|line| lines.contains(line))
-                        .map(|_| (index, "a placeholder here would change the lesson's text")),
-                );
+                if verdict.binding.as_ref().is_some_and(|edit| lines.contains(&self.source.line_of(edit.range.start))) {
+                    refused.insert(index, "a placeholder here would change the lesson's text");
+                }
             }
             if refused.len() == refused_before {
                 let problem =
@@ -67,9 +99,9 @@ impl<'a> Drafter<'a> {
     }
 
     /// The bound end of each range such as `20–377` whose other end is not bound.
-    fn halves_of_ranges(&self, verdicts: &[Verdict<'_>]) -> Vec<usize> {
+    fn halves_of_ranges(&self, verdicts: &[Verdict]) -> Vec<usize> {
         let mut halves = Vec::new();
-        for (first, pair) in self.binder.prose.mentions.windows(2).enumerate() {
+        for (first, pair) in self.binder.reading.prose.mentions.windows(2).enumerate() {
             let between = self.source.text().get(pair[0].range.end..pair[1].range.start);
             match [first, first + 1].map(|index| verdicts[index].binding.is_some()) {
                 _ if !matches!(between, Some("-" | "–" | "--")) => {}
@@ -81,30 +113,24 @@ impl<'a> Drafter<'a> {
         halves
     }
 
-    /// Also gives the template without the edits that are meant to change the text.
-    fn draft(&self, refused: &Refusals) -> (Draft<'a>, Template) {
-        let Binder { lesson, locale, programs, may_add_values, .. } = self.binder;
-        let mut values = Values::new(self.names.clone());
-        let verdicts = self.binder.verdicts(refused, &mut values);
-        let proposals = propose(&self.binder, &verdicts, self.printed, &mut values);
+    fn draft(&self, verdicts: Vec<Verdict>, values: Values) -> Result<Draft, Diagnostics> {
+        let Binder { experiment, earlier, may_add_values, .. } = self.binder;
+        let (trial, lesson) = (&experiment.trial, self.source.text());
+        values.write_stand_ins(trial, earlier)?;
+        let text = Some(experiment.text(&values)).filter(|text| may_add_values && !text.is_empty());
+        let (results, _) = trial.measure(text.as_deref())?;
 
-        let mut edits = block_edits(programs, self.folders);
-        edits.extend(language_edit(lesson, locale));
-        edits.extend(verdicts.iter().filter_map(|verdict| Some(verdict.binding.as_ref()?.edit.clone())));
-        let unchanged = Template::new(lesson, edits.iter().filter(|edit| edit.keeps_text));
-
-        let sections: Vec<String> = programs.iter().map(|running| running.section.clone()).collect();
-        let proposed: crate::maps::IndexSet<String> = proposals.iter().flatten().map(|own| own.value.clone()).collect();
-        let text =
-            experiment::text(self.base, &sections, &values.lines().collect::<Vec<_>>(), &Vec::from_iter(proposed));
-        let draft = Draft {
-            experiment: Some(text).filter(|text| may_add_values && !text.is_empty()),
-            template: Template::new(lesson, edits.iter()),
-            keeps_text: !programs.iter().any(|running| running.has_changed),
+        let edits = || self.edits.iter().chain(verdicts.iter().filter_map(|verdict| verdict.binding.as_ref()));
+        let template = Template::new(lesson, edits());
+        let unchanged = Some(Template::new(lesson, edits().filter(|edit| edit.keeps_text)).text);
+        let unchanged = unchanged.filter(|unchanged| *unchanged != template.text);
+        Ok(Draft {
+            built: trial.build(&results, &template.text)?,
+            built_unchanged: unchanged.map(|unchanged| trial.build(&results, &unchanged)).transpose()?,
+            values,
+            template,
             verdicts,
-            proposals,
-        };
-        (draft, unchanged)
+        })
     }
 
     /// The lines of the old lesson that `built` has otherwise, each with what it has.
@@ -123,7 +149,7 @@ impl<'a> Drafter<'a> {
     }
 }
 
-/// A lesson's lines with their numbers, but for its `language` and the blank lines around its body.
+/// A lesson's lines with their numbers, but for its `language`, its `order` and the blank lines around its body.
 struct Parts<'a> {
     front_matter: Vec<(usize, &'a str)>,
     body: Vec<(usize, &'a str)>,
@@ -133,7 +159,9 @@ impl<'a> Parts<'a> {
     fn of(markdown: &'a str) -> Self {
         let (yaml, start) = front_matter::split(markdown).unwrap_or((0..0, 0));
         let numbered = |from: usize, text: &'a str| (markdown[..from].matches('\n').count() + 1..).zip(text.lines());
-        let is_kept = |(_, line): &(usize, &str)| !line.trim().is_empty() && !line.starts_with("language:");
+        let is_kept = |(_, line): &(usize, &str)| {
+            !line.trim().is_empty() && !line.starts_with("language:") && !line.starts_with("order:")
+        };
         Self {
             front_matter: numbered(yaml.start, &markdown[yaml]).filter(is_kept).collect(),
             body: numbered(start, markdown[start..].trim_end())
@@ -141,19 +169,4 @@ impl<'a> Parts<'a> {
                 .collect(),
         }
     }
-}
-
-/// A tag for each file and each output, inside the fence that the author typed.
-fn block_edits(programs: &[Running], folders: &Folders<'_>) -> Vec<Edit> {
-    let (mut edits, mut listed) = (Vec::new(), HashSet::default());
-    for running in programs {
-        let (program, folder) = (&running.program, folders.in_experiment(running.program.version));
-        for file in running.files.iter().filter(|file| listed.insert(file.code.range.start)) {
-            let text = format!("{{{{listing {}}}}}", toml_text(&format!("{folder}/{}", file.name)));
-            edits.push(Edit { range: file.code.range.clone(), text, keeps_text: true });
-        }
-        let text = format!("{{{{output {}}}}}", toml_text(&program.name));
-        edits.push(Edit { range: program.pasted.range.clone(), text, keeps_text: running.prints_pasted() });
-    }
-    edits
 }

@@ -1,70 +1,135 @@
-//! The new experiment file, and where its programs' files go.
+//! The new experiment: its text, and what its programs gave on trial.
 
-use super::blocks::extension;
-use super::programs::{Program, Programs};
-use super::values::toml_text;
-use crate::course::layout::EXPERIMENTS;
-use crate::statements::toml_key;
+use std::cell::RefCell;
+use std::sync::Arc;
 
-/// The name under which the new experiment uses an existing one.
-pub const ALIAS: &str = "base";
-/// A lesson may show a server, which never ends.
-const TIMEOUT_S: u32 = 60;
+use super::files::ProgramFiles;
+use super::grids::PrintedGrid;
+use super::params::Param;
+use super::running::Running;
+use super::trial::Trial;
+use super::values::{Values, toml_text};
+use crate::expr::printed::{Notation, numbers_in};
+use crate::expr::{Expr, Number, Value};
+use crate::maps::{HashMap, IndexMap};
+use crate::results::Results;
+use crate::statements::{Given, toml_key};
 
-/// The folders of a lesson's programs.
-pub struct Folders<'a> {
-    name: &'a str,
-    /// Under `experiments/`, a `.toml` file would be taken for an experiment.
-    is_apart: bool,
+pub struct NewExperiment<'p> {
+    pub trial: Trial<'p>,
+    pub files: ProgramFiles,
+    pub running: Vec<Running>,
+    pub grids: Vec<PrintedGrid>,
+    /// With no value yet: only the names and the aliases that the programs need.
+    pub first_values: Values,
+    /// For some params, what the programs gave with another number there.
+    probes: RefCell<HashMap<String, Option<Arc<Results>>>>,
 }
 
-impl<'a> Folders<'a> {
-    pub fn new(name: &'a str, programs: &Programs) -> Self {
-        Self { name, is_apart: programs.versions.iter().flatten().any(|file| extension(&file.name) == "toml") }
+impl<'p> NewExperiment<'p> {
+    pub fn new(trial: Trial<'p>, files: ProgramFiles, first_values: Values) -> Self {
+        Self { trial, files, running: Vec::new(), grids: Vec::new(), first_values, probes: RefCell::default() }
     }
 
-    fn versioned(&self, version: usize) -> String {
-        if version == 0 { self.name.to_owned() } else { format!("{}/version-{}", self.name, version + 1) }
+    pub fn given(&self) -> Vec<Given> {
+        self.files.params.iter().map(|param| param.given.clone()).collect()
     }
 
-    pub fn in_project(&self, version: usize) -> String {
-        format!("{}/{}", if self.is_apart { "programs" } else { EXPERIMENTS }, self.versioned(version))
+    /// It is empty if the lesson needs no experiment.
+    pub fn text(&self, values: &Values) -> String {
+        let programs = self.running.iter().map(|running| running.section.as_str());
+        text(values, &self.files.params, programs.chain(self.grids.iter().map(|grid| grid.section.as_str())))
     }
 
-    /// From the folder of the experiment file.
-    pub fn in_experiment(&self, version: usize) -> String {
-        if self.is_apart {
-            return "../".repeat(self.name.split('/').count()) + &self.in_project(version);
+    /// What a later lesson is tried against: the numbers that it can read, without the programs that give them.
+    pub fn stand_in(&self, quoted: &IndexMap<String, Number>) -> String {
+        let line = |name: &str, number: Number| format!("{} = {}\n", toml_key(name), Value::Number(number));
+        let params: String = self.files.params.iter().map(|own| line(&own.given.name, own.given.number)).collect();
+        let value =
+            |(name, number): (&String, &Number)| format!("{} = \"= {}\"\n", toml_key(name), Value::Number(*number));
+        format!("[params]\n{params}\n[values]\n{}", quoted.iter().map(value).collect::<String>())
+    }
+
+    /// The expression with a param in place of its number, where that names the row. `p.number('100', …)` would
+    /// otherwise fail once the param is edited. The row may be called 100 for another reason, so the programs are run
+    /// with another number to see whether it moves.
+    pub fn following_params(&self, expression: &str) -> String {
+        let mut expression = expression.to_owned();
+        for param in &self.files.params {
+            let Some(following) = with_param(&expression, &param.given) else { continue };
+            let Some(probe) = self.probe(param) else { continue };
+            if evaluate(&expression, &probe).is_none() && evaluate(&following, &probe).is_some() {
+                expression = following;
+            }
         }
-        self.versioned(version)[self.name.rfind('/').map_or(0, |slash| slash + 1)..].to_owned()
+        expression
+    }
+
+    fn probe(&self, param: &Param) -> Option<Arc<Results>> {
+        let measure = || {
+            let other = match param.given.number {
+                Number::Int(whole) => Number::Int(whole.saturating_add(1)),
+                // One less in its last digit, so that the program can print it whole.
+                Number::Float(float) => {
+                    let scale =
+                        libm::exp10(param.value.split_once('.').map_or(0, |(_, decimals)| decimals.len()) as f64);
+                    Number::Float(((float * scale).round() - 1.0) / scale)
+                }
+            };
+            let mut params = self.files.params.clone();
+            params.iter_mut().find(|own| own.given.name == param.given.name)?.value = Value::Number(other).to_string();
+            let programs = self.running.iter().map(|running| running.section.as_str());
+            Some(self.trial.measure(Some(&text(&self.first_values, &params, programs))).ok()?.0)
+        };
+        self.probes.borrow_mut().entry(param.given.name.clone()).or_insert_with(measure).clone()
     }
 }
 
-pub fn program_section(program: &Program, programs: &Programs, folders: &Folders<'_>) -> String {
-    let list = |texts: Vec<&String>| texts.into_iter().map(|text| toml_text(text)).collect::<Vec<_>>().join(", ");
-    let files = programs.versions[program.version].iter().map(|file| &file.name);
-    let inputs: Vec<&String> = files.filter(|file| !program.run.contains(file)).collect();
-    let mut section = format!("[programs.{}]\n", toml_key(&program.name));
-    section += &format!("folder = {}\n", toml_text(&folders.in_experiment(program.version)));
-    section += &format!("run = [{}]\n", list(program.run.iter().collect()));
-    if !inputs.is_empty() {
-        section += &format!("inputs = [{}]\n", list(inputs));
-    }
-    section + &format!("timeout_s = {TIMEOUT_S}\n")
+pub fn evaluate(expression: &str, results: &Results) -> Option<Number> {
+    Expr::parse(expression).and_then(|expr| expr.eval(results)).ok()?.number().ok()
 }
 
-/// `proposed` lines become comments.
-pub fn text(base: Option<&str>, programs: &[String], values: &[String], proposed: &[String]) -> String {
-    let mut sections: Vec<String> = Vec::new();
-    sections.extend(base.map(|base| format!("use = {{ {ALIAS} = {} }}\n", toml_text(base))));
-    sections.extend_from_slice(programs);
-    if !values.is_empty() || !proposed.is_empty() {
-        sections.push(values.iter().fold("[values]\n".to_owned(), |section, line| section + line + "\n"));
+/// Puts the param into each text of the expression that has its number, if any does.
+fn with_param(expression: &str, param: &Given) -> Option<String> {
+    if expression.contains('\\') {
+        return None;
     }
-    if !proposed.is_empty() {
-        let heading =
-            "# Each of these gives a number that is still typed. If it is what was meant, use it in the lesson.\n";
-        sections.push(proposed.iter().fold(heading.to_owned(), |section, line| section + "# " + line + "\n"));
+    let mut rewritten = String::new();
+    for (index, part) in expression.split('\'').enumerate() {
+        let is_it = |range: &std::ops::Range<usize>| {
+            let digits = part[range.clone()].replace([',', '_'], "");
+            digits.parse() == Ok(param.number.to_f64())
+        };
+        match numbers_in(part, Notation::default()).into_iter().find(is_it) {
+            _ if index % 2 == 0 => rewritten += part,
+            Some(number) => {
+                let quoted = |text: &str| (!text.is_empty()).then(|| format!("'{text}'"));
+                let parts = [quoted(&part[..number.start]), Some(param.name.clone()), quoted(&part[number.end..])];
+                // Only a row's start may be a number.
+                let as_text = if number.len() == part.len() && !rewritten.ends_with('(') { "'' ~ " } else { "" };
+                rewritten += &format!("{as_text}{}", parts.into_iter().flatten().collect::<Vec<_>>().join(" ~ "));
+            }
+            None => rewritten += &format!("'{part}'"),
+        }
     }
-    sections.join("\n")
+    (rewritten != expression).then_some(rewritten)
+}
+
+/// `sections` are those of the programs and the grids.
+pub fn text<'a>(values: &Values, params: &[Param], sections: impl Iterator<Item = &'a str>) -> String {
+    let mut parts: Vec<String> = Vec::new();
+    if !values.uses.is_empty() {
+        let alias = |(name, alias): (&String, &String)| format!("{} = {}", toml_key(alias), toml_text(name));
+        parts.push(format!("use = {{ {} }}\n", values.uses.iter().map(alias).collect::<Vec<_>>().join(", ")));
+    }
+    if !params.is_empty() {
+        let line = |Param { given, value, .. }: &Param| match given.comment.replace(char::is_control, " ") {
+            comment if comment.is_empty() => format!("{} = {value}\n", toml_key(&given.name)),
+            comment => format!("{} = {value}  # {comment}\n", toml_key(&given.name)),
+        };
+        parts.push(format!("[params]\n{}", params.iter().map(line).collect::<String>()));
+    }
+    parts.extend(sections.map(str::to_owned));
+    parts.extend(values.sections());
+    parts.join("\n")
 }

@@ -14,23 +14,31 @@ pub struct Edit {
     pub keeps_text: bool,
 }
 
-/// What makes the front matter say the lesson's language, if it doesn't.
-pub fn language_edit(lesson: &str, locale: &Locale) -> Option<Edit> {
-    let line = format!("language: {}\n", locale.tag());
-    let edit = |range, text| Some(Edit { range, text, keeps_text: true });
-    let Some((yaml, _)) = front_matter::split(lesson) else { return edit(0..0, format!("---\n{line}---\n")) };
-    let stated = Summary::of(lesson).language.and_then(|tag| Locale::new(&tag).ok());
-    if stated.is_some_and(|stated| stated.tag() == locale.tag()) {
-        return None;
+/// What makes the front matter say the lesson's language and its place in the course, where it doesn't.
+pub fn front_matter_edits(lesson: &str, locale: &Locale, order: Option<usize>) -> Vec<Edit> {
+    let summary = Summary::of(lesson);
+    let stated = summary.language.and_then(|tag| Locale::new(&tag).ok());
+    let mut lines = Vec::new();
+    if stated.is_none_or(|stated| stated.tag() != locale.tag()) {
+        lines.push(("language:", format!("language: {}\n", locale.tag())));
     }
-    let mut start = yaml.start;
-    for own in lesson[yaml.clone()].split_inclusive('\n') {
-        if own.starts_with("language:") {
-            return edit(start..start + own.len(), line);
+    lines.extend(order.map(|order| ("order:", format!("order: {order}\n"))));
+
+    let edit = |range, text| Edit { range, text, keeps_text: true };
+    let Some((yaml, _)) = front_matter::split(lesson) else {
+        return vec![edit(0..0, format!("---\n{}---\n", lines.into_iter().map(|(_, line)| line).collect::<String>()))];
+    };
+    let place_of = |key: &str| {
+        let mut start = yaml.start;
+        for own in lesson[yaml.clone()].split_inclusive('\n') {
+            if own.starts_with(key) {
+                return start..start + own.len();
+            }
+            start += own.len();
         }
-        start += own.len();
-    }
-    edit(yaml.end..yaml.end, line)
+        yaml.end..yaml.end
+    };
+    lines.into_iter().map(|(key, line)| edit(place_of(key), line)).collect()
 }
 
 pub struct Template {

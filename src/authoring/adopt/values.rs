@@ -1,7 +1,12 @@
 //! The `[values]` of the new experiment: each number, in each format that the lesson typed it in.
 
+use super::earlier::Earlier;
+use super::trial::Trial;
+use super::wording::Wording;
+use crate::course::layout::experiment_of;
+use crate::diagnostic::Problem;
 use crate::expr::Number;
-use crate::locale::Format;
+use crate::locale::{Format, Locale};
 use crate::maps::IndexMap;
 use crate::statements::{Mention, Names, toml_key};
 
@@ -16,8 +21,34 @@ pub struct Form {
 }
 
 impl Form {
-    /// The forms in which a number may look as the mention does, the plainest first.
-    pub fn like(mention: &Mention, number: Number, is_rescaled: bool) -> [Self; 3] {
+    /// The plainest form in which a tag prints the number as the mention has it.
+    pub fn as_typed(
+        lesson: &str,
+        mention: &Mention,
+        number: Number,
+        is_rescaled: bool,
+        locale: &Locale,
+    ) -> Option<(Self, Wording)> {
+        let [grouped, ungrouped, rounded] = Self::like(mention, number, is_rescaled);
+        let formatted =
+            |form: Self| Some((form, Wording::find(lesson, mention, form.number(number), form.format, locale)?));
+        let plain = || Some((rounded, Wording::plain(lesson, mention, rounded.number(number), locale)?));
+        formatted(grouped).or_else(|| formatted(ungrouped)).or_else(plain)
+    }
+
+    /// For "about 2,600", which has fewer digits than the number.
+    pub fn roughly(lesson: &str, mention: &Mention, number: Number, locale: &Locale) -> Option<(Self, Wording)> {
+        let digits = u8::try_from(mention.number.significant_digits()).ok().filter(|digits| *digits > 0);
+        let format = Format { digits, percent: mention.number.percent, ..Format::default() };
+        let form = Self { shift: mention.number.scale, rounding: None, format };
+        Some((form, Wording::find(lesson, mention, form.number(number), format, locale)?))
+    }
+
+    pub fn is_default(&self) -> bool {
+        self.shift == 0 && self.rounding.is_none() && self.format == Format::default()
+    }
+
+    fn like(mention: &Mention, number: Number, is_rescaled: bool) -> [Self; 3] {
         let typed = &mention.number;
         let percent = typed.percent || is_rescaled;
         let shift = if typed.percent && is_rescaled { 2 } else { typed.scale };
@@ -51,6 +82,7 @@ impl Form {
         let mut settings = Vec::new();
         settings.extend(self.format.percent.then(|| "percent = true".to_owned()));
         settings.extend(self.format.decimals.map(|decimals| format!("decimals = {decimals}")));
+        settings.extend(self.format.digits.map(|digits| format!("digits = {digits}")));
         settings.extend((!self.format.group).then(|| "group = false".to_owned()));
         if settings.is_empty() { value } else { format!("{{ value = {value}, {} }}", settings.join(", ")) }
     }
@@ -62,7 +94,7 @@ impl Form {
             Self { shift: 3, .. } => "thousands",
             Self { shift: 6, .. } => "millions",
             Self { format: Format { group: false, .. }, .. } => "ungrouped",
-            Self { rounding: None, format: Format { decimals: None, .. }, .. } => "exact",
+            Self { rounding: None, format: Format { decimals: None, digits: None, .. }, .. } => "exact",
             _ => "rounded",
         }
     }
@@ -73,19 +105,31 @@ pub fn toml_text(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
+#[derive(Clone, Default)]
 pub struct Values {
-    names: Names,
+    /// All of the experiment's.
+    pub names: Names,
+    /// The alias of each experiment that it uses, by that one's name.
+    pub uses: IndexMap<String, String>,
     /// Each one's name, by its definition.
     defined: IndexMap<String, String>,
+    /// The same for those that are only proposed.
+    proposed: IndexMap<String, String>,
     /// The first name of each expression.
     first_names: IndexMap<String, String>,
+    /// By their lessons' places among the earlier ones.
+    quotes: IndexMap<usize, Quote>,
+}
+
+/// What is read from an earlier lesson.
+#[derive(Clone)]
+pub struct Quote {
+    /// That lesson's, with those that it now needs too, since `use` shows only params and values.
+    pub values: Values,
+    numbers: IndexMap<String, Number>,
 }
 
 impl Values {
-    pub fn new(names: Names) -> Self {
-        Self { names, defined: IndexMap::default(), first_names: IndexMap::default() }
-    }
-
     /// Adds the value unless it is there, and gives its name.
     pub fn name(&mut self, expression: &str, form: Form, wishes: &[String]) -> String {
         let definition = form.definition(expression);
@@ -94,6 +138,10 @@ impl Values {
         }
         let name = match self.first_names.get(expression) {
             Some(first) => self.names.take(&[format!("{first} {}", form.adjective())]),
+            // The value is a param in another format.
+            None if wishes.iter().any(|wish| wish.replace(' ', "_") == expression) => {
+                self.names.take(&[format!("{expression} {}", form.adjective())])
+            }
             None => self.names.take(wishes),
         };
         self.first_names.entry(expression.to_owned()).or_insert_with(|| name.clone());
@@ -107,12 +155,69 @@ impl Values {
         plain.cloned().unwrap_or_else(|| expression.to_owned())
     }
 
-    /// A name for a value that is only proposed.
-    pub fn reserve(&mut self, wish: String) -> String {
-        self.names.take(&[wish])
+    /// Gives its name.
+    pub fn propose(&mut self, definition: &str, wish: String) -> String {
+        self.proposed.entry(definition.to_owned()).or_insert_with(|| self.names.take(&[wish])).clone()
     }
 
-    pub fn lines(&self) -> impl Iterator<Item = String> {
-        self.defined.iter().map(|(definition, name)| format!("{} = {definition}", toml_key(name)))
+    /// Starts to use an earlier lesson, unless it does.
+    pub fn alias(&mut self, lesson: usize, earlier: &Earlier<'_>) -> String {
+        let used = &earlier.lessons[lesson];
+        self.quotes
+            .entry(lesson)
+            .or_insert_with(|| Quote { values: used.values.clone(), numbers: IndexMap::default() });
+        let name = &used.report.name;
+        let words = name.rsplit('/').next().unwrap_or(name).trim_start_matches(|c: char| !c.is_alphabetic());
+        let wishes = [words.to_owned(), format!("lesson {name}")];
+        self.uses
+            .entry(name.clone())
+            .or_insert_with(|| self.names.take(&wishes[usize::from(words.is_empty())..]))
+            .clone()
+    }
+
+    /// Gives an earlier lesson a value for one of its numbers, and says how this one reads it.
+    pub fn quote(
+        &mut self,
+        lesson: usize,
+        earlier: &Earlier<'_>,
+        expression: &str,
+        number: Number,
+        wishes: &[String],
+    ) -> String {
+        let alias = self.alias(lesson, earlier);
+        let quote = &mut self.quotes[&lesson];
+        let name = quote.values.name(expression, Form::default(), wishes);
+        quote.numbers.insert(name.clone(), number);
+        format!("{alias}.{name}")
+    }
+
+    pub fn take_quotes(&mut self) -> IndexMap<usize, Quote> {
+        std::mem::take(&mut self.quotes)
+    }
+
+    /// So that trying a lesson costs the same however many lessons lie behind it.
+    pub fn write_stand_ins(&self, trial: &Trial<'_>, earlier: &Earlier<'_>) -> Result<(), Problem> {
+        for (lesson, quote) in &self.quotes {
+            let used = &earlier.lessons[*lesson];
+            trial.write(&experiment_of(&used.report.name), &used.experiment.stand_in(&quote.numbers))?;
+        }
+        Ok(())
+    }
+
+    /// Their parts of the experiment file.
+    pub fn sections(&self) -> Vec<String> {
+        let lines = |values: &IndexMap<String, String>, mark: &str| -> String {
+            values.iter().map(|(definition, name)| format!("{mark}{} = {definition}\n", toml_key(name))).collect()
+        };
+        let mut sections = Vec::new();
+        if !self.defined.is_empty() || !self.proposed.is_empty() {
+            sections.push(format!("[values]\n{}", lines(&self.defined, "")));
+        }
+        if !self.proposed.is_empty() {
+            let heading =
+                "# Each of these gives a number that is still typed. If it is what was meant, use it in the lesson.";
+            sections.push(format!("{heading}\n{}", lines(&self.proposed, "# ")));
+        }
+        sections
     }
 }

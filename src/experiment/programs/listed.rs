@@ -32,6 +32,10 @@ impl Experiment {
                 }
             }
         }
+        let borrowed = all_needs.iter().flat_map(|needs| needs.borrows.values().map(|path| needs.folder.join(path)));
+        if borrowed.into_iter().any(|path| simplified(&path) == typed) {
+            return Some(name.into());
+        }
         if self.data_paths().any(|path| path == name) {
             return Some(name.into());
         }

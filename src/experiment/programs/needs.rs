@@ -1,5 +1,6 @@
 //! The settings of a program or a command that say which files and variables it needs.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
@@ -20,6 +21,7 @@ pub struct Needs {
     pub run: Vec<String>,
     pub folder: PathBuf,
     pub inputs: Vec<PathBuf>,
+    pub borrows: BTreeMap<PathBuf, PathBuf>,
     pub stdin: Option<String>,
     pub outputs: Vec<PathBuf>,
     pub env: Vec<String>,

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use handlebars::{Handlebars, RenderError, RenderErrorReason};
+use handlebars::{Handlebars, RenderError, RenderErrorReason, handlebars_helper};
 use serde_json::{Map, Value as Json};
 
 use crate::diagnostic::{Diagnostic, Problem, Source, Span};
@@ -40,6 +40,7 @@ impl SourceTemplate {
         let mut renderer = Handlebars::new();
         renderer.set_strict_mode(true);
         renderer.register_escape_fn(handlebars::no_escape);
+        renderer.register_helper("like", Box::new(like));
         renderer.register_template_string(&name, source.text()).map_err(|error| {
             let problem = Problem::new(format!("this is not valid Handlebars: {}", error.reason()));
             problem.hint(BRACES).at(&line_of(&source, error.pos().map(|(line, _)| line)))
@@ -83,4 +84,31 @@ fn as_plain(json: &Json) -> Json {
         }
         _ => json.clone(),
     }
+}
+
+handlebars_helper!(like: |value: Json, example: str| match value {
+    Json::String(plain) => spelled_like(plain, example),
+    other => spelled_like(&other.to_string(), example),
+});
+
+/// A plain number in the manner of `20_000`, `0.50` or `1e6`. To most languages `2.0` and `2` are not the same thing.
+fn spelled_like(plain: &str, example: &str) -> String {
+    let Ok(number) = plain.parse::<f64>() else { return plain.to_owned() };
+    if example.replace('_', "").parse() == Ok(number) {
+        return example.to_owned();
+    }
+    if example.contains(['e', 'E']) {
+        return format!("{number:e}");
+    }
+    let (whole, fraction) = plain.split_once('.').unwrap_or((plain, ""));
+    let mut spelled = String::new();
+    for (place, digit) in whole.char_indices() {
+        let starts_group = (whole.len() - place) % 3 == 0 && spelled.ends_with(|c: char| c.is_ascii_digit());
+        if starts_group && example.contains('_') {
+            spelled.push('_');
+        }
+        spelled.push(digit);
+    }
+    let decimals = example.split_once('.').map_or(0, |(_, decimals)| decimals.len().max(1));
+    if decimals == 0 && fraction.is_empty() { spelled } else { format!("{spelled}.{fraction:0<decimals$}") }
 }

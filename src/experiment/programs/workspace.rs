@@ -84,6 +84,9 @@ impl Workspace {
             for input in program.inputs.iter().filter(|input| !is_made_earlier(input)) {
                 gatherer.add_input(input).map_err(|problem| fault(index, problem, input))?;
             }
+            for (name, source) in &program.borrows {
+                gatherer.add_borrowed(name, source).map_err(|problem| fault(index, problem, source))?;
+            }
             for output in &program.outputs {
                 gatherer.add_folder_of(output).map_err(|problem| fault(index, problem, output))?;
             }
@@ -146,6 +149,32 @@ impl Gatherer<'_> {
                 .hint("give the path of a file or a folder, from the folder where the program starts"),
             _ => Problem::new(format!("cannot read `{}`: {error}", input.display())),
         })
+    }
+
+    /// Puts a file from elsewhere, or its template, into the program's own folder.
+    fn add_borrowed(&mut self, name: &Path, source: &Path) -> Result<(), Problem> {
+        let mut place = simplified(&self.start.join(name));
+        if !place.starts_with(&self.start) || place == self.start {
+            let problem = Problem::new(format!("`{}` is no file in the program's folder", name.display()));
+            return Err(problem.hint("give the name under which the program opens it"));
+        }
+        let (folder, mut whole) = (&self.experiment.folder, self.folder.join(source));
+        let is_own = |file: &Path| folder.has_file(self.folder.join(file));
+        if is_own(name) || is_own(&sources::template_of(name)) {
+            let problem = Problem::new(format!("the program's folder has a `{}` of its own", name.display()));
+            return Err(problem.hint("keep one of the two"));
+        }
+        if !folder.has_file(&whole) {
+            (place, whole) = (sources::template_of(&place), sources::template_of(&whole));
+        }
+        let subtree = Subtree { root: whole, is_deep: false, left_out: Default::default() };
+        let entries = folder.files.walk(&subtree).ok().filter(|_| folder.has_file(&subtree.root));
+        let Some(entry) = entries.as_ref().and_then(|entries| entries.first()) else {
+            let problem = Problem::new(format!("there is no file `{}`", source.display()));
+            return Err(problem.hint("give its path from the folder where the program starts"));
+        };
+        self.found.insert(place, (subtree.root, entry.kind.clone()));
+        Ok(())
     }
 
     /// So that the program can write there.

@@ -25,6 +25,8 @@ const ANY_NUMBER: char = '#';
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Pick<'a> {
     pub start: &'a str,
+    /// In place of `start`: the number that starts the line, however the program spells it.
+    pub key: Option<Number>,
     /// Among the line's numbers that `start` doesn't spell out: from 1, or from -1 at the end. 0 is
     /// the last number that `start` does spell out, such as a row's key.
     pub place: Option<i64>,
@@ -71,8 +73,10 @@ impl<'a> Pick<'a> {
         if argument("place").is_some() && argument("column").is_some() {
             return Err(Problem::new("a number has a place or a `column`, not both").hint("remove the place"));
         }
+        let key = argument("start").and_then(|start| start.number().ok());
         Ok(Self {
-            start: text("start")?.unwrap_or_default(),
+            start: if key.is_some() { "" } else { text("start")?.unwrap_or_default() },
+            key,
             place: argument("place").map(Value::whole).transpose()?,
             column: text("column")?,
             under: text("under")?,
@@ -85,6 +89,10 @@ impl<'a> Pick<'a> {
     /// The number, and where it stands in `output`.
     pub fn find(&self, output: &str) -> Result<(Range<usize>, Number), Problem> {
         let lines = lines_of(output);
+        if let Some(key) = self.key {
+            let start = self.spelling_of(key, &lines)?;
+            return Pick { start: &start, key: None, ..*self }.find(output);
+        }
         let (line, range) = match self.column {
             Some(heading) => self.in_column(output, &lines, heading)?,
             None => self.by_place(output, &lines)?,
@@ -106,6 +114,16 @@ impl<'a> Pick<'a> {
         arguments.extend(self.until.map(|until| format!("until={}", quoted(until))));
         arguments.extend(named_settings(self.notation));
         format!("{program}.{METHOD}({})", arguments.join(", "))
+    }
+
+    /// As the first line that starts with this number has it, such as `0.90`.
+    fn spelling_of(&self, key: Number, lines: &[Line<'_>]) -> Result<String, Problem> {
+        let spelling = self.searched(lines)?.iter().find_map(|line| {
+            let text = table::without_frame(*line).text.trim_start();
+            let first = &text[numbers_in(text, self.notation).first().filter(|first| first.start == 0)?.clone()];
+            self.notation.parse_printed(first).filter(|number| number.compare(key).is_eq()).map(|_| first)
+        });
+        Ok(spelling.map_or_else(|| Value::Number(key).to_string(), str::to_owned))
     }
 
     fn by_place<'t>(&self, output: &str, lines: &[Line<'t>]) -> Result<(Line<'t>, Range<usize>), Problem> {

@@ -3,7 +3,10 @@
 
 use std::ops::Range;
 
-use crate::locale::{Beside, Comparing, Phrases, TypedNumber};
+use crate::locale::{Beside, Comparing, Locale, Phrases, TypedNumber};
+use crate::statements::markdown::passages;
+use crate::statements::prose::Prose;
+use crate::statements::sentences::{Shape, sentences};
 
 #[derive(Debug, Clone)]
 pub struct Amount {
@@ -87,6 +90,14 @@ impl Amount {
         }
     }
 
+    /// Whether it is this very number. "About 71" is not 71 itself, but one that rounds to it.
+    pub fn is_typed_for(&self, number: f64) -> bool {
+        match (self.hedge, self.step) {
+            (Hedge::About, Some(step)) => number != self.value && (number - self.value).abs() <= step / 2.0,
+            _ => number == self.value,
+        }
+    }
+
     /// Whether the amount is still true of this number.
     pub fn is_true_of(&self, number: f64) -> bool {
         match self.hedge {
@@ -118,6 +129,31 @@ impl Amount {
     pub fn misfit(&self, number: f64) -> f64 {
         (number - self.value).abs() / self.value.abs().max(f64::MIN_POSITIVE)
     }
+}
+
+/// For each typed number of a text that has no tags. There is none for a part of a fraction, as in "one in four", nor
+/// for a mere "one".
+pub fn amounts_of(markdown: &str, prose: &Prose, locale: &Locale) -> Vec<Option<Amount>> {
+    let mentions = &prose.mentions;
+    let typed =
+        |index: usize, tokens| Amount::typed(mentions[index].text.clone(), tokens, &mentions[index].number, index);
+    let mut found: Vec<Option<Amount>> = (0..mentions.len()).map(|index| Some(typed(index, 0..0))).collect();
+    for sentence in sentences(&passages(markdown)).iter().filter(|sentence| sentence.shape != Shape::OutputLine) {
+        let range = sentence.range();
+        let first = mentions.partition_point(|mention| mention.range.end <= range.start);
+        let own = first..mentions.partition_point(|mention| mention.range.start < range.end).max(first);
+        let numbers = own.clone().map(|index| typed(index, sentence.tokens_in(&mentions[index].range)));
+        let numbers = numbers.filter(|number| !number.tokens.is_empty()).collect();
+        let (words, texts): (Vec<&str>, Vec<&str>) =
+            sentence.tokens.iter().map(|token| (token.folded.as_str(), token.text.as_str())).unzip();
+        found[own].fill(None);
+        for amount in amounts(numbers, &words, &texts, locale.comparing()) {
+            if let Some(index) = amount.mention {
+                found[index] = Some(amount);
+            }
+        }
+    }
+    found
 }
 
 /// `numbers` are those in digits and in number words, in order. `words` are the sentence's folded tokens, with an empty

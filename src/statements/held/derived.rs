@@ -3,16 +3,83 @@
 //! Among many numbers some pair always fits, so each explanation has a cost, and only the cheapest are kept. A pair is
 //! cheap if the sentence or its paragraph has both numbers, or names their rows and column.
 
+use std::ops::Range;
+
 use super::amounts::{Amount, Form, Hedge};
 use super::operands::{Operand, operands};
 use super::reading::Statement;
 use super::subject::Subject;
+use crate::maps::HashSet;
 
 /// No explanation may cost more than this.
 const MOST_COST: f64 = 4.6;
 /// One that costs this little more than the cheapest may as well be the right one, and is kept too.
 const AS_CHEAP: f64 = 0.3;
 const MOST_KEPT: usize = 3;
+/// `adopt` wants to know of rivals that cost this much more than the cheapest.
+const AS_RIVAL: f64 = 3.0;
+
+/// A unit, and how many of a smaller one it may be.
+const UNITS: [(&str, &[u64]); 7] = [
+    ("kb", &[1000, 1024]),
+    ("kib", &[1024]),
+    ("mb", &[1_000_000, 1 << 20]),
+    ("mib", &[1 << 20]),
+    ("gb", &[1_000_000_000, 1 << 30]),
+    ("gib", &[1 << 30]),
+    ("s seconds saniye sekunden", &[1000]),
+];
+
+/// One way in which a typed number may have been worked out.
+pub struct Explanation {
+    pub cost: f64,
+    /// What it gives, unrounded.
+    pub number: f64,
+    /// `a` and `b` stand for the terms, which are the same if it needs only one.
+    pub formula: String,
+    pub terms: [Term; 2],
+}
+
+pub struct Term {
+    pub number: f64,
+    pub expression: String,
+    /// The words of its row and column. They are empty if its expression is a name.
+    pub label: String,
+    pub is_setting: bool,
+    /// Whether its number stands in the sentence's paragraph.
+    pub is_quoted: bool,
+    /// Whether the text around has its number, or names its row and its column.
+    pub is_spoken_of: bool,
+}
+
+impl Explanation {
+    /// The formula, with these in place of its terms.
+    pub fn with_terms(&self, a: &str, b: &str) -> String {
+        self.formula.split('a').map(|part| part.replace('b', b)).collect::<Vec<_>>().join(a)
+    }
+}
+
+/// A number that is typed in a lesson's text.
+pub struct Explained {
+    /// Its bytes in the document's body.
+    pub range: Range<usize>,
+    /// The cheapest first, each with expressions that an experiment file can have.
+    pub explanations: Vec<Explanation>,
+}
+
+pub fn explain_all(subject: &Subject<'_>) -> Vec<Explained> {
+    let mut explained = Vec::new();
+    for statement in &subject.statements {
+        for amount in statement.amounts.iter().filter(|amount| !amount.is_in_code) {
+            let Some(mention) = amount.mention else { continue };
+            let mut operands = operands(subject, statement, amount);
+            operands.retain(Operand::has_public_name);
+            let explanations = explanations(subject, statement, amount, &operands, |least| least + AS_RIVAL);
+            explained.push(Explained { range: subject.mention(mention).range.clone(), explanations });
+        }
+    }
+    explained
+}
 
 /// A way to work a number out. `a` and `b` stand for the operands.
 struct Formula {
@@ -43,16 +110,34 @@ const OF_TWO: [Formula; 10] = [
     Formula { whole: Some(100.0), ..formula("(a - b) / 100", |a, b| (a - b) / 100.0, &[Form::Percent], 0.6) },
 ];
 
+/// The expressions of the cheapest explanations.
 pub fn explain(subject: &Subject<'_>, statement: &Statement<'_>, amount: &Amount) -> Vec<String> {
     let operands = operands(subject, statement, amount);
-    let mut found: Vec<(f64, String, [&Operand<'_>; 2])> = Vec::new();
+    let mut cheapest = explanations(subject, statement, amount, &operands, |least| (least + AS_CHEAP).min(MOST_COST));
+    // Near a half, both `a / b` and `1 - a / b` fit, and the author meant only one.
+    let mut pairs = HashSet::default();
+    cheapest.retain(|own| pairs.insert(own.terms.each_ref().map(|term| term.number.to_bits())));
+    let spelled = |own: &Explanation| own.with_terms(&own.terms[0].expression, &own.terms[1].expression);
+    cheapest.iter().take(MOST_KEPT).map(spelled).collect()
+}
+
+/// `most_cost` is given the least. There is none if that is above [`MOST_COST`].
+fn explanations(
+    subject: &Subject<'_>,
+    statement: &Statement<'_>,
+    amount: &Amount,
+    operands: &[Operand<'_>],
+    most_cost: fn(f64) -> f64,
+) -> Vec<Explanation> {
+    let unit = statement.tokens.get(amount.tokens.end).map_or("", String::as_str);
+    let mut found: Vec<(f64, String, f64, [&Operand<'_>; 2])> = Vec::new();
     let mut consider = |cost: f64, text: &str, number: f64, operands| {
         if amount.describes(number) {
-            found.push((cost + cost_of_vagueness(amount) + amount.misfit(number), text.to_owned(), operands));
+            found.push((cost + cost_of_vagueness(amount) + amount.misfit(number), text.to_owned(), number, operands));
         }
     };
-    for a in &operands {
-        for (text, number, cost) in of_one(a, amount) {
+    for a in operands {
+        for (text, number, cost) in of_one(a, amount).into_iter().chain(in_larger_unit(a, unit)) {
             consider(a.cost + cost, &text, number, [a, a]);
         }
         let is_of_a_kind = |b: &&Operand<'_>| b.whole == a.whole && b.number != a.number && a.number * b.number != 0.0;
@@ -61,21 +146,45 @@ pub fn explain(subject: &Subject<'_>, statement: &Statement<'_>, amount: &Amount
                 formula.forms.contains(&amount.form) && formula.whole.is_none_or(|whole| a.whole == Some(whole))
             };
             for formula in OF_TWO.iter().filter(fits) {
-                let cost = a.cost + b.cost + cost_of_pairing(a, b) + formula.cost;
+                let is_share_of_setting = formula.text == "a / b" && amount.form == Form::Percent && b.is_setting();
+                let pairing = if is_share_of_setting { cost_of_pairing(a, b).min(-0.3) } else { cost_of_pairing(a, b) };
+                let cost = a.cost + b.cost + pairing + formula.cost;
                 consider(cost, formula.text, (formula.gives)(a.number, b.number), [a, b]);
             }
         }
     }
     found.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let most = found.first().map_or(0.0, |(least, ..)| (least + AS_CHEAP).min(MOST_COST));
+    let most =
+        found.first().filter(|(least, ..)| *least <= MOST_COST).map_or(f64::MIN, |(least, ..)| most_cost(*least));
     found.retain(|(cost, ..)| *cost <= most);
-    // One number may be both printed in the text and a cell.
-    found.dedup_by_key(|(_, text, [a, b])| (text.clone(), a.number, b.number));
-    let spelled = found.iter().take(4 * MOST_KEPT).filter_map(|(_, text, [a, b])| {
-        let (a, b) = (a.expression(subject)?, b.expression(subject)?);
-        Some(text.split('a').map(|part| part.replace('b', &b)).collect::<Vec<_>>().join(&a))
-    });
-    spelled.take(MOST_KEPT).collect()
+    let term = |operand: &Operand<'_>| {
+        Some(Term {
+            number: operand.number,
+            expression: operand.expression(subject)?,
+            label: operand.label.clone(),
+            is_setting: operand.is_setting(),
+            is_quoted: operand.is_quoted(),
+            is_spoken_of: operand.is_spoken_of(),
+        })
+    };
+    let mut kept: Vec<Explanation> = Vec::new();
+    for (cost, formula, number, [a, b]) in found {
+        // One number may be both printed in the text and a cell.
+        let is_same = |own: &Explanation| {
+            own.formula == formula && own.terms.each_ref().map(|term| term.number) == [a.number, b.number]
+        };
+        if kept.len() < 4 * MOST_KEPT && !kept.iter().any(is_same) {
+            kept.extend(term(a).zip(term(b)).map(|(a, b)| Explanation { cost, number, formula, terms: [a, b] }));
+        }
+    }
+    kept
+}
+
+/// `1,2 MB` for 1,247,842 bytes.
+fn in_larger_unit(operand: &Operand<'_>, unit: &str) -> Vec<(String, f64, f64)> {
+    let sizes =
+        UNITS.iter().filter(|(names, _)| names.split(' ').any(|name| name == unit)).flat_map(|(_, sizes)| *sizes);
+    sizes.map(|size| (format!("a / {size}"), operand.number / *size as f64, 0.5)).collect()
 }
 
 /// The ways in which one number alone may be the amount, each with its cost.

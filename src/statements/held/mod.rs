@@ -20,6 +20,8 @@ mod ties;
 use std::cell::LazyCell;
 use std::ops::Range;
 
+pub use amounts::{Amount, Form as AmountForm, Hedge, amounts_of};
+pub use derived::{Explained, Explanation};
 pub use lock::Lock;
 pub use marks::places_in_translation;
 pub use reading::block_at;
@@ -92,6 +94,15 @@ pub enum Memory<'a> {
 }
 
 pub fn examine(examined: &Examined<'_>, memory: Memory<'_>) -> Verdict {
+    with_subject(examined, |subject| verdict_on(examined, subject, memory))
+}
+
+/// How each number that is typed in a lesson may have been worked out from others.
+pub fn explain_typed(examined: &Examined<'_>) -> Vec<Explained> {
+    with_subject(examined, derived::explain_all)
+}
+
+fn with_subject<T>(examined: &Examined<'_>, work: impl FnOnce(&Subject<'_>) -> T) -> T {
     let (results, locale) = (examined.results, &examined.lesson.locale);
     let (mut document, mut passages) = (examined.document.clone(), passages_of(examined.document.tree(), 0));
     for text in examined.texts {
@@ -101,16 +112,18 @@ pub fn examine(examined: &Examined<'_>, memory: Memory<'_>) -> Verdict {
     let generated: Vec<Range<usize>> = document.tables.iter().map(|table| table.range.clone()).collect();
     let prose = Prose::of_passages(passages.iter().filter(is_written), locale, &generated);
     let printouts = super::printouts(results, &prose);
-    let subject = Subject::new((&document, &passages), &prose, (results, &printouts), locale);
+    work(&Subject::new((&document, &passages), &prose, (results, &printouts), locale))
+}
 
+fn verdict_on(examined: &Examined<'_>, subject: &Subject<'_>, memory: Memory<'_>) -> Verdict {
     let no_lock = Lock::default();
     let lock = match memory {
         Memory::Own(lock) | Memory::Accepting(lock) | Memory::ReadOnly(lock) => lock,
-        Memory::Orphans(orphans) => inherited(orphans, &subject).unwrap_or(&no_lock),
+        Memory::Orphans(orphans) => inherited(orphans, subject).unwrap_or(&no_lock),
     };
     let mut verdict = Verdict::default();
-    examine_settings(examined, &subject, lock, matches!(memory, Memory::Accepting(_)), &mut verdict);
-    examine_sentences(&subject, lock, memory, &mut verdict);
+    examine_settings(examined, subject, lock, matches!(memory, Memory::Accepting(_)), &mut verdict);
+    examine_sentences(subject, lock, memory, &mut verdict);
     for held in &mut verdict.held {
         held.range.take_if(|range| range.end > examined.document.body.len());
     }

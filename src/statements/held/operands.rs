@@ -2,7 +2,7 @@
 
 use super::amounts::Amount;
 use super::reading::{Statement, numbers_in};
-use super::settings::numbers_of;
+use super::settings::{numbers_of, readable};
 use super::subject::Subject;
 use super::tables::{self, CellSource};
 use crate::expr::Value;
@@ -27,6 +27,8 @@ pub struct Operand<'a> {
     pub places: Vec<(usize, usize, usize)>,
     /// What it is out of, if it is a share: 1 or 100.
     pub whole: Option<f64>,
+    /// The words of its row and its column, if it is a cell.
+    pub label: String,
     source: Source<'a>,
 }
 
@@ -48,7 +50,7 @@ pub fn operands<'a>(subject: &Subject<'a>, statement: &Statement<'_>, amount: &A
             false => IN_NEXT_PARAGRAPHS,
         };
         let others = other.amounts.iter().filter(|own| own.mention != amount.mention && !own.in_words);
-        typed.extend(others.map(|own| (own.value, cost)));
+        typed.extend(others.map(|own| (own, cost)));
         for own in numbers_in(subject.document, &other.range) {
             let mut places = Vec::new();
             for (index, table) in near.iter().enumerate() {
@@ -57,18 +59,25 @@ pub fn operands<'a>(subject: &Subject<'a>, statement: &Statement<'_>, amount: &A
             let in_table = places.iter().find_map(|(table, _, column)| near[*table].columns[*column].whole());
             let whole = own.printed.format.percent.then_some(1.0).or(in_table);
             let source = Source::Result(CellSource::Shown(own.printed));
-            operands.push(Operand { number: own.number.0, cost, places, whole, source });
+            operands.push(Operand { number: own.number.0, cost, places, whole, label: String::new(), source });
         }
     }
     // A setting or a cell is as near as the place where its number is typed.
     let or_typed = |number: f64, cost: f64| {
-        typed.iter().filter(|(own, _)| *own == number).fold(cost, |least, (_, own)| least.min(*own))
+        typed.iter().filter(|(own, _)| own.is_typed_for(number)).fold(cost, |least, (_, own)| least.min(*own))
     };
 
     for setting in subject.settings.numeric.iter().filter(|own| matches!(own.value, Value::Number(_)) && !own.is_seed())
     {
         let (number, source) = (numbers_of(&setting.value)[0], Source::Setting(setting.expression.clone()));
-        operands.push(Operand { number, cost: or_typed(number, IN_SETTINGS), places: Vec::new(), whole: None, source });
+        operands.push(Operand {
+            number,
+            cost: or_typed(number, IN_SETTINGS),
+            places: Vec::new(),
+            whole: None,
+            label: String::new(),
+            source,
+        });
     }
     for (index, table) in near.iter().enumerate() {
         let (own, around) = subject.focus(statement, table);
@@ -85,6 +94,7 @@ pub fn operands<'a>(subject: &Subject<'a>, statement: &Statement<'_>, amount: &A
                     cost: or_typed(cell.number, cost),
                     places: vec![(index, row, place)],
                     whole: column.whole(),
+                    label: label(&table.rows[row].text, &column.heading),
                     source: Source::Result(cell.source.clone()),
                 });
             }
@@ -93,6 +103,11 @@ pub fn operands<'a>(subject: &Subject<'a>, statement: &Statement<'_>, amount: &A
     operands.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     operands.truncate(MOST_OPERANDS);
     operands
+}
+
+/// A name reads better with a row's number at its end.
+fn label(row: &str, heading: &str) -> String {
+    if row.starts_with(char::is_alphabetic) { format!("{row} {heading}") } else { format!("{heading} {row}") }
 }
 
 fn discount(place: usize, named_in_sentence: &IndexSet<usize>, named_in_paragraph: &IndexSet<usize>) -> f64 {
@@ -104,8 +119,23 @@ fn discount(place: usize, named_in_sentence: &IndexSet<usize>, named_in_paragrap
 }
 
 impl Operand<'_> {
+    /// Whether its number stands in the sentence's paragraph.
+    pub fn is_quoted(&self) -> bool {
+        self.cost <= IN_PARAGRAPH
+    }
+
+    /// Whether the text around has its number, or names its row and its column.
+    pub fn is_spoken_of(&self) -> bool {
+        self.cost <= IN_NEXT_PARAGRAPHS + 1e-9
+    }
+
     pub fn is_setting(&self) -> bool {
         matches!(self.source, Source::Setting(_))
+    }
+
+    /// A constant that is still in its program, or a field of a model, has no name in an experiment file.
+    pub fn has_public_name(&self) -> bool {
+        !matches!(&self.source, Source::Setting(expression) if readable(expression) != *expression)
     }
 
     pub fn expression(&self, subject: &Subject<'_>) -> Option<String> {

@@ -260,7 +260,10 @@ impl<'a> Reader<'a> {
                 break;
             }
             let tokens = sentence.tokens_in(&mention.range);
-            if !tokens.is_empty() && parts[tokens.clone()].iter().all(|part| *part == Part::Typed) {
+            if !mention.numbers_a_part
+                && !tokens.is_empty()
+                && parts[tokens.clone()].iter().all(|part| *part == Part::Typed)
+            {
                 let amount = Amount::typed(mention.text.clone(), tokens, &mention.number, index);
                 numbers.push(Amount { is_in_code: mention.place.is_code(), ..amount });
             }

@@ -89,6 +89,10 @@ impl<'a> Subject<'a> {
         matched[mention].as_deref()
     }
 
+    pub fn mention(&self, index: usize) -> &Mention {
+        &self.prose.mentions[index]
+    }
+
     pub fn table_named(&self, name: &str) -> Option<&Table<'a>> {
         self.tables_by_name.get(name).map(|place| &self.tables[*place])
     }

@@ -1,5 +1,7 @@
 //! `adopt`, on the old lessons in this folder and on small ones written here. Most of them run `sh`.
 
+mod bindings;
+mod course;
 mod damage;
 mod programs;
 mod with_experiment;
@@ -31,6 +33,13 @@ fn built(project: &Project, language: &str) -> String {
     project.read(&format!("output/{language}/lesson.md"))
 }
 
+/// For an edit so large that some sentences are held.
+#[track_caller]
+fn accepted(project: &Project, language: &str) -> String {
+    project.deney(&["review", "--accept", "--allow-commands"]).succeeds();
+    built(project, language)
+}
+
 /// Adopts a lesson, and checks that a real build gives it back.
 #[track_caller]
 fn adopted(lesson: &str, language: &str) -> (Project, Outcome) {
@@ -54,9 +63,8 @@ fn a_lesson_comes_back_word_for_word_and_then_follows_its_program() {
     let project = bare_project();
     project.write("old/img/timeline.svg", include_str!("img/timeline.svg"));
     adopt(&project, RETRIES, "en").succeeds().prints(&[
-        "1.8           perhaps {{waited_ratio}}",
-        "= outage_19000_fixed_attempts - outage_19000_doubling_attempts",
-        "15 bound, 1 in doubt, 6 still typed",
+        "worked out as outage_19000_fixed_attempts - outage_19000_doubling_attempts",
+        "experiments/lesson.toml has the params base_ms",
         "Next: deney build lesson --allow-commands",
     ]);
     assert_eq!(body(&built(&project, "en")), body(RETRIES));
@@ -64,9 +72,9 @@ fn a_lesson_comes_back_word_for_word_and_then_follows_its_program() {
     assert_eq!(project.read("old/lesson.md"), RETRIES);
     assert_eq!(project.deney(&["check", "--quiet", "--allow-commands"]).succeeds().stderr, "");
 
-    project.edit("experiments/lesson/backoff.sh", "BASE_MS=137", "BASE_MS=61");
+    project.edit("experiments/lesson.toml", "base_ms = 137", "base_ms = 61");
     assert_contains(
-        &built(&project, "en"),
+        &accepted(&project, "en"),
         &[
             "BASE_MS=61",
             "fixed           51    3111         11",
@@ -75,6 +83,7 @@ fn a_lesson_comes_back_word_for_word_and_then_follows_its_program() {
             "in six attempts, but its overshoot is 743 ms",
             "takes 312 attempts, and the linear one 25. Nine attempts",
             "**31,171** ms",
+            "That is 303 fewer attempts",
             "| linear | 25 |\n| doubling | 9 |",
             "   wasted: 95.9%\n   ```",
             "about 246 thousand requests a minute, and 95.9% of them are wasted. The 245,901st is",
@@ -104,7 +113,10 @@ fn a_turkish_lesson_in_sql_keeps_its_suffixes_right() {
     let (project, _) = adopted(include_str!("siparisler.md"), "tr");
     project.edit("experiments/lesson/sema.sql", "i % 300", "i % 200");
     project.edit("experiments/lesson/buyukler.sql", "tutar > 60", "tutar > 160");
-    assert_contains(&built(&project, "tr"), &["sayısı altıya iner", "Siparişlerin 284'ü", "yüzde 24'ü", "5. bölümde"]);
+    assert_contains(
+        &accepted(&project, "tr"),
+        &["sayısı altıya iner", "Siparişlerin 284'ü", "yüzde 24'ü", "5. bölümde"],
+    );
 }
 
 #[test]
@@ -128,7 +140,7 @@ fn short_forms_follow_and_a_range_is_never_half_bound() {
     let (project, outcome) = adopted(&printing("hits: 20447\nreads: 2612000\nprobes: 377", prose), "en");
     outcome.prints(&["the other end of its range", "2 bound, 1 in doubt, 2 still typed"]);
     project.edit("experiments/lesson/show.sh", "20447", "31200");
-    assert_eq!(last_line(&built(&project, "en")), replaced(prose, "20.4K", "31.2K"));
+    assert_eq!(last_line(&accepted(&project, "en")), replaced(prose, "20.4K", "31.2K"));
 }
 
 #[test]
@@ -157,17 +169,10 @@ fn of_several_that_fit_the_words_choose_and_a_tie_is_in_doubt() {
         &["LRU has {{warm_start_lru_misses}} misses", "FIFO has {{cold_start_fifo_hits}} hits"],
     );
     let in_doubt = outcome.stdout.split_once("In doubt:").unwrap().1;
-    assert_contains(in_doubt, &["455  {{warm_start_lru_hits}}", "or show.number('fifo', 1, under='warm start')"]);
-}
-
-#[test]
-fn a_proposal_can_be_pasted_as_it_is() {
-    let prose = "Packed, 81,234 bytes become 47,811 bytes, which saves 41 percent.";
-    let (project, outcome) = adopted(&printing("name    bytes\nraw     81234\npacked  47811", prose), "en");
-    outcome.prints(&["perhaps {{bare bytes_saving}} percent"]);
-    project.edit("experiments/lesson.toml", "# bytes_saving", "bytes_saving");
-    project.edit("templates/lesson.md.hbs", "41 percent", "{{bare bytes_saving}} percent");
-    assert_eq!(last_line(&built(&project, "en")), prose);
+    assert_contains(
+        in_doubt,
+        &["455  {{warm_start_lru_hits}}", "or show.number('fifo', column='hits', under='warm start')"],
+    );
 }
 
 #[test]
@@ -221,7 +226,6 @@ fn nothing_is_overwritten_and_a_refusal_writes_nothing() {
     project.write("empty.md", "\n");
     project.deney(&["adopt", "empty.md", "--lang", "en"]).exits(2).says(&["empty.md is empty"]);
     project.write("README.md", &lesson);
-    project.deney(&["adopt", "README.md", "--lang", "en"]).exits(2).says(&["--name"]);
     project
         .deney(&["adopt", "README.md", "--lang", "en", "--name", "../x"])
         .exits(2)

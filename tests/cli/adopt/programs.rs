@@ -44,7 +44,11 @@ fn a_file_that_is_shown_again_keeps_both_versions() {
     let lesson = "```sh\n# size.sh\nSIZE=4817\n```\n\n```sh\n# main.sh\n. ./size.sh; echo \"size: $SIZE\"\n```\n\n\
         ```\nsize: 4817\n```\n\n```sh\n# size.sh, larger\nSIZE=9634\n```\n\n```\nsize: 9634\n```\n\nFrom 4,817 to 9,634.\n";
     let (project, _) = adopted(lesson, "en");
-    project.edit("experiments/lesson/version-2/size.sh", "9634", "9999");
+    assert_eq!(
+        files_under(&project.root.join("experiments/lesson/version-2")).into_keys().collect::<Vec<_>>(),
+        ["size.sh.hbs"]
+    );
+    project.edit("experiments/lesson.toml", "size_2 = 9634", "size_2 = 9999");
     assert_eq!(last_line(&built(&project, "en")), "From 4,817 to 9,999.");
 }
 
@@ -92,4 +96,51 @@ fn a_program_can_read_the_file_of_the_one_before() {
     project.write("old.md", format!("---\ntitle: Steps\nlanguage: en\n---\n{}", [1, 2, 3, 4].map(step).join("\n")));
     project.deney(&["adopt", "old.md", "--allow-commands"]).succeeds();
     assert_eq!(project.json(&["old", "--allow-commands", "--jobs", "4"])["programs"]["step4"], "steps 1234\n");
+}
+
+#[test]
+fn a_lesson_that_shows_a_failure_is_adopted() {
+    let lesson = "```sh\n# fail.sh\necho \"rows: $((4816 + 1))\"; echo 'no such table' >&2; exit 3\n```\n\n\
+        ```\nrows: 4817\nno such table\n```\n\nIt stops after 4,817 rows.\n";
+    let (project, _) = adopted(lesson, "en");
+    assert_contains(&project.read("experiments/lesson.toml"), &["stderr = true\nexit_status = 3"]);
+    assert_eq!(last_line(&project.read("templates/lesson.md.hbs")), "It stops after {{rows}} rows.");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn python_blocks_with_no_name_run_as_in_a_notebook() {
+    let lesson = "```python\nweight_kg = 60.0\n```\n\n```python\nprint('grams:', weight_kg * 1003)\n```\n\n\
+        ```output\ngrams: 60180.0\n```\n\n```python\nweight_kg / 8\n```\n\n```output\n7.5\n```\n\n\
+        ```python\nprint(height)\n```\n\n```error\n----> 1 print(height)\n\nNameError: name 'height' is not defined\n```\n\n\
+        That is 60,180 grams.\n";
+    let (project, _) = adopted(lesson, "en");
+    project.edit("experiments/lesson.toml", "weight_kg = 60", "weight_kg = 64");
+    assert_contains(
+        &built(&project, "en"),
+        &["weight_kg = 64.0", "\n8.0\n", "----> 1 print(height)", "is 64,192 grams"],
+    );
+}
+
+#[test]
+fn an_output_that_no_file_gives_is_pointed_out() {
+    let (_, outcome) = adopted("```js\nconsole.log(1 + 1)\n```\n\n```output\n2\n```\n", "en");
+    outcome.says(&["this output stays as it is typed", "as in `// demo.mjs`"]);
+}
+
+#[test]
+fn a_lesson_is_adopted_again_until_the_author_edits_its_files() {
+    let broken = "```sh\n# count.sh\nexit 3\n```\n\n```\nrows: 9917\n```\n\n".to_owned();
+    let (project, lesson) = (bare_project(), broken + &printing("hits: 4817", "4,817 hits of 9,917 rows."));
+    adopt(&project, &lesson, "en").exits(1).says(&["run `adopt` again"]);
+    built(&project, "en");
+
+    let mended = replaced(&lesson, "exit 3", "LAST=9916\necho \"rows: $((LAST + 1))\"");
+    adopt(&project, &mended, "en").succeeds();
+    assert_eq!(last_line(&project.read("templates/lesson.md.hbs")), "{{hits}} hits of {{rows}} rows.");
+    assert!(!project.has("experiments/lesson/count.sh"));
+
+    project.edit("templates/lesson.md.hbs", "hits of", "hits in");
+    adopt(&project, &mended, "en").exits(2).says(&["templates/lesson.md.hbs has been edited since"]);
+    assert_contains(&project.read("templates/lesson.md.hbs"), &["hits in"]);
 }

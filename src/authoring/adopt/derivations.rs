@@ -1,0 +1,188 @@
+//! Binds a number that the author worked out, such as a percent or a ratio, where one explanation stands out. With so
+//! many pairs to try, one often fits by chance, so a weaker one is only proposed.
+
+use super::binding::{Binder, Refusals, Verdict, suffix_note};
+use super::template::Edit;
+use super::values::{Form, Values};
+use super::wording::Wording;
+use crate::expr::Number;
+use crate::maps::{HashMap, HashSet};
+use crate::statements::{Amount, AmountForm, Explanation, Hedge, Mention, is_conventional, is_year, toml_key};
+
+/// Every rival must cost this much more.
+const LEAD: f64 = 0.6;
+
+#[derive(Clone)]
+pub struct Proposal {
+    /// The line for `[values]`.
+    pub value: String,
+    /// What to write in place of the number.
+    pub tag: String,
+}
+
+/// An explanation that a tag can print as it is typed.
+struct Printable<'a> {
+    explanation: &'a Explanation,
+    form: Form,
+    wording: Wording,
+}
+
+/// `explained` has the explanations of some mentions, the cheapest first.
+pub fn derive(
+    binder: &Binder<'_>,
+    explained: &HashMap<usize, Vec<Explanation>>,
+    refused: &Refusals,
+    verdicts: &mut [Verdict],
+    values: &mut Values,
+) {
+    let mentions = &binder.reading.prose.mentions;
+    let words =
+        binder.experiment.files.kept().flat_map(|file| file.text.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    let literals = words.filter_map(|word| word.replace('_', "").parse::<u64>().ok()).filter(|literal| *literal >= 100);
+    let in_sources: HashSet<u64> = literals.map(|literal| (literal as f64).to_bits()).collect();
+    let is_open = |index: &usize| verdicts[*index].binding.is_none() && !mentions[*index].place.is_code();
+    let open: Vec<(usize, &Amount)> = (0..mentions.len())
+        .filter(is_open)
+        .filter_map(|index| Some((index, binder.reading.amounts[index].as_ref()?)))
+        .filter(|(_, amount)| matches!(amount.hedge, Hedge::None | Hedge::About))
+        // What a program prints or has typed is likelier than a sum that happens to equal it.
+        .filter(|(index, amount)| {
+            amount.form != AmountForm::Plain
+                || !(verdicts[*index].is_printed || in_sources.contains(&amount.value.to_bits()))
+        })
+        .collect();
+    let printable = |index: usize, amount: &Amount| -> Vec<Printable<'_>> {
+        let own = explained.get(&index).into_iter().flatten();
+        // A number that is simply equal has been weighed already, by more than its cost.
+        let own =
+            own.filter(|own| own.formula != "a" || (amount.misfit(own.number) > 0.0 && amount.value.abs() > 12.0));
+        let mut found: Vec<_> = own.filter_map(|own| Printable::new(binder, &mentions[index], amount, own)).collect();
+        found.sort_by(|a, b| doubt(a.explanation, amount).total_cmp(&doubt(b.explanation, amount)));
+        found
+    };
+
+    // A summary repeats a number of the text, far from what it was made of.
+    let mut sure: HashMap<usize, &Explanation> = HashMap::default();
+    let mut by_amount: HashMap<_, &Explanation> = HashMap::default();
+    let key = |index: usize, amount: &Amount| {
+        let is_telling = amount.form != AmountForm::Plain || mentions[index].number.significant_digits() >= 3;
+        let unit = binder.reading.prose.unit_of(&mentions[index]).filter(|_| !is_telling).map(str::to_owned);
+        (amount.value.to_bits(), amount.form as u8, unit)
+    };
+    for &(index, amount) in &open {
+        if let Some(best) = standing_out(&mentions[index], amount, &printable(index, amount)) {
+            sure.insert(index, best);
+            by_amount.entry(key(index, amount)).or_insert(best);
+        }
+    }
+    for &(index, amount) in &open {
+        let (mention, verdict) = (&mentions[index], &mut verdicts[index]);
+        let chosen = sure.get(&index).or_else(|| by_amount.get(&key(index, amount)));
+        let chosen = chosen.filter(|_| binder.may_add_values && !refused.contains_key(&index));
+        if let Some(Printable { explanation, form, wording }) =
+            chosen.and_then(|own| Printable::new(binder, mention, amount, own))
+        {
+            let (expression, wish) = expression(binder, explanation, form, values, true);
+            let name = values.name(&expression, form, &[wish]);
+            let notes = [format!("worked out as {expression}")].into_iter().chain(suffix_note(&wording)).collect();
+            let edit = Edit { text: wording.text(&name), range: wording.range, keeps_text: true };
+            *verdict = Verdict { binding: Some(edit), notes, ..Verdict::default() };
+        } else if let Some(best) = printable(index, amount).first() {
+            verdict.proposal = Some(propose(binder, mention, best, values));
+        }
+    }
+}
+
+/// `found` has the likeliest first.
+fn standing_out<'a>(mention: &Mention, amount: &Amount, found: &[Printable<'a>]) -> Option<&'a Explanation> {
+    let best = found.first()?.explanation;
+    // The fewer its digits, the more pairs give it by chance. Round numbers are sums of each other in many ways.
+    let most_cost = match (mention.number.significant_digits(), amount.form) {
+        (0 | 1, AmountForm::Plain) => 0.3,
+        (0 | 1, _) => 3.2,
+        (2, _) => 3.8,
+        _ => 4.6,
+    };
+    let is_quoted = |explanation: &Explanation| explanation.terms.iter().all(|term| term.is_quoted);
+    let is_for_its_own_sake = (is_conventional(mention) || is_year(mention)) && !is_quoted(best);
+    if best.cost > most_cost || is_for_its_own_sake || !best.terms.iter().any(|term| term.is_spoken_of) {
+        return None;
+    }
+    // `a / c` and `1 - b / c` are one explanation where `a` and `b` add up to `c`.
+    let is_same = |other: &Explanation| (other.number - best.number).abs() < 1e-9 && amount.form != AmountForm::Plain;
+    let is_close = |other: &Explanation| {
+        doubt(other, amount) < doubt(best, amount) + LEAD || (is_quoted(other) && !is_quoted(best))
+    };
+    let mut rivals = found.iter().skip(1).map(|other| other.explanation).filter(|other| !is_same(other));
+    (!rivals.any(is_close)).then_some(best)
+}
+
+/// An explanation's cost, with more for each number that the reader would have to look up, and less if it gives the
+/// amount with no rounding.
+fn doubt(explanation: &Explanation, amount: &Amount) -> f64 {
+    let of_terms = explanation.terms.iter().map(|term| match (term.is_quoted, term.is_setting) {
+        (true, _) => 0.0,
+        (false, true) => 0.4,
+        (false, false) => 1.0,
+    });
+    let is_exact = amount.hedge == Hedge::None && amount.misfit(explanation.number) < 1e-9;
+    explanation.cost + of_terms.sum::<f64>() - if is_exact { 1.0 } else { 0.0 }
+}
+
+impl<'a> Printable<'a> {
+    fn new(binder: &Binder<'_>, mention: &Mention, amount: &Amount, explanation: &'a Explanation) -> Option<Self> {
+        let (text, locale) = (binder.reading.text, binder.locale);
+        let is_whole =
+            !explanation.formula.contains('/') && explanation.terms.iter().all(|term| term.number.fract() == 0.0);
+        let result = Number::Float(explanation.number);
+        let number = result.whole().filter(|_| is_whole).map_or(result, Number::Int);
+        let rough = || Form::roughly(text, mention, number, locale).filter(|_| amount.hedge == Hedge::About);
+        let (form, wording) = Form::as_typed(text, mention, number, false, locale).or_else(rough)?;
+        Some(Self { explanation, form, wording })
+    }
+}
+
+/// With a wish for its name. If `names_terms`, each term that is still a mere cell becomes a value.
+fn expression(
+    binder: &Binder<'_>,
+    explanation: &Explanation,
+    form: Form,
+    values: &mut Values,
+    names_terms: bool,
+) -> (String, String) {
+    let [a, b] = explanation.terms.each_ref().map(|term| {
+        let expression = binder.experiment.following_params(&term.expression);
+        match names_terms && !term.label.is_empty() {
+            true => values.name(&expression, Form::default(), std::slice::from_ref(&term.label)),
+            false => values.shortest(&expression),
+        }
+    });
+    let noun = match explanation.formula.as_str() {
+        "a" => "rounded",
+        "a / b" if form.format.percent => "share",
+        "a / b" => "ratio",
+        "1 - a / b" => "saving",
+        "a / b - 1" => "growth",
+        "a + b" => "sum",
+        "a * b" => "product",
+        formula if formula.contains("a - b") => "difference",
+        formula if formula.starts_with("1 -") => "rest",
+        _ => "scaled",
+    };
+    let first = if a.contains('(') { &explanation.terms[0].label } else { &a };
+    let expression = explanation.with_terms(&a, &b);
+    (if form.shift > 0 { format!("({expression})") } else { expression }, format!("{first} {noun}"))
+}
+
+fn propose(binder: &Binder<'_>, mention: &Mention, best: &Printable<'_>, values: &mut Values) -> Proposal {
+    let (expression, wish) = expression(binder, best.explanation, best.form, values, false);
+    let definition = best.form.definition(&expression);
+    let name = values.propose(&definition, wish);
+    let text = binder.reading.text;
+    let before = text.get(mention.range.start..best.wording.range.start).unwrap_or_default();
+    let after = text.get(best.wording.range.end..mention.range.end).unwrap_or_default();
+    Proposal {
+        value: format!("{} = {definition}", toml_key(&name)),
+        tag: format!("{before}{}{after}", best.wording.text(&name)),
+    }
+}

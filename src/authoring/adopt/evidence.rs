@@ -1,0 +1,214 @@
+//! How sure we are that a typed number is a given one, once the whole lesson has been read.
+//!
+//! The words around a number are often too few, above all where the program's are in another language. But a lesson
+//! that is adopted is about its program, so the numbers that are sure speak for those around them.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use crate::maps::{HashMap, HashSet};
+use crate::statements::{
+    Amount, AmountForm, Choice, Hedge, Kind, Mention, Phrase, Prose, TypedIn, is_conventional, is_year, surplus,
+};
+
+/// No words can make up for this.
+pub const NEVER: f64 = f64::NEG_INFINITY;
+/// The text that introduces a program's settings ends within so many bytes of its listing.
+const INTRODUCTION: usize = 2000;
+/// A sentence that speaks of an earlier lesson says so within so many bytes of its number.
+const REFERENCE: usize = 300;
+/// The starts of words, without their accents.
+const LESSON_WORDS: &str = "lesson chapter episode part time ders bolum lektion kapitel";
+const EARLIER_WORDS: &str = "previous earlier last first onceki gecen ilk vorig vorherig letzt erst";
+
+/// An old lesson as it is read.
+pub struct Reading<'a> {
+    pub text: &'a str,
+    pub prose: &'a Prose,
+    /// For each mention.
+    pub amounts: &'a [Option<Amount>],
+    /// Where its listings and outputs are, in order.
+    pub blocks: &'a [Range<usize>],
+}
+
+/// Whose numbers the choices are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Owner {
+    /// The lesson's own programs'.
+    Programs,
+    /// Those of an experiment that the project has already.
+    Experiment,
+    /// With its place among the earlier lessons.
+    Lesson(usize),
+}
+
+/// For each choice of each mention, the evidence beyond what is needed.
+pub fn weigh(
+    reading: &Reading<'_>,
+    choices: &[Vec<Choice<'_>>],
+    candidate_count: usize,
+    owner: Owner,
+) -> Vec<Vec<f64>> {
+    let mentions = &reading.prose.mentions;
+    let mut evidence: Vec<Vec<f64>> = Vec::new();
+    for (index, own) in choices.iter().enumerate() {
+        let alone =
+            |choice| match is_ruled_out(reading, index, choice, owner) || is_too_exact(reading, index, choice, own) {
+                true => NEVER,
+                false => surplus(&mentions[index], choice, candidate_count),
+            };
+        evidence.push(own.iter().map(alone).collect());
+    }
+    if owner == Owner::Experiment {
+        return evidence;
+    }
+    let alone = evidence.clone();
+    // Those that the first round makes sure speak in the second.
+    for _ in 0..2 {
+        let sure = Sure::among(reading.prose, choices, &evidence);
+        for (index, own) in choices.iter().enumerate() {
+            for (place, choice) in own.iter().enumerate() {
+                evidence[index][place] = alone[index][place] + sure.support(reading, index, (choice, own), owner);
+            }
+        }
+    }
+    evidence
+}
+
+fn is_ruled_out(reading: &Reading<'_>, index: usize, choice: &Choice<'_>, owner: Owner) -> bool {
+    let (mention, is_exact) = (&reading.prose.mentions[index], choice.found.is_exact);
+    let typed = &mention.number;
+    let is_quotable = typed.significant_digits() >= 3 || refers_back(reading.text, mention);
+    if matches!(owner, Owner::Lesson(_)) && !is_quotable {
+        return true;
+    }
+    match &reading.amounts[index] {
+        // "One" is an article or a pronoun far more often than a count, and "one in four" is one amount.
+        None => typed.in_words,
+        // "Under 2%" is a bound that the author chose, and no rounding of 2.11.
+        Some(Amount { hedge: Hedge::Above | Hedge::Below, form, .. }) => {
+            let is_equal = is_exact || choice.found.candidate.number.to_f64() * 100.0 == typed.quantity();
+            !is_equal || *form == AmountForm::Multiple
+        }
+        Some(_) => typed.in_words && !is_exact && choice.found.candidate.column.kind == Kind::Printed,
+    }
+}
+
+/// Who writes "about 71" has 71.23 in mind, if there is both that and a 71.
+fn is_too_exact(reading: &Reading<'_>, index: usize, choice: &Choice<'_>, all: &[Choice<'_>]) -> bool {
+    let typed = &reading.prose.mentions[index].number;
+    let is_rough = reading.amounts[index].as_ref().is_some_and(|amount| amount.hedge == Hedge::About);
+    is_rough && !typed.percent && choice.found.is_exact && all.iter().any(|other| !other.found.is_exact)
+}
+
+fn refers_back(text: &str, mention: &Mention) -> bool {
+    let before = &text[text.floor_char_boundary(mention.range.start.saturating_sub(REFERENCE))..mention.range.start];
+    let after = &text[mention.range.start..text.floor_char_boundary(mention.range.start + REFERENCE / 3)];
+    let near = [before.rsplit("\n\n").next(), after.split("\n\n").next()].map(Option::unwrap_or_default).concat();
+    let words: Vec<String> = near.split_whitespace().flat_map(|word| Phrase::new(word).words).collect();
+    let is_among = |word: &str, list: &str| list.split(' ').any(|start| word.starts_with(start));
+    near.contains(".md")
+        || words.windows(2).any(|pair| is_among(&pair[0], EARLIER_WORDS) && is_among(&pair[1], LESSON_WORDS))
+}
+
+/// What the numbers that are sure have in common with others.
+#[derive(Default)]
+struct Sure {
+    paragraphs: HashSet<usize>,
+    sections: HashSet<*const Phrase>,
+    /// The start of the word after each, with the columns that it follows.
+    units: HashMap<String, HashSet<usize>>,
+    /// Each one's column and row.
+    cells: HashSet<(usize, Option<usize>)>,
+}
+
+fn unit_of(prose: &Prose, mention: &Mention) -> Option<String> {
+    Some(prose.unit_of(mention)?.chars().take(4).collect())
+}
+
+impl Sure {
+    fn among(prose: &Prose, choices: &[Vec<Choice<'_>>], evidence: &[Vec<f64>]) -> Self {
+        let mut sure = Self::default();
+        for ((mention, choices), evidence) in prose.mentions.iter().zip(choices).zip(evidence) {
+            let best = choices.iter().zip(evidence).find(|(_, evidence)| **evidence > NEVER);
+            let Some((best, _)) = best.filter(|(_, evidence)| **evidence >= 0.0) else { continue };
+            let candidate = &best.found.candidate;
+            sure.paragraphs.insert(prose.tokens[mention.token].block);
+            sure.sections.insert(Rc::as_ptr(&mention.section));
+            if let Some(unit) = unit_of(prose, mention) {
+                sure.units.entry(unit).or_default().insert(candidate.column.id);
+            }
+            sure.cells.insert((candidate.column.id, candidate.row_id));
+        }
+        sure
+    }
+
+    /// In digits of evidence, for one of a mention's choices.
+    fn support(
+        &self,
+        reading: &Reading<'_>,
+        index: usize,
+        (choice, all): (&Choice<'_>, &[Choice<'_>]),
+        owner: Owner,
+    ) -> f64 {
+        let (prose, candidate) = (reading.prose, &choice.found.candidate);
+        let (mention, column) = (&prose.mentions[index], &candidate.column);
+        let (typed, size) = (&mention.number, mention.number.quantity().abs());
+        let amount = reading.amounts[index].as_ref();
+        let is_multiple = amount.is_some_and(|amount| amount.form == AmountForm::Multiple);
+        let is_other = mention.place == TypedIn::SourceCode || is_year(mention) || is_conventional(mention);
+        if is_multiple || is_other || (size <= 1.0 && typed.decimals == 0) {
+            return 0.0;
+        }
+        let of_place = self.of_place(reading, mention, column.kind, owner);
+        if amount.is_some_and(|amount| amount.hedge == Hedge::About) {
+            // The text says that it is rounded, so that is no reason for doubt.
+            return if !choice.found.is_exact && typed.significant_digits() >= 2 && of_place == 1.0 {
+                1.0
+            } else {
+                0.0
+            };
+        }
+        let is_share = typed.percent && candidate.number.to_f64() * 100.0 == typed.quantity();
+        if !choice.found.is_exact && !is_share {
+            // Such as 0.71 for 0.7109.
+            return if typed.significant_digits() >= 2 && typed.decimals > 0 { of_place } else { 0.0 };
+        }
+
+        let columns_of_unit = unit_of(prose, mention).and_then(|unit| self.units.get(&unit));
+        let is_in_one_column =
+            all.iter().all(|other| !other.found.is_exact || other.found.candidate.column.id == column.id);
+        // Small numbers count the things of the text itself, above all in words, and are in every table too.
+        let of_size = match size {
+            _ if typed.decimals > 0 || size >= 100.0 => 2.0,
+            _ if size > 12.0 && !typed.in_words => 1.5,
+            7.0.. if column.kind == Kind::Param => 2.0,
+            3.0.. if !typed.in_words && columns_of_unit.is_some() && is_in_one_column => 3.0,
+            3.0.. if !typed.in_words => 1.0,
+            _ => 0.0,
+        };
+        let is_setting = column.kind == Kind::Param || column.is_axis;
+        let has_unit = columns_of_unit.is_some_and(|columns| columns.contains(&column.id));
+        let of_unit = if has_unit && size > if is_setting { 3.0 } else { 12.0 } { 2.5 } else { 0.0 };
+        let of_row = if column.is_axis && choice.row_support >= 0.4 && size > 3.0 { 1.0 } else { 0.0 };
+        let of_repeat = if size > 12.0 && self.cells.contains(&(column.id, candidate.row_id)) { 0.5 } else { 0.0 };
+        of_place * of_size + of_unit + of_row + of_repeat
+    }
+
+    /// From 0 to 1, how surely the text around a number is about the program.
+    fn of_place(&self, reading: &Reading<'_>, mention: &Mention, kind: Kind, owner: Owner) -> f64 {
+        let next_block = reading.blocks.get(reading.blocks.partition_point(|block| block.start < mention.range.start));
+        let is_introduced =
+            kind == Kind::Param && next_block.is_some_and(|block| block.start - mention.range.start < INTRODUCTION);
+        let is_announced = if owner == Owner::Programs { is_introduced } else { refers_back(reading.text, mention) };
+        // A summary repeats the large numbers, far from the others.
+        let is_summed_up = !self.cells.is_empty() && mention.number.quantity() >= 1000.0;
+        if is_announced || self.paragraphs.contains(&reading.prose.tokens[mention.token].block) {
+            1.0
+        } else if is_summed_up || self.sections.contains(&Rc::as_ptr(&mention.section)) {
+            0.5
+        } else {
+            0.0
+        }
+    }
+}

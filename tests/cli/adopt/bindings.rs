@@ -1,0 +1,124 @@
+//! Params, columns, grids and numbers that the author worked out.
+
+use super::{accepted, adopted, built, last_line, printing};
+use crate::support::{assert_contains, replaced};
+
+const SIZES: &str = r#"```sh
+# sizes.sh
+READS=7_300 # reads in a day
+LARGE=400
+RATE=0.50
+reads=${READS//_/} total=0
+total=$((total + 1))
+echo "all 7300 of them, large cache: 400 {{as typed}}"
+echo "size  cold misses"
+for size in 150 $LARGE; do printf '%4d %12d\n' $size $((reads * 90 / size)); done
+```
+
+```
+all 7300 of them, large cache: 400 {{as typed}}
+size  cold misses
+ 150         4380
+ 400         1642
+```
+
+We replay 7,300 reads. The small cache has 4,380 cold misses and the large one 1,642, which is 63% fewer.
+"#;
+
+#[test]
+fn a_constant_becomes_a_param_and_keeps_its_spelling() {
+    let (project, outcome) = adopted(SIZES, "en");
+    outcome.prints(&[
+        "has the params reads, large, rate\n",
+        "sizes.sh.hbs:7 has 7300 typed inside a text; if that is `reads`, write {{reads}} there",
+        "sizes.sh.hbs:7 has 400 typed inside a text; the words there name `large`, so it follows that now",
+    ]);
+    project.edit("experiments/lesson.toml", "reads = 7300", "reads = 14600");
+    project.edit("experiments/lesson.toml", "rate = 0.5", "rate = 2");
+    project.deney(&["build", "--allow-commands"]).exits(1).says(&["is held", "“7300” is typed"]);
+    assert_contains(
+        &accepted(&project, "en"),
+        &["READS=14_600 # reads", "RATE=2.00", "We replay 14,600 reads. The small cache has 8,760 cold misses"],
+    );
+}
+
+#[test]
+fn a_row_that_a_param_names_follows_it_and_a_percent_follows_both() {
+    let (project, _) = adopted(SIZES, "en");
+    project.edit("experiments/lesson.toml", "large = 400", "large = 600");
+    assert_contains(&built(&project, "en"), &["large cache: 600", "the large one 1,095, which is 75% fewer."]);
+}
+
+#[test]
+fn a_row_that_only_equals_a_param_stays_where_it_is() {
+    let lesson = "```sh\n# loop.sh\nRUNS=30\necho 'size  hits'\nfor size in 30 31; do echo \"$size    $((size * 139))\"; done\n```\n\n\
+        ```\nsize  hits\n30    4170\n31    4309\n```\n\nThe smaller has 4,170 hits.\n";
+    let (project, _) = adopted(lesson, "en");
+    project.edit("experiments/lesson.toml", "runs = 30", "runs = 31");
+    assert_eq!(last_line(&built(&project, "en")), "The smaller has 4,170 hits.");
+}
+
+#[test]
+fn a_new_column_changes_no_sentence_and_the_table_is_a_grid() {
+    let table = "policy   reads  misses\nlru     200000    4817\nfifo    200000    5309";
+    let prose = "Of 200,000 reads, LRU has 4,817 misses.";
+    let (project, _) = adopted(&printing(table, prose), "en");
+    let wider = "policy   ratio   reads  misses\nlru     0.1679  200000    4817\nfifo    0.1811  200000    5309";
+    project.edit("experiments/lesson/show.sh", table, wider);
+    assert_eq!(last_line(&built(&project, "en")), prose);
+
+    let template = project.read("templates/lesson.md.hbs") + "\n{{cell \"show_table\" \"misses\" policy=\"fifo\"}}\n";
+    project.write("templates/lesson.md.hbs", template);
+    assert_eq!(last_line(&built(&project, "en")), "5,309");
+}
+
+#[test]
+fn a_range_follows_the_least_and_the_greatest_of_its_column() {
+    let prose = "The policies have between 4,817 and 6,203 misses.";
+    let (project, _) =
+        adopted(&printing("policy  misses\nlru       4817\nfifo      5309\nrandom    6203", prose), "en");
+    project.edit("experiments/lesson/show.sh", "5309", "7001");
+    assert_eq!(last_line(&built(&project, "en")), replaced(prose, "6,203", "7,001"));
+}
+
+#[test]
+fn a_rounded_ratio_follows_in_digits_and_in_words() {
+    let prose = "Bayt 717.260'tan 6.535.929'a, dokuz katına çıkar. Süre 7,83 ms iken yaklaşık 71 ms olur.";
+    let output = "düzen     bayt   süre\nseyrek  717260   7.83\nsık    6535929  71.23";
+    let (project, _) = adopted(&printing(output, prose), "tr");
+    project.edit("experiments/lesson/show.sh", "6535929  71.23", "4303560  55.81");
+    assert_eq!(
+        last_line(&built(&project, "tr")),
+        "Bayt 717.260'tan 4.303.560'a, altı katına çıkar. Süre 7,83 ms iken yaklaşık 56 ms olur."
+    );
+}
+
+#[test]
+fn of_two_good_explanations_neither_is_bound_and_the_proposal_can_be_pasted() {
+    let prose = "Packed, 81,234 bytes become 47,811 bytes and 9,103 ms become 5,359 ms, which saves 41 percent.";
+    let (project, outcome) =
+        adopted(&printing("name    bytes    ms\nraw     81234  9103\npacked  47811  5359", prose), "en");
+    let tag = outcome.stdout.split_once("perhaps ").unwrap().1.lines().next().unwrap();
+    project.edit("experiments/lesson.toml", "# packed_", "packed_");
+    project.edit("templates/lesson.md.hbs", "41 percent", tag);
+    assert_eq!(last_line(&built(&project, "en")), prose);
+}
+
+#[test]
+fn what_stays_typed_is_held_by_the_very_first_build() {
+    let project = super::bare_project();
+    let lesson =
+        printing("name    bytes\nraw     81234\npacked  39811", "Packed, 81,234 bytes become 39,811: half as many.");
+    super::adopt(&project, &lesson, "en").succeeds();
+    project.edit("experiments/lesson/show.sh", "39811", "71811");
+    project.deney(&["build", "--allow-commands"]).exits(1).says(&["is held", "“half” is typed"]);
+}
+
+#[test]
+fn the_article_bir_is_not_listed_and_a_printed_number_comes_before_a_sum() {
+    let output = "ad   tarama  yazma\nalfa      1   4810\nbeta     70   4880";
+    let (project, outcome) = adopted(&printing(output, "Alfa bir tarama yapar.\n\n# Sonra\n\nGeriye 70 kalır."), "tr");
+    assert!(!outcome.stdout.contains(" bir ") && !outcome.stdout.contains("perhaps"), "{}", outcome.stdout);
+    outcome.prints(&["equals show.number('beta', column='tarama')"]);
+    assert_contains(&project.read("templates/lesson.md.hbs"), &["Alfa bir tarama"]);
+}
