@@ -167,26 +167,33 @@ impl Binder<'_> {
         numbers.map(|number| Spot { range: number.range.clone(), number: Some(number.clone()) }).collect()
     }
 
-    fn spots(&self, wanted: &Wanted<'_>) -> Vec<Spot> {
-        let numbers = self.free_numbers(|typed| wanted.has_digits_of(typed) && typed.percent == wanted.is_percent);
-        if !numbers.is_empty() {
-            return numbers;
+    /// Where the page has what these tags all print, in order.
+    fn spots(&self, alike: &[&Wanted<'_>]) -> Vec<Spot> {
+        let first = alike[0];
+        let literally = |text: &str| {
+            let free = occurrences(self.page, text).into_iter().filter(|range| self.is_free(range));
+            free.map(|range| Spot { range, number: None }).collect::<Vec<_>>()
+        };
+        // A formula or a link escapes what a tag prints, as in `2{,}5`.
+        let written = alike.iter().map(|own| (&self.passage.text[own.tag.range.clone()], &own.text));
+        let mut spots: Vec<Spot> =
+            written.filter(|(written, text)| written != text).flat_map(|(written, _)| literally(written)).collect();
+        spots.extend(self.free_numbers(|typed| first.has_digits_of(typed) && typed.percent == first.is_percent));
+        if first.digits.is_none() {
+            spots.extend(literally(&first.text));
+        } else if spots.is_empty() {
+            // Digits within a name, as in `p99`, aren't read as a number.
+            spots = literally(&first.text);
+            spots.retain(|spot| self.typed.iter().all(|typed| !overlap(&typed.range, &spot.range)));
         }
-        // A formula or a link escapes what a tag prints, and a number within a name isn't read as one.
-        let escaped = &self.passage.text[wanted.tag.range.clone()];
-        let mut found = occurrences(self.page, escaped);
-        if found.is_empty() {
-            found = occurrences(self.page, &wanted.text);
-        }
-        let may_cover_numbers = wanted.digits.is_none() || escaped != wanted.text;
-        let is_no_number = |range: &Range<usize>| self.typed.iter().all(|typed| !overlap(&typed.range, range));
-        found.retain(|range| self.is_free(range) && (may_cover_numbers || is_no_number(range)));
-        found.into_iter().map(|range| Spot { range, number: None }).collect()
+        spots.sort_by_key(|spot| spot.range.start);
+        spots.dedup_by(|later, earlier| overlap(&later.range, &earlier.range));
+        spots
     }
 
     /// Binds tags that all print the same, and gives those that the page doesn't have.
     fn bind_alike<'w>(&mut self, alike: &[&'w Wanted<'w>]) -> Vec<&'w Wanted<'w>> {
-        let (first, mut spots) = (alike[0], self.spots(alike[0]));
+        let (first, mut spots) = (alike[0], self.spots(alike));
         let text = &first.text;
         let is_typed_in_source = self.source_numbers.iter().any(|typed| first.has_digits_of(typed))
             || !occurrences(&self.source_words, text).is_empty();

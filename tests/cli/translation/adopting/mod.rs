@@ -213,6 +213,12 @@ fn numbers_become_tags_in_each_of_their_forms() {
 
     adopt_body("Iska {{small.misses}}, oran {{large.hit_ratio}}.", "fr", "Défauts : 2 000, taux : 99,5 %.")
         .approves("Iska", "Défauts : {{small.misses}}, taux : {{large.hit_ratio}}.");
+    adopt_body(
+        "Oran {{large.hit_ratio}}, yani $h = {{large.hit_ratio}}$.",
+        "de",
+        "Quote 99,5 %, also $h = 99{,}5\\,\\%$.",
+    )
+    .approves("Oran", "Quote {{large.hit_ratio}}, also $h = {{large.hit_ratio}}$.");
     adopt_body("Tam {{small.misses}} ıska olur.", "ja", "ミスは2,000回です。")
         .approves("Tam", "ミスは{{small.misses}}回です。");
 }
