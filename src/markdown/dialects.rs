@@ -7,9 +7,11 @@ use super::attributes::Attributes;
 use super::callouts::{Callout, Fold};
 use super::lines::{Line, lines};
 
-/// Each reads the first of the lines that it is given, and may look at the rest. The first that knows it wins.
-const DIALECTS: [fn(&[Line<'_>]) -> Option<Marker>; 8] =
-    [between_tags, admonition, closing, colon_fence, slash_fence, alert, foreign, setting];
+/// Reads the first of the lines that it is given, and may look at the rest.
+type Dialect = fn(&[Line<'_>]) -> Option<Marker>;
+
+/// The first that knows a line wins.
+const DIALECTS: [Dialect; 8] = [between_tags, admonition, closing, colon_fence, slash_fence, alert, foreign, setting];
 
 /// Liquid tags and Hugo shortcodes whose body is not prose.
 const CODE_TAGS: [&str; 8] = ["highlight", "codeblock", "code", "comment", "mermaid", "katex", "math", "latex"];

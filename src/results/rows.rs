@@ -71,7 +71,8 @@ impl SampleMaker<'_> {
         let mut groups = Vec::new();
         for (point, measurements) in grid.points.iter().zip(&measured) {
             let base = point.row.with_columns(&columns);
-            let is_seedless = !differ(measurements) && !(seeds_ever_matter && has_drawn_workload(point));
+            let follows_seed = differ(measurements) || (seeds_ever_matter && has_drawn_workload(point));
+            let is_seedless = !follows_seed;
             let Some(rows) = &spec.rows else {
                 let mut samples: Vec<Row> =
                     measurements.iter().map(|measured| self.with_metrics(&base, measured)).collect();
