@@ -53,7 +53,7 @@ pub use views::{ChartKind, ChartSpec, Reduce, Selection, TableColumn, TableSpec}
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Source, Span};
 pub use crate::expr::CI_SUFFIX;
-use crate::expr::Shapes;
+use crate::expr::{Shapes, Value};
 use crate::locale::Format;
 use crate::machine::Folder;
 use crate::maps::{HashSet, IndexMap};
@@ -241,6 +241,13 @@ impl Experiment {
     /// `[model]`, then each of `[models]`.
     pub fn all_models(&self) -> impl Iterator<Item = &ModelSpec> {
         self.model.iter().chain(self.models.values()).map(|model| &**model)
+    }
+
+    /// What a field of one of its models or workloads is when it is left out.
+    pub fn default_of(&self, field: &str) -> Option<Value> {
+        let of_models = self.all_models().map(|model| &model.kind.declaration);
+        let mut declarations = of_models.chain(self.workloads.values().map(|workload| workload.declaration));
+        declarations.find_map(|declaration| declaration.field(field)?.default())
     }
 
     /// Whether a grid or one of its cases has its own value for this name.

@@ -229,7 +229,8 @@ impl fmt::Display for Value {
             Self::Bool(flag) => flag.fmt(f),
             Self::Number(number) => match number.whole() {
                 Some(int) => int.fmt(f),
-                None => number.to_f64().fmt(f),
+                // A precision cuts a long text short. It must not add decimals.
+                None => write!(f, "{}", number.to_f64()),
             },
             Self::Text(text) => text.fmt(f),
             Self::List(items) => write!(f, "[{}]", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", ")),

@@ -27,7 +27,7 @@ struct Word {
     range: Range<usize>,
 }
 
-struct Line {
+struct SpacedSentence {
     shape: Shape,
     words: Vec<Word>,
 }
@@ -93,13 +93,13 @@ pub fn texts_in(document: &Document, ranges: &[Range<usize>]) -> Vec<String> {
 }
 
 /// Without the marks of its false claims.
-fn lines_of(document: &Document) -> Vec<Line> {
+fn lines_of(document: &Document) -> Vec<SpacedSentence> {
     let mut marks: Vec<&Range<usize>> = document.guards.iter().flat_map(|guard| &guard.marks).collect();
     marks.sort_by_key(|mark| mark.start);
     lines(&passages_of(document.tree(), 0), &marks)
 }
 
-fn lines(passages: &[Passage], left_out: &[&Range<usize>]) -> Vec<Line> {
+fn lines(passages: &[Passage], left_out: &[&Range<usize>]) -> Vec<SpacedSentence> {
     let line = |mut sentence: Sentence| {
         sentence.tokens.retain(|token| {
             let next = left_out.get(left_out.partition_point(|range| range.end <= token.range.start));
@@ -108,13 +108,17 @@ fn lines(passages: &[Passage], left_out: &[&Range<usize>]) -> Vec<Line> {
         let words = sentence.tokens.chunk_by(|_, next| !next.follows_space);
         let words =
             words.map(|run| Word { text: joined(run), range: run[0].range.start..run[run.len() - 1].range.end });
-        Line { shape: sentence.shape, words: words.collect() }
+        SpacedSentence { shape: sentence.shape, words: words.collect() }
     };
     sentences(passages).into_iter().map(line).filter(|line| !line.words.is_empty()).collect()
 }
 
 /// For each new line, the old one that differs from it in nothing but numbers.
-fn pair_up<'a>(old: &'a [Line], new: &[Line], is_value: &dyn Fn(&Word) -> bool) -> Vec<Option<&'a Line>> {
+fn pair_up<'a>(
+    old: &'a [SpacedSentence],
+    new: &[SpacedSentence],
+    is_value: &dyn Fn(&Word) -> bool,
+) -> Vec<Option<&'a SpacedSentence>> {
     let mut by_wording: HashMap<String, VecDeque<usize>> = HashMap::default();
     for (place, line) in old.iter().enumerate() {
         by_wording.entry(wording(line)).or_default().push_back(place);
@@ -127,7 +131,7 @@ fn pair_up<'a>(old: &'a [Line], new: &[Line], is_value: &dyn Fn(&Word) -> bool) 
     places.iter().flatten().for_each(|place| is_taken[*place] = true);
     let mut next = 0;
     for (line, place) in new.iter().zip(&mut places) {
-        let fits = |other: &Line| {
+        let fits = |other: &SpacedSentence| {
             let pairs = other.words.iter().zip(&line.words);
             let reworded = pairs.filter(|(then, now)| then.text != now.text && !has_digit(&now.text) && !is_value(now));
             other.shape == line.shape
@@ -143,7 +147,7 @@ fn pair_up<'a>(old: &'a [Line], new: &[Line], is_value: &dyn Fn(&Word) -> bool) 
 }
 
 /// Without its numbers. A row keeps the first, which tells it from the other rows.
-fn wording(line: &Line) -> String {
+fn wording(line: &SpacedSentence) -> String {
     let is_kept = |place: usize, word: &Word| {
         !has_digit(&word.text) || (place == 0 && matches!(line.shape, Shape::Row | Shape::OutputLine))
     };

@@ -318,16 +318,19 @@ fn refuse_hidden_keys(
     Ok(())
 }
 
-/// Whether the last row is named by a word, and each of its numbers is the sum of three or more above it.
+/// Whether the last row is named by a word, and each of its numbers is the sum of those above it. Two
+/// numbers may add up to a third by chance, so then the word must say so.
 fn ends_in_totals(rows: &[Cells], key_places: &[usize]) -> bool {
-    let Some((last, above @ [_, _, _, ..])) = rows.split_last() else { return false };
+    const WORDS: [&str; 6] = ["total", "sum", "toplam", "summe", "gesamt", "all"];
+    let Some((last, above @ [_, _, ..])) = rows.split_last() else { return false };
     let number = |row: &Cells, place: usize| Some(row[place].as_ref()?.number().ok()?.to_f64());
     let measured = (0..last.len()).filter(|place| !key_places.contains(place));
     let totals: Vec<(usize, f64)> = measured.filter_map(|place| Some((place, number(last, place)?))).collect();
     let is_sum = |&(place, total): &(usize, f64)| {
         (above.iter().filter_map(|row| number(row, place)).sum::<f64>() - total).abs() < total.abs() * 1e-9
     };
-    let is_named = key_places.iter().any(|place| matches!(last[*place], Some(Value::Text(_))));
+    let says_so = |name: &str| above.len() > 2 || WORDS.iter().any(|word| name.to_lowercase().starts_with(word));
+    let is_named = key_places.iter().any(|place| matches!(&last[*place], Some(Value::Text(name)) if says_so(name)));
     is_named && !totals.is_empty() && totals.iter().all(is_sum)
 }
 

@@ -20,10 +20,14 @@ impl Neighbours {
         Self { root: root.to_owned(), owners }
     }
 
-    /// An experiment owns the folder that has its name, those that its programs start in, and those that its name
+    /// An experiment owns the folder that has its name, if it mentions that, those that its programs start in, and those that its name
     /// goes through, as `store` in `store/crash`. `text` is that of its file.
     pub fn add(&mut self, name: &str, file: &Path, text: &str) {
-        let mut folders = vec![file.with_extension("")];
+        let own_name = name.rsplit('/').next().unwrap_or(name);
+        let is_used = [format!("{own_name}/"), format!("\"{own_name}\""), format!("'{own_name}'")]
+            .iter()
+            .any(|path| text.contains(path));
+        let mut folders = Vec::from_iter(is_used.then(|| file.with_extension("")));
         folders.extend(file.ancestors().skip(1).take(name.matches('/').count()).map(Path::to_owned));
         let home = file.parent().unwrap_or(Path::new(""));
         let named = program_folders(text).into_iter().map(|folder| simplified(&home.join(folder)));

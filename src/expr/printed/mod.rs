@@ -200,7 +200,10 @@ fn may_be_grouped(spelling: &str, output: &str) -> bool {
         return false;
     }
     let needs_decimal_comma = |number: &str| {
-        with_decimal_comma.parse_printed(number).is_some() && with_decimal_point.parse_printed(number).is_none()
+        let is_address = number.split('.').count() == 4 && number.split('.').all(|part| part.parse::<u8>().is_ok());
+        !is_address
+            && with_decimal_comma.parse_printed(number).is_some()
+            && with_decimal_point.parse_printed(number).is_none()
     };
     output
         .lines()

@@ -121,5 +121,6 @@ fn a_point_among_decimal_commas_must_be_explained() {
         assert_eq!(read(&output, ", decimal='.'").as_deref(), Ok("57.815"));
     }
     assert_eq!(read("x 57.815\ny 1,234 0.5", "").as_deref(), Ok("57.815"));
+    assert_eq!(read("x 57.815\nhost 192.168.100.200", "").as_deref(), Ok("57.815"));
     assert_eq!(read("x 0.815\ny 0,25", "").as_deref(), Ok("0.815"));
 }

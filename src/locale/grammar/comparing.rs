@@ -17,6 +17,10 @@ pub struct Comparing {
     pub neutral: Phrases,
     /// Words that point to the results: "row", "measured".
     pub pointing: Phrases,
+    /// Those words of order that put something first or last.
+    pub superlative: Phrases,
+    /// Units of time, in seconds.
+    pub durations: Vec<(Phrases, f64)>,
     pub about: Beside,
     pub above: Beside,
     pub below: Beside,

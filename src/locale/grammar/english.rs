@@ -96,6 +96,13 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
         as well, so far, once more, above all, after all, first of all, very next",
     ),
     pointing: Phrases::new("row*, column*, table*, chart*, curve*, output, measured, measurement*, result*, our, here"),
+    superlative: Phrases::new("*est, most, least, best, worst, win*, the only"),
+    durations: numbered(&[
+        ("second, seconds", 1.0),
+        ("minute, minutes, min", 60.0),
+        ("hour, hours", 3600.0),
+        ("day, days", 86400.0),
+    ]),
     about: Beside::new(
         "about, around, roughly, approximately, nearly, almost, some, close to, near, just over, just under, ~, ≈",
         "or so",

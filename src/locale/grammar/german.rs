@@ -101,6 +101,8 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     pointing: Phrases::new(
         "Zeile*, Spalte*, Tabelle*, Diagramm*, Kurve*, Ausgabe, gemessen*, Messung*, Ergebnis*, unser*",
     ),
+    superlative: Phrases::new("*ste, *sten, *ster, *stes"),
+    durations: numbered(&[("Sekunde*", 1.0), ("Minute*", 60.0), ("Stunde*", 3600.0), ("Tag, Tage*", 86400.0)]),
     about: Beside::new("etwa, rund, ungefähr, circa, fast, nahezu, beinahe, knapp, gut, ~, ≈", ""),
     above: Beside::new("mehr als, über, mindestens, >, ≥", "oder mehr"),
     below: Beside::new("weniger als, unter, höchstens, bis zu, <, ≤", "oder weniger"),

@@ -228,6 +228,13 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
         *dığı, *tığı, *duğu, *tuğu, *düğü, *tüğü, *ysa, *yse, *rsa, *rse",
     ),
     pointing: Phrases::new("satır*, sütun*, tablo*, grafi*, eğri*, çıktı*, ölçtü*, ölçül*, ölçüm*, deney*, denedi*"),
+    superlative: Phrases::new("en"),
+    durations: numbered(&[
+        ("saniye*, sn", 1.0),
+        ("dakika*, dk", 60.0),
+        ("saat*", 3600.0),
+        ("gün, günlük, günde, gündür", 86400.0),
+    ]),
     about: Beside::new(
         "yaklaşık, kabaca, neredeyse, hemen hemen, aşağı yukarı, ~, ≈",
         "civar*, dolay*, kadar*, yakın*, yaklaş*",

@@ -122,7 +122,9 @@ impl Amount {
         while place < self.value.abs() && (self.value / (place * 10.0)).fract().abs() < 1e-9 {
             place *= 10.0;
         }
-        place.max(3.0 * step)
+        // "About 98%" says how much is lacking, and is no longer true of 99.9%.
+        let is_nearly_all = self.form == Form::Percent && (0.9..1.0).contains(&self.value);
+        if is_nearly_all { ((1.0 - self.value) / 3.0).max(step / 2.0) } else { place.max(3.0 * step) }
     }
 
     /// How far a number is from it, from 0 for the very same.
@@ -180,8 +182,12 @@ pub fn amounts(numbers: Vec<Amount>, words: &[&str], texts: &[&str], language: O
         at = found.as_ref().map_or(0, |amount| amount.tokens.end).max(at + 1);
         if let Some(mut amount) = found {
             amount.hedge = hedge(&amount.tokens, words, language);
-            // "One" is an article or a pronoun far more often than a count.
-            if !(amount.in_words && amount.form == Form::Plain && amount.value == 1.0) {
+            // "One" is an article or a pronoun far more often than a count, unless it is "one minute".
+            let is_duration = language
+                .durations
+                .iter()
+                .any(|(unit, seconds)| *seconds > 1.0 && unit.at_start(&words[at..]).is_some());
+            if is_duration || !(amount.in_words && amount.form == Form::Plain && amount.value == 1.0) {
                 amounts.push(amount);
             }
         }

@@ -1,6 +1,8 @@
 //! The rule on words of comparison: the numbers of the paragraph, and of the tables that it discusses, must still tell
 //! the same story.
 
+use std::cmp::Ordering;
+
 use super::amounts::Form;
 use super::lock::{Rounded, SentenceRecord, TableRecord};
 use super::movement::{self, Aim, Moved};
@@ -12,6 +14,7 @@ use super::tables::{Focus, Table};
 use crate::expr::Number;
 use crate::locale::Format;
 use crate::maps::IndexSet;
+use crate::statements::phrase::Phrase;
 
 /// A table with more rows is a series, whose single points are noisy.
 const MOST_RANKED_ROWS: usize = 12;
@@ -32,22 +35,25 @@ fn has_result(statement: &Statement<'_>) -> bool {
 
 pub fn in_paragraph(subject: &Subject<'_>, statement: &Statement<'_>, record: &SentenceRecord) -> Option<Reason> {
     let own = statement.placeholders.iter().filter_map(|own| Some(Said::of(own, record.numbers.get(&own.tag)?.0)));
-    let own: Vec<Said<'_>> = own.filter(|number| !number.is_setting()).collect();
     let mut others = subject.others_in_paragraph(statement);
+    // Settings are seldom compared with anything, unless a paragraph has only two numbers.
+    let is_pair = statement.placeholders.len() + others.len() == 2 && statement.comparisons.order.is_some();
+    let may_be_compared = |number: &Said<'_>| is_pair || !number.is_setting();
+    let own: Vec<Said<'_>> = own.filter(may_be_compared).collect();
     if own.is_empty() {
         others.retain(|other| !other.is_guarded(subject.document));
     }
     let others = others.iter().filter_map(|other| Some(Said::of(other, record.paragraph.get(&other.tag)?.0)));
-    let others: Vec<Said<'_>> = others.filter(|number| !number.is_setting()).collect();
+    let others: Vec<Said<'_>> = others.filter(may_be_compared).collect();
 
     let moved =
         |number: &Said<'_>| Moved { then: number.then, now: number.now, whole: number.format.percent.then_some(1.0) };
     let are_of_a_kind = |(a, b): &(&Said<'_>, &Said<'_>)| {
-        (a.format.percent, a.format.unit) == (b.format.percent, b.format.unit)
+        (a.format.percent, a.format.unit, a.is_setting()) == (b.format.percent, b.format.unit, b.is_setting())
             && subject.have_same_column(a.printed, b.printed) != Some(false)
     };
     // A sentence that compares numbers of its own is about those.
-    let mut compared: Vec<_> = pairs(&own).filter(are_of_a_kind).collect();
+    let mut compared: Vec<_> = pairs(&own).filter(are_of_a_kind).filter(|(a, _)| !a.is_setting()).collect();
     if compared.is_empty() {
         compared.extend(own.iter().flat_map(|a| others.iter().map(move |b| (a, b))).filter(are_of_a_kind));
     }
@@ -81,10 +87,15 @@ struct Change<'a> {
 }
 
 /// A row and a column.
-type Place = (usize, usize);
+type CellIndex = (usize, usize);
 
 pub fn in_table(subject: &Subject<'_>, statement: &Statement<'_>, record: &TableRecord) -> Option<Reason> {
-    let table = subject.table_named(&record.name)?;
+    let has_same_columns =
+        |table: &&Table<'_>| table.columns.iter().map(|column| &column.name).eq(record.columns.keys());
+    let table = subject.table_named(&record.name).or_else(|| subject.tables.iter().find(has_same_columns))?;
+    if let Some(reason) = lost_row(statement, table, record) {
+        return Some(reason);
+    }
     let (own, around) = subject.focus(statement, table);
     let is_pointed =
         own.quotes_a_cell || !own.rows.is_empty() || !own.columns.is_empty() || statement.comparisons.points;
@@ -99,9 +110,20 @@ pub fn in_table(subject: &Subject<'_>, statement: &Statement<'_>, record: &Table
     let words = &statement.comparisons;
     change
         .down_columns(words, &own, &columns)
+        .or_else(|| change.overtaken(words, &own, &columns))
         .or_else(|| change.along_rows(words, &own, &rows))
         .or_else(|| change.in_cells(words, &own, &rows, &columns))
         .or_else(|| change.across_typed(statement, &rows))
+}
+
+/// A row that the sentence names, and that the table no longer has.
+fn lost_row(statement: &Statement<'_>, table: &Table<'_>, record: &TableRecord) -> Option<Reason> {
+    let has_all = |words: &[String], name: &Phrase| name.words.iter().all(|word| words.contains(word));
+    let is_gone = |name: &Phrase| !table.rows.iter().any(|row| has_all(&Phrase::new(&row.text).words, name));
+    let mut names = record.rows.iter().map(|row| Phrase::new(row));
+    let lost = names.find(|name| !name.is_empty() && has_all(&statement.names, name) && is_gone(name))?;
+    let shift = Shift { label: String::new(), then: lost.text, now: "–".to_owned() };
+    Some(Reason::new(Cause::OrderNearby, statement.comparisons.any()?, [shift]))
 }
 
 /// Those that the sentence points to, or else its paragraph, or else all.
@@ -111,27 +133,55 @@ fn meant(own: &IndexSet<usize>, around: &IndexSet<usize>, count: usize) -> Vec<u
 }
 
 impl Change<'_> {
-    fn moved(&self, (row, column): Place) -> Option<Moved> {
+    fn moved(&self, (row, column): CellIndex) -> Option<Moved> {
         let column = &self.table.columns[column];
         let then = self.record.columns.get(&column.name)?.get(self.rows[row]?)?.0;
         let now = Rounded::new(column.cells[row].as_ref()?.number).0;
         (!then.is_nan()).then_some(Moved { then, now, whole: column.whole() })
     }
 
-    fn shift(&self, place: Place) -> Option<Shift> {
-        let (row, column) = (&self.table.rows[place.0].text, &self.table.columns[place.1]);
-        let show = |number| self.subject.locale.number(Number::Float(number), Format { bare: false, ..column.format });
-        let label = if row.is_empty() { column.heading.clone() } else { format!("{} ({row})", column.heading) };
-        self.moved(place).map(|moved| Shift { label, then: show(moved.then), now: show(moved.now) })
+    fn label(&self, (row, column): CellIndex) -> String {
+        let (row, heading) = (&self.table.rows[row].text, &self.table.columns[column].heading);
+        if row.is_empty() { heading.clone() } else { format!("{heading} ({row})") }
+    }
+
+    fn show(&self, number: f64, column: usize) -> String {
+        self.subject.locale.number(Number::Float(number), Format { bare: false, ..self.table.columns[column].format })
+    }
+
+    fn shift(&self, place: CellIndex) -> Option<Shift> {
+        let Moved { then, now, .. } = self.moved(place)?;
+        Some(Shift { label: self.label(place), then: self.show(then, place.1), now: self.show(now, place.1) })
     }
 
     fn aim_at(&self, is_explicit: bool) -> Aim {
         if is_explicit && self.aim == Aim::Near { Aim::Exact } else { self.aim }
     }
 
-    fn of_pair(&self, words: &Comparisons, a: Place, b: Place, is_explicit: bool) -> Option<Reason> {
+    fn of_pair(&self, words: &Comparisons, a: CellIndex, b: CellIndex, is_explicit: bool) -> Option<Reason> {
         let (cause, word) = movement::of_pair(words, self.moved(a)?, self.moved(b)?, self.aim_at(is_explicit))?;
         Some(Reason::new(cause, word, [self.shift(a)?, self.shift(b)?]))
+    }
+
+    /// Whether a new row has taken the first or the last place from one that the sentence gives it to.
+    fn overtaken(&self, words: &Comparisons, own: &Focus, columns: &[usize]) -> Option<Reason> {
+        let word = words.order.as_deref().filter(|_| words.is_superlative)?;
+        for (row, place) in own.rows.iter().flat_map(|row| columns.iter().map(move |column| (*row, *column))) {
+            let (column, Some(named)) = (&self.table.columns[place], self.moved((row, place))) else { continue };
+            let was = |side: Ordering| {
+                self.record.columns[&column.name].iter().all(|then| then.0.total_cmp(&named.then) != side)
+            };
+            for new in (0..self.rows.len()).filter(|new| self.rows[*new].is_none()) {
+                let Some(cell) = &column.cells[new] else { continue };
+                let side = cell.number.total_cmp(&named.now);
+                if side != Ordering::Equal && was(side) {
+                    let (label, now) = (self.label((new, place)), self.show(cell.number, place));
+                    let shifts = [self.shift((row, place))?, Shift { label, then: "–".to_owned(), now }];
+                    return Some(Reason::new(Cause::OrderNearby, word, shifts));
+                }
+            }
+        }
+        None
     }
 
     /// Looks at each cell by itself.
@@ -153,7 +203,7 @@ impl Change<'_> {
         const NEAR: f64 = 0.5;
         let word = statement.comparisons.order.as_deref()?;
         let places = || rows.iter().flat_map(|row| (0..self.table.columns.len()).map(|column| (*row, column)));
-        let cells: Vec<(Place, Moved)> = places().filter_map(|place| Some((place, self.moved(place)?))).collect();
+        let cells: Vec<(CellIndex, Moved)> = places().filter_map(|place| Some((place, self.moved(place)?))).collect();
         let typed = self.subject.around(statement, 0).iter().flat_map(|other| &other.amounts);
         for amount in typed.filter(|amount| amount.form == Form::Plain && amount.step < Some(1.0) && !amount.in_words) {
             let has_crossed = |cell: &Moved| (cell.then < amount.value) != (cell.now < amount.value);

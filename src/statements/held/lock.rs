@@ -48,7 +48,7 @@ pub struct TableRecord {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SentenceRecord {
-    /// A hash of its words and tags.
+    /// A hash of its words, and then one of its tags.
     pub id: String,
     /// As it read then.
     pub text: String,

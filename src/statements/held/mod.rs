@@ -11,6 +11,7 @@ mod operands;
 mod own_numbers;
 mod reading;
 mod reasons;
+mod recorded;
 mod settings;
 mod subject;
 mod switches;
@@ -31,6 +32,7 @@ use self::lock::{SentenceRecord, TableRecord, short_hash};
 use self::reading::Statement;
 use self::reasons::Cause;
 use self::subject::Subject;
+use self::switches::Switches;
 use super::markdown::{Passage, Role, passages_of};
 use super::prose::Prose;
 use super::sentences::Shape;
@@ -142,9 +144,10 @@ fn examine_settings(examined: &Examined<'_>, subject: &Subject<'_>, lock: &Lock,
     let read = LazyCell::new(|| switches::names_read(lesson, partials, document, results));
     let recorded: HashMap<&str, _> =
         lock.settings.iter().rev().map(|record| (record.section.as_str(), record)).collect();
-    for now in &subject.settings.sections {
+    let switches = Switches { experiment: &results.experiment, then: &lock.settings, now: &subject.settings.sections };
+    for now in switches.now {
         let then = recorded.get(now.section.as_str()).copied().filter(|_| !accepts).unwrap_or(now);
-        let shifts = switches::unread_changes(then, now, &|name| read.contains(name));
+        let shifts = switches.unread_changes(then, now, &|name| read.contains(name));
         let Some(first) = shifts.first() else {
             verdict.lock.settings.push(now.clone());
             continue;
@@ -167,15 +170,14 @@ fn examine_settings(examined: &Examined<'_>, subject: &Subject<'_>, lock: &Lock,
 
 fn examine_sentences(subject: &Subject<'_>, lock: &Lock, memory: Memory<'_>, verdict: &mut Verdict) {
     let accepts = matches!(memory, Memory::Accepting(_));
-    let recorded: HashMap<&str, _> = lock.sentences.iter().rev().map(|record| (record.id.as_str(), record)).collect();
+
     let mut tables: IndexMap<String, TableRecord> =
         lock.tables.iter().map(|table| (table.id.clone(), table.clone())).collect();
     let mut records = Vec::new();
-    for statement in &subject.statements {
-        let known = recorded.get(statement.id.as_str()).copied();
-        let reasons = known.map(|record| reasons(subject, statement, record, &tables)).unwrap_or_default();
+    for (statement, known) in subject.statements.iter().zip(recorded::records_of(&subject.statements, lock)) {
+        let reasons = known.as_ref().map(|record| reasons(subject, statement, record, &tables)).unwrap_or_default();
         let record = match known {
-            Some(record) if reasons.is_empty() || !accepts => record.clone(),
+            Some(record) if reasons.is_empty() || !accepts => record,
             None if matches!(memory, Memory::ReadOnly(_)) => continue,
             _ => match record(subject, statement, &mut tables) {
                 Some(record) => record,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::amounts::{Amount, amounts};
 use super::lock::{Rounded, short_hash};
 use crate::diagnostic::Span;
-use crate::expr::Value;
+use crate::expr::{Row, Value};
 use crate::lesson::Document;
 use crate::lesson::document::{PrintedValue, ProseBlock};
 use crate::locale::{self, Comparing, Locale};
@@ -59,6 +59,8 @@ pub struct Comparisons {
     pub totality: Option<String>,
     /// Whether it has a word that points to the results, such as "row" or "measured".
     pub points: bool,
+    /// Whether it says that something is first or last: "fastest".
+    pub is_superlative: bool,
 }
 
 impl Placeholder<'_> {
@@ -94,6 +96,8 @@ pub struct Reader<'a> {
     marks: Vec<Range<usize>>,
     /// Where a label such as "longest wait" stands in a sentence, it compares nothing.
     labels: HashSet<String>,
+    /// The tags that have printed more than once, by their files and offsets.
+    looped: HashSet<(&'a str, usize)>,
     /// How often each wording has come so far.
     repeats: HashMap<String, usize>,
     /// For each block, by its start: how much of its source the sentences so far have taken.
@@ -105,7 +109,14 @@ impl<'a> Reader<'a> {
         let of_values = document.values.iter().filter_map(|value| value.quantity.as_ref()?.label.as_ref());
         let labels =
             of_values.chain(document.tables.iter().flat_map(|table| &table.headings)).map(|label| locale::fold(label));
+        let mut seen = HashSet::default();
         Self {
+            looped: document
+                .values
+                .iter()
+                .map(|value| start_of(&value.span))
+                .filter(|tag| !seen.insert(*tag))
+                .collect(),
             labels: labels.map(|label| label_key(&Vec::from_iter(label.split_whitespace()))).collect(),
             document,
             prose,
@@ -135,7 +146,12 @@ impl<'a> Reader<'a> {
                 let output = outputs.get(ending_after(outputs, |output| &output.range, &range))?;
                 (output.range.start < range.end).then(|| output.span.clone())?
             }
-            Shape::Prose | Shape::Heading | Shape::Row => self.span_of(sentence, &parts)?,
+            Shape::Prose | Shape::Heading | Shape::Row => {
+                // A formula on lines of its own is no block of prose.
+                let of_first_tag =
+                    self.document.values[values_in(self.document, &range)].first().map(|value| value.span.clone());
+                self.span_of(sentence, &parts).or(of_first_tag)?
+            }
         };
         let typed = |(token, part): (&Token, &Part)| match part {
             Part::Typed | Part::Inflected => token.folded.clone(),
@@ -185,12 +201,18 @@ impl<'a> Reader<'a> {
     }
 
     fn id(&mut self, sentence: &Sentence, parts: &[Part]) -> String {
-        let mut wording = String::new();
+        let (mut wording, mut tags) = (String::new(), String::new());
         for (at, (token, part)) in sentence.tokens.iter().zip(parts).enumerate() {
             let before = at.checked_sub(1).map(|before| parts[before]);
             match part {
                 Part::Printed(_) if before == Some(*part) => continue,
-                Part::Printed(index) => wording += &format!("{{{}}}", tag_of(&self.document.values[*index])),
+                Part::Printed(index) => {
+                    let value = &self.document.values[*index];
+                    // A loop writes one sentence for each row.
+                    let row = value.read_from.as_ref().filter(|_| self.looped.contains(&start_of(&value.span)));
+                    tags += &format!("{} {};", tag_of(value), row.map(Row::identity).unwrap_or_default());
+                    wording += "{}";
+                }
                 Part::Inflected | Part::Guarded => continue,
                 // Only its words are a program's own; its numbers, with their points and signs, are results.
                 Part::Typed if sentence.shape == Shape::OutputLine && !token.is_word() => continue,
@@ -202,7 +224,7 @@ impl<'a> Reader<'a> {
             }
             wording.push(' ');
         }
-        let hash = short_hash(&wording);
+        let hash = format!("{}.{}", short_hash(&wording), &short_hash(&tags)[..3]);
         let repeats = self.repeats.entry(hash.clone()).or_default();
         *repeats += 1;
         if *repeats == 1 { hash } else { format!("{hash}-{repeats}") }
@@ -293,6 +315,7 @@ impl<'a> Reader<'a> {
             let matches = kinds.into_iter().filter_map(|(phrases, word)| Some((phrases.at_start(rest)?, word)));
             match matches.max_by_key(|(length, _)| *length) {
                 Some((length, word)) if Some(length) > neutral => {
+                    found.is_superlative |= language.superlative.at_start(rest).is_some();
                     word.get_or_insert_with(|| joined(&sentence.tokens[at..at + length]));
                     at += length;
                 }
@@ -301,6 +324,15 @@ impl<'a> Reader<'a> {
         }
         found
     }
+}
+
+/// The part of an id that stands for the sentence's words.
+pub fn wording_of(id: &str) -> &str {
+    id.split('.').next().unwrap_or(id)
+}
+
+fn start_of(span: &Span) -> (&str, usize) {
+    (span.source().name(), span.range().start)
 }
 
 /// The first letters of the first words, which a suffix leaves alone.

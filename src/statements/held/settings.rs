@@ -1,5 +1,7 @@
 //! What the author has set: the params, the fields and axes of the experiment file, and the constants of its programs.
 
+use std::collections::BTreeSet;
+
 use super::lock::{SectionRecord, word_of};
 use crate::diagnostic::Problem;
 use crate::experiment::{Content, Item, Table};
@@ -12,9 +14,11 @@ use crate::statements::phrase::Phrase;
 /// The row through which a recorded expression reads a setting that is no param.
 const ROW: &str = "_setting";
 /// The sections of an experiment file that say what is run. The others only say how it is shown.
-const RUN_SECTIONS: [&str; 4] = ["workloads", "model", "models", "grids"];
+pub const RUN_SECTIONS: [&str; 4] = ["workloads", "model", "models", "grids"];
 /// What a record has for a param that is a number, so that it is noticed when that becomes a word.
 const ANY_NUMBER: &str = "#";
+/// In a record, this stands before a word that a formula gave.
+pub const WORKED_OUT: &str = "= ";
 /// A smaller number in a program's text is too often a width or a part of a name.
 const LEAST_ECHOED: f64 = 100.0;
 
@@ -51,7 +55,7 @@ impl<'a> Settings<'a> {
         finder.params(results);
         for (name, item) in &results.experiment.tree {
             match &item.content {
-                Content::Table(table) if RUN_SECTIONS.contains(&name.as_str()) => finder.section(name, table),
+                Content::Table(table) if RUN_SECTIONS.contains(&name.as_str()) => finder.section(results, name, table),
                 _ => {}
             }
             finder.formulas(name, item);
@@ -99,26 +103,6 @@ pub fn readable(expression: &str) -> String {
     parts.concat()
 }
 
-/// How a word or a switch differs between two records of one section.
-pub struct Switched<'a> {
-    pub name: &'a str,
-    pub then: Option<&'a str>,
-    pub now: Option<&'a str>,
-}
-
-pub fn switched<'a>(then: &'a SectionRecord, now: &'a SectionRecord) -> Vec<Switched<'a>> {
-    // A field that is left out has a default. A param or a constant that comes or goes changes nothing by that.
-    let has_defaults = RUN_SECTIONS.contains(&now.section.split('.').next().unwrap_or_default());
-    let mut switched = Vec::new();
-    for name in then.words.keys().chain(now.words.keys()).collect::<IndexSet<_>>() {
-        let [then, now] = [then, now].map(|record| record.words.get(name).map(String::as_str));
-        if then != now && (has_defaults || (then.is_some() && now.is_some())) {
-            switched.push(Switched { name, then, now });
-        }
-    }
-    switched
-}
-
 #[derive(Default)]
 struct Finder {
     numeric: Vec<Setting>,
@@ -151,31 +135,40 @@ impl Finder {
         }
     }
 
-    fn section(&mut self, path: &str, table: &Table) {
+    fn section(&mut self, results: &Results, path: &str, table: &Table) {
         for (name, item) in table {
             let own = format!("{path}.{name}");
             match &item.content {
-                Content::Table(inner) => self.section(&own, inner),
-                _ if name == "label" || formula(item).is_some() => {}
+                Content::Table(inner) => self.section(results, &own, inner),
+                _ if name == "label" => {}
+                _ if let Some(formula) = formula(item) => {
+                    let word = Expr::parse(formula).and_then(|expr| expr.eval(results)).ok().as_ref().and_then(word_of);
+                    let words = self.sections.entry(path.to_owned()).or_default();
+                    words.extend(word.map(|word| (name.clone(), format!("{WORKED_OUT}{word}"))));
+                }
                 Content::Scalar(value) => {
                     let words = self.sections.entry(path.to_owned()).or_default();
                     words.extend(word_of(value).map(|word| (name.clone(), word)));
                     self.add(own, name, value.clone(), false);
                 }
                 Content::Array(items) => {
-                    self.sections.entry(path.to_owned()).or_default();
                     let mut values = Vec::new();
                     for item in items {
                         match &item.content {
                             Content::Scalar(value) => values.push(value.clone()),
                             Content::Table(case) => {
                                 if let Some(Content::Scalar(case_name)) = case.get("name").map(|name| &name.content) {
-                                    self.section(&format!("{own}.{case_name}"), case);
+                                    self.section(results, &format!("{own}.{case_name}"), case);
                                 }
                             }
                             Content::Array(_) => {}
                         }
                     }
+                    // A model's lists are its command and the like. A grid's are its axes.
+                    let choices: BTreeSet<String> =
+                        values.iter().filter(|_| path.starts_with("grids")).filter_map(word_of).collect();
+                    let words = self.sections.entry(path.to_owned()).or_default();
+                    words.extend((!choices.is_empty()).then(|| (name.clone(), Vec::from_iter(choices).join(", "))));
                     self.add(own, name, Value::List(values.into()), false);
                 }
             }

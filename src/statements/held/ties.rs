@@ -115,7 +115,7 @@ fn settings(subject: &Subject<'_>, statement: &Statement<'_>, amount: &Amount) -
         let mut words = setting.names.iter().flat_map(|name| &name.words);
         words.any(|own| statement.names.iter().any(|word| are_alike(word, own)))
     };
-    let mut found = Vec::new();
+    let (mut found, factors) = (Vec::new(), unit_factors(subject, statement, amount));
     for setting in &subject.settings.numeric {
         let (numbers, expression) = (numbers_of(&setting.value), &setting.expression);
         let is_list = matches!(setting.value, Value::List(_));
@@ -127,11 +127,17 @@ fn settings(subject: &Subject<'_>, statement: &Statement<'_>, amount: &Amount) -
         if amount.form == Form::Multiple && is_list && !setting.is_formula {
             continue;
         }
-        if numbers.iter().copied().any(is_it) {
+        // "One minute" is no setting of 1.
+        if numbers.iter().copied().any(is_it) && !(amount.in_words && amount.value == 1.0) {
             found.push((expression.clone(), setting));
         } else if amount.form == Form::Percent && !is_list && numbers.iter().any(|number| is_it(number / 100.0)) {
             found.push((format!("{expression} / 100"), setting));
+        } else if let Some(factor) =
+            factors.iter().find(|factor| !is_list && numbers.iter().any(|number| is_it(number / **factor)))
+        {
+            found.push((format!("{expression} / {factor}"), setting));
         } else if amount.form == Form::Plain
+            && amount.value > 1.0
             && amount.in_words
             && is_list
             && !setting.is_formula
@@ -151,4 +157,22 @@ fn is_measured(subject: &Subject<'_>, amount: &Amount) -> bool {
     let values = subject.results.values().flat_map(|(_, value)| numbers_of(value));
     let cells = subject.tables.iter().flat_map(|table| &table.columns).flat_map(|column| column.cells.iter().flatten());
     amount.step.is_some() && values.chain(cells.map(|cell| cell.number)).any(|number| amount.misfit(number) < 1e-9)
+}
+
+/// What the amount is multiplied by in a setting that has another unit: "one minute" is 60 seconds, or 60,000 ms.
+fn unit_factors(subject: &Subject<'_>, statement: &Statement<'_>, amount: &Amount) -> Vec<f64> {
+    let mut after = statement.tokens[amount.tokens.end..].iter().map(String::as_str);
+    let Some(unit) = after.find(|token| *token != "-") else { return Vec::new() };
+    let mut durations = subject.locale.comparing().into_iter().flat_map(|language| &language.durations);
+    let seconds = durations.find(|(words, _)| words.at_start(&[unit]).is_some()).map(|(_, seconds)| *seconds);
+    let bytes = |power: i32| vec![libm::exp10(f64::from(3 * power)), libm::exp2(f64::from(10 * power))];
+    match (unit, seconds) {
+        (_, Some(seconds)) => vec![seconds, 1000.0 * seconds],
+        ("s", _) => vec![1000.0],
+        ("ms", _) => vec![0.001],
+        ("kb" | "kib", _) => bytes(1),
+        ("mb" | "mib", _) => bytes(2),
+        ("gb" | "gib", _) => bytes(3),
+        _ => Vec::new(),
+    }
 }

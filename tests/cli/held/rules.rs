@@ -183,3 +183,81 @@ fn a_description_is_held_too() {
     project.edit(TOML, "x = 1", "x = 3");
     project.deney(&["build"]).exits(1).says(&["templates/a.md.hbs:4", "then: From 1 up to 2."]);
 }
+
+#[test]
+fn a_superlative_is_held_when_its_row_is_overtaken_or_gone() {
+    let experiment = |cases: &[(&str, u32)], table: &str| {
+        let cases: Vec<String> =
+            cases.iter().map(|(name, cost)| format!("{{ name = \"{name}\", cost = {cost} }}")).collect();
+        let columns = "[columns]\ntime = { value = \"= cost * 1\" }";
+        format!(
+            "{columns}\n[grids.{table}]\ncases = [{}]\n[tables.{table}]\ncolumns = [\"case\", \"time\"]\n",
+            cases.join(", ")
+        )
+    };
+    let before = experiment(&[("arc", 100), ("lru", 200)], "g");
+    for (cases, sentence) in [
+        (&[("arc", 100), ("lru", 200), ("lfu", 50)][..], "!ARC is the fastest policy."),
+        (&[("lfu", 100), ("lru", 200)], "!ARC is the fastest policy."),
+        (&[("arc", 100), ("lru", 200), ("lfu", 150)], "ARC is the fastest policy."),
+        (&[("arc", 100), ("lru", 200), ("lfu", 50)], "ARC is faster than LRU."),
+    ] {
+        assert_holds("en", [&before, &experiment(cases, "g")], "{{table \"g\"}}", &[sentence]);
+    }
+    let project = built("en", &before, "{{table \"g\"}}\n\nARC is the fastest policy.");
+    project.write(TOML, experiment(&[("arc", 900), ("lru", 200)], "h"));
+    project.edit(TEMPLATE, "\"g\"", "\"h\"");
+    project.deney(&["build"]).exits(1);
+}
+
+#[test]
+fn a_sentence_keeps_its_record_when_a_value_is_renamed_or_a_loop_gains_a_row() {
+    let project = built("en", &pair("200", "100", ""), "It falls from {{a}} to {{b}}.");
+    project.write(TOML, pair("200", "300", "").replace("\nb =", "\nc ="));
+    project.edit(TEMPLATE, "{{b}}", "{{c}}");
+    project.deney(&["build"]).exits(1).says(&["then: It falls from 200 to 100."]);
+    project.edit(TEMPLATE, "from {{a}} to {{c}}", "from {{c}} to {{a}}");
+    project.deney(&["build"]).succeeds();
+
+    let grid = |axis: &str| {
+        format!("[grids.g]\nn = {axis}\n[columns]\na = {{ value = \"= 10 * n\" }}\nb = {{ value = \"= 15 + 0\" }}\n")
+    };
+    assert_holds("en", [&grid("[2, 3]"), &grid("[1, 2, 3]")], "{{#each g}}\n- From {{a}} to {{b}}.\n{{/each}}", &[]);
+}
+
+#[test]
+fn a_setting_is_known_in_another_unit_and_a_label_is_no_setting() {
+    let edit = [
+        "[params]\nttl_s = 60\nwait_ms = 500\nbytes = 1048576\nn = 5\n",
+        "[params]\nttl_s = 600\nwait_ms = 900\nbytes = 9\nn = 8\n",
+    ];
+    assert_holds("en", edit, "", &["!It lives one minute.", "!We wait 0.5 s.", "!It holds 1 MiB.", "See section 5."]);
+    let limits = ["[params]\nold = 200\nnew = 100\n", "[params]\nold = 200\nnew = 300\n"];
+    assert_holds("en", limits, "", &["!The old limit is {{old}}. The new one falls to {{new}}."]);
+    let project = built("en", &pair("200", "100", ""), "$$\n{{a}} > {{b}}\n$$");
+    project.write(TOML, pair("200", "300", ""));
+    project.deney(&["build"]).exits(1);
+}
+
+#[test]
+fn a_switch_counts_by_what_runs_and_not_by_where_it_is_typed() {
+    let experiment = |workload: &str, in_model: &str, in_grid: &str| {
+        format!(
+            "[params]\npolicy = \"fifo\"\n[workloads.{workload}]\nkind = \"scan\"\nreads = 100\nkeys = 10\n[model]\nkind = \"cache\"\n\
+             workload = \"{workload}\"\ncapacity = 5\n{in_model}\n[grids.g]\nttl = [9]\n{in_grid}\n"
+        )
+    };
+    let (plain, fifo) = (experiment("w", "", ""), experiment("w", "eviction = \"fifo\"", ""));
+    for (before, after, status) in [
+        (&plain, experiment("shop", "", ""), 0),
+        (&plain, experiment("w", "eviction = \"lru\"", ""), 0),
+        (&fifo, experiment("w", "eviction = \"= policy\"", ""), 0),
+        (&fifo, experiment("w", "", "eviction = \"fifo\""), 0),
+        (&fifo, plain.clone(), 1),
+        (&plain, experiment("w", "", "eviction = [\"fifo\"]"), 1),
+    ] {
+        let project = built("en", before, "The oldest entry leaves.");
+        project.write(TOML, after);
+        project.deney(&["build"]).exits(status);
+    }
+}

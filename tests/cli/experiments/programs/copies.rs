@@ -46,11 +46,14 @@ fn an_edit_of_any_file_that_it_can_read_gives_the_new_number() {
 fn an_edit_of_what_it_cannot_see_reruns_nothing() {
     let project = Project::with("[programs.demo]\nrun = [\"ls\", \"-A\", \".\", \"..\"]\n", "Bir.\n");
     project.write("experiments/own.txt", "");
-    project.write("experiments/other.toml", "[programs.p]\nfolder = \"code\"\nrun = [\"true\"]\n");
+    project.write("experiments/other.toml", "[programs.p]\nfolder = \"code\"\nrun = [\"cat\", \"../other/a\"]\n");
     project.write("experiments/part/third.toml", "");
+    // This experiment has only the folder's name, and no use for it.
+    project.write("experiments/logs.toml", "");
+    project.write("experiments/logs/a", "");
     let unseen = ["code/a", "other/a", "part/a", ".own.txt.swp", "own.txt~", "__pycache__/a.pyc", "../README.md"];
     unseen.iter().for_each(|file| project.write(&format!("experiments/{file}"), "1"));
-    assert_eq!(printed(&project), ".:\nown.txt\n\n..:\nexperiments\n");
+    assert_eq!(printed(&project), ".:\nlogs\nown.txt\n\n..:\nexperiments\n");
 
     unseen.iter().for_each(|file| project.write(&format!("experiments/{file}"), "2"));
     project.write("experiments/own.txt", "");
