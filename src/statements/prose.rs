@@ -15,7 +15,7 @@ use crate::template::tag_ranges;
 const ENDINGS: [(&str, u8); 7] = [("st", 0), ("nd", 0), ("rd", 0), ("th", 0), ("k", 3), ("K", 3), ("M", 6)];
 
 /// Words that number a part of a text, as in "Table 3", without their accents. A large number after one is a count.
-const PARTS: &str = "chapter section table figure fig lesson exercise listing \
+const PARTS: &str = "chapter section table figure fig lesson exercise listing version \
     kapitel abschnitt tabelle abbildung lektion aufgabe bolum tablo sekil alistirma";
 const MOST_PARTS: f64 = 30.0;
 

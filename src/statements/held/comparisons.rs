@@ -3,14 +3,14 @@
 
 use std::cmp::Ordering;
 
-use super::amounts::Form;
+use super::amounts::{Form, Hedge};
 use super::lock::{Rounded, SentenceRecord, TableRecord};
 use super::movement::{self, Aim, Moved};
 use super::own_numbers::{Said, pairs};
 use super::reading::{Comparisons, Statement};
 use super::reasons::{Cause, Reason, Shift};
 use super::subject::Subject;
-use super::tables::{Focus, Table};
+use super::tables::{Focus, Table, is_distinctive};
 use crate::expr::Number;
 use crate::locale::Format;
 use crate::maps::IndexSet;
@@ -89,14 +89,26 @@ struct Change<'a> {
 /// A row and a column.
 type CellIndex = (usize, usize);
 
-pub fn in_table(subject: &Subject<'_>, statement: &Statement<'_>, record: &TableRecord) -> Option<Reason> {
+pub fn in_table(
+    subject: &Subject<'_>,
+    statement: &Statement<'_>,
+    sentence: &SentenceRecord,
+    record: &TableRecord,
+) -> Option<Reason> {
     let has_same_columns =
         |table: &&Table<'_>| table.columns.iter().map(|column| &column.name).eq(record.columns.keys());
     let table = subject.table_named(&record.name).or_else(|| subject.tables.iter().find(has_same_columns))?;
     if let Some(reason) = lost_row(statement, table, record) {
         return Some(reason);
     }
-    let (own, around) = subject.focus(statement, table);
+    let ((mut own, around), rows_then) = (subject.focus(statement, table), table.rows_in(record));
+    // A number that it quoted may no longer be in the table.
+    for quoted in sentence.numbers.values().filter(|number| is_distinctive(number.0)) {
+        let has_it = |row: &usize| {
+            record.columns.values().any(|cells| rows_then[*row].and_then(|then| cells.get(then)) == Some(quoted))
+        };
+        own.rows.extend((0..table.rows.len()).filter(has_it));
+    }
     let is_pointed =
         own.quotes_a_cell || !own.rows.is_empty() || !own.columns.is_empty() || statement.comparisons.points;
     let aim = match explains_claims(subject, statement) {
@@ -104,7 +116,7 @@ pub fn in_table(subject: &Subject<'_>, statement: &Statement<'_>, record: &Table
         false if is_pointed && table.rows.len() <= MOST_RANKED_ROWS => Aim::Near,
         _ => Aim::Loose,
     };
-    let change = Change { subject, table, record, rows: table.rows_in(record), aim };
+    let change = Change { subject, table, record, rows: rows_then, aim };
     let columns = meant(&own.columns, &around.columns, table.columns.len());
     let rows = meant(&own.rows, &Default::default(), table.rows.len());
     let words = &statement.comparisons;
@@ -113,7 +125,7 @@ pub fn in_table(subject: &Subject<'_>, statement: &Statement<'_>, record: &Table
         .or_else(|| change.overtaken(words, &own, &columns))
         .or_else(|| change.along_rows(words, &own, &rows))
         .or_else(|| change.in_cells(words, &own, &rows, &columns))
-        .or_else(|| change.across_typed(statement, &rows))
+        .or_else(|| change.across_typed(statement, &rows).filter(|_| aim == Aim::Near || has_result(statement)))
 }
 
 /// A row that the sentence names, and that the table no longer has.
@@ -198,17 +210,31 @@ impl Change<'_> {
         })
     }
 
-    /// Compares cells with a number that is typed in the paragraph and measured nowhere, such as a prediction.
+    /// Compares cells with a typed number that is measured nowhere: a bound in the sentence, as in "below 2%", or a
+    /// prediction in its paragraph.
     fn across_typed(&self, statement: &Statement<'_>, rows: &[usize]) -> Option<Reason> {
         const NEAR: f64 = 0.5;
         let word = statement.comparisons.order.as_deref()?;
         let places = || rows.iter().flat_map(|row| (0..self.table.columns.len()).map(|column| (*row, column)));
         let cells: Vec<(CellIndex, Moved)> = places().filter_map(|place| Some((place, self.moved(place)?))).collect();
-        let typed = self.subject.around(statement, 0).iter().flat_map(|other| &other.amounts);
-        for amount in typed.filter(|amount| amount.form == Form::Plain && amount.step < Some(1.0) && !amount.in_words) {
-            let has_crossed = |cell: &Moved| (cell.then < amount.value) != (cell.now < amount.value);
-            let crossed = cells.iter().find(|(_, cell)| amount.misfit(cell.then) < NEAR && has_crossed(cell));
-            if let Some((place, _)) = crossed.filter(|_| !cells.iter().any(|(_, cell)| amount.describes(cell.then))) {
+        let bounds = statement.amounts.iter().filter(|amount| matches!(amount.hedge, Hedge::Above | Hedge::Below));
+        let in_paragraph = self.subject.around(statement, 0).iter().flat_map(|other| &other.amounts);
+        let predictions = in_paragraph.filter(|amount| {
+            amount.form == Form::Plain
+                && amount.step < Some(1.0)
+                && !cells.iter().any(|(_, cell)| amount.describes(cell.then))
+        });
+        for amount in bounds.chain(predictions) {
+            let has_crossed = |cell: &Moved| {
+                let unit = match (amount.form, cell.whole) {
+                    (Form::Plain, None) => 1.0,
+                    (Form::Percent, Some(whole)) => whole,
+                    _ => return false,
+                };
+                let [then, now] = [cell.then / unit, cell.now / unit];
+                amount.misfit(then) < NEAR && (then < amount.value) != (now < amount.value)
+            };
+            if let Some((place, _)) = cells.iter().find(|(_, cell)| has_crossed(cell)) {
                 let typed = Shift { label: String::new(), then: amount.text.clone(), now: amount.text.clone() };
                 return Some(Reason::new(Cause::OrderNearby, word, [self.shift(*place)?, typed]));
             }

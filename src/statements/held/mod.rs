@@ -255,8 +255,9 @@ fn reasons(
     if reasons.is_empty() && statement.comparisons.any().is_some() {
         let mut tables = record.tables.iter().filter_map(|id| tables.get(id));
         let in_paragraph = comparisons::in_paragraph(subject, statement, record);
-        reasons
-            .extend(in_paragraph.or_else(|| tables.find_map(|table| comparisons::in_table(subject, statement, table))));
+        reasons.extend(
+            in_paragraph.or_else(|| tables.find_map(|table| comparisons::in_table(subject, statement, record, table))),
+        );
     }
     reasons
 }

@@ -199,7 +199,7 @@ fn printed<'a>(name: String, offset: Option<usize>, printout: &'a Printout<'a>, 
 }
 
 /// Whether a number has enough digits to say which cell it was copied from.
-fn is_distinctive(number: f64) -> bool {
+pub fn is_distinctive(number: f64) -> bool {
     number.fract() != 0.0 || number.abs() > 12.0
 }
 
