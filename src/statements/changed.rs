@@ -9,7 +9,7 @@ use super::sentences::{Sentence, Shape, joined, sentences};
 use crate::diagnostic::Span;
 use crate::lesson::Document;
 use crate::lesson::document::PrintedValue;
-use crate::maps::HashMap;
+use crate::maps::{HashMap, HashSet};
 
 pub struct Changed {
     /// Its bytes in the document's body.
@@ -47,15 +47,9 @@ pub fn changed(earlier: &str, document: &Document) -> Vec<Changed> {
         let Some(old) = old else { continue };
         let range = new.words[0].range.start..new.words[new.words.len() - 1].range.end;
         let (mut shifts, mut span) = (Vec::new(), None);
-        let words: Vec<(&Word, &Word)> = old.words.iter().zip(&new.words).collect();
-        let is_one_value = |a: &(&Word, &Word), b: &(&Word, &Word)| {
-            value_in(a.1).zip(value_in(b.1)).is_some_and(|(a, b)| a.range == b.range)
-        };
-        for run in words.chunk_by(is_one_value) {
-            let value = value_in(run[0].1);
-            let [then, now] =
-                [run.iter().map(|pair| pair.0).collect::<Vec<_>>(), run.iter().map(|pair| pair.1).collect()]
-                    .map(|words| bare(&text_of(words)).to_owned());
+        for (then, now) in aligned(&old.words, &new.words, &value_in) {
+            let value = now.iter().find_map(value_in);
+            let [then, now] = [then, now].map(|words| bare(&text_of(words)).to_owned());
             if then != now && (value.is_some() || has_digit(&now)) {
                 span = span.or(value.map(|value| &value.span));
                 shifts.push(Shift { label: value.map(PrintedValue::description).unwrap_or_default(), then, now });
@@ -80,6 +74,27 @@ pub fn changed(earlier: &str, document: &Document) -> Vec<Changed> {
         }
     }
     changed
+}
+
+/// The old and the new words in pairs, with the words of one value together. Where their counts differ, as for "eight"
+/// and "twenty one", all that lies between the common start and the common end is one pair.
+fn aligned<'a, 'v>(
+    old: &'a [Word],
+    new: &'a [Word],
+    value_in: &dyn Fn(&Word) -> Option<&'v PrintedValue>,
+) -> Vec<(&'a [Word], &'a [Word])> {
+    let is_same = |(a, b): &(&Word, &Word)| a.text == b.text;
+    if old.len() != new.len() {
+        let start = old.iter().zip(new).take_while(is_same).count();
+        let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(is_same).count();
+        return vec![(&old[start..old.len() - end], &new[start..new.len() - end])];
+    }
+    let (mut pairs, mut start) = (Vec::new(), 0);
+    for run in new.chunk_by(|a, b| value_in(a).zip(value_in(b)).is_some_and(|(a, b)| a.range == b.range)) {
+        pairs.push((&old[start..start + run.len()], run));
+        start += run.len();
+    }
+    pairs
 }
 
 /// The text of some bytes of a document's body, as a reader sees it.
@@ -132,11 +147,13 @@ fn pair_up<'a>(
     let mut next = 0;
     for (line, place) in new.iter().zip(&mut places) {
         let fits = |other: &SpacedSentence| {
-            let pairs = other.words.iter().zip(&line.words);
-            let reworded = pairs.filter(|(then, now)| then.text != now.text && !has_digit(&now.text) && !is_value(now));
-            other.shape == line.shape
-                && other.words.len() == line.words.len()
-                && reworded.count() * 4 <= line.words.len()
+            let known: HashSet<&str> = other.words.iter().map(|word| word.text.as_str()).collect();
+            let typed: Vec<&Word> =
+                line.words.iter().filter(|word| !has_digit(&word.text) && !is_value(word)).collect();
+            let reworded = typed.iter().filter(|word| !known.contains(word.text.as_str())).count();
+            let has_its_length = other.words.len() == line.words.len()
+                || (reworded == 0 && typed.len() < line.words.len() && other.words.len() <= 2 * line.words.len());
+            other.shape == line.shape && has_its_length && reworded * 4 <= line.words.len()
         };
         if place.is_none() && old.get(next).is_some_and(fits) && !is_taken[next] {
             (*place, is_taken[next]) = (Some(next), true);

@@ -225,7 +225,7 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
         "aynı anda, aynı zamanda, aynı biçimde, aynı şekilde, az önce, az sonra, daha önce*, daha sonra*, bir daha, en az #, \
         en çok #, en fazla #, en geç, en azından, ne kadar az, ne kadar çok, o kadar az, o kadar çok, yakın zamanda, \
         en sağ*, en sol*, en alt*, en üst*, en son*, en baş*, en az bir, en az belirli, \
-        *dığı, *tığı, *duğu, *tuğu, *düğü, *tüğü, *ysa, *yse, *rsa, *rse",
+        *dığı, *tığı, *duğu, *tuğu, *düğü, *tüğü, fazlaysa, *rsa, *rse",
     ),
     pointing: Phrases::new("satır*, sütun*, tablo*, grafi*, eğri*, çıktı*, ölçtü*, ölçül*, ölçüm*, deney*, denedi*"),
     superlative: Phrases::new("en"),

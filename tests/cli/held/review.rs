@@ -89,3 +89,10 @@ fn it_compares_with_a_commit() {
     assert!(texts(&review(&project, &[])["changed"]).is_empty());
     assert_eq!(review(&project, &["--since", "HEAD"])["changed"][1]["before"], "Saniyede 100 istek gelir.");
 }
+
+#[test]
+fn a_number_in_words_is_compared_too() {
+    let project = built("tr", EXPERIMENT, "Kayıt başına {{words a}} bit ayırıyoruz.");
+    project.edit(TOML, "x = 100", "x = 16");
+    assert_eq!(review(&project, &[])["changed"][0]["why"], "yük: yüz → on altı");
+}
