@@ -11,6 +11,9 @@ use crate::lesson::Document;
 use crate::lesson::document::PrintedValue;
 use crate::maps::{HashMap, HashSet};
 
+/// How many old sentences may have been removed before one whose wording follows a number.
+const MOST_SKIPPED: usize = 8;
+
 pub struct Changed {
     /// Its bytes in the document's body.
     pub range: Range<usize>,
@@ -155,8 +158,11 @@ fn pair_up<'a>(
                 || (reworded == 0 && typed.len() < line.words.len() && other.words.len() <= 2 * line.words.len());
             other.shape == line.shape && has_its_length && reworded * 4 <= line.words.len()
         };
-        if place.is_none() && old.get(next).is_some_and(fits) && !is_taken[next] {
-            (*place, is_taken[next]) = (Some(next), true);
+        let mut ahead = (next..old.len()).take(MOST_SKIPPED).take_while(|at| !is_taken[*at]);
+        if place.is_none()
+            && let Some(found) = ahead.find(|at| fits(&old[*at]))
+        {
+            (*place, is_taken[found]) = (Some(found), true);
         }
         next = place.map_or(next, |place| place + 1);
     }

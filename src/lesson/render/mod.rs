@@ -75,7 +75,8 @@ impl Lesson {
             let (mut document, slots) = std::mem::take(&mut walker.writer.page).into_text();
             fill::plain(&mut document, &slots, &mut walker.writer.diagnostics);
             typed.push(document.body.clone());
-            texts.extend(["title", "description"].contains(&text.key.as_str()).then_some(document));
+            let may_state_numbers = text.key == "description" || (text.key == "title" && !document.values.is_empty());
+            texts.extend(may_state_numbers.then_some(document));
         }
 
         walker.nodes(&self.body, in_body);

@@ -15,6 +15,8 @@ pub struct Comparing {
     pub totality: Phrases,
     /// Phrases that have one of those words and compare nothing: "at the same time".
     pub neutral: Phrases,
+    /// Words of a general truth, which is no report of these results: "if", "usually".
+    pub general: Phrases,
     /// Words that point to the results: "row", "measured".
     pub pointing: Phrases,
     /// Those words of order that put something first or last.

@@ -68,7 +68,7 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
         larger, largest, bigger, biggest, smaller, smallest, greater, greatest, longer, longest, shorter, shortest, \
         faster, fastest, quicker, quickest, slower, slowest, cheaper, cheapest, dearer, costlier, costliest, heavier, \
         heaviest, lighter, lightest, busier, busiest, wider, widest, narrower, narrowest, deeper, deepest, closer, \
-        closest, above, below, ahead, behind, beat*, win, wins, winner, winning, won, lose, loses, loser, outperform*, \
+        closest, above, below, ahead, behind, beat*, win, wins, winner, winning, won, lose, loses, loser, outperform*, sooner, \
         exceed*, overtak*, overtook, dominat*, rise, rises, rising, rose, fall, falls, falling, fell, drop*, grow*, \
         grew, shrink*, shrank, climb*, increas*, decreas*, declin*, reduc*, improv*, worsen*, degrad*, lowers, raises, \
         cuts, saves, helps, hurts, pays off, goes up, goes down, went up, went down, peak*, minimum, maximum, optim*, \
@@ -80,12 +80,12 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
         drastic*, substantial*, significant*, considerabl*, noticeabl*, comfortabl*, gentl*, slowly, rapid*, only #, \
         mere*, very, around, close to, a lot, handful, a few, rare*, seldom, mostly, most of, majority, fraction, \
         magnitude, explod*, collaps*, soar*, plung*, plummet*, jump*, blow*, balloon*, diminishing, \
-        proportion*, small, large, big, well, narrow, narrowly, wide, widely",
+        proportion*, small, well above, well below, enough, keep* up, keep* pace, is the first, narrow, narrowly, wide, widely",
     ),
     likeness: Phrases::new(
         "same, equal*, identical*, alike, similar*, comparable, match*, agree*, tie, tied, flat*, constant, steady, \
-        stable, unchanged, stay*, remain*, level*, plateau*, indistinguishable, no difference, as many, as good, \
-        as fast, as well as, regardless, evenly",
+        stable, unchanged, stay*, remain*, level*, plateau*, indistinguishable, no difference, as * as, just like, \
+        regardless, evenly",
     ),
     totality: Phrases::new(
         "no, none, never, nothing, nobody, zero, not a single, not one, all, every*, always, perfect*, entire*, \
@@ -93,7 +93,10 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     ),
     neutral: Phrases::new(
         "at the same time, at the same moment, at least #, at most #, at least once, rather than, other than, no longer, \
-        as well, so far, once more, above all, after all, first of all, very next",
+        as well as, as long as the, as soon as, as well, so far, once more, above all, after all, first of all, very next",
+    ),
+    general: Phrases::new(
+        "if, whenever, once, usually, often, typically, generally, can, cannot, could, would, may, might, should, real, too",
     ),
     pointing: Phrases::new("row*, column*, table*, chart*, curve*, output, measured, measurement*, result*, our, here"),
     superlative: Phrases::new("*est, most, least, best, worst, win*, the only"),
@@ -103,10 +106,7 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
         ("hour, hours", 3600.0),
         ("day, days", 86400.0),
     ]),
-    about: Beside::new(
-        "about, around, roughly, approximately, nearly, almost, some, close to, near, just over, just under, ~, ≈",
-        "or so",
-    ),
+    about: Beside::new("about, around, roughly, approximately, nearly, almost, some, close to, near, ~, ≈", "or so"),
     above: Beside::new(
         "more than, over, above, at least, exceed*, beyond, past, upwards of, better than, >, ≥",
         "or more",

@@ -98,6 +98,7 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     ),
     totality: Phrases::new("kein*, nie, niemals, nichts, null, alle*, jede*, immer, vollständig*, verschwind*"),
     neutral: Phrases::new("gleichzeitig*, nicht mehr, nicht nur, wie viel*, vor allem"),
+    general: Phrases::new("wenn, falls, meist, meistens, oft, kann, können, könnte, würde, sollte"),
     pointing: Phrases::new(
         "Zeile*, Spalte*, Tabelle*, Diagramm*, Kurve*, Ausgabe, gemessen*, Messung*, Ergebnis*, unser*",
     ),

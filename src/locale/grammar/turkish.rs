@@ -210,7 +210,7 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     degree: Phrases::new(
         "çok, çoğu*, neredeyse, hemen hemen, civarında*, dolayında*, yalnızca #, sadece #, biraz, birazcık, pek, hayli, \
         oldukça, epey*, belirgin*, ciddi, önemsiz*, ihmal*, hafif, hafifçe, hafiftir, keskin*, sert, çarpıcı*, dramatik*, devasa, \
-        muazzam, büyük*, küçük*, ufak*, minik, birkaç, nadir*, kat kat, katlan*, mertebe*, uçurum*, açık ara, \
+        muazzam, büyüktür, küçük, küçüktür, yeterli*, yetersiz*, yetiyor*, yetmiyor*, yetiş*, ilk kez, ufak*, minik, birkaç, nadir*, kat kat, katlan*, mertebe*, uçurum*, açık ara, \
         fırl*, patl*, sıçr*, çakıl*, çöküyor*, hızla, yavaş yavaş, orantı*, yakın, yakındır, kayda değer, dar",
     ),
     likeness: Phrases::new(
@@ -218,7 +218,7 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
         uyuş*, uyumlu*, dengeli*, yatay*, bağımsız*",
     ),
     totality: Phrases::new(
-        "hiç, hiçbir*, asla, sıfır*, yok, yoktur, hep, hepsi*, tümü*, tamamı*, tamamen, bütün*, kusursuz*, eksiksiz*, \
+        "hiç, bile, hiçbir*, asla, sıfır*, yok, yoktur, hep, hepsi*, tümü*, tamamı*, tamamen, bütün*, kusursuz*, eksiksiz*, \
         kalmıyor*, kalmaz, kayboluyor*, ortadan kalk*",
     ),
     neutral: Phrases::new(
@@ -226,6 +226,9 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
         en çok #, en fazla #, en geç, en azından, ne kadar az, ne kadar çok, o kadar az, o kadar çok, yakın zamanda, \
         en sağ*, en sol*, en alt*, en üst*, en son*, en baş*, en az bir, en az belirli, \
         *dığı, *tığı, *duğu, *tuğu, *düğü, *tüğü, fazlaysa, *rsa, *rse",
+    ),
+    general: Phrases::new(
+        "eğer, genellikle, çoğu zaman, gerçek, *bilir, *bilirsin, *bilirsiniz, *malı, *meli, *rsan, *rsen, *rsanız, *rseniz",
     ),
     pointing: Phrases::new("satır*, sütun*, tablo*, grafi*, eğri*, çıktı*, ölçtü*, ölçül*, ölçüm*, deney*, denedi*"),
     superlative: Phrases::new("en"),
@@ -241,10 +244,13 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     ),
     above: Beside::new(
         "en az, >, ≥",
-        "*dan fazla*, *den fazla*, *tan fazla*, *ten fazla*, *dan çok*, *den çok*, *tan çok*, *ten çok*, üzeri*, \
+        "*dan fazla*, *den fazla*, *tan fazla*, *ten fazla*, *dan biraz fazla*, *den biraz fazla*, *dan çok*, *den çok*, *tan çok*, *ten çok*, üzeri*, \
         üstü*, aşkın*, aşar, aşıyor*, aştı*, aşan",
     ),
-    below: Beside::new("en çok, en fazla, <, ≤", "*dan az*, *den az*, *tan az*, *ten az*, altında*, altına, aşm*"),
+    below: Beside::new(
+        "en çok, en fazla, <, ≤",
+        "*dan biraz az*, *den biraz az*, *dan az*, *den az*, *tan az*, *ten az*, altında*, altına, aşm*",
+    ),
     proportions: numbered(&[
         ("yarı, yarısı*, yarıya, yarıdan, yarıyı, yarının, yarılan*, yarılıyor*, yarılar", 0.5),
         ("çeyre*", 0.25),

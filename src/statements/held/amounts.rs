@@ -238,7 +238,9 @@ fn with_what_follows(
             ..Amount::plain(text, start..end + length, 1.0 / number.value)
         };
     }
-    match (language.out_of.at_start(&words[end..]), next) {
+    // A noun may come first, as in "one request in five".
+    let out_of = |skipped: usize| Some(skipped + language.out_of.at_start(words.get(end + skipped..)?)?);
+    match (out_of(0).or_else(|| out_of(1).filter(|_| number.value == 1.0)), next) {
         (Some(length), Some(whole))
             if whole.tokens.start == end + length && number.value < 10.0 && whole.value > number.value =>
         {
@@ -255,8 +257,9 @@ fn hedge(tokens: &Range<usize>, words: &[&str], language: &Comparing) -> Hedge {
     const REACH: usize = 4;
     let ends_clause = |word: &&str| [",", ";", ":", ".", "(", ")"].contains(word) || word.starts_with(char::is_numeric);
     let reach = words[tokens.end..].iter().take(REACH - 1).take_while(|word| !ends_clause(word)).count();
+    let before = words[..tokens.start].strip_suffix(&["a"]).unwrap_or(&words[..tokens.start]);
     let stands_beside = |beside: &Beside| {
-        beside.before.at_end(&words[..tokens.start])
+        beside.before.at_end(before)
             || (tokens.end - 1..tokens.end + reach).any(|at| beside.after.at_start(&words[at..]).is_some())
     };
     let hedges = [(&language.about, Hedge::About), (&language.below, Hedge::Below), (&language.above, Hedge::Above)];

@@ -11,6 +11,7 @@ use super::reading::{Comparisons, Statement};
 use super::reasons::{Cause, Reason, Shift};
 use super::subject::Subject;
 use super::tables::{Focus, Table, is_distinctive};
+use super::ties::unexplained;
 use crate::expr::Number;
 use crate::locale::Format;
 use crate::maps::IndexSet;
@@ -48,9 +49,11 @@ pub fn in_paragraph(subject: &Subject<'_>, statement: &Statement<'_>, record: &S
 
     let moved =
         |number: &Said<'_>| Moved { then: number.then, now: number.now, whole: number.format.percent.then_some(1.0) };
+    // Among many numbers of no known column, most pairs have nothing to do with each other.
+    let has_few_numbers = own.len() >= 2 || own.len() + others.len() <= 3;
     let are_of_a_kind = |(a, b): &(&Said<'_>, &Said<'_>)| {
         (a.format.percent, a.format.unit, a.is_setting()) == (b.format.percent, b.format.unit, b.is_setting())
-            && subject.have_same_column(a.printed, b.printed) != Some(false)
+            && subject.have_same_column(a.printed, b.printed).unwrap_or(has_few_numbers)
     };
     // A sentence that compares numbers of its own is about those.
     let mut compared: Vec<_> = pairs(&own).filter(are_of_a_kind).filter(|(a, _)| !a.is_setting()).collect();
@@ -109,23 +112,35 @@ pub fn in_table(
         };
         own.rows.extend((0..table.rows.len()).filter(has_it));
     }
-    let is_pointed =
-        own.quotes_a_cell || !own.rows.is_empty() || !own.columns.is_empty() || statement.comparisons.points;
-    let aim = match explains_claims(subject, statement) {
+    let said = &statement.comparisons;
+    let quotes = has_result(statement) || own.quotes_a_cell;
+    let names = !own.rows.is_empty() || own.columns.len() > 1 || (said.is_superlative && !around.rows.is_empty());
+    let is_explanation = explains_claims(subject, statement);
+    let aim = match is_explanation {
         true if own.rows.is_empty() => return None,
-        false if is_pointed && table.rows.len() <= MOST_RANKED_ROWS => Aim::Near,
+        false if said.is_general && !quotes && !said.points => return None,
+        false if (quotes || names || said.points) && table.rows.len() <= MOST_RANKED_ROWS => Aim::Near,
         _ => Aim::Loose,
     };
     let change = Change { subject, table, record, rows: rows_then, aim };
-    let columns = meant(&own.columns, &around.columns, table.columns.len());
+    // "In every column" means those that its paragraph doesn't speak of, too.
+    let columns_around = if said.totality.is_some() { &own.columns } else { &around.columns };
+    let columns = meant(&own.columns, columns_around, table.columns.len());
     let rows = meant(&own.rows, &Default::default(), table.rows.len());
-    let words = &statement.comparisons;
+    // "About five points behind" is a word of degree, if nothing explains its number.
+    let rough = || unexplained(statement, sentence).filter(|own| own.hedge == Hedge::About).map(|own| own.text.clone());
+    let words = &Comparisons {
+        degree: said.degree.clone().filter(|_| !said.degree_is_of_number).or_else(rough),
+        ..said.clone()
+    };
+    // "Its queue is as long as that of random" takes one of its rows from the sentences around it.
+    let rows_compared = if own.rows.len() == 1 && around.rows.len() == 2 { &around.rows } else { &own.rows };
     change
-        .down_columns(words, &own, &columns)
+        .down_columns(words, rows_compared, &columns)
         .or_else(|| change.overtaken(words, &own, &columns))
         .or_else(|| change.along_rows(words, &own, &rows))
         .or_else(|| change.in_cells(words, &own, &rows, &columns))
-        .or_else(|| change.across_typed(statement, &rows).filter(|_| aim == Aim::Near || has_result(statement)))
+        .or_else(|| change.across_typed(statement, &rows).filter(|_| !is_explanation))
 }
 
 /// A row that the sentence names, and that the table no longer has.
@@ -228,11 +243,15 @@ impl Change<'_> {
             let has_crossed = |cell: &Moved| {
                 let unit = match (amount.form, cell.whole) {
                     (Form::Plain, None) => 1.0,
-                    (Form::Percent, Some(whole)) => whole,
+                    (Form::Percent, whole) => whole.unwrap_or(100.0),
                     _ => return false,
                 };
                 let [then, now] = [cell.then / unit, cell.now / unit];
-                amount.misfit(then) < NEAR && (then < amount.value) != (now < amount.value)
+                // "No more than seven" allows seven.
+                let is_beyond = |number: f64| {
+                    if amount.hedge == Hedge::Below { number < amount.value } else { number > amount.value }
+                };
+                amount.misfit(then) < NEAR && is_beyond(then) != is_beyond(now)
             };
             if let Some((place, _)) = cells.iter().find(|(_, cell)| has_crossed(cell)) {
                 let typed = Shift { label: String::new(), then: amount.text.clone(), now: amount.text.clone() };
@@ -243,17 +262,18 @@ impl Change<'_> {
     }
 
     /// Compares one row with another.
-    fn down_columns(&self, words: &Comparisons, own: &Focus, columns: &[usize]) -> Option<Reason> {
+    fn down_columns(&self, words: &Comparisons, rows: &IndexSet<usize>, columns: &[usize]) -> Option<Reason> {
         let mut all: Vec<usize> = (0..self.table.rows.len()).collect();
         if all.len() > MOST_RANKED_ROWS {
-            all.retain(|row| *row == 0 || row + 1 == self.table.rows.len() || own.rows.contains(row));
+            all.retain(|row| *row == 0 || row + 1 == self.table.rows.len() || rows.contains(row));
         }
         for (a, b) in pairs(&all) {
-            let named = [a, b].into_iter().filter(|row| own.rows.contains(*row)).count();
-            if named == 0 && !own.rows.is_empty() {
+            let named = [a, b].into_iter().filter(|row| rows.contains(*row)).count();
+            // A sentence that names several rows compares those, unless it puts one first among all.
+            if named < rows.len().min(if words.is_superlative { 1 } else { 2 }) {
                 continue;
             }
-            let is_explicit = named == 2 && own.rows.len() == 2 && own.columns.len() == 1;
+            let is_explicit = named == 2 && rows.len() == 2;
             let reason =
                 columns.iter().find_map(|column| self.of_pair(words, (*a, *column), (*b, *column), is_explicit));
             if reason.is_some() {

@@ -230,9 +230,11 @@ fn record(
         record.units.extend(own_numbers::hidden_unit(own).map(|unit| (own.tag.clone(), unit.to_owned())));
     }
     record.typed = ties::find(subject, statement);
-    if statement.comparisons.any().is_some() {
+    if statement.comparisons.any().is_some() || ties::unexplained(statement, &record).is_some() {
         record.paragraph =
             subject.others_in_paragraph(statement).into_iter().map(|other| (other.tag, other.number)).collect();
+    }
+    if statement.comparisons.any().is_some() {
         for table in subject.discussed(statement).into_iter().map(tables::Table::record) {
             record.tables.push(table.id.clone());
             tables.entry(table.id.clone()).or_insert(table);
@@ -252,6 +254,7 @@ fn reasons(
 ) -> Vec<Reason> {
     let mut reasons = own_numbers::check(subject, statement, record);
     reasons.extend(ties::check(subject, statement, record));
+    reasons.extend(ties::check_unexplained(subject, statement, record));
     if reasons.is_empty() && statement.comparisons.any().is_some() {
         let mut tables = record.tables.iter().filter_map(|id| tables.get(id));
         let in_paragraph = comparisons::in_paragraph(subject, statement, record);

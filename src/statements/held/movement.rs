@@ -59,7 +59,11 @@ pub fn of_pair(words: &Comparisons, a: Moved, b: Moved, aim: Aim) -> Doubt<'_> {
 
     let has_flipped = a.then.total_cmp(&b.then) != a.now.total_cmp(&b.now);
     // A sentence that ranks many numbers says nothing of two that were equal.
-    let was_ranked = then != 0.0 || aim == Aim::Exact;
+    let was_ranked = match aim {
+        Aim::Exact => true,
+        Aim::Near => then != 0.0,
+        Aim::Loose => then != 0.0 && now != 0.0,
+    };
     if let Some(word) = words.order.as_deref().filter(|_| has_flipped && was_ranked && moved >= noise) {
         return Some((Cause::OrderNearby, word));
     }
@@ -102,6 +106,6 @@ fn distance(a: f64, b: f64, whole: Option<f64>) -> f64 {
 
 /// How far another seed may move a number, if it is a count.
 fn chance(number: f64) -> f64 {
-    const MOST: f64 = 0.4;
+    const MOST: f64 = 0.25;
     if number.fract() == 0.0 { (2.0 / number.abs().sqrt()).min(MOST) } else { 0.0 }
 }

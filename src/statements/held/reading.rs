@@ -51,7 +51,7 @@ pub struct Placeholder<'a> {
 }
 
 /// The first word of each kind that a sentence has. [`Comparing`] explains the kinds.
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct Comparisons {
     pub order: Option<String>,
     pub degree: Option<String>,
@@ -59,6 +59,10 @@ pub struct Comparisons {
     pub totality: Option<String>,
     /// Whether it has a word that points to the results, such as "row" or "measured".
     pub points: bool,
+    /// Whether it has a word of a general truth, such as "usually".
+    pub is_general: bool,
+    /// Whether its word of degree is said of one number, as in "only 3".
+    pub degree_is_of_number: bool,
     /// Whether it says that something is first or last: "fastest".
     pub is_superlative: bool,
 }
@@ -167,7 +171,7 @@ impl<'a> Reader<'a> {
             id: self.id(sentence, &parts),
             text: joined(sentence.tokens.iter().filter(|token| !touches(&self.marks, &token.range))),
             names: names.filter(|word| is_telling(word)).take(4 * MOST_NUMBERS).collect(),
-            comparisons: self.comparisons(sentence, &words),
+            comparisons: self.comparisons(sentence, &words, &amounts),
             shape: sentence.shape,
             paragraph: sentence.paragraph,
             range,
@@ -294,7 +298,7 @@ impl<'a> Reader<'a> {
         amounts(numbers, words, &texts, self.language)
     }
 
-    fn comparisons(&self, sentence: &Sentence, words: &[&str]) -> Comparisons {
+    fn comparisons(&self, sentence: &Sentence, words: &[&str], amounts: &[Amount]) -> Comparisons {
         let mut found = Comparisons::default();
         let states_something =
             !matches!(sentence.shape, Shape::OutputLine | Shape::Heading) && words.last() != Some(&"?");
@@ -303,6 +307,7 @@ impl<'a> Reader<'a> {
         while at < words.len() {
             let rest = &words[at..];
             found.points |= language.pointing.at_start(rest).is_some();
+            found.is_general |= language.general.at_start(rest).is_some();
             let kinds = [
                 (&language.order, &mut found.order),
                 (&language.degree, &mut found.degree),
@@ -316,6 +321,13 @@ impl<'a> Reader<'a> {
             match matches.max_by_key(|(length, _)| *length) {
                 Some((length, word)) if Some(length) > neutral => {
                     found.is_superlative |= language.superlative.at_start(rest).is_some();
+                    let is_number = |at: usize| {
+                        words.get(at) == Some(&"") || amounts.iter().any(|amount| amount.tokens.contains(&at))
+                    };
+                    let is_of_number = is_number(at + length - 1) || is_number(at + length);
+                    if word.is_none() && language.degree.at_start(rest) == Some(length) {
+                        found.degree_is_of_number = is_of_number;
+                    }
                     word.get_or_insert_with(|| joined(&sentence.tokens[at..at + length]));
                     at += length;
                 }

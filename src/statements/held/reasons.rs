@@ -25,6 +25,7 @@ pub enum Cause {
     Zero,
     Unit,
     Typed,
+    Unexplained,
     OrderNearby,
     Proportions,
     Switch,
@@ -58,6 +59,11 @@ impl Cause {
                 "“#” is typed, and what it stood for has changed",
                 "“#” elle yazılmış, karşılığı ise değişti",
                 "„#“ ist getippt, und wofür es stand, hat sich geändert",
+            ],
+            Self::Unexplained => [
+                "“#” is typed, and a number that it may come from has changed",
+                "“#” elle yazılmış, türetilmiş olabileceği bir sayı ise değişti",
+                "„#“ ist getippt, und eine Zahl, aus der es stammen kann, hat sich geändert",
             ],
             Self::OrderNearby => [
                 "it says “#”, and numbers that it discusses have changed order",

@@ -151,7 +151,8 @@ impl<'a> Subject<'a> {
                 _ if is_above => -1.0,
                 _ => -1.5,
             };
-            weighed.push((own.weight + around.weight.min(4.0) / 4.0 + of_place, table));
+            let of_quotes = if around.quotes_a_cell { 1.0 } else { 0.0 };
+            weighed.push((own.weight + around.weight.min(4.0) / 4.0 + of_quotes + of_place, table));
         }
         weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
         let least = weighed.first().map_or(ENOUGH, |(best, _)| (best - AS_LIKELY).max(ENOUGH));

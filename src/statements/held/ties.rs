@@ -3,6 +3,7 @@
 use super::amounts::{Amount, Form, Hedge};
 use super::derived;
 use super::lock::SentenceRecord;
+use super::own_numbers::Said;
 use super::reading::Statement;
 use super::reasons::{Cause, Reason, Shift};
 use super::settings::{Setting, numbers_of, readable};
@@ -175,4 +176,29 @@ fn unit_factors(subject: &Subject<'_>, statement: &Statement<'_>, amount: &Amoun
         ("gb" | "gib", _) => bytes(3),
         _ => Vec::new(),
     }
+}
+
+/// A typed number that looks worked out, though nothing explains it: it may take three numbers, or a formula.
+pub fn unexplained<'s>(statement: &'s Statement<'_>, record: &SentenceRecord) -> Option<&'s Amount> {
+    let looks_worked_out = |amount: &&Amount| {
+        // A year, a port or the number of a standard has no separator.
+        let has_separator = amount.text.trim_end_matches(|c: char| !c.is_numeric()).contains(['.', ',']);
+        let is_rough = amount.hedge == Hedge::About;
+        !amount.is_in_code
+            && !amount.is_printed
+            && (has_separator || is_rough)
+            && !record.typed.contains_key(&amount.text)
+    };
+    statement.amounts.iter().find(looks_worked_out)
+}
+
+/// Such a number is in doubt once a number of its paragraph has moved.
+pub fn check_unexplained(subject: &Subject<'_>, statement: &Statement<'_>, record: &SentenceRecord) -> Option<Reason> {
+    const MOVED: f64 = 0.1;
+    let amount = unexplained(statement, record)?;
+    let own = statement.placeholders.iter().filter_map(|own| Some(Said::of(own, record.numbers.get(&own.tag)?.0)));
+    let others = subject.others_in_paragraph(statement);
+    let others = others.iter().filter_map(|other| Some(Said::of(other, record.paragraph.get(&other.tag)?.0)));
+    let moved = own.chain(others).find(|number| (number.now - number.then).abs() > MOVED * number.then.abs())?;
+    Some(Reason::new(Cause::Unexplained, &amount.text, [moved.shift(subject.locale)]))
 }
