@@ -75,6 +75,30 @@ impl Results {
             && owner.named.get(name) == row.get(name)
     }
 
+    /// The rows that one cell of a table with `over` folds, if the table's own columns tell which they are.
+    pub fn folded_rows(&self, table: &str, row: usize, column: usize) -> Option<Grid> {
+        let (selection, table) = (&self.experiment.tables.get(table)?.selection, self.tables.get(table)?);
+        let (over, grid) = (&selection.over.as_ref()?.text, self.grids.get(&selection.grid.text)?);
+        let axes = &grid.columns().axes;
+        let mut filter = Vec::new();
+        for (name, setting) in &selection.filter {
+            filter.push((name.clone(), setting.eval(self).ok()?));
+        }
+        for (heading, cell) in table.headings.iter().zip(&table.rows[row]) {
+            let name = &heading.origin.name;
+            if name != over && axes.contains(name) && heading.pins.is_empty() && heading.spread.is_none() {
+                filter.push((name.clone(), cell.value.clone()?));
+            }
+        }
+        let heading = &table.headings[column];
+        filter
+            .extend(heading.pins.iter().chain(&heading.spread).map(|(axis, value)| (axis.name.clone(), value.clone())));
+        let rows = grid.filter(&filter).ok()?;
+        let agree =
+            |axis: &String| axis == over || rows.rows().iter().all(|row| row.get(axis) == rows.rows()[0].get(axis));
+        axes.iter().all(agree).then_some(rows)
+    }
+
     /// How many of a data file's lines stand behind each cell of a column, by the row's keys.
     pub fn lines_behind(&self, column: &Origin) -> HashMap<Vec<Option<Key>>, usize> {
         let mut counts = HashMap::default();

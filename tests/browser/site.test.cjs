@@ -120,6 +120,14 @@ test("search ignores Turkish dots, endings and punctuation, and needs no spaces"
   await page.waitForURL("**/en/room.html#the-hit_ratio");
 });
 
+test("a stem matches only where a word starts", async () => {
+  await open("tr/index.html");
+  await page.keyboard.press("/");
+  await page.keyboard.insertText("ılıklar");
+  await page.locator("dialog mark").first().waitFor();
+  assert.deepEqual(await page.locator("dialog mark").allInnerTexts(), ["ILIK"]);
+});
+
 test("a result leads to its passage, at the reader's setting", async () => {
   await open("en/room.html?keys=30");
   await page.keyboard.press("/");

@@ -164,8 +164,9 @@ impl Text<'_> {
         let earlier: HashMap<&str, &PrintedValue> = earlier.map(|value| (value.id.as_str(), value)).collect();
         let mut numbers: Vec<_> = self.document.values.iter().map(|value| (value, None)).collect();
         for table in &self.document.tables {
-            for (column, cell) in table.rows.iter().flat_map(|row| row.iter().enumerate()) {
-                numbers.extend(cell.as_ref().map(|cell| (cell, Some((table.name.as_str(), column)))));
+            for (row, cells) in table.rows.iter().enumerate() {
+                let cells = cells.iter().enumerate().filter_map(|(column, cell)| Some((column, cell.as_ref()?)));
+                numbers.extend(cells.map(|(column, cell)| (cell, Some((table.name.as_str(), row, column)))));
             }
         }
         let mut marks = Vec::new();

@@ -198,8 +198,11 @@ phrases! {
         "{1} tekrara dayanır; işlemdeki sayılar ortalama olduğundan sonuç bu satırınkinden biraz sapabilir.",
         "Der Wert beruht auf {1} Wiederholungen. Die Operanden sind deren Mittelwerte, daher kann er etwas von dieser Rechnung abweichen."
     ] "Under a calculation. {1} is 2 or more."
-    FOR_EACH "for-each" ["one value for each “{1}”", "her “{1}” için bir değer", "ein Wert je „{1}“"]
-        "Stands for a list, as in mean(…). {1} is the label of a setting."
+    FOR_EACH "for-each" [
+        "The list has one value for each “{1}”.",
+        "Listede her “{1}” için bir değer var.",
+        "Die Liste hat einen Wert je „{1}“."
+    ] "Under the calculation of a table's cell. {1} is the label of a setting."
     NOT_PUBLISHED "not-published" [
         "This page doesn't publish that value.",
         "Bu sayfa o değeri yayımlamıyor.",

@@ -125,3 +125,20 @@ fn a_long_chain_of_values_opens_to_its_end() {
     let origins = Origins::of(&Project::with(&format!("[values]\nv0 = 0\n{chain}"), "{{v2999}}\n"), "tr/size");
     assert_eq!(origins.0["steps"].as_array().unwrap().len(), 3000);
 }
+
+#[test]
+fn a_folded_cell_lists_what_it_folds_unless_that_is_a_file_s() {
+    let experiment = "[grids.g]\nn = [1, 2]\nk = [10, 30]\n[data.f]\npath = 'f.csv'\nkeys = ['n', 'k']\n\
+        [columns]\ny = { value = '= n * k' }\n\
+        [tables.g]\nover = 'k'\ncolumns = ['n', 'y']\n[tables.f]\nover = 'k'\ncolumns = ['n', 'pay']\n\
+        [values]\npart = { value = '= 0.63', percent = true }\n[claims]\nmuch = '= part > 0.1'\n";
+    let project =
+        Project::with(experiment, "{{table \"g\"}}\n\n{{table \"f\"}}\n\n{{#claim \"much\"}}Çok.{{/claim}}\n");
+    project.write("experiments/f.csv", "n,k,pay\n1,1,771\n1,2,779\n");
+    let origins = Origins::of(&project, "tr/size");
+    assert_contains(&origins.about(origins.number(2)), &["ayarıdır"]);
+    assert_eq!([3, 5].map(|place| origins.line(&origins.number(place)["line"])), ["ortalama (20; 60)", "ortalama (…)"]);
+    assert_contains(&origins.about(origins.operand(origins.number(3), 0)), &[r#"[["n","2"],["k","10; 30"]]"#]);
+    assert!(!origins.0.to_string().contains("771"));
+    assert_eq!(origins.line(&origins.0["claims"][0]["lines"][0][1]), "%63 > %10");
+}

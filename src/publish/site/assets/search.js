@@ -5,7 +5,8 @@
  * @typedef {[address: string, title: string, sections: [id: string, title: string, text: string][]]} Indexed
  * @typedef {{address: string, id: string, title: string, text: string, foldedTitle: string, folded: string}} Section
  * @typedef {{sections: Section[], vocabulary: Set<string>}} Index
- * @typedef {string[]} Term A word of the query, then its stem if it has one. Either is a match.
+ * @typedef {string[]} Term A word of the query, then its stem, which starts with a space so that it matches only the start of
+ * a word. With no stem, the word comes twice.
  */
 {
   const RESULTS_AT_ONCE = 50;
@@ -24,6 +25,7 @@
       .normalize("NFKD")
       .toLowerCase()
       .replace(/[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0670]|\u0640|\p{Cf}|\p{P}/gu, "")
+      .replace(/\s/g, " ")
       .replaceAll("ı", "i")
       .replaceAll("ß", "ss")
       .replaceAll("ς", "σ");
@@ -35,7 +37,7 @@
     const sections = lessons.flatMap(([address, lesson, parts]) =>
       parts.map(([id, heading, text]) => {
         const title = heading && heading !== lesson ? `${lesson} › ${heading}` : lesson;
-        return { address, id, title, text, foldedTitle: fold(heading || lesson), folded: fold(`${title} ${text}`) };
+        return { address, id, title, text, foldedTitle: fold(` ${heading || lesson}`), folded: fold(` ${title} ${text}`) };
       }),
     );
     return { sections, vocabulary: new Set(sections.flatMap(({ folded }) => folded.split(/\s+/))) };
@@ -53,7 +55,7 @@
       const start = word.slice(0, length);
       // Before a vowel, a Turkish word's last `k` becomes `ğ`.
       const stem = [start, softens ? start.replace(/g$/, "k") : start].find((form) => vocabulary.has(form));
-      if (stem) return stem;
+      if (stem) return ` ${stem}`;
     }
     return undefined;
   };
@@ -78,14 +80,14 @@
   const matches = (letters, forms) => {
     // Folding changes lengths, so each folded letter remembers where it came from.
     const foldedLetters = letters.map(fold);
-    const sources = foldedLetters.flatMap((letter, at) => Array.from({ length: letter.length }, () => at));
-    const folded = foldedLetters.join("");
+    const sources = [0, ...foldedLetters.flatMap((letter, at) => Array.from({ length: letter.length }, () => at))];
+    const folded = ` ${foldedLetters.join("")}`;
     const isMatch = letters.map(() => false);
     for (const form of forms) {
       for (let at = folded.indexOf(form); at >= 0; at = folded.indexOf(form, at + form.length)) {
         let end = sources[at + form.length - 1] + 1;
         while (/\p{M}/u.test(letters[end] ?? "")) end += 1;
-        isMatch.fill(true, sources[at], end);
+        isMatch.fill(true, sources[form.startsWith(" ") ? at + 1 : at], end);
       }
     }
     return isMatch;
@@ -122,6 +124,7 @@
       let sum = folded.includes(terms.map(([word]) => word).join(" ")) ? 50 : 0;
       for (const [word, stem] of terms) {
         sum += (foldedTitle.includes(word) ? 20 : foldedTitle.includes(stem) ? 10 : 0) + folded.split(stem, 10).length;
+        if (folded.includes(word)) sum += 15;
       }
       return sum;
     };
@@ -138,7 +141,7 @@
     const link = make("a", "", make("strong", "", ...excerpt(title, forms, 200)), make("span", "", ...excerpt(text, forms, 170)));
     // Another lesson has controls of its own.
     const query = new URLSearchParams(address === page.path ? location.search : page.query);
-    query.set(FIND, forms.join(" "));
+    query.set(FIND, forms.join(","));
     link.href = `${page.root}${address}?${query}${id ? `#${encodeURIComponent(id)}` : ""}`;
     return make("li", "", link);
   };
@@ -171,14 +174,14 @@
   /** On arriving from a result: marks its words, and goes to the passage that has the most of them. */
   const showPassage = async () => {
     const address = new URL(location.href);
-    const forms = address.searchParams.get(FIND)?.split(" ").filter(Boolean);
+    const forms = address.searchParams.get(FIND)?.split(",").filter((form) => form.trim());
     if (!forms) return;
     address.searchParams.delete(FIND);
     history.replaceState(null, "", address);
     // The browser goes to the heading by itself until the page has loaded.
     await Promise.all([settled.text, new Promise((resolve) => addEventListener("load", resolve))]);
     const passages = passagesUnder(document.getElementById(decodeURIComponent(address.hash.slice(1))));
-    const scores = passages.map((passage) => forms.filter((form) => fold(passage.textContent ?? "").includes(form)).length);
+    const scores = passages.map((passage) => forms.filter((form) => fold(` ${passage.textContent}`).includes(form)).length);
     const best = passages[scores.indexOf(Math.max(1, ...scores))];
     for (const passage of passages) markWords(passage, forms);
     const mark = best?.querySelector("mark");

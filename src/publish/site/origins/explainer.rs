@@ -84,16 +84,16 @@ impl<'a> Explainer<'a> {
         self.page.outline.locale.number(Number::Int(count as i64), Format::default())
     }
 
-    /// Gives the number's place in the list. `cell` is the name of its table and its column there, if it is in one.
+    /// Gives the number's place in the list. `cell` is the name of its table, its row and its column, if it is in one.
     pub fn add_number(
         &mut self,
         value: &PrintedValue,
         origin: &Origin,
-        cell: Option<(&str, usize)>,
+        cell: Option<(&str, usize, usize)>,
         was: Option<&str>,
     ) -> usize {
         let step = match (&value.read_from, cell) {
-            (None, Some((table, column))) => self.folded_cell(value, origin, table, column),
+            (None, Some(cell)) => self.folded_cell(value, origin, cell),
             (row, _) => {
                 let subject = self.subject(origin.clone(), value.value.clone(), row.clone());
                 // An item of a list has its list's origin, and must not show the other items.
@@ -114,7 +114,8 @@ impl<'a> Explainer<'a> {
             let expression = results.experiment.claims.get(&guard.claim).and_then(Setting::expression);
             let mut lines = Requirements::new();
             for requirement in expression.map(|expression| expression.requirements(results)).unwrap_or_default() {
-                lines.push((requirement.holds, self.line(&requirement.terms, results, None, Reader::Claim, &formula)));
+                let terms = self.with_shares(requirement.terms);
+                lines.push((requirement.holds, self.line(&terms, results, None, Reader::Claim, &formula)));
             }
             self.write_pending(Reader::Claim);
             self.claims.insert(guard.claim.clone(), lines);
@@ -188,20 +189,52 @@ impl<'a> Explainer<'a> {
     }
 
     /// A table's cell that stands for several rows.
-    fn folded_cell(&mut self, value: &PrintedValue, origin: &Origin, table: &str, column: usize) -> usize {
+    fn folded_cell(
+        &mut self,
+        value: &PrintedValue,
+        origin: &Origin,
+        (table, row, column): (&str, usize, usize),
+    ) -> usize {
         let (owner, name) = self.results().table_owner(table);
-        let mut notes = Vec::new();
-        if let Some(over) = &owner.experiment.tables[name].selection.over {
-            let axis = self.labels().column(&Origin { name: over.text.clone(), ..origin.clone() });
-            let function = owner.tables[name].headings[column].reduce.unwrap_or("mean");
-            let each = vec![Term::Worded(function.to_owned(), vec![vec![Term::Unknown]])];
-            if let [Piece::Text(fold)] = &self.writer().line(&each, &mut |_| Piece::Text(String::new()))[..] {
-                notes.push(fold.replace(WITHHELD, &self.say(words::FOR_EACH, &axis)));
-            }
+        let run = Some(self.command(&origin.experiment, "--table", name));
+        let over = owner.experiment.tables[name].selection.over.as_ref().map_or("", |over| &over.text);
+        if self.labels().is_axis(origin) && origin.name != over {
+            let about = self.about(origin, vec![self.say(words::RUN_SETTING, "")]);
+            return self.leaf(&value.text, about, run);
         }
-        let about = self.about(origin, notes);
-        let run = self.command(&origin.experiment, "--table", name);
-        self.leaf(&value.text, about, Some(run))
+        let axis = self.labels().column(&Origin { name: over.to_owned(), ..origin.clone() });
+        let about = self.about(origin, vec![self.say(words::FOR_EACH, &axis)]);
+        let step = self.leaf(&value.text, about, run);
+        let column_of = |grid: Grid| {
+            let value = grid.column(&origin.name).ok()?;
+            Some(Term::Read(Reading {
+                spelling: String::new(),
+                value,
+                source: ReadFrom::Column(grid, origin.name.clone()),
+            }))
+        };
+        let values = owner.folded_rows(name, row, column).and_then(column_of).unwrap_or(Term::Unknown);
+        let function = owner.tables[name].headings[column].reduce.unwrap_or("mean");
+        let fold = Term::Worded(function.to_owned(), vec![vec![values]]);
+        self.origins.steps[step].line = self.line(&[fold], owner, None, Reader::Number, "");
+        step
+    }
+
+    /// With each constant as a percentage, if the terms only compare percentages with constants.
+    fn with_shares(&self, terms: Vec<Term>) -> Vec<Term> {
+        let is_share = |origin: Origin| self.labels().format(Some(&origin)).percent;
+        let fits = |term: &Term| match term {
+            Term::Sign(sign) => ["<", "≤", ">", "≥", "=", "≠"].contains(&sign.trim()),
+            Term::Constant(_) => true,
+            Term::Read(Reading { source: ReadFrom::Name(name), .. }) => is_share(self.results().origin_of(name)),
+            Term::Read(Reading { source: ReadFrom::Cell(row, name), .. }) => is_share(Origin::new(row.columns(), name)),
+            _ => false,
+        };
+        if !terms.iter().all(fits) || !terms.iter().any(|term| matches!(term, Term::Read(_))) {
+            return terms;
+        }
+        let as_share = |term| if let Term::Constant(Value::Number(number)) = term { Term::Share(number) } else { term };
+        terms.into_iter().map(as_share).collect()
     }
 
     fn write_pending(&mut self, reader: Reader) {
