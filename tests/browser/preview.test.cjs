@@ -19,7 +19,7 @@ after(() => browser.close());
 
 test("side by side walks through the gaps, into the next lesson, with the same pair", async () => {
   await page.goto(`${base}de/light.md?compare`);
-  await page.getByText("2 texts are untranslated").waitFor();
+  await page.getByText("2 texts are untranslated", { exact: true }).waitFor();
   await assertAccessible(page);
   for (let gap = 0; gap < 2; gap += 1) await page.getByText("Next gap").click();
   assert.match(await page.locator(".sought").getAttribute("data-entry"), /^templates\/locales\/de\.po:\d+$/);
