@@ -53,7 +53,7 @@ impl CatalogFile {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Languages {
     /// By tag.
     pub readable: BTreeMap<String, Language>,

@@ -21,6 +21,6 @@ pub use phrase::Phrase;
 pub use render::Rendered;
 pub use units::Unit;
 pub use words::{
-    COURSE_CONTEXT, CatalogEntry, Edition, HiddenUnit, SECTION_CONTEXT, Translator, Words, is_shared_context,
-    setting_texts,
+    COURSE_CONTEXT, CatalogEntry, Edition, HiddenUnit, SECTION_CONTEXT, Translation, Translator, Words,
+    is_shared_context, setting_texts,
 };

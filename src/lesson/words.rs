@@ -27,7 +27,7 @@ pub(super) fn keyed_context(owner: &str, key: &str) -> String {
 /// A language's translations. Nothing is given for a text that is untranslated or fuzzy.
 pub trait Translator: Sync {
     /// The translation of a block written in `source`. What is wrong with it goes to `found`.
-    fn prose(&self, context: &str, prose: &Prose, source: &Locale, found: &mut Diagnostics) -> Option<Vec<Node>>;
+    fn prose(&self, context: &str, prose: &Prose, source: &Locale, found: &mut Diagnostics) -> Option<Translation<'_>>;
 
     /// The translation of a plain text.
     fn label(&self, context: &str, text: &str, source: &Locale) -> Option<String>;
@@ -35,7 +35,7 @@ pub trait Translator: Sync {
     /// Reports what is wrong with that translation.
     fn check_label(&self, _context: &str, _text: &str, _source: &Locale, _found: &mut Diagnostics) {}
 
-    /// Where a text stands in the catalog, and whose words `prose` and `label` give for it.
+    /// Where a text stands in the catalog, and whose words `label` gives for it.
     fn entry(&self, _context: &str, _source: &str, _written_in: &Locale) -> CatalogEntry<'_> {
         CatalogEntry::default()
     }
@@ -45,9 +45,22 @@ pub trait Translator: Sync {
 pub struct CatalogEntry<'a> {
     /// Its lines, whether or not it is translated.
     pub span: Option<Span>,
+    /// As for a [`Translation`].
+    pub fallback: Option<&'a Locale>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Translation<'a> {
+    pub nodes: Vec<Node>,
     /// Another language, whose translation stands in for a missing one. It is marked, and follows that language's grammar.
     pub fallback: Option<&'a Locale>,
     pub hidden_units: Vec<HiddenUnit>,
+}
+
+impl From<Vec<Node>> for Translation<'_> {
+    fn from(nodes: Vec<Node>) -> Self {
+        Self { nodes, fallback: None, hidden_units: Vec::new() }
+    }
 }
 
 /// A number that a translation prints with `bare`, and the unit that its translator wrote the words for.

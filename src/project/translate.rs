@@ -17,9 +17,9 @@ use crate::publish::site;
 use crate::translation::MAX_CATALOG_MIB;
 
 /// How often a catalog is merged anew because someone saved it in the meantime.
-const MOST_ATTEMPTS: usize = 5;
+pub const MOST_ATTEMPTS: usize = 5;
 
-enum Saved {
+pub enum Saved {
     Done,
     /// The file is no longer the one that was merged, and is left as it is.
     Overtaken,
@@ -96,7 +96,6 @@ fn chosen(root: &Folder, all: &CatalogFiles, locales: &[Locale]) -> Vec<CatalogF
 
 fn save(root: &Folder, update: &Update) -> Result<Saved, Problem> {
     let path = &update.file.path;
-    let name = layout::display_name(root, path);
     let old_text = update.old_text.as_deref().map(Source::text);
     let mut text = update.catalog.to_string();
     if old_text == Some(&text) {
@@ -105,6 +104,12 @@ fn save(root: &Folder, update: &Update) -> Result<Saved, Problem> {
     if has_windows_line_ends(path) {
         text = text.replace('\n', "\r\n");
     }
+    replace(root, path, old_text, &text)
+}
+
+/// Gives a catalog a new text, unless it no longer has `old_text`. The caller holds the project's lock.
+pub fn replace(root: &Folder, path: &Path, old_text: Option<&str>, text: &str) -> Result<Saved, Problem> {
+    let name = layout::display_name(root, path);
     if text.len() as u64 > MAX_CATALOG_MIB << 20 {
         let problem = Problem::new(format!("{name} would grow past the limit of {MAX_CATALOG_MIB} MiB"));
         return Err(problem.hint("it is as it was; remove its obsolete entries, or split the course"));

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::po::Catalog;
+use super::po::{Catalog, Entry};
 use super::{Language, hidden_units, via};
 use crate::diagnostic::{Diagnostics, Span};
 use crate::lesson::document::{Evidence, RowSetting};
 use crate::lesson::{
-    COURSE_CONTEXT, Edition, HiddenUnit, Lesson, Partials, Phrase, Rendered, SECTION_CONTEXT, Translator, Unit,
+    COURSE_CONTEXT, Edition, HiddenUnit, Lesson, Partials, Phrase, Rendered, SECTION_CONTEXT, Translation, Translator,
+    Unit,
 };
 use crate::locale::Locale;
 use crate::maps::{HashMap, HashSet, IndexSet};
@@ -26,8 +27,8 @@ const LONGEST_VALUE: usize = 120;
 struct SourceSentences<'a>(&'a Language);
 
 impl Translator for SourceSentences<'_> {
-    fn prose(&self, _: &str, prose: &Prose, _: &Locale, _: &mut Diagnostics) -> Option<Vec<Node>> {
-        Some(prose.nodes.clone())
+    fn prose(&self, _: &str, prose: &Prose, _: &Locale, _: &mut Diagnostics) -> Option<Translation<'_>> {
+        Some(prose.nodes.clone().into())
     }
 
     fn label(&self, context: &str, text: &str, source: &Locale) -> Option<String> {
@@ -45,8 +46,7 @@ impl Comments {
         let mut comments = Self::default();
         for unit in units {
             if let Some(at) = language.own.position(&unit.context, unit.source) {
-                let lines = || others(language, &unit.context, unit.source).chain(explain(unit, today)).collect();
-                comments.0.entry(at).or_insert_with(lines);
+                comments.0.entry(at).or_insert_with(|| notes_on(language, unit, today));
             }
         }
         comments
@@ -78,12 +78,20 @@ impl Comments {
                 lines.extend(entry.extracted_comments.iter().filter(says_why).cloned());
             }
             hidden_units::compare_with(entry, &mut lines);
-            entry.extracted_comments = lines.iter().map(|line| line.replace(char::is_control, " ")).collect();
-            match entry.source.contains("{{") {
-                true => entry.flags.add(PROTECT_TAGS),
-                false => entry.flags.remove(PROTECT_TAGS),
-            }
+            set_notes(entry, &lines);
         }
+    }
+}
+
+pub(super) fn notes_on(language: &Language, unit: &Unit<'_>, today: Option<&Today<'_>>) -> Vec<String> {
+    others(language, &unit.context, unit.source).chain(explain(unit, today)).collect()
+}
+
+pub(super) fn set_notes(entry: &mut Entry, lines: &[String]) {
+    entry.extracted_comments = lines.iter().map(|line| line.replace(char::is_control, " ")).collect();
+    match entry.source.contains("{{") {
+        true => entry.flags.add(PROTECT_TAGS),
+        false => entry.flags.remove(PROTECT_TAGS),
     }
 }
 
@@ -145,6 +153,10 @@ impl<'a> Today<'a> {
         let guards = rendered.document.guards.iter();
         let evidence = guards.map(|guard| (guard.claim.clone(), Arc::clone(&guard.evidence))).collect();
         Self { results, rendered, evidence }
+    }
+
+    pub fn rendered(&self) -> &Rendered {
+        &self.rendered
     }
 
     /// In a loop, it is what the tag prints the first time round.

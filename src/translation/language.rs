@@ -4,13 +4,14 @@ use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use super::po::Entry;
-use super::validate::Check;
+use super::validate::{Check, tag_added_to_label};
 use super::{Translations, hidden_units, via};
 use crate::diagnostic::Diagnostics;
-use crate::lesson::{CatalogEntry, Edition, Phrase, Translator, Unit};
+use crate::lesson::{CatalogEntry, Edition, Phrase, Translation, Translator, Unit};
 use crate::locale::Locale;
 use crate::template::{Node, Prose};
 
+#[derive(Clone)]
 pub struct Language {
     pub locale: Locale,
     pub own: Arc<Translations>,
@@ -18,6 +19,7 @@ pub struct Language {
     chain: Vec<Link>,
 }
 
+#[derive(Clone)]
 struct Link {
     locale: Locale,
     /// None if it has no catalog. Lessons may still be written in it.
@@ -79,6 +81,13 @@ impl Language {
         via::with_outdated_entries_marked(&self.own, &fallbacks)
     }
 
+    /// With this catalog as its own, and falling back on all that it has now.
+    pub(super) fn behind(&self, catalog: Translations) -> Self {
+        let own = Arc::new(catalog);
+        let first = Link { locale: own.locale.clone(), translations: Some(Arc::clone(&own)), foreign: None };
+        Self { locale: self.locale.clone(), own, chain: [&[first], &self.chain[..]].concat() }
+    }
+
     pub fn edition(&self) -> Edition<'_> {
         Edition { locale: &self.locale, translator: Some(self) }
     }
@@ -109,12 +118,32 @@ impl Language {
     /// How far a text of a lesson written in `written_in` is. One that is inherited counts as translated.
     pub fn state(&self, unit: &Unit<'_>, written_in: &Locale) -> State {
         let is_fuzzy = |catalog: &Translations| catalog.fuzzy(&unit.context, unit.source).is_some();
-        match find(&self.chain, &unit.context, unit.source, written_in) {
+        match self.find(&unit.context, unit.source, written_in, |_, _| true) {
             _ if is_fuzzy(&self.own) => State::Fuzzy,
             Found::Source | Found::Catalog(Link { foreign: None, .. }, _) => State::Translated,
             _ if self.same_language().any(is_fuzzy) => State::Fuzzy,
             _ => State::Missing,
         }
+    }
+
+    /// Whether a text's approved translation has a fault, for which it is passed over.
+    pub fn is_broken(&self, unit: &Unit<'_>, written_in: &Locale) -> bool {
+        let mut found = Diagnostics::default();
+        match unit.prose {
+            Some(prose) => drop(self.prose(&unit.context, prose, written_in, &mut found)),
+            None => self.check_label(&unit.context, unit.source, written_in, &mut found),
+        }
+        found.fails()
+    }
+
+    /// The catalog's text that its reader gets, with its language. None where that is the source.
+    pub fn wording(&self, unit: &Unit<'_>, written_in: &Locale) -> Option<(&str, &Locale)> {
+        let found = match unit.prose {
+            Some(prose) => self.find_prose(&unit.context, prose, written_in, &mut Diagnostics::default()).0,
+            None => self.find_label(&unit.context, unit.source, written_in),
+        };
+        let Found::Catalog(link, entry) = found else { return None };
+        Some((entry.translation.trim(), link.foreign.as_ref().unwrap_or(&self.locale)))
     }
 
     /// One that the tool ships in this language counts as translated.
@@ -147,34 +176,64 @@ impl Language {
         let mut links = self.chain[1..].iter().filter(|link| link.foreign.is_some());
         links.find_map(|link| Some((link.locale.tag(), link.translations.as_ref()?.approved(context, text)?)))
     }
-}
 
-fn find<'a>(chain: &'a [Link], context: &str, text: &str, written_in: &Locale) -> Found<'a> {
-    for link in chain {
-        if link.locale.tag() == written_in.tag() {
-            return if link.foreign.is_none() { Found::Source } else { Found::Nowhere };
+    /// The nearest approved translation that `is_usable`.
+    fn find(
+        &self,
+        context: &str,
+        text: &str,
+        written_in: &Locale,
+        mut is_usable: impl FnMut(&Link, &Entry) -> bool,
+    ) -> Found<'_> {
+        for link in &self.chain {
+            if link.locale.tag() == written_in.tag() {
+                return if link.foreign.is_none() { Found::Source } else { Found::Nowhere };
+            }
+            let entry = link.translations.as_ref().and_then(|catalog| catalog.approved(context, text));
+            if let Some(entry) = entry.filter(|entry| is_usable(link, entry)) {
+                return Found::Catalog(link, entry);
+            }
         }
-        if let Some(entry) = link.translations.as_ref().and_then(|catalog| catalog.approved(context, text)) {
-            return Found::Catalog(link, entry);
-        }
+        Found::Nowhere
     }
-    Found::Nowhere
+
+    fn find_label(&self, context: &str, text: &str, written_in: &Locale) -> Found<'_> {
+        self.find(context, text, written_in, |_, entry| tag_added_to_label(text, &entry.translation).is_none())
+    }
+
+    /// The nearest translation that has no fault, and that translation as a template.
+    fn find_prose(
+        &self,
+        context: &str,
+        prose: &Prose,
+        written_in: &Locale,
+        diagnostics: &mut Diagnostics,
+    ) -> (Found<'_>, Option<Vec<Node>>) {
+        let mut nodes = None;
+        let found = self.find(context, &prose.id, written_in, |link, entry| {
+            let Some(check) = Check::new(entry, written_in, &link.locale) else { return false };
+            // Another language's faults are its own.
+            let diagnostics = if link.foreign.is_none() { &mut *diagnostics } else { &mut Diagnostics::default() };
+            if let Some((via, shown)) = self.nearest_foreign(context, &prose.id) {
+                check.against_via(&entry.translation, via, &shown.translation, diagnostics);
+            }
+            nodes = check.prose(prose, &entry.translation, diagnostics);
+            nodes.is_some()
+        });
+        (found, nodes)
+    }
 }
 
 impl Translator for Language {
-    fn prose(&self, context: &str, prose: &Prose, source: &Locale, diagnostics: &mut Diagnostics) -> Option<Vec<Node>> {
-        match find(&self.chain, context, &prose.id, source) {
-            Found::Catalog(link, entry) => {
-                // Another language's faults are its own, and leave this one with the source.
-                let diagnostics = if link.foreign.is_none() { diagnostics } else { &mut Diagnostics::default() };
-                let check = Check::new(entry, source, &link.locale)?;
-                if let Some((via, shown)) = self.nearest_foreign(context, &prose.id) {
-                    check.against_via(&entry.translation, via, &shown.translation, diagnostics);
-                }
-                check.prose(prose, &entry.translation, diagnostics)
-            }
-            Found::Source => Some(prose.nodes.clone()),
-            Found::Nowhere => None,
+    fn prose(&self, context: &str, prose: &Prose, source: &Locale, found: &mut Diagnostics) -> Option<Translation<'_>> {
+        match self.find_prose(context, prose, source, found) {
+            (Found::Catalog(link, entry), nodes) => Some(Translation {
+                nodes: nodes?,
+                fallback: link.foreign.as_ref(),
+                hidden_units: hidden_units::of(entry),
+            }),
+            (Found::Source, _) => Some(prose.nodes.clone().into()),
+            (Found::Nowhere, _) => None,
         }
     }
 
@@ -183,7 +242,7 @@ impl Translator for Language {
         if context.starts_with(Phrase::CONTEXT_PREFIX) {
             return self.phrase(context, text).map(plain);
         }
-        match find(&self.chain, context, text, source) {
+        match self.find_label(context, text, source) {
             Found::Catalog(_, entry) => Some(plain(entry)),
             Found::Source => Some(text.to_owned()),
             Found::Nowhere => None,
@@ -191,7 +250,7 @@ impl Translator for Language {
     }
 
     fn check_label(&self, context: &str, text: &str, source: &Locale, diagnostics: &mut Diagnostics) {
-        if let Found::Catalog(link @ Link { foreign: None, .. }, entry) = find(&self.chain, context, text, source)
+        if let Found::Catalog(link @ Link { foreign: None, .. }, entry) = self.find(context, text, source, |_, _| true)
             && let Some(check) = Check::new(entry, source, &link.locale)
         {
             check.label(text, &entry.translation, diagnostics);
@@ -200,11 +259,9 @@ impl Translator for Language {
 
     fn entry(&self, context: &str, text: &str, written_in: &Locale) -> CatalogEntry<'_> {
         let span = self.own.entry(context, text).and_then(|entry| entry.span.clone());
-        match find(&self.chain, context, text, written_in) {
-            Found::Catalog(link, entry) => {
-                CatalogEntry { span, fallback: link.foreign.as_ref(), hidden_units: hidden_units::of(entry) }
-            }
-            Found::Source | Found::Nowhere => CatalogEntry { span, ..CatalogEntry::default() },
+        match self.find_label(context, text, written_in) {
+            Found::Catalog(link, _) => CatalogEntry { span, fallback: link.foreign.as_ref() },
+            Found::Source | Found::Nowhere => CatalogEntry { span, fallback: None },
         }
     }
 }

@@ -47,10 +47,12 @@ fn as_last_approved(entry: &Entry) -> Option<Entry> {
 /// This leaves several entries with one key. The best of them is used, and a merge folds them into one.
 fn share_course_name(catalog: &mut Catalog) {
     for context in catalog.entries.iter_mut().filter_map(|entry| entry.context.as_mut()) {
-        if context.split_once(':').is_some_and(|(_, key)| key == COURSE_CONTEXT) {
-            *context = COURSE_CONTEXT.to_owned();
-        }
+        *context = context_today(context).to_owned();
     }
+}
+
+pub(super) fn context_today(context: &str) -> &str {
+    if context.split_once(':').is_some_and(|(_, key)| key == COURSE_CONTEXT) { COURSE_CONTEXT } else { context }
 }
 
 /// Gives each part of a block its share of the block's translation. The block's own entry stays as it is.

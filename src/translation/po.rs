@@ -4,11 +4,13 @@
 
 mod flags;
 mod read;
+mod splice;
 #[cfg(test)]
 pub(super) mod tests;
 mod write;
 
 use std::hash::BuildHasher;
+use std::ops::Range;
 
 use flags::Flags;
 
@@ -57,6 +59,8 @@ pub struct Entry {
     pub obsolete: bool,
     /// From the `msgstr` keyword through its last string.
     pub span: Option<Span>,
+    /// All that it takes up in the text that it was read from, comments included.
+    pub(super) extent: Option<Range<usize>>,
     pub(super) layout: Option<Layout>,
 }
 

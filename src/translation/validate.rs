@@ -70,8 +70,7 @@ impl<'a> Check<'a> {
     }
 
     pub fn label(&self, source: &str, translation: &str, diagnostics: &mut Diagnostics) {
-        // A label may stand unescaped in a code block, where a site generator would still run the tag.
-        if let Some(tag) = ["{{", "{%"].into_iter().find(|tag| translation.contains(tag) && !source.contains(tag)) {
+        if let Some(tag) = tag_added_to_label(source, translation) {
             let problem = Problem::new("the translation of a label has a tag, which its source doesn't")
                 .hint("a label is plain text; remove the tag");
             diagnostics.push(problem.at(&self.span.narrow(tag)).with_severity(Severity::Failure));
@@ -118,6 +117,11 @@ impl<'a> Check<'a> {
     fn is_waived(&self, waiver: &str) -> bool {
         self.entry.flags.contains(waiver) || self.entry.translator_comments.iter().any(|line| line.contains(waiver))
     }
+}
+
+/// A label may stand unescaped in a code block, where a site generator would still run the tag.
+pub(super) fn tag_added_to_label(source: &str, translation: &str) -> Option<&'static str> {
+    ["{{", "{%"].into_iter().find(|tag| translation.contains(tag) && !source.contains(tag))
 }
 
 /// Words may move in and out of a block, but it must still guard some, and no number may cross its `{{else}}`.

@@ -19,8 +19,13 @@ pub(super) fn note(tag: &str, shown: &Entry) -> String {
     format!("{tag}{state}: {}", shown.translation.trim())
 }
 
+/// The language and the text that the translator saw, if this note keeps them.
+pub(super) fn earlier_text_in(line: &str) -> Option<(&str, &str)> {
+    line.split_once(BEFORE).filter(|(tag, _)| !tag.contains(' '))
+}
+
 pub(super) fn is_note_on_earlier_text(line: &str) -> bool {
-    line.split_once(BEFORE).is_some_and(|(tag, _)| !tag.contains(' '))
+    earlier_text_in(line).is_some()
 }
 
 pub(super) fn with_outdated_entries_marked(own: &Translations, fallbacks: &[&Translations]) -> Option<Translations> {

@@ -17,12 +17,9 @@ before(async () => {
 });
 after(() => browser.close());
 
-test("side by side walks through the gaps, into the next lesson, with the same pair", async () => {
+test("side by side keeps its pair of languages", async () => {
   await page.goto(`${base}de/light.md?compare`);
-  await page.getByText("2 texts are untranslated", { exact: true }).waitFor();
-  await assertAccessible(page);
-  for (let gap = 0; gap < 2; gap += 1) await page.getByText("Next gap").click();
-  assert.match(await page.locator(".sought").getAttribute("data-entry"), /^templates\/locales\/de\.po:\d+$/);
+  await page.getByText("0 von 4 übersetzt").waitFor();
   await page.locator(".pair > [lang=en]").getByText("the first lesson").click();
   await page.waitForURL("**/de/room.html?compare=en#chance");
 });

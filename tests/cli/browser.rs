@@ -37,3 +37,12 @@ fn the_preview_serves_its_author() {
     let url = format!("http://{}/", preview.address);
     Outcome::of(node("preview.test.cjs").env("DENEY_URL", url).env("DENEY_PROJECT", &project.root)).succeeds();
 }
+
+#[test]
+#[ignore = "needs chromium, Node and the packages in tests/browser/package.json"]
+fn the_preview_serves_its_translators() {
+    // It starts `serve` itself, since it also stops it.
+    let project = Project::empty();
+    let mut tests = node("translating.test.cjs");
+    Outcome::of(tests.env("DENEY", env!("CARGO_BIN_EXE_deney")).env("DENEY_PROJECT", &project.root)).succeeds();
+}

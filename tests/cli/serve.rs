@@ -1,5 +1,6 @@
 //! `serve`, over HTTP.
 
+mod editing;
 mod held;
 
 use std::io::{BufRead, BufReader, Read, Write};
@@ -18,7 +19,10 @@ pub struct Preview {
 
 impl Preview {
     pub fn start(project: &Project, flags: &[&str]) -> Self {
-        let mut running = Running::start(project, &[&["serve", "--port", "0"], flags].concat());
+        Self::of(Running::start(project, &[&["serve", "--port", "0"], flags].concat()))
+    }
+
+    fn of(mut running: Running) -> Self {
         let mut url = String::new();
         BufReader::new(running.child.stdout.as_mut().unwrap()).read_line(&mut url).unwrap();
         assert!(url.starts_with("http://127.0.0.1:"), "{url}");
@@ -96,9 +100,9 @@ fn pages_have_charts_contents_neighbours_and_languages() {
 
     let both = preview.get("/de/size.md?compare");
     let rows: Vec<&str> = both.split("class=\"pair\"").skip(1).collect();
-    assert_eq!(rows.len(), 4);
+    assert_contains(rows[4], &["Titel, Beschriftungen"]);
     assert_contains(rows[3], &["lang=\"tr\"", "%99,5", "lang=\"de\"", "data-entry=\"templates/locales/de.po:"]);
-    assert_contains(&both, &["2 texts are untranslated", "notu.html?compare=tr#deney-gap"]);
+    assert_contains(&both, &["0 von 6 übersetzt", "notu.html?compare=tr#deney-gap"]);
     let other_pair = preview.get(&format!("{}?compare=ar", note.replace("/tr/", "/de/")));
     assert_eq!(other_pair.matches("href=\"/de/size.html?compare=ar#yer").count(), 2);
 }

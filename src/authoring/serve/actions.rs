@@ -4,31 +4,23 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use super::editor;
+use super::refusal::Refusal;
 use super::snapshot::Snapshot;
 use crate::course::locks::LockFile;
-use crate::diagnostic::Diagnostics;
 use crate::host::Disk;
 use crate::project::{Project, locks};
 
 /// An action's address is this and its name.
 pub const FOLDER: &str = "_deney/do/";
 
-pub enum Refusal {
-    Malformed(String),
-    /// The page shows an older course than the server has.
-    Outdated,
-    Failed(Diagnostics),
-}
-
-impl<D: Into<Diagnostics>> From<D> for Refusal {
-    fn from(faults: D) -> Self {
-        Self::Failed(faults.into())
-    }
-}
-
 pub fn perform(project: &Project, snapshot: &Snapshot, action: &str, body: &[u8]) -> Result<Value, Refusal> {
     match action {
         "accept" => accept(project, snapshot, &parse(body)?),
+        "open" => editor::open(project, snapshot, &parse(body)?),
+        "try" => editor::try_text(snapshot, &parse(body)?),
+        "save" => editor::save(project, snapshot, &parse(body)?),
+        "translate" => editor::start(project, &parse(body)?),
         _ => Err(Refusal::Malformed(format!("there is no action `{action}`"))),
     }
 }

@@ -29,7 +29,7 @@ pub struct Here<'a> {
 pub fn panel(snapshot: &Snapshot, here: Option<Here<'_>>, links: &Links<'_>, locale: Option<&Locale>) -> Option<Value> {
     let words = Words::new(locale);
     let name = here.map(|here| here.name);
-    let is_outdated = name.and_then(|name| snapshot.shown.get(name)).is_some_and(|shown| shown.is_outdated);
+    let is_outdated = name.is_some_and(|name| snapshot.is_outdated(name, locale.map_or("", Locale::tag)));
     let mut elsewhere = stopped_lessons(snapshot);
     let messages = other_messages(snapshot, here, &elsewhere);
     let (errors, warnings) = messages.split_at(messages.partition_point(|m| m.severity() > Severity::Warning));
@@ -174,7 +174,7 @@ fn start_of(span: &Span) -> (&str, usize) {
     (span.source().name(), span.range().start)
 }
 
-fn place(span: &Span) -> String {
+pub fn place(span: &Span) -> String {
     format!("{}:{}", span.source().name(), span.line())
 }
 
@@ -209,7 +209,7 @@ fn fact(evidence: &Evidence) -> Value {
 }
 
 /// Messages put names in backticks.
-fn with_code(text: &str) -> Value {
+pub fn with_code(text: &str) -> Value {
     text.split('`').enumerate().map(|(index, part)| json!({ "text": part, "is_code": index % 2 == 1 })).collect()
 }
 

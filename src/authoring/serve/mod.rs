@@ -5,10 +5,13 @@
 mod actions;
 mod assets;
 mod compare;
+mod editor;
 mod frames;
+mod languages;
 mod messages;
 mod pages;
 mod range;
+mod refusal;
 mod routes;
 mod server;
 mod snapshot;

@@ -3,16 +3,18 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::compare;
+use super::compare::{self, Entries};
 use super::frames::FRAMES;
+use super::languages::Menus;
 use super::messages::{self, Here};
 use super::snapshot::Snapshot;
 use super::words::Words;
+use crate::lesson::document::ProseBlock;
 use crate::locale::Locale;
+use crate::publish::frames;
 use crate::publish::site::html::data_element;
 use crate::publish::site::links::{Links, Pair};
 use crate::publish::site::origins::Origins;
-use crate::publish::site::outline::Outline;
 use crate::publish::site::page::{Extras, bare_page};
 use crate::publish::site::text::Text;
 use crate::publish::site::{INDEX, Site, explore};
@@ -21,6 +23,7 @@ use crate::publish::site::{INDEX, Site, explore};
 #[derive(Clone, Copy, PartialEq)]
 pub enum View<'a> {
     OneLanguage,
+    /// Beside the language that its translator works from.
     BesideSource,
     Beside(&'a str),
 }
@@ -34,8 +37,6 @@ pub struct Pages<'a> {
 #[derive(Default, Serialize)]
 struct Tools {
     changed_numbers: Option<String>,
-    /// Of the translation, beside its source.
-    progress: Option<Value>,
     panel: Option<Value>,
 }
 
@@ -80,20 +81,26 @@ impl<'a> Pages<'a> {
         Links { root: "/".to_owned(), pair, ..self.site.links(&format!("{tag}/{name}.html")) }
     }
 
-    /// `written_in` is the language that is meant where the address names none.
-    fn pair(&self, view: View<'_>, written_in: Option<&str>, tag: &str) -> Option<Pair<'a>> {
-        let source = match view {
-            View::OneLanguage => None,
-            View::BesideSource => written_in,
+    /// `has` says whether the page exists in a language, and `written_in` is the last resort.
+    fn pair(&self, view: View<'_>, tag: &str, written_in: &str, has: impl Fn(&str) -> bool) -> Option<Pair<'a>> {
+        let asked = match view {
+            View::OneLanguage => return None,
+            View::BesideSource => None,
             View::Beside(source) => Some(source),
         };
+        let languages = &self.site.course.languages;
+        let via = languages.readable.get(tag).and_then(|language| language.own.choices.via.as_ref()).map(Locale::tag);
+        let fallbacks = languages.fallbacks(tag).into_iter().filter(|_| tag != written_in);
+        let mut sources = asked.into_iter().chain(via).chain(fallbacks).chain([written_in]);
+        let source = sources.find(|source| *source != tag && has(source))?;
         let known = |tag: &str| self.site.languages.get_key_value(tag).map(|(tag, _)| *tag);
-        Some(Pair { source: known(source?)?, translation: known(tag)? }).filter(|pair| pair.source != pair.translation)
+        Some(Pair { source: known(source)?, translation: known(tag)? })
     }
 
     pub fn contents(&self, tag: &str, view: View<'_>) -> Option<String> {
         let outline = self.site.outline(tag)?;
-        let links = self.links(tag, self.site.contents_name(), self.pair(view, self.site.main_language(), tag));
+        let pair = self.pair(view, tag, self.site.main_language()?, |source| self.site.languages.contains_key(source));
+        let links = self.links(tag, self.site.contents_name(), pair);
         let mut page = self.site.front_page(&outline, &links);
         let panel = messages::panel(self.snapshot, None, &links, Some(outline.locale));
         page.extras = extras(self.snapshot, None, Some(outline.locale), &Tools { panel, ..Tools::default() });
@@ -110,29 +117,37 @@ impl<'a> Pages<'a> {
 
     pub fn lesson(&self, tag: &str, name: &str, view: View<'_>) -> Option<String> {
         let shown = self.snapshot.shown.get(name)?;
-        let written_in = shown.built.lesson.as_ref()?.locale.tag();
+        let (built, written_in) = (&*shown.built, shown.built.lesson.as_ref()?.locale.tag());
         let outline = self.site.outline(tag)?;
-        let place = outline.place_of(name)?;
-        let links = self.links(tag, name, self.pair(view, Some(written_in), tag));
-        let source = links.pair.map(|pair| pair.source).filter(|source| shown.built.documents.contains_key(*source));
+        let (place, words) = (outline.place_of(name)?, Words::new(Some(outline.locale)));
+        let links =
+            self.links(tag, name, self.pair(view, tag, written_in, |source| built.documents.contains_key(source)));
+        let source = links.pair.map(|pair| pair.source);
+        let entries = source.and_then(|_| Entries::new(self.site.course, built, tag));
 
         let mut origins = Origins::default();
         let text = Text {
             before: shown.before.as_ref().and_then(|before| before.documents.get(tag)),
-            block_attributes: if source.is_some() { &compare::catalog_line } else { &|_| String::new() },
+            block_attributes: &|block: &ProseBlock| {
+                entries.as_ref().map(|all| all.attributes(block)).unwrap_or_default()
+            },
             ..Text::new(&shown.built, &outline, &links)?
         };
         let mut written = text.write(&mut origins);
         let mut tools = Tools::default();
         if written.changed_numbers > 0 {
-            tools.changed_numbers =
-                Some(Words::new(Some(outline.locale)).counted("changed_numbers", written.changed_numbers));
+            tools.changed_numbers = Some(words.counted("changed_numbers", written.changed_numbers));
         }
         if let Some(source) = source {
-            let (locale, blocks) = self.source_side(source, name, &links, &mut origins)?;
-            written.markup.blocks =
-                compare::side_by_side([(locale, &blocks), (outline.locale, &written.markup.blocks)]);
-            tools.progress = Some(compare::progress(&self.site, &outline, place, &links));
+            let (locale, mut left) = self.source_side(source, name, &links, &mut origins)?;
+            let right = &mut written.markup.blocks;
+            let others = entries.as_ref().map(|entries| entries.other_blocks(right, locale, &words));
+            let [others_left, others_right] = others.unwrap_or_default();
+            left.resize(left.len().max(right.len()), String::new());
+            right.resize(left.len(), String::new());
+            left.extend(others_left);
+            right.extend(others_right);
+            *right = compare::side_by_side([(locale, &left), (outline.locale, right)]);
         }
 
         let here = Here { name, document: Some(text.document), warnings: &written.warnings };
@@ -142,7 +157,18 @@ impl<'a> Pages<'a> {
             page.below += &explore::panel(&self.site, &shown.built, &outline, &links);
         }
         page.extras = extras(self.snapshot, Some(name), Some(outline.locale), &tools);
-        page.extras.in_header = self.view_switch(&outline, name, written_in, source.is_some());
+        let menus = Menus { site: &self.site, built, written_in, words: &words };
+        page.extras.in_header = FRAMES.render("view-switch", menus.view_switch(tag, source.is_some()));
+        page.below += &FRAMES.render("new-language", menus.new_language());
+        if let Some(pair) = links.pair {
+            let page_of = |name: &str| links.page(tag, Some(name));
+            let progress = entries.as_ref().map(|entries| entries.progress(&outline, &words, page_of));
+            page.extras.above += &FRAMES.render("bar", menus.bar(pair, progress));
+        }
+        if entries.is_some() {
+            let language = frames::language(outline.locale);
+            page.below += &FRAMES.render("editor", json!({ "language": language, "left": source, "words": words }));
+        }
         Some(page.html())
     }
 
@@ -157,19 +183,5 @@ impl<'a> Pages<'a> {
         let links = self.links(tag, name, links.pair);
         let text = Text { id_prefix: "source-", ..Text::new(&self.snapshot.shown.get(name)?.built, &outline, &links)? };
         Some((outline.locale, text.write(origins).markup.blocks))
-    }
-
-    /// The link between one language and two.
-    fn view_switch(&self, outline: &Outline<'_>, name: &str, written_in: &str, is_side_by_side: bool) -> String {
-        let tag = outline.locale.tag();
-        let languages = self.snapshot.shown[name].built.documents.keys().map(String::as_str);
-        let translation = [tag].into_iter().chain(languages).find(|other| *other != written_in);
-        let (target, pair) = match translation {
-            _ if is_side_by_side => (tag, None),
-            Some(translation) => (translation, self.pair(View::BesideSource, Some(written_in), translation)),
-            None => return String::new(),
-        };
-        let href = self.links(tag, name, pair).page(target, Some(name));
-        FRAMES.render("view-switch", json!({ "href": href, "is_side_by_side": is_side_by_side }))
     }
 }

@@ -16,9 +16,10 @@ use tokio::sync::watch;
 use tokio::task::JoinError;
 use unicode_normalization::UnicodeNormalization;
 
-use super::actions::{self, Refusal};
+use super::actions;
 use super::messages;
 use super::range::{self, Asked};
+use super::refusal::Refusal;
 use super::routes::{self, HTML, Reply, TEXT};
 use super::snapshot::Snapshot;
 use crate::authoring::watch::Event;

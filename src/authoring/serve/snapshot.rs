@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use crate::course::links::Attachment;
 use crate::course::{Built, Course};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::publish::site::{PHRASES, is_readable};
+use crate::publish::site::is_readable;
 
 #[derive(Default)]
 pub struct Snapshot {
@@ -78,8 +78,12 @@ impl Snapshot {
     }
 
     fn take_lessons(&mut self, earlier: &Self, course: &Course) {
+        let mut course = course.clone();
+        let kept = earlier.lend_unreadable_languages(&mut course);
         for (name, built) in course.built.iter().filter(|(name, _)| course.sources.lesson_files.contains_key(*name)) {
-            let shown = match earlier.shown.get(name) {
+            let old = earlier.shown.get(name);
+            let built = &old.map_or_else(|| Arc::clone(built), |old| with_old_documents(built, &old.built, &kept));
+            let shown = match old {
                 Some(old) if Arc::ptr_eq(&old.built, built) => Shown { is_outdated: false, ..old.clone() },
                 old if is_readable(built) => Shown {
                     built: Arc::clone(built),
@@ -92,10 +96,24 @@ impl Snapshot {
             };
             self.shown.insert(name.clone(), shown);
         }
-        let mut course = course.clone();
         let shown = self.shown.iter().map(|(name, shown)| (name.clone(), Arc::clone(&shown.built)));
         self.latest = std::mem::replace(&mut course.built, shown.collect());
         self.course = Some(course);
+    }
+
+    /// Where a catalog can no longer be read, its language stays as it was. Gives the tags of those languages.
+    fn lend_unreadable_languages(&self, course: &mut Course) -> Vec<String> {
+        let mut kept = self.course.as_ref().map(|earlier| earlier.languages.readable.clone()).unwrap_or_default();
+        kept.retain(|tag, _| course.languages.unreadable.contains(tag));
+        let tags = kept.keys().cloned().collect();
+        Arc::make_mut(&mut course.languages).readable.extend(kept);
+        tags
+    }
+
+    /// Whether the page of a lesson in this language is from an earlier build than the last.
+    pub fn is_outdated(&self, name: &str, tag: &str) -> bool {
+        let is_unreadable = self.course.as_ref().is_some_and(|course| course.languages.unreadable.contains(tag));
+        self.shown.get(name).is_some_and(|shown| shown.is_outdated || is_unreadable)
     }
 
     /// A template and its experiment are renamed one after the other, so the new lesson may come some builds later.
@@ -141,7 +159,9 @@ impl Snapshot {
             (name, shown.digest, shown.is_outdated).hash(&mut hasher);
         }
         for language in self.course.iter().flat_map(|course| course.languages.readable.values()) {
-            PHRASES.iter().for_each(|phrase| language.edition().phrase(*phrase).hash(&mut hasher));
+            // Side by side also shows entries that no lesson prints, so the whole catalog counts.
+            let read = language.own.catalog.entries.iter().find_map(|entry| entry.span.as_ref());
+            read.map(|span| span.source().text()).hash(&mut hasher);
         }
         if let Some(course) = &self.course {
             course.hash_front_page(&mut hasher);
@@ -154,6 +174,14 @@ impl Snapshot {
     }
 }
 
+fn with_old_documents(built: &Arc<Built>, old: &Built, tags: &[String]) -> Arc<Built> {
+    let mut built = Arc::clone(built);
+    for (tag, document) in old.documents.iter().filter(|(tag, _)| tags.contains(tag)) {
+        Arc::make_mut(&mut built).documents.insert(tag.clone(), document.clone());
+    }
+    built
+}
+
 fn title_of(built: &Built) -> Option<String> {
     built.original()?.summary.title.clone()
 }
@@ -161,10 +189,10 @@ fn title_of(built: &Built) -> Option<String> {
 fn digest_of(built: &Built) -> u64 {
     let mut hasher = DefaultHasher::new();
     built.results.as_ref().map(|results| results.experiment.source.text()).hash(&mut hasher);
+    built.lesson.as_ref().map(|lesson| lesson.source.text()).hash(&mut hasher);
     for (tag, document) in &built.documents {
         (tag, &document.front_matter, &document.body).hash(&mut hasher);
         document.charts.iter().for_each(|chart| chart.drawing.svg.hash(&mut hasher));
-        document.blocks.iter().for_each(|block| block.entry.as_ref().map(|entry| entry.line()).hash(&mut hasher));
     }
     for attachment in built.attachments.values() {
         attachment.source.metadata().and_then(|metadata| metadata.modified()).ok().hash(&mut hasher);

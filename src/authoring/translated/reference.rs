@@ -8,7 +8,7 @@ use super::blocks::{Block, Part, Shape, blocks};
 use super::{Original, marks};
 use crate::diagnostic::{Diagnostics, Span};
 use crate::lesson::document::{PrintedValue, ProseBlock};
-use crate::lesson::{Document, Rendered, Translator};
+use crate::lesson::{Document, Rendered, Translation, Translator};
 use crate::locale::Locale;
 use crate::maps::HashMap;
 use crate::template::{Call, Node, Prose, walk};
@@ -43,8 +43,8 @@ struct Marker<'a> {
 }
 
 impl Translator for Marker<'_> {
-    fn prose(&self, _: &str, prose: &Prose, _: &Locale, _: &mut Diagnostics) -> Option<Vec<Node>> {
-        Some(marks::with_edges(&prose.nodes))
+    fn prose(&self, _: &str, prose: &Prose, _: &Locale, _: &mut Diagnostics) -> Option<Translation<'_>> {
+        Some(marks::with_edges(&prose.nodes).into())
     }
 
     fn label(&self, context: &str, text: &str, source: &Locale) -> Option<String> {

@@ -4,11 +4,11 @@ use super::Original;
 use super::reading::Reading;
 use super::reference::{Reference, identity};
 use crate::diagnostic::{Diagnostics, Source, Span};
-use crate::lesson::{CatalogEntry, Rendered, Translator};
+use crate::lesson::{CatalogEntry, Rendered, Translation, Translator};
 use crate::locale::Locale;
 use crate::maps::{HashMap, IndexMap, IndexSet};
 use crate::markdown::lines;
-use crate::template::{Node, Prose};
+use crate::template::Prose;
 use crate::translation::{self, Candidate, check_translation};
 
 /// A candidate, and its place on the page.
@@ -34,10 +34,11 @@ struct Trial<'a> {
 }
 
 impl Translator for Trial<'_> {
-    fn prose(&self, context: &str, prose: &Prose, _: &Locale, _: &mut Diagnostics) -> Option<Vec<Node>> {
+    fn prose(&self, context: &str, prose: &Prose, _: &Locale, _: &mut Diagnostics) -> Option<Translation<'_>> {
         let entry = self.entries.get(&(context, prose.id.as_str())).filter(|entry| entry.doubts.is_empty());
-        let Some(entry) = entry else { return Some(prose.nodes.clone()) };
+        let Some(entry) = entry else { return Some(prose.nodes.clone().into()) };
         check_translation((&prose.id, Some(prose)), &entry.span, self.original.locales(), &mut Diagnostics::default())
+            .map(Translation::from)
     }
 
     fn label(&self, context: &str, text: &str, source: &Locale) -> Option<String> {

@@ -77,6 +77,7 @@ fn a_picks_expression_finds_the_same_number() {
     let notation = Notation { decimal: ',', thousands: Thousands::Mark('.') };
     let wanted = Pick {
         start: "it's",
+        key: None,
         place: Some(1),
         column: None,
         under: Some("# keys"),

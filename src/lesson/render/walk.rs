@@ -81,22 +81,25 @@ impl Walker<'_> {
     fn prose(&mut self, prose: &Prose, position: Position<'_>) {
         let (source, edition) = (self.writer.words.source, self.writer.words.edition);
         let translator = edition.translating(source).filter(|_| prose.has_words && !position.in_code);
-        let entry =
-            translator.map(|translator| translator.entry(position.context, &prose.id, source)).unwrap_or_default();
+        let entry = translator.and_then(|translator| translator.entry(position.context, &prose.id, source).span);
         let translation = translator
             .and_then(|translator| translator.prose(position.context, prose, source, &mut self.writer.diagnostics));
-        let (wording, locale) = match (&translation, entry.fallback) {
+        let (wording, locale) = match translation.as_ref().map(|translation| translation.fallback) {
             _ if translator.is_none() => (Wording::Original, edition.locale),
-            (Some(_), None) => (Wording::Translated, edition.locale),
-            (Some(_), Some(fallback)) => (Wording::Fallback, fallback),
-            (None, _) => (Wording::Fallback, source),
+            Some(None) => (Wording::Translated, edition.locale),
+            Some(Some(fallback)) => (Wording::Fallback, fallback),
+            None => (Wording::Fallback, source),
+        };
+        let (nodes, hidden_units) = match &translation {
+            Some(translation) => (&translation.nodes, translation.hidden_units.as_slice()),
+            None => (&prose.nodes, &[][..]),
         };
         let place = if position.place == ProseKind::Paragraph { prose.place } else { position.place };
         let paragraph = Fingerprint::of(prose.id.as_bytes());
-        let position = Position { place, locale, paragraph, hidden_units: &entry.hidden_units, ..position };
+        let position = Position { place, locale, paragraph, hidden_units, ..position };
         let start = if position.is_taken { self.writer.page.start() } else { 0 };
-        self.nodes(translation.as_deref().unwrap_or(&prose.nodes), position);
-        self.writer.close_prose(start, prose, wording, entry.span.clone(), position);
+        self.nodes(nodes, position);
+        self.writer.close_prose(start, prose, wording, entry, position);
     }
 
     fn block(&mut self, block: &Block, position: Position<'_>) -> Result<(), Problem> {

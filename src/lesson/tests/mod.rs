@@ -7,13 +7,13 @@ mod places;
 
 use std::sync::Arc;
 
-use super::{CatalogEntry, Edition, Lesson, Partials, Rendered, Translator};
+use super::{CatalogEntry, Edition, Lesson, Partials, Rendered, Translation, Translator};
 use crate::diagnostic::{Diagnostics, Source};
 use crate::experiment::{Experiment, Imports, Outcomes};
 use crate::locale::Locale;
 use crate::machine::MemoryFiles;
 use crate::results::{Results, Uses};
-use crate::template::{self, Node, Prose};
+use crate::template::{self, Prose};
 
 const EXPERIMENT: &str = r#"
 [params]
@@ -162,9 +162,10 @@ impl Catalog {
 }
 
 impl Translator for Catalog {
-    fn prose(&self, _: &str, prose: &Prose, _: &Locale, _: &mut Diagnostics) -> Option<Vec<Node>> {
+    fn prose(&self, _: &str, prose: &Prose, _: &Locale, _: &mut Diagnostics) -> Option<Translation<'_>> {
         let source = Source::new("catalog", self.find(&prose.id)?);
-        Some(template::Fragment::fitted(source.text(), prose).parse(prose.place, &source.whole()).unwrap())
+        let nodes = template::Fragment::fitted(source.text(), prose).parse(prose.place, &source.whole()).unwrap();
+        Some(Translation { nodes, fallback: self.fallback.as_ref(), hidden_units: Vec::new() })
     }
 
     fn label(&self, _: &str, text: &str, _: &Locale) -> Option<String> {
@@ -172,6 +173,6 @@ impl Translator for Catalog {
     }
 
     fn entry(&self, _: &str, _: &str, _: &Locale) -> CatalogEntry<'_> {
-        CatalogEntry { span: None, fallback: self.fallback.as_ref(), ..CatalogEntry::default() }
+        CatalogEntry { span: None, fallback: self.fallback.as_ref() }
     }
 }

@@ -31,7 +31,6 @@ impl Flags {
         }
     }
 
-    #[cfg(test)]
     pub fn clear_fuzzy(&mut self) {
         self.remove(FUZZY);
     }

@@ -91,7 +91,7 @@ struct Reader<'a> {
     field: Option<(Field, Range<usize>)>,
     awaits_string: bool,
     /// Comments that no keyword has followed yet, so that it is not known which entry they are of.
-    comments: Vec<&'a str>,
+    comments: Vec<(&'a str, Range<usize>)>,
     /// An error was reported in `entry`, so what else is wrong with it is likely an echo.
     damaged: bool,
     /// Where the last comment starts.
@@ -130,10 +130,12 @@ impl<'a> Reader<'a> {
         let (obsolete, previous) = (prefix.contains('~'), prefix.contains('|'));
         let mut rest = line[prefix.len()..].trim_start();
         let mut after_string = false;
+        // Where the part that is being read starts. The first takes the line's prefix with it.
+        let mut from = range.end - line.len();
         while !rest.is_empty() {
             let at = range.end - rest.len();
             if let Some(comment) = rest.strip_prefix('#') {
-                self.comments.push(comment.trim_end());
+                self.comments.push((comment.trim_end(), from..range.end));
                 self.last_comment = at;
                 if after_string {
                     self.attach_comments();
@@ -149,6 +151,8 @@ impl<'a> Reader<'a> {
                 self.keyword(field, at..at + word.len(), obsolete)?;
                 word.len()
             };
+            self.take_up(from..at + length);
+            from = at + length;
             rest = rest[length..].trim_start();
         }
         Ok(())
@@ -235,7 +239,14 @@ impl<'a> Reader<'a> {
     }
 
     fn attach_comments(&mut self) {
-        self.comments.drain(..).for_each(|comment| add_comment(&mut self.entry, comment));
+        for (comment, range) in std::mem::take(&mut self.comments) {
+            add_comment(&mut self.entry, comment);
+            self.take_up(range);
+        }
+    }
+
+    fn take_up(&mut self, range: Range<usize>) {
+        self.entry.extent.get_or_insert(range.clone()).end = range.end;
     }
 
     fn end_entry(&mut self) {

@@ -14,10 +14,16 @@ impl Display for Catalog {
             if index > 0 {
                 writeln!(f)?;
             }
-            write_comments(f, entry)?;
-            write_texts(f, entry)?;
+            entry.fmt(f)?;
         }
         Ok(())
+    }
+}
+
+impl Display for Entry {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write_comments(f, self)?;
+        write_texts(f, self)
     }
 }
 

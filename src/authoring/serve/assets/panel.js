@@ -1,6 +1,6 @@
 // The panel of messages, and the button that steps through changed numbers.
 "use strict";
-{
+withEachTools(() => {
   // Once closed, the panel stays closed until there is a fault that it didn't have then.
   const CLOSED_ON = "deney-messages-closed-on";
   const messages = part("messages");
@@ -53,18 +53,4 @@
 
   const CHANGED = "[data-was]";
   part("next-change")?.addEventListener("click", () => pointTo(nextOf(CHANGED) ?? all(CHANGED)[0]));
-
-  // After this lesson's last gap, the link leads on to the next lesson that has one.
-  const GAP = ".pair > :last-child [data-untranslated]";
-  const nextGap = part("next-gap");
-  nextGap?.addEventListener("click", (event) => {
-    const isOnlyLesson = nextGap.getAttribute("href")?.startsWith("#");
-    const gap = nextOf(GAP) ?? (isOnlyLesson ? all(GAP)[0] : undefined);
-    if (gap) event.preventDefault();
-    pointTo(gap);
-  });
-  if (location.hash === "#deney-gap") {
-    history.replaceState(null, "", location.pathname + location.search);
-    pointTo(all(GAP)[0]);
-  }
-}
+});

@@ -32,9 +32,22 @@ function pointTo(element) {
   element?.scrollIntoView({ block: "start" });
 }
 
-{
-  const building = part("building");
+/**
+ * A tool that a reload would interrupt sets `follow`, which brings the page up to date itself and says whether it could.
+ * @type {{follow: (() => Promise<boolean>) | null}}
+ */
+const newVersion = { follow: null };
 
+/**
+ * Calls `prepare` now, and again whenever the tools have been replaced without a reload.
+ * @param {() => void} prepare
+ */
+function withEachTools(prepare) {
+  prepare();
+  document.addEventListener("deney:tools", prepare);
+}
+
+{
   /**
    * The browser keeps the scroll position. A control whose setting was saved starts there, or it would hide the save.
    * @param {Declared} declared
@@ -55,7 +68,9 @@ function pointTo(element) {
       .then((reply) => reply.json())
       .catch(() => null);
     // A server that has just started has no version yet, and no lesson to show in place of this one.
-    if (status?.version && status.version !== preview.version) return reload(status.declared);
+    const isNew = status?.version && status.version !== preview.version;
+    if (isNew && !(await newVersion.follow?.())) return reload(status.declared);
+    const building = part("building");
     const state = status ? (status.building ? preview.words.building : "") : preview.words.stopped;
     if (building && building.textContent !== state) building.textContent = state;
     setTimeout(ask, document.hidden || !status ? 1000 : 100);
