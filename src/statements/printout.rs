@@ -65,7 +65,7 @@ impl<'a> Printout<'a> {
 
     /// Their cells' ranges are those of [`Self::text`].
     pub fn tables(&self) -> Vec<Table<'_>> {
-        tables(self.tables_only.get_or_init(|| tables_only(self.text)))
+        headed_tables(self.tables_only.get_or_init(|| tables_only(self.text)))
     }
 }
 
@@ -96,7 +96,7 @@ enum TablePart<'t> {
 
 pub fn read(output: &str, notation: Notation) -> Vec<Printed<'_>> {
     let tables_only = tables_only(output);
-    let tables = tables(&tables_only);
+    let tables = headed_tables(&tables_only);
     let mut parts = HashMap::default();
     for table in &tables {
         parts.insert(table.header.number, TablePart::Header);
@@ -113,6 +113,13 @@ pub fn read(output: &str, notation: Notation) -> Vec<Printed<'_>> {
         offset += text.len() + 1;
     }
     reader.printed
+}
+
+/// Not those whose first line is only one more row, as in `lru  71.1%  12ms`.
+fn headed_tables(tables_only: &str) -> Vec<Table<'_>> {
+    let mut found = tables(tables_only);
+    found.retain(|table| !table.headings().any(|heading| is_lone_number(heading, Notation::default())));
+    found
 }
 
 /// The output at the same length, as the reader of tables needs it: with blanks in place of titles and sentences, which
@@ -132,12 +139,15 @@ fn tables_only(output: &str) -> String {
     lines.join("\n")
 }
 
-/// Such as `== cold ==`, `hits: 12` and `It took 3 steps in all.`, but not the row `k=4  12  15`.
+/// Such as `== cold ==`, `hits: 12`, `k=4  hits=12  misses=15` and `It took 3 steps in all.`, but not the row `k=4  12  15`.
 fn is_title_or_sentence(line: &str) -> bool {
     let gaps = line.trim().split("  ").filter(|part| !part.is_empty()).count().saturating_sub(1);
     let has_cells = gaps > 1 || line.contains('\t') || line.contains(RULES);
     let is_sentence = line.trim_end().ends_with('.') && gaps == 0;
-    !has_cells && line.contains(char::is_alphanumeric) && (is_sentence || line.contains([':', '=']))
+    let is_named = |number: &&Range<usize>| line[..number.start].trim_end().ends_with([':', '=']);
+    let names_its_numbers = numbers_in(line, Notation::default()).iter().filter(is_named).count() > 1;
+    names_its_numbers
+        || (!has_cells && line.contains(char::is_alphanumeric) && (is_sentence || line.contains([':', '='])))
 }
 
 /// The last line that holds no results.
@@ -330,6 +340,7 @@ mod tests {
     fn a_number_in_a_sentence_is_named_by_the_words_beside_it() {
         assert_eq!(described("lru: hits=5 misses=7"), ["lru/hits", "lru/misses"]);
         assert_eq!(described("lru: 5 hits, 7 misses"), ["lru/hits", "lru/misses"]);
+        assert_eq!(described("a  k=1  hits=5\nb  k=2  hits=6"), ["a/k", "a/hits", "b/k", "b/hits"]);
         assert_eq!(described("size=10 hits=5"), ["/size", "size=10/hits"]);
         assert_eq!(described("size= 10 -> hit %5"), ["/size", "size= 10/hit"]);
         assert_eq!(described("== cold ==\nhits : 5\n\n== warm ==\n\nhits : 7"), ["cold/hits", "warm/hits"]);

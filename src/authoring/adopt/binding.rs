@@ -186,7 +186,8 @@ impl Binder<'_> {
             verdict.is_in_doubt = true;
             verdict.notes.push("too little around it says that it is more than chance".to_owned());
         }
-        let is_telling = mention.number.quantity().abs() > 12.0 && supply.owner == Owner::Programs;
+        let least = if mention.number.in_words { 13.0 } else { 2.0 };
+        let is_telling = mention.number.quantity().abs() >= least && supply.owner == Owner::Programs;
         let exact: Vec<usize> = (0..choices.len())
             .filter(is_allowed)
             .filter(|place| is_telling && choices[*place].found.is_exact)

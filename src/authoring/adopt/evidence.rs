@@ -118,6 +118,8 @@ struct Sure {
     sections: HashSet<*const Phrase>,
     /// The start of the word after each, with the columns that it follows.
     units: HashMap<String, HashSet<usize>>,
+    /// Each one's sentence and column.
+    columns_in_sentences: HashSet<(usize, usize)>,
     /// Each one's column and row.
     cells: HashSet<(usize, Option<usize>)>,
 }
@@ -138,6 +140,7 @@ impl Sure {
             if let Some(unit) = unit_of(prose, mention) {
                 sure.units.entry(unit).or_default().insert(candidate.column.id);
             }
+            sure.columns_in_sentences.insert((prose.tokens[mention.token].sentence, candidate.column.id));
             sure.cells.insert((candidate.column.id, candidate.row_id));
         }
         sure
@@ -156,18 +159,16 @@ impl Sure {
         let (typed, size) = (&mention.number, mention.number.quantity().abs());
         let amount = reading.amounts[index].as_ref();
         let is_multiple = amount.is_some_and(|amount| amount.form == AmountForm::Multiple);
-        let is_other = mention.place == TypedIn::SourceCode || is_year(mention) || is_conventional(mention);
+        let is_setting = column.kind == Kind::Param || column.is_axis;
+        let is_level = is_conventional(mention) && !is_setting && !column.has_percent_sign;
+        let is_other = mention.place == TypedIn::SourceCode || is_year(mention) || is_level;
         if is_multiple || is_other || (size <= 1.0 && typed.decimals == 0) {
             return 0.0;
         }
         let of_place = self.of_place(reading, mention, column.kind, owner);
         if amount.is_some_and(|amount| amount.hedge == Hedge::About) {
             // The text says that it is rounded, so that is no reason for doubt.
-            return if !choice.found.is_exact && typed.significant_digits() >= 2 && of_place == 1.0 {
-                1.0
-            } else {
-                0.0
-            };
+            return if !choice.found.is_exact && typed.significant_digits() >= 2 && of_place > 0.0 { 1.0 } else { 0.0 };
         }
         let is_share = typed.percent && candidate.number.to_f64() * 100.0 == typed.quantity();
         if !choice.found.is_exact && !is_share {
@@ -181,18 +182,24 @@ impl Sure {
         // Small numbers count the things of the text itself, above all in words, and are in every table too.
         let of_size = match size {
             _ if typed.decimals > 0 || size >= 100.0 => 2.0,
-            _ if size > 12.0 && !typed.in_words => 1.5,
             7.0.. if column.kind == Kind::Param => 2.0,
+            _ if size > 12.0 && !typed.in_words => 1.5,
             3.0.. if !typed.in_words && columns_of_unit.is_some() && is_in_one_column => 3.0,
             3.0.. if !typed.in_words => 1.0,
             _ => 0.0,
         };
-        let is_setting = column.kind == Kind::Param || column.is_axis;
         let has_unit = columns_of_unit.is_some_and(|columns| columns.contains(&column.id));
         let of_unit = if has_unit && size > if is_setting { 3.0 } else { 12.0 } { 2.5 } else { 0.0 };
         let of_row = if column.is_axis && choice.row_support >= 0.4 && size > 3.0 { 1.0 } else { 0.0 };
         let of_repeat = if size > 12.0 && self.cells.contains(&(column.id, candidate.row_id)) { 0.5 } else { 0.0 };
-        of_place * of_size + of_unit + of_row + of_repeat
+        // As in "12 for LRU, 31 for LFU and 4 for random".
+        let is_listed = self.columns_in_sentences.contains(&(prose.tokens[mention.token].sentence, column.id));
+        let of_list = if is_listed && !typed.in_words && !self.cells.contains(&(column.id, candidate.row_id)) {
+            2.0
+        } else {
+            0.0
+        };
+        of_place * of_size + of_unit + of_row + of_repeat + of_list
     }
 
     /// From 0 to 1, how surely the text around a number is about the program.
@@ -201,8 +208,10 @@ impl Sure {
         let is_introduced =
             kind == Kind::Param && next_block.is_some_and(|block| block.start - mention.range.start < INTRODUCTION);
         let is_announced = if owner == Owner::Programs { is_introduced } else { refers_back(reading.text, mention) };
-        // A summary repeats the large numbers, far from the others.
-        let is_summed_up = !self.cells.is_empty() && mention.number.quantity() >= 1000.0;
+        // A summary repeats results, far from the others.
+        let looks_measured =
+            mention.number.quantity() >= 1000.0 || mention.number.percent || mention.number.decimals > 0;
+        let is_summed_up = !self.cells.is_empty() && looks_measured;
         if is_announced || self.paragraphs.contains(&reading.prose.tokens[mention.token].block) {
             1.0
         } else if is_summed_up || self.sections.contains(&Rc::as_ptr(&mention.section)) {

@@ -146,7 +146,7 @@ fn explanations(
                 formula.forms.contains(&amount.form) && formula.whole.is_none_or(|whole| a.whole == Some(whole))
             };
             for formula in OF_TWO.iter().filter(fits) {
-                let is_share_of_setting = formula.text == "a / b" && amount.form == Form::Percent && b.is_setting();
+                let is_share_of_setting = formula.text == "a / b" && SHARES.contains(&amount.form) && b.is_setting();
                 let pairing = if is_share_of_setting { cost_of_pairing(a, b).min(-0.3) } else { cost_of_pairing(a, b) };
                 let cost = a.cost + b.cost + pairing + formula.cost;
                 consider(cost, formula.text, (formula.gives)(a.number, b.number), [a, b]);

@@ -122,3 +122,21 @@ fn the_article_bir_is_not_listed_and_a_printed_number_comes_before_a_sum() {
     outcome.prints(&["equals show.number('beta', column='tarama')"]);
     assert_contains(&project.read("templates/lesson.md.hbs"), &["Alfa bir tarama"]);
 }
+
+#[test]
+fn lines_that_name_their_own_numbers_are_no_table() {
+    let output = "load=50%  mean=42.7 ms  timeouts=155\nload=85%  mean=318.3 ms  timeouts=2118";
+    let (project, _) = adopted(&printing(output, "The mean grows from 42.7 ms to 318.3 ms."), "en");
+    project.edit("experiments/lesson/show.sh", "42.7", "39.1");
+    assert_eq!(last_line(&built(&project, "en")), "The mean grows from 39.1 ms to 318.3 ms.");
+    assert!(!project.read("experiments/lesson.toml").contains("[data"));
+}
+
+#[test]
+fn a_number_after_about_stands_for_the_cell_that_it_rounds() {
+    let output = "load   mean  worst\nhigh   7.83     71\nfull  71.23    690";
+    let prose = "The mean is 7.83 steps at first, and then about 71 steps. That is about nine times as many.";
+    let (project, _) = adopted(&printing(output, prose), "en");
+    project.edit("experiments/lesson/show.sh", "71.23", "47.31");
+    assert_eq!(last_line(&built(&project, "en")), replaced(&replaced(prose, "71", "47"), "nine", "six"));
+}
