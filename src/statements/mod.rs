@@ -26,7 +26,7 @@ pub use candidates::{Candidate, Given, Kind};
 pub use chance::{Likelihood, is_conventional, is_year, judge, surplus};
 pub use changed::{Changed, changed, texts_in};
 pub use constants::{Constant, constants, whole_numbers_in_texts};
-pub use held::{Amount, AmountForm, Explanation, Hedge, amounts_of, explain_typed};
+pub use held::{Amount, AmountForm, Explanation, Hedge, Pairing, amounts_of, explain_typed};
 pub use held::{Examined, Held, Lock, Memory, Shift, Verdict, examine, in_language, places_in_translation};
 pub use markdown::is_output_label;
 pub use matching::Matches;

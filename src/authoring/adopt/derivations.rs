@@ -7,7 +7,7 @@ use super::values::{Form, Values};
 use super::wording::Wording;
 use crate::expr::Number;
 use crate::maps::{HashMap, HashSet};
-use crate::statements::{Amount, AmountForm, Explanation, Hedge, Mention, is_conventional, is_year, toml_key};
+use crate::statements::{Amount, AmountForm, Explanation, Hedge, Mention, Pairing, is_conventional, is_year, toml_key};
 
 /// Every rival must cost this much more.
 const LEAD: f64 = 0.6;
@@ -70,7 +70,8 @@ pub fn derive(
         (amount.value.to_bits(), amount.form as u8, unit)
     };
     for &(index, amount) in &open {
-        if let Some(best) = standing_out(&mentions[index], amount, &printable(index, amount)) {
+        let best = standing_out(&mentions[index], amount, &printable(index, amount));
+        if let Some(best) = best.filter(|best| makes_sense(binder, &mentions[index], amount, best)) {
             sure.insert(index, best);
             by_amount.entry(key(index, amount)).or_insert(best);
         }
@@ -117,6 +118,22 @@ fn standing_out<'a>(mention: &Mention, amount: &Amount, found: &[Printable<'a>])
     (!rivals.any(is_close)).then_some(best)
 }
 
+/// Whether its terms belong together. A count divided by a latency fits a number as easily as two latencies do.
+fn makes_sense(binder: &Binder<'_>, mention: &Mention, amount: &Amount, explanation: &Explanation) -> bool {
+    let Explanation { terms: [a, b], formula, pairing, .. } = explanation;
+    let has_param = binder.experiment.files.params.iter().any(|param| param.given.name == b.expression);
+    let is_ratio = formula == "a / b";
+    match pairing {
+        _ if !formula.contains('b') || (has_param && (is_ratio || formula == "a - b")) => true,
+        Pairing::Column => true,
+        Pairing::Row => mention.number.significant_digits() >= 2 || (is_ratio && a.is_quoted && b.is_quoted),
+        Pairing::Neither if amount.form == AmountForm::Plain && formula.contains(['/', '*']) => {
+            mention.number.significant_digits() >= 3
+        }
+        Pairing::Neither => mention.number.significant_digits() >= 2 || (a.is_quoted && b.is_quoted),
+    }
+}
+
 /// An explanation's cost, with more for each number that the reader would have to look up, and less if it gives the
 /// amount with no rounding.
 fn doubt(explanation: &Explanation, amount: &Amount) -> f64 {
@@ -152,9 +169,12 @@ fn expression(
 ) -> (String, String) {
     let [a, b] = explanation.terms.each_ref().map(|term| {
         let expression = binder.experiment.following_params(&term.expression);
-        match names_terms && !term.label.is_empty() {
-            true => values.name(&expression, Form::default(), std::slice::from_ref(&term.label)),
-            false => values.shortest(&expression),
+        match values.unscaled_name(&expression) {
+            Some(name) => name,
+            None if names_terms && !term.label.is_empty() => {
+                values.name(&expression, Form::default(), std::slice::from_ref(&term.label))
+            }
+            None => expression,
         }
     });
     let noun = match explanation.formula.as_str() {

@@ -1,5 +1,8 @@
 """Runs a lesson's blocks as a notebook would: `steps.py 3` prints what step-3.py gives after the two before it."""
 
+# Running the lesson's code, whatever it raises, is all that this file is for.
+# ruff: noqa: S102, BLE001
+
 import ast
 import contextlib
 import io
@@ -14,7 +17,9 @@ def run(step: int) -> None:
     """Like a prompt, it shows the value of a last expression."""
     file = f"step-{step}.py"
     block = ast.parse(Path(file).read_text(encoding="utf-8"), file)
-    last = block.body[-1:] if block.body and isinstance(block.body[-1], ast.Expr) else []
+    last = (
+        block.body[-1:] if block.body and isinstance(block.body[-1], ast.Expr) else []
+    )
     del block.body[len(block.body) - len(last) :]
     exec(compile(block, file, "exec"), names)
     exec(compile(ast.Interactive(last), file, "single"), names)

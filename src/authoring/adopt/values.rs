@@ -117,6 +117,8 @@ pub struct Values {
     proposed: IndexMap<String, String>,
     /// The first name of each expression.
     first_names: IndexMap<String, String>,
+    /// The same among the values that neither divide nor round it.
+    unscaled: IndexMap<String, String>,
     /// By their lessons' places among the earlier ones.
     quotes: IndexMap<usize, Quote>,
 }
@@ -145,14 +147,16 @@ impl Values {
             None => self.names.take(wishes),
         };
         self.first_names.entry(expression.to_owned()).or_insert_with(|| name.clone());
+        if form.shift == 0 && form.rounding.is_none() {
+            self.unscaled.entry(expression.to_owned()).or_insert_with(|| name.clone());
+        }
         self.defined.insert(definition, name.clone());
         name
     }
 
-    /// The name of a value that is just this expression, or else the expression.
-    pub fn shortest(&self, expression: &str) -> String {
-        let plain = self.defined.get(&Form::default().definition(expression));
-        plain.cloned().unwrap_or_else(|| expression.to_owned())
+    /// The name of a value that is just this expression, in whatever format.
+    pub fn unscaled_name(&self, expression: &str) -> Option<String> {
+        self.unscaled.get(expression).cloned()
     }
 
     /// Gives its name.

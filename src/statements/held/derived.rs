@@ -38,6 +38,15 @@ pub struct Explanation {
     /// `a` and `b` stand for the terms, which are the same if it needs only one.
     pub formula: String,
     pub terms: [Term; 2],
+    pub pairing: Pairing,
+}
+
+/// How two numbers stand to each other in a table.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pairing {
+    Column,
+    Row,
+    Neither,
 }
 
 pub struct Term {
@@ -174,7 +183,14 @@ fn explanations(
             own.formula == formula && own.terms.each_ref().map(|term| term.number) == [a.number, b.number]
         };
         if kept.len() < 4 * MOST_KEPT && !kept.iter().any(is_same) {
-            kept.extend(term(a).zip(term(b)).map(|(a, b)| Explanation { cost, number, formula, terms: [a, b] }));
+            let pairing = pairing(a, b);
+            kept.extend(term(a).zip(term(b)).map(|(a, b)| Explanation {
+                cost,
+                number,
+                formula,
+                terms: [a, b],
+                pairing,
+            }));
         }
     }
     kept
@@ -216,16 +232,23 @@ fn cost_of_vagueness(amount: &Amount) -> f64 {
     }
 }
 
-/// Authors compare along a column, or else along a row.
-fn cost_of_pairing(a: &Operand<'_>, b: &Operand<'_>) -> f64 {
+fn pairing(a: &Operand<'_>, b: &Operand<'_>) -> Pairing {
     let pairs = || a.places.iter().flat_map(|a| b.places.iter().map(move |b| (a, b))).filter(|(a, b)| a.0 == b.0);
     if pairs().any(|(a, b)| a.2 == b.2) {
-        -1.0
+        Pairing::Column
     } else if pairs().any(|(a, b)| a.1 == b.1) {
-        -0.5
-    } else if a.places.is_empty() || b.places.is_empty() {
-        0.2
+        Pairing::Row
     } else {
-        1.5
+        Pairing::Neither
+    }
+}
+
+/// Authors compare along a column, or else along a row.
+fn cost_of_pairing(a: &Operand<'_>, b: &Operand<'_>) -> f64 {
+    match pairing(a, b) {
+        Pairing::Column => -1.0,
+        Pairing::Row => -0.5,
+        Pairing::Neither if a.places.is_empty() || b.places.is_empty() => 0.2,
+        Pairing::Neither => 1.5,
     }
 }

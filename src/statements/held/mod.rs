@@ -22,7 +22,7 @@ use std::cell::LazyCell;
 use std::ops::Range;
 
 pub use amounts::{Amount, Form as AmountForm, Hedge, amounts_of};
-pub use derived::{Explained, Explanation};
+pub use derived::{Explained, Explanation, Pairing};
 pub use lock::Lock;
 pub use marks::places_in_translation;
 pub use reading::block_at;

@@ -140,3 +140,11 @@ fn a_number_after_about_stands_for_the_cell_that_it_rounds() {
     project.edit("experiments/lesson/show.sh", "71.23", "47.31");
     assert_eq!(last_line(&built(&project, "en")), replaced(&replaced(prose, "71", "47"), "nine", "six"));
 }
+
+#[test]
+fn unlike_columns_do_not_explain_a_round_percent() {
+    let output = "policy  delay  drops\nplain    58.1    412\ncareful  21.7     43";
+    let prose = "The careful policy has a delay of 21.7 ms and 43 drops. It needs about 100% more memory.";
+    let (project, _) = adopted(&printing(output, prose), "en");
+    assert_contains(&project.read("templates/lesson.md.hbs"), &["{{careful_drops}} drops. It needs about 100% more"]);
+}
