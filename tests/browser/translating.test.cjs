@@ -217,6 +217,16 @@ test("an input method's Enter saves nothing, and the left side can be changed", 
   await shows("source", "More room saves");
 });
 
+test("an unfinished sentence already has its suffixes", async () => {
+  execFileSync(process.env.DENEY, ["translate", "tr"], { cwd, stdio: "ignore" });
+  await page.goto(`${base}tr/room.html?compare`);
+  await open("More room saves");
+  await keys("Control+2");
+  await type("'den az");
+  await shows("result", /1\.990'dan az\s*$/);
+  await shows("findings", "room_helps");
+});
+
 test("right to left, on a phone", async () => {
   await page.setViewportSize({ width: 390, height: 760 });
   await page.goto(`${base}ar/room.html?compare`);

@@ -22,6 +22,8 @@ if (part("editor")) {
   const { language, left } = editor.dataset;
   /** Has the id of the text that is open in this tab, so that a reload opens it again. */
   const OPEN = `deney-open:${language}:${preview.lesson}`;
+  /** A private character, which ends what was typed in a text that is tried. */
+  const END = "\ue000";
 
   /**
    * `place` tells equal texts apart, and `replaces` is the version of the entry that the field's text was typed over.
@@ -119,7 +121,8 @@ if (part("editor")) {
     // The server names a lacking tag as it is typed, and a translator knows it as a chip.
     const lacking = field.lacking.map(([first]) => chipOrText(first));
     const needs = make("li", "warning", `${preview.words.still_needed} `, ...lacking);
-    findings.replaceChildren(...(lacking.length > 0 && messages.some(({ isError }) => isError) ? [needs] : messages.map(item)));
+    const warnings = messages.filter(({ isError }) => !isError);
+    findings.replaceChildren(...(lacking.length > 0 && field.text ? [needs, ...warnings.map(item)] : messages.map(item)));
   };
 
   /** @param {string | null} html */
@@ -129,13 +132,28 @@ if (part("editor")) {
     for (const element of block ? all("*", block) : []) {
       for (const name of ["id", "href", "data-origin", "data-claim"]) element.removeAttribute(name);
     }
+    if (block) cutAtEnd(block);
     result.lastElementChild?.replaceChildren(...(block?.childNodes ?? [shownText(field.pieces)]));
+  };
+
+  /** @param {Element} block */
+  const cutAtEnd = (block) => {
+    const last = [...block.childNodes].find((node) => node.textContent?.includes(END));
+    if (!last) return;
+    while (last.nextSibling) last.nextSibling.remove();
+    last.textContent = last.textContent?.split(END)[0] ?? "";
+  };
+
+  /** A text that lacks a tag can't be written out, so an unfinished one is tried with those tags after its end. */
+  const completed = () => {
+    const lacking = field.lacking.map((group) => group.map((chip) => chip.tag).join("…"));
+    return lacking.length > 0 ? `${field.text} ${END} ${lacking.join(" ")}` : field.text;
   };
 
   const check = async () => {
     const [asked, text] = [current, field.text];
     if (!asked) return;
-    const reply = text === "" ? { messages: [], shown: {} } : await ask("try", asked.id, { text }).catch(() => null);
+    const reply = text === "" ? { messages: [], shown: {} } : await ask("try", asked.id, { text: completed() }).catch(() => null);
     if (!reply || asked !== current || text !== field.text) return;
     if (!isComposing) field.showPrinted(reply.shown);
     showFindings(reply.messages);
