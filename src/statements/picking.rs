@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::printout::{Printout, is_lone_number};
 use crate::expr::Number;
 use crate::expr::printed::{Notation, Pick, Table, numbers_in};
 
@@ -25,9 +24,8 @@ pub struct Address {
 
 impl Address {
     /// By its row's first cells and its column's heading, if it is in this table.
-    pub fn in_column(printout: &Printout<'_>, table: &Table<'_>, number: &Range<usize>) -> Option<Self> {
+    pub fn in_column(output: &str, table: &Table<'_>, number: &Range<usize>, notation: Notation) -> Option<Self> {
         let (row, column) = table.cell_at(number.start)?;
-        let (output, notation) = (printout.text, printout.notation);
         let single_spaced = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
         let heading = table.headings().nth(column).map(single_spaced).filter(|heading| !heading.is_empty())?;
         let cells = &table.rows[row].cells;
@@ -109,6 +107,12 @@ impl Address {
     pub fn expression(&self, program: &str) -> String {
         self.pick().expression(program)
     }
+}
+
+/// Whether a cell holds one number, with at most a sign or a unit.
+pub(super) fn is_lone_number(cell: &str, notation: Notation) -> bool {
+    let [number] = &numbers_in(cell, notation)[..] else { return false };
+    !cell[..number.start].contains(char::is_alphanumeric) && cell[number.end..].trim().chars().count() <= 3
 }
 
 /// Without the padding of `size= 100`, which would tell it from `size=1600` only until one of them changes.

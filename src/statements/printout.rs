@@ -4,7 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::picking::Address;
+use super::picking::{Address, is_lone_number};
 use crate::expr::Number;
 use crate::expr::printed::{Notation, Table, Thousands, numbers_in, tables};
 use crate::locale::TypedNumber;
@@ -57,7 +57,8 @@ impl<'a> Printout<'a> {
 
     pub fn address_of(&self, number: &Range<usize>) -> Option<Address> {
         let find = || {
-            let in_column = self.tables().iter().find_map(|table| Address::in_column(self, table, number));
+            let in_column =
+                self.tables().iter().find_map(|table| Address::in_column(self.text, table, number, self.notation));
             in_column.or_else(|| Address::by_place(self.text, number, self.notation))
         };
         self.addresses.borrow_mut().entry(number.start).or_insert_with(find).clone()
@@ -245,12 +246,6 @@ struct TableCell<'t> {
     row: String,
     heading: &'t str,
     is_first: bool,
-}
-
-/// With at most a sign or a unit.
-pub(super) fn is_lone_number(cell: &str, notation: Notation) -> bool {
-    let [number] = &numbers_in(cell, notation)[..] else { return false };
-    !cell[..number.start].contains(char::is_alphanumeric) && cell[number.end..].trim().chars().count() <= 3
 }
 
 fn has_percent_sign(line: &str, number: &Range<usize>) -> bool {

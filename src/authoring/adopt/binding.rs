@@ -1,11 +1,10 @@
 //! Decides for each typed number which placeholder takes its place, if it is a setting or a result.
 
-use super::derivations::Proposal;
 use super::earlier::Earlier;
 use super::evidence::{NEVER, Owner, Reading, weigh};
 use super::experiment::NewExperiment;
 use super::grids;
-use super::running::{Likeness, has_in_text};
+use super::outputs::{Likeness, has_in_text};
 use super::template::Edit;
 use super::values::{Form, Values};
 use super::wording::Wording;
@@ -70,6 +69,15 @@ pub struct Verdict {
     pub proposal: Option<Proposal>,
     /// Whether a program printed this very number, or was given it.
     pub is_printed: bool,
+}
+
+/// An explanation that is not sure enough to bind.
+#[derive(Clone)]
+pub struct Proposal {
+    /// The line for `[values]`.
+    pub value: String,
+    /// What to write in place of the number.
+    pub tag: String,
 }
 
 pub struct Binder<'a> {

@@ -1,7 +1,7 @@
 //! Binds a number that the author worked out, such as a percent or a ratio, where one explanation stands out. With so
 //! many pairs to try, one often fits by chance, so a weaker one is only proposed.
 
-use super::binding::{Binder, Refusals, Verdict, suffix_note};
+use super::binding::{Binder, Proposal, Refusals, Verdict, suffix_note};
 use super::template::Edit;
 use super::values::{Form, Values};
 use super::wording::Wording;
@@ -11,14 +11,6 @@ use crate::statements::{Amount, AmountForm, Explanation, Hedge, Mention, Pairing
 
 /// Every rival must cost this much more.
 const LEAD: f64 = 0.6;
-
-#[derive(Clone)]
-pub struct Proposal {
-    /// The line for `[values]`.
-    pub value: String,
-    /// What to write in place of the number.
-    pub tag: String,
-}
 
 /// An explanation that a tag can print as it is typed.
 struct Printable<'a> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::binding::{Binder, Refusals, Verdict};
 use super::derivations::derive;
-use super::running::Likeness;
+use super::outputs::Likeness;
 use super::template::{Edit, Template};
 use super::trial::TrialBuild;
 use super::values::Values;

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
+use super::adopted::Adopted;
 use super::blocks::stem;
-use super::files::ProgramFile;
-use super::lesson::Adopted;
+use super::program_file::ProgramFile;
 use crate::expr::printed::numbers_in;
 use crate::maps::{HashMap, IndexSet};
 use crate::statements::Prose;

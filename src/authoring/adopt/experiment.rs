@@ -4,9 +4,8 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use super::files::ProgramFiles;
-use super::grids::PrintedGrid;
-use super::params::Param;
-use super::running::Running;
+use super::outputs::Running;
+use super::program_file::Param;
 use super::trial::Trial;
 use super::values::{Values, toml_text};
 use crate::expr::printed::{Notation, numbers_in};
@@ -24,6 +23,16 @@ pub struct NewExperiment<'p> {
     pub first_values: Values,
     /// For some params, what the programs gave with another number there.
     probes: RefCell<HashMap<String, Option<Arc<Results>>>>,
+}
+
+/// The `[data]` of a table that a program prints.
+#[derive(Clone)]
+pub struct PrintedGrid {
+    pub name: String,
+    pub section: String,
+    pub program: String,
+    /// The line of its header in the output.
+    pub header: usize,
 }
 
 impl<'p> NewExperiment<'p> {

@@ -2,21 +2,12 @@
 
 use std::ops::Range;
 
-use super::experiment::{self, NewExperiment};
-use super::running::Likeness;
+use super::experiment::{self, NewExperiment, PrintedGrid};
+use super::outputs::Likeness;
 use super::values::toml_text;
 use crate::expr::printed::{Table, tables};
 use crate::maps::HashSet;
 use crate::statements::{Candidate, Names, Printout, toml_key};
-
-#[derive(Clone)]
-pub struct PrintedGrid {
-    pub name: String,
-    pub section: String,
-    pub program: String,
-    /// The line of its header in the output.
-    pub header: usize,
-}
 
 /// Only those that are read with no message. `printouts` has one for each program.
 pub fn offer(experiment: &NewExperiment<'_>, printouts: &[Printout<'_>], names: &mut Names) -> Vec<PrintedGrid> {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use super::adopted::Adopted;
 use super::binding::{Binder, Supply};
 use super::draft::{Draft, Drafter};
 use super::earlier::Earlier;
@@ -10,13 +11,14 @@ use super::evidence::{Owner, Reading};
 use super::experiment::NewExperiment;
 use super::files::ProgramFiles;
 use super::old_lessons::{OldLesson, OldLessons};
+use super::outputs::Likeness;
 use super::programs::Programs;
-use super::running::{self, Likeness};
+use super::running;
 use super::template::{Edit, front_matter_edits};
 use super::trial::Trial;
 use super::values::{Values, toml_text};
 use super::{Finding, LessonReport, attachments, grids, writing};
-use crate::course::layout::{experiment_of, template_of};
+use crate::course::layout::experiment_of;
 use crate::course::links::address::relative;
 use crate::diagnostic::{Diagnostics, Problem, Severity, Source};
 use crate::project::{Project, RunOptions};
@@ -24,29 +26,6 @@ use crate::statements::{Matches, Memory, Printout, Prose, TypedIn, amounts_of, e
 
 /// The name under which the new experiment uses an existing one.
 const ALIAS: &str = "base";
-
-/// A lesson that is ready to be written. A later one may still add to its values.
-pub struct Adopted<'p> {
-    pub report: LessonReport,
-    pub experiment: NewExperiment<'p>,
-    pub values: Values,
-    pub attachments: Vec<(String, Vec<u8>)>,
-    pub lock: Option<String>,
-    /// The later lessons that have its files or its numbers.
-    pub used_by: BTreeSet<String>,
-    template: String,
-}
-
-impl Adopted<'_> {
-    /// Each file's path and text. The template comes last, since that makes them a lesson.
-    pub fn sources(&self) -> Vec<(String, String)> {
-        let (name, experiment) = (&self.report.name, self.experiment.text(&self.values));
-        let mut sources: Vec<_> = self.experiment.files.kept().map(|file| file.stored()).collect();
-        sources.extend((!experiment.is_empty()).then(|| (experiment_of(name), experiment)));
-        sources.push((template_of(name), self.template.clone()));
-        sources
-    }
-}
 
 pub fn adopt<'p>(
     project: &'p Project,

@@ -5,6 +5,7 @@
 //! explained from those, where one explanation stands out. The new lesson is built on trial, and only written if it
 //! gives the old one back.
 
+mod adopted;
 mod attachments;
 mod binding;
 mod blocks;
@@ -18,7 +19,9 @@ mod files;
 mod grids;
 mod lesson;
 mod old_lessons;
+mod outputs;
 mod params;
+mod program_file;
 mod programs;
 mod running;
 mod template;
@@ -29,7 +32,7 @@ mod writing;
 
 use std::path::PathBuf;
 
-pub use self::derivations::Proposal;
+pub use self::binding::Proposal;
 use self::earlier::Earlier;
 use self::old_lessons::OldLessons;
 use crate::diagnostic::Diagnostics;

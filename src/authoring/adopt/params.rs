@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::blocks::extension;
 use super::commands::{is_runnable, is_sql};
-use super::files::ProgramFile;
+use super::program_file::{Param, ProgramFile};
 use crate::expr::{Number, Value};
 use crate::maps::HashMap;
 use crate::statements::{Constant, Given, Names, Phrase, are_alike, constants, whole_numbers_in_texts};
@@ -13,15 +13,6 @@ use crate::statements::{Constant, Given, Names, Phrase, are_alike, constants, wh
 const LEAST_TOLD_OF: f64 = 13.0;
 /// How many words before a number in a text may name its constant.
 const NAMING_WORDS: usize = 3;
-
-#[derive(Clone)]
-pub struct Param {
-    pub given: Given,
-    /// As the experiment file has it.
-    pub value: String,
-    /// The earlier lesson that declares it.
-    pub from: Option<usize>,
-}
 
 /// Each param's name, by its constant's name and value. Files that agree on both share the param.
 pub type KnownConstants = HashMap<(String, String), String>;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::blocks::{Block, Excerpt, fenced_blocks, stem};
 use super::commands;
 use super::earlier::Earlier;
-use super::files::ProgramFile;
+use super::program_file::ProgramFile;
 use crate::diagnostic::{Diagnostics, Problem, Severity, Source};
 use crate::maps::{HashMap, IndexMap, IndexSet};
 use crate::statements::{Names, is_output_label};

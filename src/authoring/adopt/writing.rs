@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::lesson::Adopted;
+use super::adopted::Adopted;
 use crate::authoring::scaffold::NewFiles;
 use crate::course::layout::{STORE, template_of};
 use crate::course::locks;
