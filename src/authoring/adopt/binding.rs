@@ -69,6 +69,8 @@ pub struct Verdict {
     pub proposal: Option<Proposal>,
     /// Whether a program printed this very number, or was given it.
     pub is_printed: bool,
+    /// Whether it is bound to a param.
+    pub is_setting: bool,
 }
 
 /// An explanation that is not sure enough to bind.
@@ -113,7 +115,26 @@ impl Binder<'_> {
             }
             verdicts.push(verdict);
         }
+        self.doubt_settings(&mut verdicts);
         verdicts
+    }
+
+    /// In "from 50 to 170, which costs 120", the 120 may be a param or the difference. A wrong tag would print a wrong
+    /// number, so it stays typed, and its sentence is held if either changes.
+    fn doubt_settings(&self, verdicts: &mut [Verdict]) {
+        let prose = self.reading.prose;
+        let sentence = |index: usize| prose.tokens[prose.mentions[index].token].sentence;
+        let number = |index: usize| prose.mentions[index].number.quantity();
+        for index in 2..verdicts.len() {
+            let is_result = |other: usize| {
+                sentence(other) == sentence(index) && verdicts[other].binding.is_some() && !verdicts[other].is_setting
+            };
+            let (a, b) = (index - 2, index - 1);
+            if verdicts[index].is_setting && is_result(a) && is_result(b) && (number(a) - number(b)).abs() == number(index) {
+                let note = "it equals a param, and also the difference of the two numbers before it".to_owned();
+                verdicts[index] = Verdict { is_in_doubt: true, is_printed: true, notes: vec![note], ..Verdict::default() };
+            }
+        }
     }
 
     /// "Between 14 and 190" is about a column, and must follow whichever rows have its least and its greatest.
@@ -180,6 +201,7 @@ impl Binder<'_> {
                     let is_other = |other: &usize| *other != place && !std::ptr::eq(&choices[*other], taken);
                     let others: Vec<usize> = possible.iter().copied().filter(is_other).collect();
                     verdict.is_in_doubt = others.iter().any(|other| choices[*other].score > choice.score - DOUBT);
+                    verdict.is_setting = taken.found.candidate.column.kind == Kind::Param;
                     (verdict.others, verdict.binding) = (described(&others), Some(edit));
                     return verdict;
                 }

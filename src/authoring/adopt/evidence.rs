@@ -90,6 +90,12 @@ fn is_ruled_out(reading: &Reading<'_>, index: usize, choice: &Choice<'_>, owner:
             let is_equal = is_exact || choice.found.candidate.number.to_f64() * 100.0 == typed.quantity();
             !is_equal || *form == AmountForm::Multiple
         }
+        // "About 16 percent" is worked out, and a constant of 16 equals it by chance.
+        Some(Amount { hedge: Hedge::About, form: AmountForm::Percent, .. })
+            if choice.found.candidate.column.kind == Kind::Param && choice.found.is_rescaled =>
+        {
+            true
+        }
         Some(_) => typed.in_words && !is_exact && choice.found.candidate.column.kind == Kind::Printed,
     }
 }

@@ -72,7 +72,7 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
         exceed*, overtak*, overtook, dominat*, rise, rises, rising, rose, fall, falls, falling, fell, drop*, grow*, \
         grew, shrink*, shrank, climb*, increas*, decreas*, declin*, reduc*, improv*, worsen*, degrad*, lowers, raises, \
         cuts, saves, helps, hurts, pays off, goes up, goes down, went up, went down, peak*, minimum, maximum, optim*, \
-        the only, sweet spot, bottoms out",
+        the only, comes first, comes last, sweet spot, bottoms out",
     ),
     degree: Phrases::new(
         "much, far, hardly, barely, scarcely, almost, nearly, virtually, practically, essentially, slight*, little, \
@@ -99,7 +99,7 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
         "if, whenever, once, usually, often, typically, generally, can, cannot, could, would, may, might, should, real, too",
     ),
     pointing: Phrases::new("row*, column*, table*, chart*, curve*, output, measured, measurement*, result*, our, here"),
-    superlative: Phrases::new("*est, most, least, best, worst, win*, the only"),
+    superlative: Phrases::new("*est, most, least, best, worst, win*, the only, comes first, comes last"),
     durations: numbered(&[
         ("second, seconds", 1.0),
         ("minute, minutes, min", 60.0),
@@ -126,7 +126,16 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
         ("eightfold", 8.0),
         ("ninefold", 9.0),
         ("tenfold", 10.0),
+        ("elevenfold", 11.0),
+        ("twelvefold", 12.0),
+        ("thirteenfold", 13.0),
+        ("fourteenfold", 14.0),
+        ("fifteenfold", 15.0),
+        ("sixteenfold", 16.0),
         ("twentyfold", 20.0),
+        ("thirtyfold", 30.0),
+        ("fortyfold", 40.0),
+        ("fiftyfold", 50.0),
         ("hundredfold", 100.0),
         ("thousandfold", 1000.0),
     ]),

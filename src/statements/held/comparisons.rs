@@ -3,7 +3,8 @@
 
 use std::cmp::Ordering;
 
-use super::amounts::{Form, Hedge};
+use super::amounts::{Amount, Form, Hedge};
+use super::guesses::{guessed, is_doubted_by_cell};
 use super::lock::{Rounded, SentenceRecord, TableRecord};
 use super::movement::{self, Aim, Moved};
 use super::own_numbers::{Said, pairs};
@@ -11,7 +12,6 @@ use super::reading::{Comparisons, Statement};
 use super::reasons::{Cause, Reason, Shift};
 use super::subject::Subject;
 use super::tables::{Focus, Table, is_distinctive};
-use super::ties::unexplained;
 use crate::expr::Number;
 use crate::locale::Format;
 use crate::maps::IndexSet;
@@ -127,12 +127,7 @@ pub fn in_table(
     let columns_around = if said.totality.is_some() { &own.columns } else { &around.columns };
     let columns = meant(&own.columns, columns_around, table.columns.len());
     let rows = meant(&own.rows, &Default::default(), table.rows.len());
-    // "About five points behind" is a word of degree, if nothing explains its number.
-    let rough = || unexplained(statement, sentence).filter(|own| own.hedge == Hedge::About).map(|own| own.text.clone());
-    let words = &Comparisons {
-        degree: said.degree.clone().filter(|_| !said.degree_is_of_number).or_else(rough),
-        ..said.clone()
-    };
+    let words = &Comparisons { degree: said.degree.clone().filter(|_| !said.degree_is_of_number), ..said.clone() };
     // "Its queue is as long as that of random" takes one of its rows from the sentences around it.
     let rows_compared = if own.rows.len() == 1 && around.rows.len() == 2 { &around.rows } else { &own.rows };
     change
@@ -141,6 +136,7 @@ pub fn in_table(
         .or_else(|| change.along_rows(words, &own, &rows))
         .or_else(|| change.in_cells(words, &own, &rows, &columns))
         .or_else(|| change.across_typed(statement, &rows).filter(|_| !is_explanation))
+        .or_else(|| change.under_guess(guessed(statement, sentence).filter(|_| !is_explanation)?, &own, &around))
 }
 
 /// A row that the sentence names, and that the table no longer has.
@@ -261,6 +257,16 @@ impl Change<'_> {
         None
     }
 
+    /// Looks at the cells from which a typed number may have been worked out: those of its rows, or else of its columns.
+    fn under_guess(&self, amount: &Amount, own: &Focus, around: &Focus) -> Option<Reason> {
+        let rows = meant(&own.rows, &around.rows, self.table.rows.len());
+        let columns = meant(&own.columns, &Default::default(), self.table.columns.len());
+        let mut places = rows.iter().flat_map(|row| columns.iter().map(move |column| (*row, *column)));
+        let moved =
+            places.find(|place| self.moved(*place).is_some_and(|cell| is_doubted_by_cell(amount, cell.then, cell.now)))?;
+        Some(Reason::new(Cause::Unexplained, &amount.text, [self.shift(moved)?]))
+    }
+
     /// Compares one row with another.
     fn down_columns(&self, words: &Comparisons, rows: &IndexSet<usize>, columns: &[usize]) -> Option<Reason> {
         let mut all: Vec<usize> = (0..self.table.rows.len()).collect();
@@ -300,7 +306,9 @@ impl Change<'_> {
             let is_explicit = own.rows.len() == 1 && named > 0 && own.quotes_a_cell;
             let is_one_measure = (one.measure() == other.measure() && self.table.rows.len() <= MOST_RANKED_ROWS)
                 || (are_twins && is_explicit);
-            if (is_one_measure && (named > 0 || own.columns.is_empty())) || (are_alike && named == 2) {
+            // "The hybrid does best" names one column, and puts it before the others.
+            let are_rivals = are_alike && (named == 2 || (named == 1 && words.is_superlative));
+            if (is_one_measure && (named > 0 || own.columns.is_empty())) || are_rivals {
                 let reason = rows.iter().find_map(|row| self.of_pair(words, (*row, *a), (*row, *b), is_explicit));
                 if reason.is_some() {
                     return reason;

@@ -13,6 +13,10 @@ use crate::maps::HashSet;
 
 /// No explanation may cost more than this.
 const MOST_COST: f64 = 4.6;
+/// A dearer explanation takes a number that its paragraph doesn't speak of, and may be chance.
+const SURE_COST: f64 = 2.0;
+/// One this cheap takes only numbers of its own sentence.
+const PLAIN_COST: f64 = 0.0;
 /// One that costs this little more than the cheapest may as well be the right one, and is kept too.
 const AS_CHEAP: f64 = 0.3;
 const MOST_KEPT: usize = 3;
@@ -119,15 +123,32 @@ const OF_TWO: [Formula; 10] = [
     Formula { whole: Some(100.0), ..formula("(a - b) / 100", |a, b| (a - b) / 100.0, &[Form::Percent], 0.6) },
 ];
 
-/// The expressions of the cheapest explanations.
-pub fn explain(subject: &Subject<'_>, statement: &Statement<'_>, amount: &Amount) -> Vec<String> {
+/// The cheapest explanations of a number.
+pub struct Derived {
+    pub expressions: Vec<String>,
+    /// Infinite if there is none.
+    least_cost: f64,
+}
+
+impl Derived {
+    pub fn is_sure(&self) -> bool {
+        self.least_cost <= SURE_COST
+    }
+
+    pub fn is_plain_to_see(&self) -> bool {
+        self.least_cost <= PLAIN_COST
+    }
+}
+
+pub fn explain(subject: &Subject<'_>, statement: &Statement<'_>, amount: &Amount) -> Derived {
     let operands = operands(subject, statement, amount);
     let mut cheapest = explanations(subject, statement, amount, &operands, |least| (least + AS_CHEAP).min(MOST_COST));
     // Near a half, both `a / b` and `1 - a / b` fit, and the author meant only one.
     let mut pairs = HashSet::default();
     cheapest.retain(|own| pairs.insert(own.terms.each_ref().map(|term| term.number.to_bits())));
     let spelled = |own: &Explanation| own.with_terms(&own.terms[0].expression, &own.terms[1].expression);
-    cheapest.iter().take(MOST_KEPT).map(spelled).collect()
+    let least_cost = cheapest.first().map_or(f64::INFINITY, |own| own.cost);
+    Derived { expressions: cheapest.iter().take(MOST_KEPT).map(spelled).collect(), least_cost }
 }
 
 /// `most_cost` is given the least. There is none if that is above [`MOST_COST`].

@@ -61,7 +61,10 @@ pub struct SentenceRecord {
     /// For each number that is typed in it, the expressions that gave that number.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub typed: IndexMap<String, Vec<String>>,
-    /// If it compares: what the other placeholders of its paragraph printed, and the ids of the tables that it discusses.
+    /// Those typed numbers that look worked out, and that no expression surely gives.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub guessed: Vec<String>,
+    /// If it compares or has such a number: what the other placeholders of its paragraph printed, and the ids of the tables that it discusses.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub paragraph: IndexMap<String, Rounded>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

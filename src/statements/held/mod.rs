@@ -4,6 +4,7 @@
 mod amounts;
 mod comparisons;
 mod derived;
+mod guesses;
 mod lock;
 mod marks;
 mod movement;
@@ -229,12 +230,10 @@ fn record(
         record.numbers.insert(own.tag.clone(), own.number);
         record.units.extend(own_numbers::hidden_unit(own).map(|unit| (own.tag.clone(), unit.to_owned())));
     }
-    record.typed = ties::find(subject, statement);
-    if statement.comparisons.any().is_some() || ties::unexplained(statement, &record).is_some() {
+    ties::record(subject, statement, &mut record);
+    if depends_on_others(statement, &record) {
         record.paragraph =
             subject.others_in_paragraph(statement).into_iter().map(|other| (other.tag, other.number)).collect();
-    }
-    if statement.comparisons.any().is_some() {
         for table in subject.discussed(statement).into_iter().map(tables::Table::record) {
             record.tables.push(table.id.clone());
             tables.entry(table.id.clone()).or_insert(table);
@@ -246,6 +245,11 @@ fn record(
     (has_typed || has_measured).then_some(record)
 }
 
+/// Whether the numbers of its paragraph and its tables can make it false.
+fn depends_on_others(statement: &Statement<'_>, record: &SentenceRecord) -> bool {
+    statement.comparisons.any().is_some() || !record.guessed.is_empty()
+}
+
 fn reasons(
     subject: &Subject<'_>,
     statement: &Statement<'_>,
@@ -254,10 +258,10 @@ fn reasons(
 ) -> Vec<Reason> {
     let mut reasons = own_numbers::check(subject, statement, record);
     reasons.extend(ties::check(subject, statement, record));
-    reasons.extend(ties::check_unexplained(subject, statement, record));
-    if reasons.is_empty() && statement.comparisons.any().is_some() {
+    if reasons.is_empty() && depends_on_others(statement, record) {
         let mut tables = record.tables.iter().filter_map(|id| tables.get(id));
-        let in_paragraph = comparisons::in_paragraph(subject, statement, record);
+        let in_paragraph = guesses::in_paragraph(subject, statement, record)
+            .or_else(|| comparisons::in_paragraph(subject, statement, record));
         reasons.extend(
             in_paragraph.or_else(|| tables.find_map(|table| comparisons::in_table(subject, statement, record, table))),
         );

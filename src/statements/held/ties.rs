@@ -1,35 +1,44 @@
 //! The rule on typed numbers: what each stood for when its sentence was written, and whether it still does.
 
 use super::amounts::{Amount, Form, Hedge};
-use super::derived;
 use super::lock::SentenceRecord;
-use super::own_numbers::Said;
 use super::reading::Statement;
 use super::reasons::{Cause, Reason, Shift};
 use super::settings::{Setting, numbers_of, readable};
 use super::subject::Subject;
+use super::{derived, guesses};
 use crate::expr::{Number, Value};
 use crate::locale::Format;
-use crate::maps::IndexMap;
 use crate::statements::phrase::are_alike;
 
 /// A number that equals more settings than this is too common to mean any of them.
 const MOST_SETTINGS: usize = 8;
 
-/// For each number that is typed in a statement, the expressions that give it.
-pub fn find(subject: &Subject<'_>, statement: &Statement<'_>) -> IndexMap<String, Vec<String>> {
-    let mut ties: IndexMap<String, Vec<String>> = IndexMap::default();
+/// The expressions that give a typed number.
+#[derive(Default)]
+struct Tie {
+    expressions: Vec<String>,
+    /// False if there are none, or if they may well give it by chance.
+    is_sure: bool,
+}
+
+/// Adds to the record what each number that is typed in the statement stands for.
+pub fn record(subject: &Subject<'_>, statement: &Statement<'_>, record: &mut SentenceRecord) {
     for amount in with_printed(statement) {
-        let expressions = match amount.is_printed {
-            true if subject.settings.is_echoed(amount.value) => settings(subject, statement, &amount),
-            true => Vec::new(),
+        let tie = match amount.is_printed {
+            true if subject.settings.is_echoed(amount.value) => {
+                Tie { expressions: settings(subject, statement, &amount), is_sure: true }
+            }
+            true => Tie::default(),
             false => explain(subject, statement, &amount),
         };
-        if !expressions.is_empty() {
-            ties.entry(amount.text).or_insert(expressions);
+        if !tie.is_sure && guesses::looks_worked_out(statement, &amount) {
+            record.guessed.push(amount.text.clone());
+        }
+        if !tie.expressions.is_empty() {
+            record.typed.entry(amount.text).or_insert(tie.expressions);
         }
     }
-    ties
 }
 
 pub fn check(subject: &Subject<'_>, statement: &Statement<'_>, record: &SentenceRecord) -> Vec<Reason> {
@@ -76,25 +85,36 @@ fn with_printed(statement: &Statement<'_>) -> Vec<Amount> {
     amounts
 }
 
-fn explain(subject: &Subject<'_>, statement: &Statement<'_>, amount: &Amount) -> Vec<String> {
+fn explain(subject: &Subject<'_>, statement: &Statement<'_>, amount: &Amount) -> Tie {
     let is_bound = matches!(amount.hedge, Hedge::Above | Hedge::Below);
     let mut expressions =
         if is_bound && amount.step.is_none() { Vec::new() } else { settings(subject, statement, amount) };
+    let mut is_sure = !expressions.is_empty();
     // Numbers in code are a formula's or a setting's, and no results.
     if amount.is_in_code {
-        return expressions;
+        return Tie { expressions, is_sure };
     }
     // As in "the two policies". Nearly any pair of numbers gives it.
     let is_count_in_words = amount.in_words && amount.hedge == Hedge::None && amount.value <= 12.0;
     let measured = amount.mention.filter(|_| !is_bound).and_then(|mention| subject.matched(mention));
     match measured.and_then(|expression| scaled(amount, expression, &subject.settings.evaluate(expression))) {
         // The matcher goes by the words around, which may as well name a setting that equals the number.
-        Some(expression) if expressions.is_empty() || !amount.in_words => expressions.push(expression),
-        _ if amount.form == Form::Plain && (!expressions.is_empty() || is_count_in_words) => {}
-        _ => expressions.extend(derived::explain(subject, statement, amount)),
+        Some(expression) if expressions.is_empty() || !amount.in_words => {
+            expressions.push(expression);
+            is_sure = true;
+        }
+        _ if amount.form == Form::Plain && is_count_in_words => {}
+        _ => {
+            let derived = derived::explain(subject, statement, amount);
+            // A setting is likelier than a sum, unless the sum's terms stand right beside it.
+            if amount.form != Form::Plain || expressions.is_empty() || derived.is_plain_to_see() {
+                is_sure |= derived.is_sure();
+                expressions.extend(derived.expressions);
+            }
+        }
     }
     expressions.dedup();
-    expressions
+    Tie { expressions, is_sure }
 }
 
 /// The expression in the amount's own terms, if one of its numbers is the amount: `x / 100` where 92 is typed as 92%.
@@ -176,29 +196,4 @@ fn unit_factors(subject: &Subject<'_>, statement: &Statement<'_>, amount: &Amoun
         ("gb" | "gib", _) => bytes(3),
         _ => Vec::new(),
     }
-}
-
-/// A typed number that looks worked out, though nothing explains it: it may take three numbers, or a formula.
-pub fn unexplained<'s>(statement: &'s Statement<'_>, record: &SentenceRecord) -> Option<&'s Amount> {
-    let looks_worked_out = |amount: &&Amount| {
-        // A year, a port or the number of a standard has no separator.
-        let has_separator = amount.text.trim_end_matches(|c: char| !c.is_numeric()).contains(['.', ',']);
-        let is_rough = amount.hedge == Hedge::About;
-        !amount.is_in_code
-            && !amount.is_printed
-            && (has_separator || is_rough)
-            && !record.typed.contains_key(&amount.text)
-    };
-    statement.amounts.iter().find(looks_worked_out)
-}
-
-/// Such a number is in doubt once a number of its paragraph has moved.
-pub fn check_unexplained(subject: &Subject<'_>, statement: &Statement<'_>, record: &SentenceRecord) -> Option<Reason> {
-    const MOVED: f64 = 0.1;
-    let amount = unexplained(statement, record)?;
-    let own = statement.placeholders.iter().filter_map(|own| Some(Said::of(own, record.numbers.get(&own.tag)?.0)));
-    let others = subject.others_in_paragraph(statement);
-    let others = others.iter().filter_map(|other| Some(Said::of(other, record.paragraph.get(&other.tag)?.0)));
-    let moved = own.chain(others).find(|number| (number.now - number.then).abs() > MOVED * number.then.abs())?;
-    Some(Reason::new(Cause::Unexplained, &amount.text, [moved.shift(subject.locale)]))
 }
