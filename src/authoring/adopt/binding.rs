@@ -130,9 +130,14 @@ impl Binder<'_> {
                 sentence(other) == sentence(index) && verdicts[other].binding.is_some() && !verdicts[other].is_setting
             };
             let (a, b) = (index - 2, index - 1);
-            if verdicts[index].is_setting && is_result(a) && is_result(b) && (number(a) - number(b)).abs() == number(index) {
+            if verdicts[index].is_setting
+                && is_result(a)
+                && is_result(b)
+                && (number(a) - number(b)).abs() == number(index)
+            {
                 let note = "it equals a param, and also the difference of the two numbers before it".to_owned();
-                verdicts[index] = Verdict { is_in_doubt: true, is_printed: true, notes: vec![note], ..Verdict::default() };
+                verdicts[index] =
+                    Verdict { is_in_doubt: true, is_printed: true, notes: vec![note], ..Verdict::default() };
             }
         }
     }

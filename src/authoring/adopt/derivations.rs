@@ -7,9 +7,7 @@ use super::values::{Form, Values};
 use super::wording::Wording;
 use crate::expr::Number;
 use crate::maps::{HashMap, HashSet};
-use crate::statements::{
-    Amount, AmountForm, Explanation, Hedge, Mention, Pairing, is_conventional, is_year, toml_key,
-};
+use crate::statements::{Amount, AmountForm, Explanation, Hedge, Mention, Pairing, is_conventional, is_year, toml_key};
 
 /// Every rival must cost this much more.
 const LEAD: f64 = 0.6;

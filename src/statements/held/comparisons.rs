@@ -262,8 +262,8 @@ impl Change<'_> {
         let rows = meant(&own.rows, &around.rows, self.table.rows.len());
         let columns = meant(&own.columns, &Default::default(), self.table.columns.len());
         let mut places = rows.iter().flat_map(|row| columns.iter().map(move |column| (*row, *column)));
-        let moved =
-            places.find(|place| self.moved(*place).is_some_and(|cell| is_doubted_by_cell(amount, cell.then, cell.now)))?;
+        let moved = places
+            .find(|place| self.moved(*place).is_some_and(|cell| is_doubted_by_cell(amount, cell.then, cell.now)))?;
         Some(Reason::new(Cause::Unexplained, &amount.text, [self.shift(moved)?]))
     }
 
