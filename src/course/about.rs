@@ -192,7 +192,7 @@ impl Course {
         let names: Vec<&str> = names.collect();
         // A draft, or a lesson with a fault, may be the one that names it.
         let knows_all =
-            self.sources.lesson_files.keys().all(|name| self.built.get(name).is_some_and(|own| own.is_sound));
+            self.sources.lesson_files.keys().all(|name| self.built.get(name).is_some_and(|own| own.is_publishable));
         for entry in self.sources.about.courses.iter().filter(|entry| knows_all && !names.contains(&&*entry.text)) {
             diagnostics.push(warning(Problem::unknown("course", &entry.text, &names).at(&entry.span)));
         }

@@ -27,7 +27,7 @@ pub struct Built {
     /// The pictures and downloads of all its languages, by their paths under `output/`.
     pub attachments: BTreeMap<String, Attachment>,
     /// Whether the experiment, the template, the claims and the held sentences allow it to be published.
-    pub is_sound: bool,
+    pub is_publishable: bool,
     /// The languages whose translation of it has a fault.
     pub failed_languages: BTreeSet<String>,
     /// The claims that are false and guard no sentence.
@@ -86,10 +86,10 @@ impl Built {
             }
             let severity = if is_draft { Severity::Warning } else { Severity::Failure };
             built.verdict.held.iter().for_each(|held| diagnostics.push(held.failure(name).with_severity(severity)));
-            built.is_sound = !diagnostics.fails();
+            built.is_publishable = !diagnostics.fails();
         }
         let of_translations = built.render_translations(course, &results, is_draft);
-        if built.is_sound {
+        if built.is_publishable {
             diagnostics.extend(of_translations);
         }
         built.mark_held(course);
@@ -109,7 +109,7 @@ impl Built {
 
     /// The lesson in a language, if nothing stands against publishing it.
     pub fn publishable(&self, tag: &str) -> Option<&Document> {
-        self.documents.get(tag).filter(|_| self.is_sound && !self.failed_languages.contains(tag))
+        self.documents.get(tag).filter(|_| self.is_publishable && !self.failed_languages.contains(tag))
     }
 
     /// Gives its title and its description too.

@@ -111,7 +111,7 @@ fn report_left_stale(project: &Project, part: &Course, whole: &Course, diagnosti
     let (mut stale, mut unknown) = (BTreeMap::<&str, BTreeSet<String>>::new(), Vec::new());
     for (name, built) in &whole.built {
         let was_built = part.built.contains_key(name);
-        if !built.is_sound && !was_built && (project.settings.use_store || built.results.is_some()) {
+        if !built.is_publishable && !was_built && (project.settings.use_store || built.results.is_some()) {
             unknown.push(name.as_str());
         }
         for Difference { path, state } in output.compare(&markdown::files_of(whole, built)) {

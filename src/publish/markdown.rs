@@ -55,7 +55,7 @@ pub fn files_of(course: &Course, built: &Built) -> FileSet {
     };
     let name = &built.name;
     if let Some(results) = &built.results
-        && built.is_sound
+        && built.is_publishable
         && course.sources.experiment_files.contains_key(name)
     {
         add(data_file(name), &experiment_of(name), &results.to_json(None));
@@ -100,7 +100,7 @@ impl<'a> Kept<'a> {
         if folder != DATA && !self.course.builds(folder) {
             return true;
         }
-        let has_failed = |built: &Built| !built.is_sound || built.failed_languages.contains(folder);
+        let has_failed = |built: &Built| !built.is_publishable || built.failed_languages.contains(folder);
         match source {
             // Any lesson may show a picture, and be listed in the contents.
             None | Some(TEMPLATES) => {

@@ -259,7 +259,10 @@ impl Binder<'_> {
     /// The form in which a value for this choice is printed as it is typed.
     fn formatted(&self, mention: &Mention, choice: &Choice<'_>) -> Option<(Form, Wording)> {
         let number = choice.found.candidate.number;
-        Form::as_typed(self.reading.text, mention, number, choice.found.is_rescaled, self.locale)
+        let (form, wording) =
+            Form::as_typed(self.reading.text, mention, number, choice.found.is_rescaled, self.locale)?;
+        let is_setting = choice.found.candidate.column.kind == Kind::Param;
+        form.unrounded(self.reading.text, mention, number, self.locale).filter(|_| is_setting).or(Some((form, wording)))
     }
 
     /// The error says why the number has to stay typed.

@@ -116,13 +116,20 @@ fn makes_sense(binder: &Binder<'_>, mention: &Mention, amount: &Amount, explanat
     let has_param = binder.experiment.files.params.iter().any(|param| param.given.name == b.expression);
     let is_ratio = formula == "a / b";
     match pairing {
-        _ if !formula.contains('b') || (has_param && (is_ratio || formula == "a - b")) => true,
+        _ if !formula.contains('b') || (has_param && formula == "a - b") => true,
+        // A share of a param is common, but some param divides any count into a rounded number.
+        _ if has_param && is_ratio => {
+            amount.form != AmountForm::Plain || b.is_quoted || amount.misfit(explanation.number) < 1e-9
+        }
         Pairing::Column => true,
         Pairing::Row => mention.number.significant_digits() >= 2 || (is_ratio && a.is_quoted && b.is_quoted),
         Pairing::Neither if amount.form == AmountForm::Plain && formula.contains(['/', '*']) => {
             mention.number.significant_digits() >= 3
         }
-        Pairing::Neither => mention.number.significant_digits() >= 2 || (a.is_quoted && b.is_quoted),
+        Pairing::Neither => {
+            let least_digits = if a.is_setting { 3 } else { 2 };
+            mention.number.significant_digits() >= least_digits || (a.is_quoted && b.is_quoted)
+        }
     }
 }
 

@@ -82,6 +82,13 @@ fn is_ruled_out(reading: &Reading<'_>, index: usize, choice: &Choice<'_>, owner:
     if matches!(owner, Owner::Lesson(_)) && !is_quotable {
         return true;
     }
+    // Above the first listing, a short number describes the set-up, and no result is known yet.
+    let is_above = reading.blocks.first().is_some_and(|first| mention.range.end <= first.start);
+    let column = &choice.found.candidate.column;
+    let is_result = owner == Owner::Programs && column.kind == Kind::Printed && !column.is_axis;
+    if is_above && is_result && !typed.percent && typed.significant_digits() < 3 && typed.quantity() < 100.0 {
+        return true;
+    }
     match &reading.amounts[index] {
         // "One" is an article or a pronoun far more often than a count, and "one in four" is one amount.
         None => typed.in_words,

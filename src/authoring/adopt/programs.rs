@@ -195,7 +195,7 @@ impl Finder<'_> {
             self.keep(STEPS.0, STEPS.1.trim_end().to_owned(), None);
         }
         let name_of = |step: usize| format!("step-{step}.py");
-        for code in self.steps[self.steps_kept..].to_vec() {
+        while let Some(code) = self.steps.get(self.steps_kept).cloned() {
             self.steps_kept += 1;
             self.keep(&name_of(self.steps_kept), code.text, Some(code.range));
         }

@@ -44,6 +44,20 @@ impl Form {
         Some((form, Wording::find(lesson, mention, form.number(number), format, locale)?))
     }
 
+    /// For a setting, which must not be rounded: "1%" has to become "0.5%" when it is halved.
+    pub fn unrounded(
+        self,
+        lesson: &str,
+        mention: &Mention,
+        number: Number,
+        locale: &Locale,
+    ) -> Option<(Self, Wording)> {
+        let format = Format { digits: Some(9), decimals: None, ..self.format };
+        let may_round = self.rounding.is_none() && (format.percent || self.format.decimals.is_some());
+        let wording = Wording::find(lesson, mention, self.number(number), format, locale).filter(|_| may_round)?;
+        Some((Self { format, ..self }, wording))
+    }
+
     pub fn is_default(&self) -> bool {
         self.shift == 0 && self.rounding.is_none() && self.format == Format::default()
     }

@@ -128,7 +128,7 @@ impl StoppedLesson<'_> {
 
 fn stopped_lessons(snapshot: &Snapshot) -> Vec<StoppedLesson<'_>> {
     let mut lessons = Vec::new();
-    for (name, shown) in snapshot.shown.iter().filter(|(_, shown)| !shown.built.is_sound && !shown.is_outdated) {
+    for (name, shown) in snapshot.shown.iter().filter(|(_, shown)| !shown.built.is_publishable && !shown.is_outdated) {
         let (Some(lesson), Some(original)) = (&shown.built.lesson, shown.built.original()) else { continue };
         let (false_ones, held) = (false_sentences(original), &shown.built.verdict.held);
         if !(false_ones.is_empty() && held.is_empty()) {

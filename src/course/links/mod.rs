@@ -62,7 +62,7 @@ pub fn resolve(course: &Course, built: &mut Built) {
             if tag == lesson.locale.tag() || !in_original.contains(target) {
                 let place = place_of(&document.body[range.clone()], block_around(document, range), &lesson);
                 built.diagnostics.push(problem.at(&place).with_severity(severity));
-                built.is_sound &= severity == Severity::Warning;
+                built.is_publishable &= severity == Severity::Warning;
             }
         };
         let mut replacements = Vec::new();

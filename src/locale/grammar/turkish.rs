@@ -231,7 +231,7 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
         "eğer, genellikle, çoğu zaman, gerçek, *bilir, *bilirsin, *bilirsiniz, *malı, *meli, *rsan, *rsen, *rsanız, *rseniz",
     ),
     pointing: Phrases::new("satır*, sütun*, tablo*, grafi*, eğri*, çıktı*, ölçtü*, ölçül*, ölçüm*, deney*, denedi*"),
-    superlative: Phrases::new("en"),
+    superlative: Phrases::new("en, tepe nokta*, zirve*"),
     durations: numbered(&[
         ("saniye*, sn", 1.0),
         ("dakika*, dk", 60.0),

@@ -44,7 +44,7 @@ pub struct Site<'a> {
 /// Whether a lesson came out whole, even if some of its claims are false.
 pub fn is_readable(built: &Built) -> bool {
     let has_error = built.diagnostics.worst() == Some(Severity::Error);
-    built.is_sound || (built.results.is_some() && built.lesson.is_some() && !has_error)
+    built.is_publishable || (built.results.is_some() && built.lesson.is_some() && !has_error)
 }
 
 impl<'a> Site<'a> {

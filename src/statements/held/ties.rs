@@ -97,9 +97,10 @@ fn explain(subject: &Subject<'_>, statement: &Statement<'_>, amount: &Amount) ->
     // As in "the two policies". Nearly any pair of numbers gives it.
     let is_count_in_words = amount.in_words && amount.hedge == Hedge::None && amount.value <= 12.0;
     let measured = amount.mention.filter(|_| !is_bound).and_then(|mention| subject.matched(mention));
+    let is_known = |expression: &String| amount.form == Form::Plain && expressions.contains(expression);
     match measured.and_then(|expression| scaled(amount, expression, &subject.settings.evaluate(expression))) {
         // The matcher goes by the words around, which may as well name a setting that equals the number.
-        Some(expression) if expressions.is_empty() || !amount.in_words => {
+        Some(expression) if expressions.is_empty() || !(amount.in_words || is_known(&expression)) => {
             expressions.push(expression);
             is_sure = true;
         }

@@ -33,7 +33,7 @@ struct Meaning {
 #[serde(untagged)]
 pub enum Piece {
     Text { text: String },
-    Chip(Chip),
+    Chip(Box<Chip>),
 }
 
 #[derive(Serialize)]
@@ -108,7 +108,7 @@ impl Chips {
         for tag in tag_ranges(text) {
             pieces.extend(words(&text[from..tag.start]));
             from = tag.end;
-            pieces.push(Piece::Chip(self.chip(&text[tag])));
+            pieces.push(Piece::Chip(Box::new(self.chip(&text[tag]))));
         }
         pieces.extend(words(&text[from..]));
         pieces
@@ -118,9 +118,11 @@ impl Chips {
     pub fn filled_in(&self, text: &str) -> String {
         let plain = |piece| match piece {
             Piece::Text { text } => text,
-            Piece::Chip(Chip { kind: Kind::Value | Kind::Other, meaning, .. }) => meaning.shown,
-            Piece::Chip(Chip { kind: Kind::Else, .. }) => " | ".to_owned(),
-            Piece::Chip(_) => String::new(),
+            Piece::Chip(chip) => match chip.kind {
+                Kind::Value | Kind::Other => chip.meaning.shown,
+                Kind::Else => " | ".to_owned(),
+                _ => String::new(),
+            },
         };
         self.pieces(text).into_iter().map(plain).collect()
     }

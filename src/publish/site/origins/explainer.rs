@@ -24,10 +24,10 @@ type RowKey = Vec<Option<Key>>;
 struct Subject {
     origin: Origin,
     value: Value,
-    place: Place,
+    place: Within,
 }
 
-enum Place {
+enum Within {
     Experiment,
     Row(Row),
     /// A column of these rows.
@@ -135,17 +135,17 @@ impl<'a> Explainer<'a> {
     fn subject(&self, origin: Origin, value: Value, row: Option<Row>) -> Subject {
         match row.filter(|row| row.columns().grid.is_some()) {
             Some(row) if self.results().repeats_param(&row, &origin.name) => {
-                Subject { origin: Origin { grid: None, ..origin }, value, place: Place::Experiment }
+                Subject { origin: Origin { grid: None, ..origin }, value, place: Within::Experiment }
             }
-            Some(row) => Subject { origin, value, place: Place::Row(row) },
-            None => Subject { origin, value, place: Place::Experiment },
+            Some(row) => Subject { origin, value, place: Within::Row(row) },
+            None => Subject { origin, value, place: Within::Experiment },
         }
     }
 
     /// Whether its value is all that its origin and its row stand for.
     fn is_whole(&self, Subject { origin, value, place }: &Subject) -> bool {
         match place {
-            Place::Row(row) => row.get(&origin.name) == Some(value),
+            Within::Row(row) => row.get(&origin.name) == Some(value),
             _ => {
                 origin.grid.is_none() && self.results().owner(&origin.experiment).named.get(&origin.name) == Some(value)
             }
@@ -154,10 +154,10 @@ impl<'a> Explainer<'a> {
 
     fn step(&mut self, subject: Subject) -> usize {
         let rows = match &subject.place {
-            Place::Experiment => Vec::new(),
-            Place::Row(row) => vec![key_of(row)],
+            Within::Experiment => Vec::new(),
+            Within::Row(row) => vec![key_of(row)],
             // The empty key keeps a column of one row apart from that row's cell.
-            Place::Rows(grid) => grid.rows().iter().map(key_of).chain([Vec::new()]).collect(),
+            Within::Rows(grid) => grid.rows().iter().map(key_of).chain([Vec::new()]).collect(),
         };
         *self.steps.entry((subject.origin.clone(), rows)).or_insert_with(|| {
             self.origins.steps.push(Step::default());
@@ -249,9 +249,9 @@ impl<'a> Explainer<'a> {
         let provenance = results.provenance(own);
         let origin = provenance.column.unwrap_or(own);
         let (row, rows) = match &subject.place {
-            Place::Row(row) => (Some(row), std::slice::from_ref(row)),
-            Place::Rows(grid) => (None, grid.rows()),
-            Place::Experiment => (provenance.row, provenance.row.map_or(&[][..], std::slice::from_ref)),
+            Within::Row(row) => (Some(row), std::slice::from_ref(row)),
+            Within::Rows(grid) => (None, grid.rows()),
+            Within::Experiment => (provenance.row, provenance.row.map_or(&[][..], std::slice::from_ref)),
         };
         let derivation = results.derivation(origin, row);
         let notes = self.notes(&derivation, origin, rows);
@@ -399,11 +399,11 @@ impl<'a> Explainer<'a> {
         let subject = match &reading.source {
             ReadFrom::Name(name) => match row.filter(|row| row.get(name).is_some()) {
                 Some(row) => in_row(row, name),
-                None => Subject { origin: owner.origin_of(name), value, place: Place::Experiment },
+                None => Subject { origin: owner.origin_of(name), value, place: Within::Experiment },
             },
             ReadFrom::Cell(row, column) => in_row(row, column),
             ReadFrom::Column(grid, column) => {
-                Subject { origin: Origin::new(grid.columns(), column), value, place: Place::Rows(grid.clone()) }
+                Subject { origin: Origin::new(grid.columns(), column), value, place: Within::Rows(grid.clone()) }
             }
             ReadFrom::Output => {
                 let program = owner.origin_of(reading.spelling.split('.').next().unwrap_or_default());
@@ -431,7 +431,7 @@ impl<'a> Explainer<'a> {
         };
         let places = self.row_places.entry((origin.experiment.clone(), name.clone()));
         let places = places.or_insert_with(|| grid.rows().iter().map(key_of).zip(0..).collect());
-        let row = if let Place::Row(row) = place { places.get(&key_of(row)).copied() } else { None };
+        let row = if let Within::Row(row) = place { places.get(&key_of(row)).copied() } else { None };
         self.command(&origin.experiment, "--value", &rerun::expression(name, row, &origin.name))
     }
 
