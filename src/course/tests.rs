@@ -40,7 +40,7 @@ const TEMPLATE: &str =
 #[test]
 fn a_built_course_knows_where_each_number_came_from() {
     let course = build(&[("experiments/day.toml", EXPERIMENT), ("templates/day.md.hbs", TEMPLATE)]);
-    assert!(course.diagnostics().is_empty());
+    assert!(course.diagnostics().is_empty(), "{:?}", course.diagnostics());
     let document = course.built["day"].publishable("tr").unwrap();
     let [value] = &document.values[..] else { panic!("{:?}", document.values) };
     let quantity = value.quantity.as_ref().unwrap();

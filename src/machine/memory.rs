@@ -57,7 +57,8 @@ impl Files for MemoryFiles {
     }
 
     fn resolve(&self, path: &Path) -> io::Result<PathBuf> {
-        Ok(path.to_owned())
+        let exists = self.0.keys().any(|own| own.starts_with(path));
+        if exists { Ok(path.to_owned()) } else { Err(io::ErrorKind::NotFound.into()) }
     }
 }
 

@@ -66,13 +66,13 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     order: Phrases::new(
         "than, more, less, fewer, most, least, fewest, better, best, worse, worst, higher, highest, lower, lowest, \
         larger, largest, bigger, biggest, smaller, smallest, greater, greatest, longer, longest, shorter, shortest, \
-        faster, fastest, quicker, quickest, slower, slowest, cheaper, cheapest, dearer, costlier, costliest, heavier, \
+        faster, fastest, quicker, quickest, slower, slowest, cheaper, cheapest, easier, easiest, harder, hardest, dearer, costlier, costliest, heavier, \
         heaviest, lighter, lightest, busier, busiest, wider, widest, narrower, narrowest, deeper, deepest, closer, \
         closest, above, below, ahead, behind, beat*, win, wins, winner, winning, won, lose, loses, loser, outperform*, sooner, \
         exceed*, overtak*, overtook, dominat*, rise, rises, rising, rose, fall, falls, falling, fell, drop*, grow*, \
         grew, shrink*, shrank, climb*, increas*, decreas*, declin*, reduc*, improv*, worsen*, degrad*, lowers, raises, \
         cuts, saves, helps, hurts, pays off, goes up, goes down, went up, went down, peak*, minimum, maximum, optim*, \
-        the only, comes first, comes last, sweet spot, bottoms out",
+        the only, come* first, come* last, sweet spot, bottoms out",
     ),
     degree: Phrases::new(
         "much, far, hardly, barely, scarcely, almost, nearly, virtually, practically, essentially, slight*, little, \
@@ -84,7 +84,7 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     ),
     likeness: Phrases::new(
         "same, equal*, identical*, alike, similar*, comparable, match*, agree*, tie, tied, flat*, constant, steady, \
-        stable, unchanged, stay*, remain*, level*, plateau*, indistinguishable, no difference, as * as, just like, \
+        stable, unchanged, stay*, remain*, level*, plateau*, indistinguishable, exactly, no difference, as * as, just like, \
         regardless, evenly",
     ),
     totality: Phrases::new(
@@ -99,7 +99,7 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
         "if, whenever, once, usually, often, typically, generally, can, cannot, could, would, may, might, should, real, too",
     ),
     pointing: Phrases::new("row*, column*, table*, chart*, curve*, output, measured, measurement*, result*, our, here"),
-    superlative: Phrases::new("*est, most, least, best, worst, win*, the only, comes first, comes last"),
+    superlative: Phrases::new("*est, most, least, best, worst, win*, the only, come* first, come* last"),
     durations: numbered(&[
         ("second, seconds", 1.0),
         ("minute, minutes, min", 60.0),

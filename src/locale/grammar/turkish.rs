@@ -211,7 +211,7 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
         "çok, çoğu*, neredeyse, hemen hemen, civarında*, dolayında*, yalnızca #, sadece #, biraz, birazcık, pek, hayli, \
         oldukça, epey*, belirgin*, ciddi, önemsiz*, ihmal*, hafif, hafifçe, hafiftir, keskin*, sert, çarpıcı*, dramatik*, devasa, \
         muazzam, büyüktür, küçük, küçüktür, yeterli*, yetersiz*, yetiyor*, yetmiyor*, yetiş*, ilk kez, ufak*, minik, birkaç, nadir*, kat kat, katlan*, mertebe*, uçurum*, açık ara, \
-        fırl*, patl*, sıçr*, çakıl*, çöküyor*, hızla, yavaş yavaş, orantı*, yakın, yakındır, kayda değer, dar",
+        fırl*, patl*, sıçr*, çakıl*, hızla, yavaş yavaş, orantı*, yakın, yakındır, kayda değer, dar",
     ),
     likeness: Phrases::new(
         "aynı*, eşit*, denk*, benzer*, özdeş*, sabit*, değişm*, farksız*, fark yok*, fark etm*, başa baş, örtüş*, \

@@ -119,7 +119,9 @@ pub fn in_table(
     let aim = match is_explanation {
         true if own.rows.is_empty() => return None,
         false if said.is_general && !quotes && !said.points => return None,
-        false if (quotes || names || said.points) && table.rows.len() <= MOST_RANKED_ROWS => Aim::Near,
+        false if (quotes || names || said.points || around.quotes_a_cell) && table.rows.len() <= MOST_RANKED_ROWS => {
+            Aim::Near
+        }
         _ => Aim::Loose,
     };
     let change = Change { subject, table, record, rows: rows_then, aim };

@@ -15,6 +15,8 @@ use crate::maps::HashSet;
 const MOST_COST: f64 = 4.6;
 /// A dearer explanation takes a number that its paragraph doesn't speak of, and may be chance.
 const SURE_COST: f64 = 2.0;
+/// Many more pairs give "half".
+const SURE_COST_IN_WORDS: f64 = 1.0;
 /// One this cheap takes only numbers of its own sentence.
 const PLAIN_COST: f64 = 0.0;
 /// One that costs this little more than the cheapest may as well be the right one, and is kept too.
@@ -131,8 +133,8 @@ pub struct Derived {
 }
 
 impl Derived {
-    pub fn is_sure(&self) -> bool {
-        self.least_cost <= SURE_COST
+    pub fn is_sure_of(&self, amount: &Amount) -> bool {
+        self.least_cost <= if amount.step.is_some() { SURE_COST } else { SURE_COST_IN_WORDS }
     }
 
     pub fn is_plain_to_see(&self) -> bool {

@@ -115,7 +115,7 @@ fn with_subject<T>(examined: &Examined<'_>, work: impl FnOnce(&Subject<'_>) -> T
     let generated: Vec<Range<usize>> = document.tables.iter().map(|table| table.range.clone()).collect();
     let prose = Prose::of_passages(passages.iter().filter(is_written), locale, &generated);
     let printouts = super::printouts(results, &prose);
-    work(&Subject::new((&document, &passages), &prose, (results, &printouts), locale))
+    work(&Subject::new((&document, &passages), &prose, (results, &printouts), examined.lesson))
 }
 
 fn verdict_on(examined: &Examined<'_>, subject: &Subject<'_>, memory: Memory<'_>) -> Verdict {

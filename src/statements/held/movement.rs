@@ -64,11 +64,13 @@ pub fn of_pair(words: &Comparisons, a: Moved, b: Moved, aim: Aim) -> Doubt<'_> {
         Aim::Near => then != 0.0,
         Aim::Loose => then != 0.0 && now != 0.0,
     };
-    if let Some(word) = words.order.as_deref().filter(|_| has_flipped && was_ranked && moved >= noise) {
+    // A ranking that is reported is wrong however narrowly it has turned.
+    let is_clear = aim != Aim::Loose || moved >= noise;
+    if let Some(word) = words.order.as_deref().filter(|_| has_flipped && was_ranked && is_clear) {
         return Some((Cause::OrderNearby, word));
     }
     let has_parted = then.abs() < ALIKE && now.abs() > then.abs() + ALIKE + noise;
-    let was_equal = aim == Aim::Exact && then == 0.0 && has_flipped;
+    let was_equal = aim != Aim::Loose && then == 0.0 && has_flipped;
     if let Some(word) = words.likeness.as_deref().filter(|_| has_parted || was_equal) {
         return Some((Cause::Proportions, word));
     }

@@ -7,8 +7,8 @@ use super::amounts::Form;
 use super::reading::{MOST_NUMBERS, Placeholder, Reader, Statement, numbers_in};
 use super::settings::Settings;
 use super::tables::{self, Focus, Table};
-use crate::lesson::Document;
 use crate::lesson::document::PrintedValue;
+use crate::lesson::{Document, Lesson};
 use crate::locale::Locale;
 use crate::maps::{HashMap, HashSet};
 use crate::results::Results;
@@ -29,6 +29,7 @@ pub struct Subject<'a> {
     pub document: &'a Document,
     pub results: &'a Results,
     pub locale: &'a Locale,
+    template_name: &'a str,
     pub statements: Vec<Statement<'a>>,
     pub settings: Settings<'a>,
     pub tables: Vec<Table<'a>>,
@@ -48,8 +49,9 @@ impl<'a> Subject<'a> {
         (document, passages): (&'a Document, &[Passage]),
         prose: &'a Prose,
         (results, printouts): (&'a Results, &'a [Printout<'a>]),
-        locale: &'a Locale,
+        lesson: &'a Lesson,
     ) -> Self {
+        let locale = &lesson.locale;
         let mut reader = Reader::new(document, prose, locale);
         let of_role =
             |role: Role| passages.iter().filter(move |passage| passage.role == role && !passage.text.is_empty());
@@ -69,6 +71,7 @@ impl<'a> Subject<'a> {
             document,
             results,
             locale,
+            template_name: lesson.source.name(),
             tables,
             prose,
             printouts,
@@ -135,6 +138,12 @@ impl<'a> Subject<'a> {
     pub fn discussed(&self, statement: &Statement<'_>) -> Vec<&Table<'a>> {
         const ENOUGH: f64 = 1.0;
         const AS_LIKELY: f64 = 0.75;
+        // A partial serves many lessons, and with no number of this one it can't be reporting a table.
+        if statement.span.source().name() != self.template_name
+            && self.around(statement, 0).iter().all(|own| own.placeholders.is_empty())
+        {
+            return Vec::new();
+        }
         let offset = statement.range.start;
         let near = &self.tables[tables::near(&self.tables, offset)];
         let last_above = near.iter().rfind(|table| table.is_shown && table.offset < offset).map(|table| table.offset);

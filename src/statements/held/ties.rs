@@ -109,7 +109,7 @@ fn explain(subject: &Subject<'_>, statement: &Statement<'_>, amount: &Amount) ->
             let derived = derived::explain(subject, statement, amount);
             // A setting is likelier than a sum, unless the sum's terms stand right beside it.
             if amount.form != Form::Plain || expressions.is_empty() || derived.is_plain_to_see() {
-                is_sure |= derived.is_sure();
+                is_sure |= derived.is_sure_of(amount);
                 expressions.extend(derived.expressions);
             }
         }

@@ -51,7 +51,10 @@ pub fn seeded() -> ProptestConfig {
 
 /// Everything in the entries but their places.
 fn contents(entries: &[Entry]) -> Vec<String> {
-    entries.iter().map(|entry| format!("{:?}", Entry { span: None, layout: None, ..entry.clone() })).collect()
+    entries
+        .iter()
+        .map(|entry| format!("{:?}", Entry { span: None, extent: None, layout: None, ..entry.clone() }))
+        .collect()
 }
 
 #[test]
