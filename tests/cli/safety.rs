@@ -54,12 +54,12 @@ fn a_source_may_link_outside_only_to_its_own_kind() {
         assert_eq!(project.read("../id_rsa"), PRIVATE);
     }
     let project = Project::with(EXPERIMENT, "Son.\n\n{{> end}}\n");
-    link_outside(&project, "templates/partials/end.hbs", "shared.hbs");
-    link_outside(&project, "templates/locales/de.po", "shared.po");
+    link_outside(&project, "templates/partials/end.hbs", "linked.hbs");
+    link_outside(&project, "templates/locales/de.po", "linked.po");
     project.deney(&["translate"]).succeeds();
     project.deney(&["build"]).succeeds();
     assert_contains(&project.read("output/tr/size.md"), &[PRIVATE]);
-    assert_contains(&project.read("../shared.po"), &["Son."]);
+    assert_contains(&project.read("../linked.po"), &["Son."]);
     assert!(project.root.join("templates/locales/de.po").is_symlink());
 }
 

@@ -46,8 +46,10 @@ pub fn derive(
     let printable = |index: usize, amount: &Amount| -> Vec<Printable<'_>> {
         let own = explained.get(&index).into_iter().flatten();
         // A number that is simply equal has been weighed already, by more than its cost.
-        let own =
-            own.filter(|own| own.formula != "a" || (amount.misfit(own.number) > 0.0 && amount.value.abs() > 12.0));
+        let is_rounded = |own: &Explanation| amount.misfit(own.number) > 0.0 && amount.value.abs() > 12.0;
+        // Beside the exact number, a rounder one is something else, unless the text calls it rough.
+        let is_other = |own: &Explanation| own.terms[0].is_quoted && amount.hedge == Hedge::None;
+        let own = own.filter(|own| own.formula != "a" || (is_rounded(own) && !is_other(own)));
         let mut found: Vec<_> = own.filter_map(|own| Printable::new(binder, &mentions[index], amount, own)).collect();
         found.sort_by(|a, b| doubt(a.explanation, amount).total_cmp(&doubt(b.explanation, amount)));
         found

@@ -19,6 +19,7 @@ const INTRODUCTION: usize = 2000;
 const REFERENCE: usize = 300;
 /// The starts of words, without their accents.
 const LESSON_WORDS: &str = "lesson chapter episode part time ders bolum lektion kapitel";
+const DIFFERENCE_WORDS: &str = "differ differs difference gap apart fark farkı farkla unterschied";
 const EARLIER_WORDS: &str = "previous earlier last first onceki gecen ilk vorig vorherig letzt erst";
 
 /// An old lesson as it is read.
@@ -89,6 +90,22 @@ fn is_ruled_out(reading: &Reading<'_>, index: usize, choice: &Choice<'_>, owner:
     if is_above && is_result && !typed.percent && typed.significant_digits() < 3 && typed.quantity() < 100.0 {
         return true;
     }
+    // In "they differ by just 20", the 20 is worked out, whichever setting equals it.
+    if (column.kind == Kind::Param || column.is_axis) && is_a_difference(reading.text, mention) {
+        return true;
+    }
+    // "We measured 80.4%, and theory says 80%" has two numbers, and only one of them is the cell.
+    let is_beside_itself = |other: &Mention| {
+        let sentence_of = |own: &Mention| reading.prose.tokens[own.token].sentence;
+        let between = reading.text.get(other.range.end..mention.range.start).unwrap_or_default();
+        sentence_of(other) == sentence_of(mention)
+            && between.split_whitespace().skip(1).any(|word| word.starts_with(char::is_alphabetic))
+            && other.number.decimals > typed.decimals
+            && other.number.quantity() == choice.found.candidate.number.to_f64()
+    };
+    if reading.prose.mentions[..index].last().is_some_and(is_beside_itself) {
+        return true;
+    }
     match &reading.amounts[index] {
         // "One" is an article or a pronoun far more often than a count, and "one in four" is one amount.
         None => typed.in_words,
@@ -112,6 +129,13 @@ fn is_too_exact(reading: &Reading<'_>, index: usize, choice: &Choice<'_>, all: &
     let typed = &reading.prose.mentions[index].number;
     let is_rough = reading.amounts[index].as_ref().is_some_and(|amount| amount.hedge == Hedge::About);
     is_rough && !typed.percent && choice.found.is_exact && all.iter().any(|other| !other.found.is_exact)
+}
+
+fn is_a_difference(text: &str, mention: &Mention) -> bool {
+    const NEAR: usize = 3;
+    let before = text[..mention.range.start].split_whitespace().rev().take(NEAR);
+    let after = text[mention.range.end..].split_whitespace().take(NEAR - 1);
+    before.chain(after).any(|word| DIFFERENCE_WORDS.split(' ').any(|own| word.trim_matches([',', '.']) == own))
 }
 
 fn refers_back(text: &str, mention: &Mention) -> bool {

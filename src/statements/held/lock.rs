@@ -61,6 +61,9 @@ pub struct SentenceRecord {
     /// For each number that is typed in it, the expressions that gave that number.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub typed: IndexMap<String, Vec<String>>,
+    /// For each of its numbers that a program printed more than once, the expressions of those cells.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub twins: IndexMap<String, Vec<String>>,
     /// Those typed numbers that look worked out, and that no expression surely gives.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub guessed: Vec<String>,

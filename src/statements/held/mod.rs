@@ -18,6 +18,7 @@ mod subject;
 mod switches;
 mod tables;
 mod ties;
+mod twins;
 
 use std::cell::LazyCell;
 use std::ops::Range;
@@ -231,6 +232,7 @@ fn record(
         record.units.extend(own_numbers::hidden_unit(own).map(|unit| (own.tag.clone(), unit.to_owned())));
     }
     ties::record(subject, statement, &mut record);
+    twins::record(subject, statement, &mut record);
     if depends_on_others(statement, &record) {
         record.paragraph =
             subject.others_in_paragraph(statement).into_iter().map(|other| (other.tag, other.number)).collect();
@@ -258,6 +260,7 @@ fn reasons(
 ) -> Vec<Reason> {
     let mut reasons = own_numbers::check(subject, statement, record);
     reasons.extend(ties::check(subject, statement, record));
+    reasons.extend(twins::check(subject, record));
     if reasons.is_empty() && depends_on_others(statement, record) {
         let mut tables = record.tables.iter().filter_map(|id| tables.get(id));
         let in_paragraph = guesses::in_paragraph(subject, statement, record)

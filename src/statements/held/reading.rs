@@ -68,6 +68,12 @@ pub struct Comparisons {
 }
 
 impl Placeholder<'_> {
+    /// Whether its number is picked out of a program's output.
+    pub fn is_from_output(&self) -> bool {
+        let formula = self.printed.quantity.as_ref().and_then(|quantity| quantity.formula.as_deref());
+        formula.is_some_and(|formula| formula.contains(".number("))
+    }
+
     pub fn is_guarded(&self, document: &Document) -> bool {
         let begun =
             &document.guards[..document.guards.partition_point(|guard| guard.range.start <= self.printed.range.start)];

@@ -26,6 +26,7 @@ pub enum Cause {
     Unit,
     Typed,
     Unexplained,
+    Parted,
     OrderNearby,
     Proportions,
     Switch,
@@ -64,6 +65,11 @@ impl Cause {
                 "“#” is typed, and a number that it may come from has changed",
                 "“#” elle yazılmış, türetilmiş olabileceği bir sayı ise değişti",
                 "„#“ ist getippt, und eine Zahl, aus der es stammen kann, hat sich geändert",
+            ],
+            Self::Parted => [
+                "“#” stood in several cells, which now differ",
+                "“#” birkaç hücrede birden vardı, bunlar artık farklı",
+                "„#“ stand in mehreren Zellen, die sich jetzt unterscheiden",
             ],
             Self::OrderNearby => [
                 "it says “#”, and numbers that it discusses have changed order",

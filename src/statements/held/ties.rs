@@ -73,14 +73,9 @@ fn show(subject: &Subject<'_>, amount: &Amount, number: f64) -> String {
 /// Its typed numbers, and those that it has from a program's output, where they may be typed too.
 fn with_printed(statement: &Statement<'_>) -> Vec<Amount> {
     let mut amounts = statement.amounts.clone();
-    for own in &statement.placeholders {
-        let formula = own.printed.quantity.as_ref().and_then(|quantity| quantity.formula.as_deref());
-        if formula.is_some_and(|formula| formula.contains(".number(")) {
-            amounts.push(Amount {
-                is_printed: true,
-                ..Amount::plain(own.printed.text.clone(), own.tokens.clone(), own.number.0)
-            });
-        }
+    for own in statement.placeholders.iter().filter(|own| own.is_from_output()) {
+        let plain = Amount::plain(own.printed.text.clone(), own.tokens.clone(), own.number.0);
+        amounts.push(Amount { is_printed: true, ..plain });
     }
     amounts
 }

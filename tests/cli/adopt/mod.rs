@@ -286,3 +286,14 @@ fn audit_and_check_know_what_a_program_printed() {
     built(&project, "en");
     project.deney(&["check", "--allow-commands"]).succeeds().says(&["`1,183` looks like", "show.number('misses', 1)"]);
 }
+
+#[test]
+fn a_number_that_only_equals_a_cell_is_not_made_to_follow_it_unseen() {
+    let output = "rule     servers  fill\nbound         71  99.9\nnext          90  80.4\nsorted        71  99.3\n";
+    let prose = "We need 71 servers.\n\nThe fill of next is 80.4, and theory gives a fill of 80 for next.";
+    let (project, _) = adopted(&printing(output, prose), "en");
+    project.edit("experiments/lesson/show.sh", "71  99.3", "72  99.3");
+    project.edit("experiments/lesson/show.sh", "80.4", "80.7");
+    let changes = ["“71” stood in several cells, which now differ", "is 80.7, and theory gives a fill of 80 for"];
+    project.deney(&["review", "--allow-commands"]).exits(1).prints(&changes);
+}

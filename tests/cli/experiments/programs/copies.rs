@@ -26,19 +26,19 @@ fn add_many_files(project: &Project) {
 
 #[test]
 fn an_edit_of_any_file_that_it_can_read_gives_the_new_number() {
-    let project = shell("sh run.sh", "inputs = [\"../../shared\"]");
+    let project = shell("sh run.sh", "inputs = [\"../../common\"]");
     project.write("experiments/demo/run.sh", "sh deep/inner.sh");
-    project.write("experiments/demo/deep/inner.sh", "cat .settings.json ../../shared/*; echo 1");
+    project.write("experiments/demo/deep/inner.sh", "cat .settings.json ../../common/*; echo 1");
     project.write("experiments/demo/.settings.json", "2");
-    project.write("shared/a", "3");
+    project.write("common/a", "3");
     assert_eq!(printed(&project), "231\n");
     project.edit("experiments/demo/deep/inner.sh", "1", "4");
     assert_eq!(printed(&project), "234\n");
     project.write("experiments/demo/.settings.json", "5");
     assert_eq!(printed(&project), "534\n");
-    project.write("shared/b", "6");
+    project.write("common/b", "6");
     assert_eq!(printed(&project), "5364\n");
-    std::fs::remove_file(project.root.join("shared/a")).unwrap();
+    std::fs::remove_file(project.root.join("common/a")).unwrap();
     assert_eq!(printed(&project), "564\n");
 }
 

@@ -21,7 +21,7 @@ n = @
 [programs.first]
 folder = "code"
 run = ["sh", "first.sh"]
-inputs = ["../../shared"]
+inputs = ["../../common"]
 [programs.second]
 folder = "code"
 run = ["sh", "-c", "sh second.sh @"]
@@ -36,14 +36,14 @@ b = "= written[0].ms"
 "#,
     ),
     ("experiments/code/first.sh.hbs", "t={{n}}@$(sh lib/inner.sh)\necho $t > made\nprintf 'k  total\\n1  %s\\n' $t\n"),
-    ("experiments/code/lib/inner.sh", "printf @; cat ../../shared/*; cat lib/*.txt 2>/dev/null; true\n"),
+    ("experiments/code/lib/inner.sh", "printf @; cat ../../common/*; cat lib/*.txt 2>/dev/null; true\n"),
     ("?experiments/code/lib/more.txt", "@"),
     (
         "experiments/code/second.sh",
         "echo \"<svg>$1@</svg>\" > plot.svg\nprintf 'k,ms\\n1,%s\\n' $1$(cat made) > runs.csv\n",
     ),
-    ("shared/a.txt", "@"),
-    ("?shared/b.txt", "@"),
+    ("common/a.txt", "@"),
+    ("?common/b.txt", "@"),
     (
         "experiments/sweep.toml",
         r#"use = { chain = "chain" }

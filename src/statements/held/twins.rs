@@ -1,0 +1,46 @@
+//! The rule on a number that a program printed in several cells. Its tag names one of them, but the sentence may have
+//! meant another, or all, so it is in doubt once they part.
+
+use super::lock::SentenceRecord;
+use super::reading::Statement;
+use super::reasons::{Cause, Reason, Shift};
+use super::settings::readable;
+use super::subject::Subject;
+use super::tables::{CellSource, is_distinctive};
+use crate::expr::Number;
+use crate::locale::Format;
+
+/// A number that fills more cells than this is a constant of the table.
+const MOST_TWINS: usize = 4;
+
+pub fn record(subject: &Subject<'_>, statement: &Statement<'_>, record: &mut SentenceRecord) {
+    for own in statement.placeholders.iter().filter(|own| own.is_from_output() && is_distinctive(own.number.0)) {
+        let mut cells = Vec::new();
+        for table in subject.discussed(statement) {
+            for (row, column) in table.places_of(own.number.0) {
+                if let Some(CellSource::Printed(printout, range)) =
+                    table.columns[column].cells[row].as_ref().map(|cell| &cell.source)
+                {
+                    cells.extend(printout.address_of(range).map(|address| address.expression(printout.program)));
+                }
+            }
+        }
+        if (2..=MOST_TWINS).contains(&cells.len()) {
+            record.twins.insert(own.printed.text.clone(), cells);
+        }
+    }
+}
+
+pub fn check(subject: &Subject<'_>, record: &SentenceRecord) -> Option<Reason> {
+    record.twins.iter().find_map(|(then, cells)| {
+        let now: Vec<(&String, f64)> =
+            cells.iter().filter_map(|cell| Some((cell, *subject.settings.evaluate(cell).first()?))).collect();
+        let first = now.first()?;
+        let other = now.iter().find(|(_, number)| *number != first.1)?;
+        let shift = |(cell, number): &(&String, f64)| {
+            let now = subject.locale.number(Number::Float(*number), Format { digits: Some(9), ..Format::default() });
+            Shift { label: readable(cell), then: then.clone(), now }
+        };
+        Some(Reason::new(Cause::Parted, then, [shift(first), shift(other)]))
+    })
+}
