@@ -100,6 +100,7 @@ fn is_ruled_out(reading: &Reading<'_>, index: usize, choice: &Choice<'_>, owner:
         let between = reading.text.get(other.range.end..mention.range.start).unwrap_or_default();
         sentence_of(other) == sentence_of(mention)
             && between.split_whitespace().skip(1).any(|word| word.starts_with(char::is_alphabetic))
+            && other.number.percent == typed.percent
             && other.number.decimals > typed.decimals
             && other.number.quantity() == choice.found.candidate.number.to_f64()
     };
