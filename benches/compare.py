@@ -1,6 +1,6 @@
 """Measures deney beside its peers and against smaller jobs, and prints a Markdown table.
 
-docs/performance.md gives the method. A missed target is printed as missed; only unequal counts or a failed command
+docs/maintaining/performance.md gives the method. A missed target is printed as missed; only unequal counts or a failed command
 give a non-zero exit status.
 """
 

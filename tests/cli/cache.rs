@@ -31,7 +31,7 @@ fn a_curve_of_capacities_has_the_rows_of_its_points_alone() {
 
 #[test]
 fn the_manuals_service_example_shows_a_stampede_and_a_restart() {
-    let page = std::fs::read_to_string(repository().join("docs/service.md")).unwrap();
+    let page = std::fs::read_to_string(repository().join("docs/models/service.md")).unwrap();
     let example = page.split("```").nth(1).unwrap().strip_prefix("toml").unwrap();
     let grids = Project::with(example, "").json(&["size"])["grids"].clone();
     let figure = |grid: &str, row: usize, metric: &str| grids[grid][row][metric].as_f64().unwrap();

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use crate::support::{Project, assert_contains, files_under, repository};
 
@@ -25,7 +25,7 @@ fn code_blocks(path: &str, language: &str) -> Vec<String> {
 #[test]
 fn the_reference_page_is_current() {
     let printed = Project::empty().deney(&["models", "--markdown"]).succeeds().stdout;
-    assert!(page("docs/reference.md") == printed, "run `deney models --markdown > docs/reference.md`");
+    assert!(page("docs/models/reference.md") == printed, "run `deney models --markdown > docs/models/reference.md`");
     Project::empty().deney(&["models", "cache"]).succeeds().prints(&[
         "refresh_threshold = 0",
         "s3fifo:",
@@ -36,8 +36,8 @@ fn the_reference_page_is_current() {
 #[test]
 fn the_manuals_example_builds() {
     let project = Project::empty();
-    project.write("experiments/room.toml", &code_blocks("docs/experiments.md", "toml")[0]);
-    project.write("templates/room.md.hbs", &code_blocks("docs/templates.md", "handlebars")[0]);
+    project.write("experiments/room.toml", &code_blocks("docs/writing/experiments.md", "toml")[0]);
+    project.write("templates/room.md.hbs", &code_blocks("docs/writing/lessons.md", "handlebars")[0]);
     assert_eq!(project.deney(&["build", "--quiet"]).succeeds().stderr, "");
     assert_contains(&project.read("output/en/room.md"), &["Room for 1,000 entries"]);
 }
@@ -56,7 +56,7 @@ fn the_readmes_example_gives_what_it_shows() {
 
 #[test]
 fn every_command_and_flag_is_in_the_manual() {
-    let (manual, project) = (page("docs/commands.md"), Project::empty());
+    let (manual, project) = (page("docs/writing/commands.md"), Project::empty());
     let help = project.deney(&["--help"]).succeeds().stdout;
     let commands = help.split("Commands:\n").nth(1).unwrap().lines().map_while(|line| line.split_whitespace().next());
     for command in commands.filter(|command| *command != "help") {
@@ -70,19 +70,81 @@ fn every_command_and_flag_is_in_the_manual() {
     project.deney(&["completions", "bash"]).succeeds().prints(&["--keep-files"]);
 }
 
+fn pages_under(folder: &str) -> Vec<String> {
+    let files = files_under(&repository().join(folder)).into_keys();
+    files.filter(|file| file.ends_with(".md")).map(|file| format!("{folder}/{file}")).collect()
+}
+
+/// The addresses of a page's links and pictures, apart from those on other sites.
+fn relative_links(path: &str) -> Vec<String> {
+    let mut links = Vec::new();
+    for event in Parser::new_ext(&page(path), Options::ENABLE_TABLES) {
+        if let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event
+            && !dest_url.contains("://")
+        {
+            links.push(dest_url.to_string());
+        }
+    }
+    links
+}
+
+/// The ids that GitHub gives a page's headings.
+fn heading_ids(path: &str) -> Vec<String> {
+    let (mut ids, mut heading) = (Vec::new(), String::new());
+    for event in Parser::new(&page(path)) {
+        match event {
+            Event::Start(Tag::Heading { .. }) => heading.clear(),
+            Event::Text(text) | Event::Code(text) => heading.push_str(&text),
+            Event::End(TagEnd::Heading(_)) => {
+                let mut id = heading.to_lowercase().replace(' ', "-");
+                id.retain(|c| c.is_alphanumeric() || c == '-' || c == '_');
+                ids.push(id);
+            }
+            _ => {}
+        }
+    }
+    ids
+}
+
 #[test]
-fn every_link_to_a_file_leads_to_one() {
-    let under = |folder: &'static str| {
-        files_under(&repository().join(folder)).into_keys().map(move |file| format!("{folder}/{file}"))
-    };
-    for file in
-        under("docs").chain(under("output")).chain(["README.md".to_owned()]).filter(|file| file.ends_with(".md"))
-    {
-        for event in Parser::new_ext(&page(&file), pulldown_cmark::Options::ENABLE_TABLES) {
-            if let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event {
-                let target = Path::new(&file).with_file_name(dest_url.split('#').next().unwrap());
-                assert!(dest_url.contains("://") || repository().join(&target).exists(), "{file} links to {dest_url}");
+fn every_link_leads_to_a_file_and_a_heading_that_exist() {
+    let top_pages = vec!["README.md".to_owned(), "CHANGELOG.md".to_owned()];
+    let mut broken = Vec::new();
+    for file in [top_pages, pages_under("docs"), pages_under("output")].concat() {
+        for link in relative_links(&file) {
+            let (path, id) = link.split_once('#').unwrap_or((&link, ""));
+            let target = match path {
+                "" => file.clone(),
+                _ => Path::new(&file).with_file_name(path).display().to_string(),
+            };
+            let exists = repository().join(&target).exists();
+            if !exists || (!id.is_empty() && !heading_ids(&target).iter().any(|found| found == id)) {
+                broken.push(format!("{file} links to {link}"));
             }
         }
+    }
+    assert!(broken.is_empty(), "{}", broken.join("\n"));
+}
+
+#[test]
+fn the_index_lists_every_page() {
+    let listed: Vec<String> = relative_links("docs/README.md").iter().map(|link| format!("docs/{link}")).collect();
+    for file in pages_under("docs") {
+        assert!(file == "docs/README.md" || listed.contains(&file), "docs/README.md has no link to {file}");
+    }
+}
+
+#[test]
+fn the_translators_guide_has_the_same_sections_and_commands_in_turkish() {
+    let [english, turkish] = ["docs/translating/guide.md", "docs/translating/guide.tr.md"];
+    assert_eq!(heading_ids(english).len(), heading_ids(turkish).len());
+    assert_eq!(code_blocks(english, "sh"), code_blocks(turkish, "sh"));
+}
+
+#[test]
+fn the_examples_of_the_cache_and_persistence_models_run() {
+    for path in ["docs/models/cache.md", "docs/models/persistence.md"] {
+        let project = Project::with(&code_blocks(path, "toml").concat(), "");
+        assert_eq!(project.deney(&["run", "size", "--quiet"]).succeeds().stderr, "", "{path}");
     }
 }

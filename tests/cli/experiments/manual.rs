@@ -20,24 +20,25 @@ fn measure(project: &Project) -> serde_json::Value {
 
 #[test]
 fn arithmetic_rows_and_explore() {
-    let toml = |index| example("experiments.md", "toml", index);
+    let toml = |index| example("writing/experiments.md", "toml", index);
     assert_eq!(measure(&Project::with(&toml(1), ""))["grids"]["storage"][0]["total"], 123_000_000_000_u64);
-    let grids = &measure(&Project::with(&[toml(0), toml(2), toml(3)].concat(), ""))["grids"];
+    let grids =
+        &measure(&Project::with(&[toml(0), toml(2), example("publishing/site.md", "toml", 0)].concat(), ""))["grids"];
     assert_eq!(json!([grids["warming"][49]["at"], grids["warming"][50]["eviction"]]), json!([50_000, "sieve"]));
 }
 
 #[test]
 fn data() {
-    let project = Project::with(&example("data.md", "toml", 0), "");
-    project.write("experiments/bench.csv", example("data.md", "csv", 0));
+    let project = Project::with(&example("writing/data.md", "toml", 0), "");
+    project.write("experiments/bench.csv", example("writing/data.md", "csv", 0));
     assert_eq!(measure(&project)["claims"]["threads_help"], true);
 }
 
-#[cfg(unix)]
 #[test]
+#[ignore = "needs python3"]
 fn a_programs_output() {
-    let project = Project::with(&example("programs.md", "toml", 0), "");
-    project.write("experiments/demo/demo.sh", format!("cat <<END\n{}END\n", example("programs.md", "text", 0)));
+    let project = Project::with(&example("writing/programs.md", "toml", 0), "");
+    project.write("experiments/demo/demo.py", format!("print('''{}''')\n", example("writing/programs.md", "text", 0)));
     let measured = measure(&project);
     assert_eq!(measured["values"], json!({"misses": 80, "keys": 18763}));
     assert_eq!(measured["grids"]["policies"][1], json!({"policy": "fifo", "hits": 110, "cold misses": 90}));

@@ -151,7 +151,7 @@ fn a_save_while_translate_runs_is_kept() {
 #[test]
 #[ignore = "needs translate-toolkit in target/tools"]
 fn the_manual_s_routes_through_xliff_and_a_spreadsheet_lose_nothing() {
-    let manual = std::fs::read_to_string(repository().join("docs/translating.md")).unwrap();
+    let manual = std::fs::read_to_string(repository().join("docs/translating/guide.md")).unwrap();
     for (format, from, to) in [("xliff", ">Fehler<", ">Fehlgriff<"), ("csv", "\"Fehler\"", "\"Fehlgriff\"")] {
         let project = translated();
         // The same source as the title's, with a translation and a state of its own.

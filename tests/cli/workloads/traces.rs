@@ -9,7 +9,7 @@ const CACHE: &str = "kind = 'cache'\ncapacity = 100";
 
 /// A project with the manual's recipe of this name, and these rows in the file that it names.
 fn from_manual(name: &str, rows: &str, model: &str, with_times: bool) -> Project {
-    let manual = std::fs::read_to_string(repository().join("docs/traces.md")).unwrap();
+    let manual = std::fs::read_to_string(repository().join("docs/models/workloads.md")).unwrap();
     let recipe = manual.split_once(&format!("[workloads.{name}]\n")).unwrap().1.split_once("```").unwrap().0;
     let path = recipe.split_once("path = \"").unwrap().1.split_once('"').unwrap().0;
     let bytes = match path.rsplit('.').next() {
