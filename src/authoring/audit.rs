@@ -79,7 +79,7 @@ pub(super) fn read_lesson(
     language: Option<&str>,
     limit_mib: u64,
 ) -> Result<(Arc<Source>, Locale), Diagnostics> {
-    let file = lesson.display().to_string();
+    let file = lesson.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
     let source = Disk::folder(Path::new("")).read_text(locate(project, lesson), &file, limit_mib)?;
     let tag = language.map(str::to_owned).or_else(|| Summary::of(source.text()).language).ok_or_else(|| {
         Problem::new(format!("{file} doesn't say which language it is in, which decides how its numbers are read"))

@@ -10,6 +10,7 @@ use super::console::{Console, Outcome};
 use super::scaffold::{next_build, show_created};
 use crate::authoring::adopt::{self, Finding, LessonReport, Options};
 use crate::course::layout::{experiment_of, template_of};
+use crate::diagnostic::native;
 use crate::diagnostic::{Diagnostics, Problem};
 use crate::project::Project;
 
@@ -66,7 +67,7 @@ fn report(lessons: &[LessonReport]) -> String {
     for lesson in lessons {
         for (kind, names) in [("params", &lesson.params), ("grids", &lesson.grids)] {
             if !names.is_empty() {
-                declared += &format!("  {} has the {kind} {}\n", experiment_of(&lesson.name), names.join(", "));
+                declared += &format!("  {} has the {kind} {}\n", native(experiment_of(&lesson.name)), names.join(", "));
             }
         }
     }
@@ -98,7 +99,7 @@ fn numbers(heading: &str, lessons: &[LessonReport], is_wanted: fn(&Finding) -> b
     for lesson in lessons {
         let findings: Vec<&Finding> = lesson.numbers.iter().filter(|finding| is_wanted(finding)).collect();
         let Some(width) = findings.iter().map(|finding| finding.typed.width().min(24)).max() else { continue };
-        lines += &format!("  {}\n", template_of(&lesson.name));
+        lines += &format!("  {}\n", native(template_of(&lesson.name)));
         lines.extend(findings.iter().map(|finding| describe(finding, width)));
         count += findings.len();
     }

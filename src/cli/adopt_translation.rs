@@ -5,6 +5,7 @@ use std::path::Path;
 use super::console::{Console, Outcome};
 use crate::authoring::translated::{self, Options, Remark, Report};
 use crate::diagnostic::Diagnostics;
+use crate::diagnostic::native;
 use crate::project::Project;
 
 /// The catalog has the rest, so each list stops here.
@@ -41,13 +42,16 @@ fn describe(report: &Report) -> String {
     }
     let Report { catalog, lesson, approved, .. } = report;
     let (fuzzy, missing, kept) = (report.fuzzy.len(), report.missing.len(), report.known + report.declined.len());
-    text + &format!("{lesson} in {catalog}: {approved} approved, {fuzzy} fuzzy, {missing} missing, {kept} kept\n")
+    text + &format!(
+        "{lesson} in {}: {approved} approved, {fuzzy} fuzzy, {missing} missing, {kept} kept\n",
+        native(catalog)
+    )
 }
 
 fn list(remarks: &[Remark]) -> String {
     let mut text = String::new();
     for Remark { file, line, text: quote, doubts } in remarks.iter().take(MOST_LISTED) {
-        text += &format!("  {file}:{line}  {}\n", shortened(quote, LONGEST_QUOTE));
+        text += &format!("  {}:{line}  {}\n", native(file), shortened(quote, LONGEST_QUOTE));
         text.extend(doubts.first().map(|doubt| format!("      {}\n", shortened(doubt, LONGEST_DOUBT))));
     }
     if remarks.len() > MOST_LISTED {

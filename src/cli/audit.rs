@@ -6,6 +6,7 @@ use clap::{Args, ValueEnum};
 
 use super::console::{Console, Outcome, counted};
 use crate::authoring::audit::{self, Finding, Suggestion};
+use crate::diagnostic::native;
 use crate::project::Project;
 
 #[derive(Args)]
@@ -33,7 +34,7 @@ pub(super) enum AuditFormat {
 pub(super) fn audit(project: &Project, arguments: &Audit, console: Console) -> Outcome {
     let (audit, found) = audit::audit(project, &arguments.lesson, &arguments.experiment, arguments.lang.as_deref())?;
     console.print(&match arguments.format {
-        AuditFormat::Text => audit.numbers.iter().map(|finding| describe(&audit.file, finding)).collect(),
+        AuditFormat::Text => audit.numbers.iter().map(|finding| describe(&native(&audit.file), finding)).collect(),
         AuditFormat::Json => serde_json::to_string_pretty(&audit).unwrap_or_default() + "\n",
     })?;
     if audit.unmatched == 0 {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::console::{Console, Outcome, counted, work_done};
+use crate::diagnostic::native;
 use crate::project::Project;
 use crate::publish::export::ExportTool;
 
@@ -37,7 +38,7 @@ pub(super) fn export(project: &Project, Export { to, folder, force }: Export, co
     let report = project.export(tool, &folder, force);
     if report.is_success() {
         let changed = counted(report.written.len() + report.removed.len(), "file");
-        let (work, folder) = (work_done(report.tally), folder.display());
+        let (work, folder) = (work_done(report.tally), native(&folder));
         console.status(&format!("{work}; {changed} changed; now run `{command}` in {folder}"));
     }
     Ok(report.diagnostics)

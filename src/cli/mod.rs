@@ -23,6 +23,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use crate::diagnostic::Severity;
+use crate::host::threads;
 use arguments::{Arguments, Command};
 use console::{Console, Outcome};
 use global::Global;
@@ -31,7 +32,7 @@ use global::Global;
 pub fn main() -> ExitCode {
     let Arguments { global, command } = Arguments::parse();
     let console = Console { is_quiet: global.quiet };
-    let (Ok(found) | Err(found)) = dispatch(command, &global, console);
+    let (Ok(found) | Err(found)) = threads::with_large_stack(|| dispatch(command, &global, console));
     console.diagnostics(&found);
     ExitCode::from(found.worst().map_or(0, Severity::exit_status))
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::console::{Console, Outcome, counted, work_done};
+use crate::diagnostic::native;
 use crate::project::Project;
 
 #[derive(Args)]
@@ -25,7 +26,7 @@ pub(super) fn site(project: &Project, Site { folder, force }: Site, console: Con
         console.status(&format!(
             "{}; {changed} changed; the site starts at {}",
             work_done(report.tally),
-            start.display()
+            native(start)
         ));
     }
     Ok(report.diagnostics)

@@ -77,6 +77,9 @@ impl Built {
         let Some(results) = built.results.clone().or_else(no_results) else { return built };
         let lacks_template = sources.lesson_files.contains_key(name) && built.lesson.is_none();
         let (texts, mut diagnostics) = built.render_original(course, &results, is_draft);
+        if let Some(refusal) = sources.refused.get(name) {
+            diagnostics.push(refusal.clone());
+        }
         if built.results.is_none() || lacks_template {
             // What went wrong has been reported, and the rest would only echo it.
             diagnostics = Diagnostics::default();

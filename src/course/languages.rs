@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::layout::{self, LOCALES, SITE_FILE};
 use super::{Environment, Sources};
-use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Source, Span};
+use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Source, Span, native};
 use crate::lesson::{Edition, Lesson, Unit};
 use crate::locale::Locale;
 use crate::machine::{Folder, in_parallel};
@@ -264,7 +264,7 @@ impl<'a> Unfinished<'a> {
         };
         let names: Vec<&str> = self.lessons.iter().copied().take(MOST_NAMED).collect();
         let places: Vec<String> =
-            self.first_places.iter().map(|span| format!("{}:{}", span.source().name(), span.line())).collect();
+            self.first_places.iter().map(|span| format!("{}:{}", native(span.source().name()), span.line())).collect();
         let more = if count > places.len() { ", …" } else { "" };
         Diagnostic::from(problem)
             .note(format!("shown in {shown_in} in: {}", names.join(", ")))

@@ -1,12 +1,12 @@
 //! Where a project keeps its files, and what they are called.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::Arc;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Source};
+use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Source, native};
 use crate::machine::{Folder, has_extension};
 
 pub const EXPERIMENTS: &str = "experiments";
@@ -21,6 +21,8 @@ pub const STORE: &str = ".deney";
 pub const LESSON_EXTENSION: &str = ".md.hbs";
 /// The name that each language's table of contents takes.
 pub const CONTENTS: &str = "README";
+/// The page that a browser gets for a folder of the site.
+pub const SITE_INDEX: &str = "index";
 
 /// Paths, by the names of what they hold.
 pub type NamedFiles = BTreeMap<String, PathBuf>;
@@ -33,14 +35,19 @@ pub fn experiment_of(name: &str) -> String {
     format!("{EXPERIMENTS}/{name}.toml")
 }
 
-/// A path as messages and markers show it: with `/` and composed letters on every system.
+/// A path as markers, catalogs and JSON have it: with `/` and composed letters on every system.
 pub fn portable(path: &Path) -> String {
-    path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/").replace("//", "/").nfc().collect()
+    path.components().collect::<PathBuf>().to_string_lossy().replace(MAIN_SEPARATOR, "/").nfc().collect()
 }
 
-/// A file's name in messages: its path within the project, if it is in it.
-pub fn display_name(root: &Folder, path: &Path) -> String {
+/// A file's [`portable`] path within the project, if it is in it.
+pub fn project_path(root: &Folder, path: &Path) -> String {
     portable(path.strip_prefix(&root.path).unwrap_or(path))
+}
+
+/// The same for a message.
+pub fn display_name(root: &Folder, path: &Path) -> String {
+    native(project_path(root, path))
 }
 
 /// The files under `folder` that have this extension, by their path from there without it.
@@ -48,7 +55,7 @@ pub fn find(root: &Folder, folder: &str, extension: &str) -> Result<NamedFiles, 
     let top = root.join(folder);
     let paths = root.files.list(&top, extension);
     let mut files = NamedFiles::new();
-    for path in paths.map_err(|error| Problem::new(format!("cannot list {folder}: {error}")))? {
+    for path in paths.map_err(|error| Problem::new(format!("cannot list {}: {error}", native(folder))))? {
         let name = portable(&path.strip_prefix(&top).unwrap_or(&path).with_extension(""));
         if let Some(other) = files.insert(name.clone(), path.clone()) {
             return Err(same_name(root, &name, [&other, &path]).into());
@@ -88,5 +95,5 @@ pub fn resolve_source(root: &Folder, path: &Path) -> Result<PathBuf, Problem> {
 /// The text of an experiment, a template, a partial or a catalog.
 pub fn read_source(root: &Folder, path: &Path, limit_mib: u64) -> Result<Arc<Source>, Diagnostic> {
     resolve_source(root, path)?;
-    root.read_text(path, &display_name(root, path), limit_mib)
+    root.read_text(path, &project_path(root, path), limit_mib)
 }

@@ -7,7 +7,7 @@ use super::Environment;
 use super::experiments::{Checked, Experiments};
 use crate::diagnostic::{Diagnostics, Problem};
 use crate::experiment::{Experiment, Imports, Job, Outcomes, Place, Plan, PlannedRun};
-use crate::machine::in_parallel;
+use crate::machine::{in_parallel, names};
 use crate::maps::HashMap;
 use crate::results::{Results, Uses};
 
@@ -196,7 +196,8 @@ impl Planned {
 fn point_folder(top: &Path, place: Place<'_>) -> Option<PathBuf> {
     let Place::Point { grid, index, row, replicate } = place else { return None };
     let safe = |text: &str| -> String {
-        text.chars().filter(|c| c.is_alphanumeric() || "=,._-".contains(*c)).take(60).collect()
+        let name: String = text.chars().filter(|c| c.is_alphanumeric() || "=,._-".contains(*c)).take(60).collect();
+        if names::check(&name).is_ok() { name } else { name + "_" }
     };
     let settings = if row.columns().axes.is_empty() { String::new() } else { format!("-{}", safe(&row.identity())) };
     let mut folder = top.join(safe(&grid.replace('.', "_"))).join(format!("{}{settings}", index + 1));

@@ -11,6 +11,7 @@ pub mod layout;
 pub mod links;
 pub mod locks;
 pub mod measure;
+pub mod refused;
 pub mod review;
 pub mod sources;
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! A project's experiments, templates and partials, read and checked.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 use std::sync::Arc;
 
 use unicode_normalization::UnicodeNormalization;
@@ -11,10 +11,12 @@ use super::about::About;
 use super::experiments::{self, Experiments, with_used};
 use super::layout::{self, CONTENTS, EXPERIMENTS, LESSON_EXTENSION, NamedFiles, PARTIALS, TEMPLATES};
 use super::locks::Orphans;
+use super::refused;
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
 use crate::experiment::MAX_FILE_MIB;
 use crate::lesson::{Lesson, Partials, Unit};
 use crate::locale::Locale;
+use crate::machine::names::FileNames;
 use crate::machine::{Folder, in_parallel};
 use crate::maps::{HashMap, HashSet};
 use crate::translation::SourceTexts;
@@ -26,6 +28,8 @@ pub struct Sources {
     /// Of the whole project, whether asked for or not.
     pub experiment_files: Arc<NamedFiles>,
     pub lesson_files: Arc<NamedFiles>,
+    /// Why some of their names won't work on every system.
+    pub refused: Arc<BTreeMap<String, Problem>>,
     pub experiments: Arc<Experiments>,
     /// Those that were asked for and could be read.
     pub lessons: BTreeMap<String, Arc<Lesson>>,
@@ -62,6 +66,7 @@ impl Sources {
             names,
             about: Arc::new(diagnostics.keep(About::read(root)).unwrap_or_default()),
             orphans: Arc::new(Orphans::find(root, &lesson_files)),
+            refused: Arc::new(refused::find(root, &experiment_files, &lesson_files)),
             experiment_files: Arc::new(experiment_files),
             lesson_files: Arc::new(lesson_files),
             experiments: Arc::new(experiments),
@@ -146,8 +151,11 @@ pub fn source_languages(root: &Folder) -> BTreeMap<String, String> {
 }
 
 fn read_partials(root: &Folder, diagnostics: &mut Diagnostics) -> Result<Partials, Diagnostics> {
-    let mut partials = Partials::default();
+    let (mut partials, mut taken) = (Partials::default(), FileNames::default());
     for (stem, path) in layout::find(root, PARTIALS, "hbs")? {
+        if let Err(reason) = taken.add(&format!("{stem}.hbs")) {
+            diagnostics.push(reason.problem(&layout::display_name(root, &path)));
+        }
         let source = diagnostics.keep(layout::read_source(root, &path, MAX_FILE_MIB));
         let partial = source.and_then(|source| diagnostics.keep(Partials::parse(&source)));
         partials.0.insert(stem.strip_suffix(".md").unwrap_or(&stem).to_owned(), partial);
@@ -182,7 +190,7 @@ fn lesson_files(root: &Folder, diagnostics: &mut Diagnostics) -> Result<NamedFil
 
 /// Takes a file's path for its name too, since that is what a shell completes.
 pub fn known_name(typed: &str, names: &BTreeSet<String>) -> Result<String, Problem> {
-    let typed: String = typed.nfc().collect();
+    let typed: String = typed.replace(MAIN_SEPARATOR, "/").nfc().collect();
     let path = typed.trim_start_matches("./");
     let within =
         [EXPERIMENTS, TEMPLATES].iter().find_map(|folder| path.strip_prefix(folder)?.strip_prefix('/')).unwrap_or(path);

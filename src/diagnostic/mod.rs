@@ -13,6 +13,11 @@ use crate::maps::{IndexMap, IndexSet};
 
 pub use source::{Source, Span};
 
+/// A path as this system writes it, for a message. In files and JSON, a path has `/` on every system.
+pub(crate) fn native(path: impl AsRef<std::path::Path>) -> String {
+    path.as_ref().to_string_lossy().replace('/', std::path::MAIN_SEPARATOR_STR)
+}
+
 /// What went wrong, without a place. Inner code returns this, and the caller attaches the span.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Problem {
@@ -151,7 +156,7 @@ impl Diagnostic {
 
     /// For a fault in one file that is reported at another: its own place goes into the message.
     pub(crate) fn as_problem(&self) -> Problem {
-        let place = self.span().map(|span| format!("{}:{}: ", span.source().name(), span.line()));
+        let place = self.span().map(|span| format!("{}:{}: ", native(span.source().name()), span.line()));
         let problem = Problem::new(place.unwrap_or_default() + self.message());
         Problem { hint: self.hint_text().map(str::to_owned), ..problem }
     }

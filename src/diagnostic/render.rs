@@ -5,7 +5,7 @@ use std::fmt;
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::grouping::{self, Like};
-use super::{Diagnostic, Diagnostics, Severity, Span};
+use super::{Diagnostic, Diagnostics, Severity, Span, native};
 
 /// Of the messages that are only counted.
 const MOST_PLACES: usize = 50;
@@ -20,7 +20,7 @@ fn snippet<'a>(span: &'a Span, kind: AnnotationKind, label: Option<&'a str>) -> 
     let marked = range.start - start..range.end.min(end) - start;
     Snippet::source(&source.text()[start..end])
         .line_start(first_line)
-        .path(source.name())
+        .path(native(source.name()))
         .annotation(kind.span(marked).label(label))
 }
 
@@ -48,7 +48,7 @@ fn places(diagnostics: &[&Diagnostic]) -> String {
     for in_file in spans[..spans.len().min(MOST_PLACES)].chunk_by(|a, b| a.source().name() == b.source().name()) {
         let lines: Vec<String> = in_file.iter().map(|span| span.line().to_string()).collect();
         let joint = if text.is_empty() { ", at" } else { ";" };
-        text += &format!("{joint} {}:{}", without_controls(in_file[0].source().name()), lines.join(", "));
+        text += &format!("{joint} {}:{}", without_controls(&native(in_file[0].source().name())), lines.join(", "));
     }
     if spans.len() > MOST_PLACES { text + ", …" } else { text }
 }

@@ -21,7 +21,11 @@ pub fn replace(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> i
         unfinished.as_file().set_permissions(old.permissions())?;
     }
     fill(unfinished.as_file_mut())?;
-    unfinished.persist(path).map(drop).map_err(|failure| failure.error)
+    // On Windows, `persist` fails on a long path and on a file that someone is reading, and this doesn't.
+    let mut unfinished = unfinished.into_temp_path();
+    std::fs::rename(&unfinished, path)?;
+    unfinished.disable_cleanup(true);
+    Ok(())
 }
 
 /// Like [`replace`], but refuses if a folder between `top` and `path` is a link.

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 use std::sync::Arc;
 
 use walkdir::WalkDir;
@@ -72,6 +72,21 @@ impl Files for Disk {
     }
 
     fn resolve(&self, path: &Path) -> io::Result<PathBuf> {
-        path.canonicalize()
+        real_path(path)
     }
+}
+
+/// Where a path leads once every link in it is followed. Windows answers with `\\?\C:\…` or `\\?\UNC\server\…`, which
+/// people don't write and many programs don't take. The standard library puts that back where a long path needs it.
+/// `dunce` keeps it on long paths, and those would then not start with their project's.
+pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+    let real = path.canonicalize()?;
+    let (Some(Component::Prefix(prefix)), Some(text)) = (real.components().next(), real.to_str()) else {
+        return Ok(real);
+    };
+    Ok(match prefix.kind() {
+        Prefix::VerbatimDisk(_) => text.replacen(r"\\?\", "", 1).into(),
+        Prefix::VerbatimUNC(..) => text.replacen(r"\\?\UNC", r"\", 1).into(),
+        _ => real,
+    })
 }

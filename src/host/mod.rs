@@ -21,7 +21,7 @@ mod walk;
 pub mod watched;
 
 pub use allocator::Allocator;
-pub use disk::Disk;
+pub use disk::{Disk, real_path};
 
 use crate::sim::ModelKind;
 

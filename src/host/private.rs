@@ -25,12 +25,12 @@ pub fn lock(folder: &Path) -> Result<File, Problem> {
         if path.is_symlink() {
             std::fs::remove_file(&path)?;
         }
-        let file = File::options().create(true).append(true).open(path)?;
-        match file.lock() {
-            // Some network disks have no locks. Each file is still replaced whole there.
-            Err(error) if error.kind() != io::ErrorKind::Unsupported => Err(error),
-            _ => Ok(file),
-        }
+        // Windows can't lock a file that is open only to append.
+        let file = File::options().write(true).create(true).truncate(false).open(path)?;
+        // This fails on a disk that has no locks, such as some network ones, and each has its own error for that.
+        // Files are still replaced whole there.
+        file.lock().unwrap_or_default();
+        Ok(file)
     };
     take().map_err(|error| {
         Problem::new(format!("cannot write in {}: {error}", folder.display()))

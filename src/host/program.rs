@@ -78,7 +78,9 @@ impl Program {
             let problem = Problem::new(format!("`{}` printed something that is not UTF-8 text", self.run[0]));
             problem.hint("make it print UTF-8, as `python -X utf8` does").field("run")
         })?;
-        Ok(Printed { output: anstream::adapter::strip_str(&Source::normalize(text)).to_string() })
+        // Windows turns each `\n` that is printed into `\r\n`, also the one of a CSV writer's `\r\n`.
+        let text = Source::normalize(&text.replace("\r\r\n", "\n"));
+        Ok(Printed { output: anstream::adapter::strip_str(&text).to_string() })
     }
 }
 

@@ -17,6 +17,18 @@ impl Workers for Pool {
     }
 }
 
+/// Runs the program's main work. Windows gives its first thread 1 MiB of stack, where the others give 8.
+pub fn with_large_stack<T: Send>(work: impl FnOnce() -> Result<T, Diagnostics> + Send) -> Result<T, Diagnostics> {
+    if !cfg!(windows) {
+        return work();
+    }
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        let thread = thread.map_err(|error| Problem::new(format!("cannot start a thread: {error}")))?;
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
 /// Runs `work` in a new pool of `count` threads, or with 0 of one for each core.
 pub fn with_pool<T: Send>(
     count: usize,

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::stamp;
+use super::{real_path, stamp};
 use crate::machine::{EntryKind, Subtree, TreeEntry, is_packages_folder, simplified};
 use crate::maps::HashSet;
 
@@ -92,20 +92,20 @@ impl Lister<'_> {
         if !cfg!(unix) || !entry.path_is_symlink() {
             return None;
         }
-        let (target, real) = (entry.path().read_link().ok()?, entry.path().canonicalize().ok()?);
+        let (target, real) = (entry.path().read_link().ok()?, real_path(entry.path()).ok()?);
         let within = simplified(&path.parent()?.join(&target));
         let stays_inside = self.subtree.is_deep
             && within.is_relative()
             && !within.starts_with("..")
             && !within.ancestors().any(|part| self.is_left_out(part))
-            && self.subtree.root.join(&within).canonicalize().is_ok_and(|same| same == real);
+            && real_path(&self.subtree.root.join(&within)).is_ok_and(|same| same == real);
         if stays_inside {
             return Some(target);
         }
         // A virtual environment's `bin/python` is such a link, and a copy of it might not find its libraries.
         let is_installed_program = [entry.path(), &real].iter().all(|file| is_in_bin(file))
             && stamp::of_file(&real).is_some_and(|stamp| stamp.is_executable)
-            && !real.starts_with(self.subtree.root.canonicalize().ok()?);
+            && !real.starts_with(real_path(&self.subtree.root).ok()?);
         is_installed_program.then_some(real)
     }
 }
@@ -117,7 +117,7 @@ fn is_in_bin(file: &Path) -> bool {
 /// What editors, file managers, git and `deney` keep for themselves.
 fn is_housekeeping(name: &OsStr) -> bool {
     let name = name.to_string_lossy();
-    [".git", ".deney", ".DS_Store", "Thumbs.db"].contains(&&*name)
+    [".git", ".deney", ".DS_Store", "Thumbs.db", "desktop.ini"].contains(&&*name)
         || [".#", "~$", ".~lock."].iter().any(|start| name.starts_with(start))
         || name.ends_with('~')
         || (name.starts_with('#') && name.ends_with('#'))

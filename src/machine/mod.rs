@@ -7,10 +7,11 @@ use std::panic::RefUnwindSafe;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Source};
+use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Source, native};
 
 #[cfg(test)]
 mod memory;
+pub mod names;
 mod subtree;
 
 #[cfg(test)]
@@ -83,6 +84,7 @@ impl Folder {
 
     /// The bytes of a file, which messages call `name`.
     pub fn read_bytes(&self, file: impl AsRef<Path>, name: &str, limit_mib: u64) -> Result<Vec<u8>, Problem> {
+        let name = native(name);
         let unreadable = |error: io::Error| Problem::new(format!("cannot read {name}: {error}"));
         let (path, limit) = (self.join(file), limit_mib << 20);
         let mut bytes = Vec::new();

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::{Project, Report};
-use crate::course::layout::{TEMPLATES, portable};
+use crate::course::layout::TEMPLATES;
 use crate::course::locks::LockFile;
 use crate::course::{Built, Course};
 use crate::diagnostic::Problem;
@@ -46,7 +46,7 @@ pub fn write(project: &Project, file: &LockFile, lock: &Lock) -> Result<Option<P
     };
     let path = in_project(project, &file.path);
     atomic::replace(&file.path, |new| new.write_all(text.as_bytes()))
-        .map_err(|error| Problem::new(format!("cannot write {}: {error}", portable(&path))))?;
+        .map_err(|error| Problem::new(format!("cannot write {}: {error}", path.display())))?;
     Ok(Some(path))
 }
 

@@ -18,9 +18,9 @@ pub use run::{Measurements, RunOptions};
 
 use crate::course::Environment;
 use crate::course::layout::{EXPERIMENTS, STORE};
-use crate::diagnostic::{Diagnostics, Problem};
+use crate::diagnostic::{Diagnostics, Problem, native};
 use crate::host::runner::{Permission, Runner, Store};
-use crate::host::{Disk, private, threads};
+use crate::host::{Disk, private, real_path, threads};
 use crate::sim::workload::MAX_OPERATIONS;
 use crate::sim::{Model, ModelKind};
 
@@ -71,9 +71,8 @@ impl Project {
 
     /// Takes `folder` as the project, whatever it holds.
     pub(crate) fn at(folder: &Path) -> Result<Self, Diagnostics> {
-        let root = folder
-            .canonicalize()
-            .map_err(|error| Problem::new(format!("cannot open {}: {error}", folder.display())))?;
+        let root =
+            real_path(folder).map_err(|error| Problem::new(format!("cannot open {}: {error}", native(folder))))?;
         Ok(Self { root, models: crate::host::models(), settings: Settings::default() })
     }
 

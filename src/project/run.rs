@@ -136,7 +136,7 @@ fn add_by_path(root: &Path, path: &Path, files: &mut NamedFiles) -> Result<Strin
 fn resolve(root: &Path, path: &Path) -> std::io::Result<PathBuf> {
     let path = if path.exists() { std::path::absolute(path)? } else { root.join(path) };
     path.metadata()?;
-    Ok(path.parent().unwrap_or(&path).canonicalize()?.join(path.file_name().unwrap_or_default()))
+    Ok(crate::host::real_path(path.parent().unwrap_or(&path))?.join(path.file_name().unwrap_or_default()))
 }
 
 impl Measurements {

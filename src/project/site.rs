@@ -5,8 +5,9 @@ use std::path::{Component, Path, PathBuf};
 use super::{Project, Report};
 use crate::course::Request;
 use crate::course::layout::{EXPERIMENTS, OUTPUT, STORE, TEMPLATES};
-use crate::diagnostic::{Problem, Severity};
+use crate::diagnostic::{Problem, Severity, native};
 use crate::host::generated::GeneratedFolder;
+use crate::host::real_path;
 use crate::publish::site::{Site, files};
 
 const DEFAULT_FOLDER: &str = "site";
@@ -48,7 +49,7 @@ pub(super) fn refuse_own_folder(root: &Path, folder: &Path, what: &str) -> Resul
     for own in [EXPERIMENTS, TEMPLATES, OUTPUT, STORE] {
         let path = resolve(&root.join(own));
         if resolved.starts_with(&path) || path.starts_with(&resolved) {
-            let problem = format!("{what} can't go in {}, which overlaps the project's {own}/", folder.display());
+            let problem = format!("{what} can't go in {}, which overlaps the project's {own}/", native(folder));
             return Err(Problem::new(problem).hint("give it a folder of its own"));
         }
     }
@@ -63,7 +64,10 @@ fn resolve(path: &Path) -> PathBuf {
             resolved.pop();
         } else {
             resolved.push(part);
-            resolved = resolved.canonicalize().unwrap_or(resolved);
+            // A drive's letter alone stands for the current folder on that drive.
+            if resolved.has_root() {
+                resolved = real_path(&resolved).unwrap_or(resolved);
+            }
         }
     }
     resolved

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 pub use super::contents::add_contents;
 use super::{Content, File, FileSet, marker};
-use crate::course::layout::{CONTENTS, DATA, TEMPLATES, display_name, experiment_of, template_of};
+use crate::course::layout::{CONTENTS, DATA, TEMPLATES, experiment_of, project_path, template_of};
 use crate::course::links::address::{Address, follow};
 use crate::course::{Built, Course};
 use crate::diagnostic::Diagnostics;
@@ -71,7 +71,7 @@ pub fn files_of(course: &Course, built: &Built) -> FileSet {
     for (path, attachment) in &built.attachments {
         let tag = path.split('/').next().unwrap_or_default();
         if !attachment.is_in_output && course.builds(tag) && built.publishable(tag).is_some() {
-            let source = display_name(&course.environment.root, &attachment.source);
+            let source = project_path(&course.environment.root, &attachment.source);
             files.insert(path.clone(), File { content: Content::from(attachment), source });
         }
     }

@@ -28,6 +28,7 @@ mod serve;
 mod shipped;
 mod site;
 mod support;
+mod systems;
 mod templates;
 mod translation;
 mod tutorial;

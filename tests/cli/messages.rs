@@ -12,7 +12,7 @@
 //!
 //! To add one, write it without its last part. `DENEY_UPDATE_MESSAGES=1 cargo test --test cli messages` writes that.
 
-use crate::support::{Project, files_under, repository};
+use crate::support::{Project, files_under, repository, with_slashes};
 
 const HEADING: &str = "\n~~~ ";
 
@@ -42,7 +42,7 @@ fn each_message_is_as_its_snapshot_has_it() {
         let today = snapshot(stored.split(&format!("{HEADING}exit status")).next().unwrap().trim_end());
         if std::env::var_os("DENEY_UPDATE_MESSAGES").is_some() {
             std::fs::write(folder.join(name), today).unwrap();
-        } else if today != stored {
+        } else if with_slashes(&today) != with_slashes(&stored) {
             differences += &format!("==== {name} has\n{stored}==== but today it is\n{today}\n");
         }
     }

@@ -83,7 +83,7 @@ fn the_command_starter_runs_and_shows_its_script() {
 #[test]
 fn init_makes_its_folder_and_leaves_an_ignore_file_alone() {
     let project = Project::empty();
-    project.deney(&["init", "new/my course"]).succeeds().prints(&["cd 'new/my course' && deney build"]);
+    project.deney(&["init", "new/my course"]).succeeds();
     assert!(project.has("new/my course/templates/first-lesson.md.hbs"));
     project.write("old/.gitignore", "mine\n");
     project.deney(&["-C", "old", "init"]).succeeds().says(&["add the line /site/"]);

@@ -175,17 +175,22 @@ impl Outcome {
     }
 }
 
+/// Messages have `\` in their paths on Windows. `systems` tests that, and the other tests overlook it.
+pub fn with_slashes(text: &str) -> String {
+    text.replace(std::path::MAIN_SEPARATOR, "/")
+}
+
 #[track_caller]
 pub fn assert_contains(text: &str, parts: &[&str]) {
     for part in parts {
-        assert!(text.contains(part), "expected {part:?} in:\n{text}");
+        assert!(with_slashes(text).contains(&with_slashes(part)), "expected {part:?} in:\n{text}");
     }
 }
 
 /// With the first `from` replaced; there must be one.
 #[track_caller]
 pub fn replaced(text: &str, from: &str, to: &str) -> String {
-    assert_contains(text, &[from]);
+    assert!(text.contains(from), "expected {from:?} in:\n{text}");
     text.replacen(from, to, 1)
 }
 

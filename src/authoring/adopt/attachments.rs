@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::course::layout::{self, TEMPLATES, template_of};
 use crate::course::links::address::{Address, follow};
 use crate::diagnostic::{Diagnostics, Problem, Severity, Source};
-use crate::host::Disk;
+use crate::host::{Disk, real_path};
 use crate::lesson::front_matter;
 use crate::markdown::Tree;
 
@@ -22,14 +22,14 @@ pub fn gather(
     diagnostics: &mut Diagnostics,
 ) -> Vec<(String, Vec<u8>)> {
     let mut files = Vec::new();
-    let Ok(folder) = folder.canonicalize().map(|folder| Disk::folder(&folder)) else { return files };
+    let Ok(folder) = real_path(folder).map(|folder| Disk::folder(&folder)) else { return files };
     let start = front_matter::split(lesson.text()).map_or(0, |(_, end)| end);
     for link in Tree::parse(&lesson.text()[start..]).links() {
         let Some(Address { path, .. }) = Address::parse(&link.destination) else { continue };
         if NOT_COPIED.contains(&super::blocks::extension(&path).as_str()) || !folder.has_file(&path) {
             continue;
         }
-        let is_beside = folder.join(&path).canonicalize().is_ok_and(|file| layout::is_public(&folder, &file));
+        let is_beside = real_path(&folder.join(&path)).is_ok_and(|file| layout::is_public(&folder, &file));
         let copy =
             follow(&template_of(name), &path).filter(|copy| is_beside && copy.starts_with(&format!("{TEMPLATES}/")));
         let problem = match copy.map(|copy| (copy, folder.read_bytes(&path, &path, MAX_MIB))) {

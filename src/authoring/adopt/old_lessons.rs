@@ -11,13 +11,13 @@ use super::template::Edit;
 use super::writing;
 use crate::authoring::audit::{locate, read_lesson};
 use crate::authoring::scaffold::check_name;
-use crate::course::layout::portable;
+use crate::course::layout::{SITE_INDEX, portable};
 use crate::course::links::address::{Address, follow, relative};
 use crate::diagnostic::{Diagnostics, Problem, Source};
 use crate::experiment::MAX_FILE_MIB;
 use crate::lesson::front_matter;
 use crate::locale::Locale;
-use crate::machine::simplified;
+use crate::machine::{names, simplified};
 use crate::maps::{HashMap, HashSet};
 use crate::markdown::{Tree, escape};
 use crate::project::Project;
@@ -113,9 +113,13 @@ fn name_for(file: &str) -> String {
     if stem.eq_ignore_ascii_case(crate::course::layout::CONTENTS) {
         return FOR_README.to_owned();
     }
+    if stem.eq_ignore_ascii_case(SITE_INDEX) {
+        return SITE_INDEX.to_owned();
+    }
     let dashed = |part: &str| {
         let words = part.split(|c: char| !c.is_alphanumeric() && !is_combining_mark(c));
-        words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
+        let dashed = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
+        if names::is_device(&dashed) { dashed + "-lesson" } else { dashed }
     };
     stem.split('/').map(dashed).collect::<Vec<_>>().join("/")
 }
@@ -123,7 +127,7 @@ fn name_for(file: &str) -> String {
 fn check_new(name: &str, file: &Path, taken: &mut HashSet<String>) -> Result<(), Problem> {
     check_name(name)?;
     // Some disks don't tell `A` from `a`.
-    if taken.insert(name.to_lowercase()) {
+    if taken.insert(names::folded(name)) {
         return Ok(());
     }
     let problem = Problem::new(format!("{} would be a second lesson called `{name}`", file.display()));

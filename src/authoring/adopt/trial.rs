@@ -89,6 +89,7 @@ impl<'p> Trial<'p> {
 }
 
 fn unwritable(error: std::io::Error) -> Problem {
+    let variable = if cfg!(windows) { "TMP" } else { "TMPDIR" };
     Problem::new(format!("cannot try the lesson in {}: {error}", std::env::temp_dir().display()))
-        .hint("nothing was written; make room there, or name another folder with TMPDIR")
+        .hint(format!("nothing was written; make room there, or name another folder with {variable}"))
 }

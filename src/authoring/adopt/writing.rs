@@ -11,8 +11,9 @@ use super::adopted::Adopted;
 use crate::authoring::scaffold::NewFiles;
 use crate::course::layout::{STORE, template_of};
 use crate::course::locks;
-use crate::diagnostic::Problem;
+use crate::diagnostic::{Problem, native};
 use crate::host::atomic;
+use crate::machine::starts_here;
 use crate::maps::HashSet;
 use crate::project::Project;
 
@@ -33,7 +34,7 @@ impl Receipt {
     fn read(project: &Project, name: &str) -> Option<Self> {
         let receipt: Self = serde_json::from_slice(&std::fs::read(Self::path(project, name)).ok()?).ok()?;
         // It could have come with someone else's project.
-        let is_inside = |file: &String| Path::new(file).is_relative() && !file.contains("..");
+        let is_inside = |file: &String| starts_here(Path::new(file)) && !file.contains("..");
         receipt.files.keys().all(is_inside).then_some(receipt)
     }
 
@@ -63,11 +64,12 @@ pub fn check_is_free(project: &Project, name: &str, together: &HashSet<String>) 
     if !exists(name) {
         return Ok(());
     }
-    let (template, hint) = (template_of(name), "give the lesson another name with `--name`, or move its files away");
+    let (template, hint) =
+        (native(template_of(name)), "give the lesson another name with `--name`, or move its files away");
     let Some(receipt) = Receipt::read(project, name) else {
         return Err(Problem::new(format!("{template} already exists")).hint(hint));
     };
-    if let Some(edited) = receipt.edited_file(project.root()) {
+    if let Some(edited) = receipt.edited_file(project.root()).map(native) {
         let problem = format!("{template} already exists, and {edited} has been edited since it was adopted");
         return Err(Problem::new(problem).hint(hint));
     }

@@ -11,6 +11,7 @@ use unicode_normalization::UnicodeNormalization;
 pub(super) use self::new_files::NewFiles;
 use self::starters::{LANGUAGES, add_starter, starter_language};
 use crate::course::layout::{CONTENTS, EXPERIMENTS, LESSON_EXTENSION, LOCALES, OUTPUT, PARTIALS, STORE, TEMPLATES};
+use crate::course::refused;
 use crate::course::sources::source_languages;
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
 use crate::locale::Locale;
@@ -122,5 +123,5 @@ pub(super) fn check_name(name: &str) -> Result<(), Problem> {
         return Err(Problem::new(format!("the name `{name}` is kept for the contents, partials or catalogs"))
             .hint("choose another"));
     }
-    Ok(())
+    refused::check_lesson(name).map_err(|reason| reason.problem(&format!("the name `{name}`")).hint("choose another"))
 }

@@ -2,12 +2,14 @@
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use tempfile::TempPath;
 
-use crate::diagnostic::Problem;
-use crate::maps::IndexMap;
+use crate::course::layout::portable;
+use crate::diagnostic::{Problem, native};
+use crate::machine::names::FileNames;
+use crate::maps::{IndexMap, IndexSet};
 
 /// By path from the project's folder, in the order in which they are to appear.
 #[derive(Default)]
@@ -22,10 +24,11 @@ impl NewFiles {
     /// between two renames leaves the first files without the last, which should be the template that makes them a
     /// lesson. The same command then finishes the job, since a file that is just as it should be is passed over.
     pub fn create(mut self, root: &Path) -> Result<Vec<String>, Problem> {
+        self.check_names(root)?;
         let last = self.0.keys().last().cloned();
         self.0.retain(|file, contents| Some(file) == last.as_ref() || !holds(&root.join(file), contents));
         if let Some(file) = self.0.keys().find(|file| root.join(file).symlink_metadata().is_ok()) {
-            let problem = Problem::new(format!("{file} already exists"));
+            let problem = Problem::new(format!("{} already exists", native(file)));
             return Err(problem.hint("nothing was written; choose another name, or move that file away"));
         }
         let mut made = Vec::new();
@@ -34,10 +37,26 @@ impl NewFiles {
                 // What stopped the writing is the fault to report, not a failure to tidy up after it.
                 std::fs::remove_file(path).or_else(|_| std::fs::remove_dir(path)).unwrap_or_default();
             }
-            return Err(Problem::new(format!("cannot create {}: {error}", root.join(file).display()))
+            return Err(Problem::new(format!("cannot create {}: {error}", native(root.join(file))))
                 .hint("nothing was written; make room on the disk, or allow writing there"));
         }
         Ok(self.0.into_keys().collect())
+    }
+
+    /// Every system must be able to hold them, beside each other and beside what their folders have already.
+    fn check_names(&self, root: &Path) -> Result<(), Problem> {
+        let mut taken = FileNames::default();
+        let folders: IndexSet<&Path> = self.0.keys().flat_map(|file| Path::new(file).ancestors().skip(1)).collect();
+        for folder in folders {
+            for entry in root.join(folder).read_dir().into_iter().flatten().flatten() {
+                taken.note(&spelling_of(root, &folder.join(entry.file_name())));
+            }
+        }
+        for file in self.0.keys() {
+            let hint = "nothing was written; choose another name";
+            taken.add(file).map_err(|reason| reason.problem(&native(file)).hint(hint))?;
+        }
+        Ok(())
     }
 
     /// Adds each folder and file that it makes to `made`. The error has the file at fault.
@@ -51,6 +70,16 @@ impl NewFiles {
             made.push(root.join(file));
         }
         Ok(())
+    }
+}
+
+/// With composed letters, where the disk takes those for the same, as a Mac's does.
+fn spelling_of(root: &Path, file: &Path) -> String {
+    let composed = portable(file);
+    if root.join(&composed).symlink_metadata().is_ok() {
+        composed
+    } else {
+        file.to_string_lossy().replace(MAIN_SEPARATOR, "/")
     }
 }
 

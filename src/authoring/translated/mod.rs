@@ -107,7 +107,7 @@ pub fn adopt(
     let mut report = Report::default();
     let amend = |update: &mut Update| {
         report = fill(&course.sources, lesson, results, &page, update)?;
-        report.catalog = layout::display_name(&course.environment.root, &update.file.path);
+        report.catalog = layout::project_path(&course.environment.root, &update.file.path);
         Ok(())
     };
     let saved = translate_and_amend(project, &[locale], Request::default(), amend, diagnostics)?;

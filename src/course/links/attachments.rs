@@ -150,7 +150,7 @@ impl Search<'_> {
         let listed = self.results.iter().flat_map(|results| results.written.listed());
         let named: Vec<&Path> = listed.filter(|file| file.ends_with(path.trim_start_matches("./"))).collect();
         let [file] = named[..] else { return Ok(Found::Nothing) };
-        Ok(self.written(&layout::display_name(&self.environment.root, file))?.unwrap_or(Found::Nothing))
+        Ok(self.written(&layout::project_path(&self.environment.root, file))?.unwrap_or(Found::Nothing))
     }
 
     /// `NAME.de.png` takes the place of `NAME.png` in German, and in its regional variants. The file itself comes last.

@@ -16,6 +16,7 @@ use super::{Built, Course};
 use crate::diagnostic::{Problem, Severity, Span};
 use crate::lesson::Lesson;
 use crate::lesson::document::{Document, ProseBlock};
+use crate::machine::names;
 use crate::maps::HashSet;
 use crate::markdown::{Link, Replacement, escape};
 use crate::results::Results;
@@ -158,6 +159,10 @@ impl Resolver<'_> {
         };
         match search.find(&address.path)? {
             Found::Attachment(published, attachment) => {
+                names::check(&published).map_err(|reason| Fault {
+                    problem: reason.problem(&format!("the file `{}`", address.path)),
+                    severity: Severity::Error,
+                })?;
                 let moved = (file.as_ref() != Some(&published)).then(|| escape::path(&relative(&own_file, &published)));
                 self.attachments.insert(published, attachment.clone());
                 search.check_hidden(&address.path, &attachment)?;

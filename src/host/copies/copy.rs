@@ -12,7 +12,7 @@ use super::digests::{Contents, Digest};
 use super::notes;
 use crate::experiment::{Copied, under};
 use crate::host::process::while_none_starts;
-use crate::host::stamp;
+use crate::host::{real_path, stamp};
 use crate::machine::EntryKind;
 use crate::maps::HashMap;
 
@@ -51,7 +51,7 @@ impl PrivateCopy {
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let folder = builder.prefix("deney-").tempdir()?;
         // A program sees its folder with links followed, and macOS has its temporary files behind one.
-        let path = if cfg!(unix) { folder.path().canonicalize()? } else { folder.path().to_owned() };
+        let path = real_path(folder.path())?;
         Self::at(&path, HashMap::default(), Home::Temporary { _folder: folder })
     }
 

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::notes;
-use crate::diagnostic::Problem;
+use crate::diagnostic::{Problem, native};
 use crate::experiment::{Copied, Workspace, weight_of};
 use crate::host::stamp;
 use crate::machine::{EntryKind, Stamp};
@@ -66,7 +66,7 @@ impl Digests {
         let read: Vec<_> = unread.par_iter().map(|(_, source, stamp)| read_file(source, stamp)).collect();
         for ((index, source, stamp), read) in unread.iter().zip(read) {
             let (digest, can_be_noted) = read.map_err(|error| {
-                Problem::new(format!("cannot read {}: {error}", source.display()))
+                Problem::new(format!("cannot read {}: {error}", native(source)))
                     .hint("a program runs in a copy of its folder; move this file out of it, or allow reading it")
             })?;
             digests[*index] = digest;

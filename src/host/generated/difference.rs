@@ -1,6 +1,7 @@
 //! One way in which a folder is not as it should be, and how that is told.
 
-use crate::diagnostic::{Diagnostic, Problem, Severity};
+use crate::diagnostic::{Diagnostic, Problem, Severity, native};
+use crate::machine::names::Unportable;
 use crate::publish::File;
 
 pub struct Difference<'a> {
@@ -19,6 +20,8 @@ pub enum State<'a> {
     /// A link has its name.
     Link(&'a File),
     Unreadable(String),
+    /// Some system can't hold its name, so it is never written.
+    Unportable(&'a File, Unportable),
     /// Ours, and no longer made.
     Left,
     LeftAndEdited,
@@ -42,8 +45,12 @@ impl<'a> Difference<'a> {
 
     /// `folder` is the folder's name in messages, and `command` the one that writes it.
     pub(super) fn describe(&self, folder: &str, command: &str) -> Diagnostic {
+        let name = native(format!("{folder}/{}", self.path));
         let edit_the_source = |file: &File| {
-            format!("make the change in {} instead; `deney {command} --force` overwrites this file", file.source)
+            format!(
+                "make the change in {} instead; `deney {command} --force` overwrites this file",
+                native(&file.source)
+            )
         };
         let (fault, hint) = match &self.state {
             State::Missing(_) => ("is missing".to_owned(), format!("run `deney {command}`")),
@@ -58,6 +65,12 @@ impl<'a> Difference<'a> {
             ),
             State::Unreadable(reason) => {
                 (format!("cannot be read: {reason}"), "it is as it was; allow reading it, or remove it".to_owned())
+            }
+            State::Unportable(file, reason) => {
+                return reason
+                    .problem(&name)
+                    .hint(format!("its name comes from {}; change it", native(&file.source)))
+                    .into();
             }
             State::Left => {
                 ("is stale: nothing makes it any more".to_owned(), format!("run `deney {command}` to remove it"))
@@ -76,7 +89,7 @@ impl<'a> Difference<'a> {
             State::LeftAndEdited | State::LeftOutside => Severity::Warning,
             _ => Severity::Failure,
         };
-        let problem = Problem::new(format!("{folder}/{} {fault}", self.path)).hint(hint);
+        let problem = Problem::new(format!("{name} {fault}")).hint(hint);
         Diagnostic::from(problem).with_severity(severity)
     }
 }

@@ -12,9 +12,10 @@ use walkdir::WalkDir;
 
 pub use difference::{Difference, State};
 
-use super::{Disk, atomic};
+use super::{Disk, atomic, real_path};
 use crate::course::layout::portable;
-use crate::diagnostic::{Diagnostics, Problem, Source};
+use crate::diagnostic::{Diagnostics, Problem, Source, native};
+use crate::machine::names::FileNames;
 use crate::machine::{Files, has_extension};
 use crate::publish::{Content, File, FileSet, marker};
 use list::List;
@@ -46,7 +47,7 @@ impl GeneratedFolder {
 
     /// A folder that the user named, which may be anywhere.
     pub fn chosen(path: &Path, command: &'static str) -> Self {
-        let boundary = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let boundary = real_path(path).unwrap_or_else(|_| path.to_owned());
         Self { list: List::read(path), path: path.to_owned(), name: portable(path), command, boundary }
     }
 
@@ -82,9 +83,16 @@ impl GeneratedFolder {
 
     /// The wanted files that aren't there as they should be.
     pub fn compare<'a>(&self, wanted: &'a FileSet) -> Vec<Difference<'a>> {
-        let differs =
-            |(path, file): (&String, &'a File)| Some(Difference { path: path.clone(), state: self.state(path, file)? });
-        wanted.par_iter().filter_map(differs).collect()
+        let mut taken = FileNames::default();
+        let checked: Vec<_> = wanted.iter().map(|(path, file)| (path, file, taken.add(path))).collect();
+        let differences = checked.into_par_iter().filter_map(|(path, file, name)| {
+            let state = match name {
+                Ok(()) => self.state(path, file)?,
+                Err(reason) => State::Unportable(file, reason),
+            };
+            Some(Difference { path: path.clone(), state })
+        });
+        differences.collect()
     }
 
     /// Gives nothing for a file that is as it should be.
@@ -101,7 +109,7 @@ impl GeneratedFolder {
                 text.as_bytes() == bytes || normalized(&bytes).trim_end() == Source::normalize(text).trim_end()
             }
             Content::CopyOf(source) => read(source).is_ok_and(|source| source == bytes),
-            Content::Bytes(own) => **own == *bytes,
+            Content::Bytes(own) => as_checked_out(&bytes).any(|form| *form == **own),
         };
         if is_current {
             return None;
@@ -116,8 +124,8 @@ impl GeneratedFolder {
 
     fn ownership(&self, path: &str, bytes: &[u8]) -> Option<Ownership> {
         if self.list.has(path) {
-            let is_intact =
-                self.list.has_version(path, bytes) || self.list.has_version(path, normalized(bytes).as_bytes());
+            let is_intact = as_checked_out(bytes).any(|form| self.list.has_version(path, &form))
+                || self.list.has_version(path, normalized(bytes).as_bytes());
             return Some(Ownership { source: None, is_edited: !is_intact });
         }
         let marker = marker::read(&normalized(bytes), path)?;
@@ -163,7 +171,7 @@ impl GeneratedFolder {
     }
 
     fn is_within_boundary(&self, place: &Path) -> bool {
-        place.canonicalize().is_ok_and(|resolved| resolved.starts_with(&self.boundary))
+        real_path(place).is_ok_and(|resolved| resolved.starts_with(&self.boundary))
     }
 
     /// Clears what killed builds left. The caller holds the project's lock.
@@ -206,7 +214,7 @@ impl GeneratedFolder {
                 continue;
             };
             match outcome {
-                Ok(()) => done.push(Path::new(&self.name).join(path)),
+                Ok(()) => done.push(native(Path::new(&self.name).join(path)).into()),
                 Err(error) => diagnostics.push(self.cannot_update(path, &error)),
             }
         }
@@ -247,7 +255,7 @@ impl GeneratedFolder {
     }
 
     fn cannot_update(&self, path: &str, error: &io::Error) -> Problem {
-        Problem::new(format!("cannot update {}/{path}: {error}", self.name))
+        Problem::new(format!("cannot update {}: {error}", native(Path::new(&self.name).join(path))))
             .hint("it is as it was; make room or allow writing, and try again")
     }
 }
@@ -266,6 +274,15 @@ fn read(path: &Path) -> io::Result<Vec<u8>> {
 
 fn normalized(bytes: &[u8]) -> String {
     Source::normalize(&String::from_utf8_lossy(bytes))
+}
+
+/// These bytes and, if they are text, the same with each kind of line end, since git changes those between systems.
+fn as_checked_out(bytes: &[u8]) -> impl Iterator<Item = Cow<'_, [u8]>> {
+    let respelt = ["\n", "\r\n"].into_iter().filter_map(|line_end| {
+        let text = str::from_utf8(bytes).ok().filter(|text| !text.contains('\0'))?;
+        Some(Cow::Owned(text.replace("\r\n", "\n").replace('\n', line_end).into_bytes()))
+    });
+    std::iter::once(Cow::Borrowed(bytes)).chain(respelt)
 }
 
 fn bytes_of(file: &File) -> io::Result<Cow<'_, [u8]>> {

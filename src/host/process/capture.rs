@@ -73,15 +73,16 @@ pub(super) fn capture(
     stdin.rewind()?;
     let ((stdout, into_stdout), (stderr, into_stderr)) = (io::pipe()?, io::pipe()?);
     command.stderr(if joins_stderr { into_stdout.try_clone()? } else { into_stderr.try_clone()? });
-    let mut process = Guarded::spawn(command.stdin(stdin).stdout(into_stdout))?;
-    // A pipe ends only when our own ends of it are closed too.
-    drop((command, into_stderr));
+    command.stdin(stdin).stdout(into_stdout);
+    let mut process = Guarded::spawn(command)?;
+    // A pipe ends only when our own ends of it are closed too. The command has taken the others with it.
+    drop(into_stderr);
     let stdout = Tail::follow(stdout, max_stdout_bytes + 1)?;
     let stderr = Tail::follow(stderr, STDERR_TAIL_BYTES)?;
 
     let start = Instant::now();
     let ending = loop {
-        if let Some(status) = process.child.try_wait()? {
+        if let Some(status) = process.try_wait()? {
             break Ending::Exited(status);
         } else if lock(&stdout.bytes).len() > max_stdout_bytes {
             break Ending::PrintedTooMuch;

@@ -1,7 +1,8 @@
-//! A child process that cannot outlive its owner.
+//! A child process that cannot outlive its owner. It is killed, with every process that it started, when its
+//! [`Guarded`] is dropped, and when `deney` dies, however it dies.
 
 use std::io;
-use std::process::{Child, Command};
+use std::process::{Command, ExitStatus};
 use std::sync::{PoisonError, RwLock};
 
 /// Held, for reading, while a process starts.
@@ -14,17 +15,17 @@ pub fn while_none_starts<T>(write: impl FnOnce() -> T) -> T {
     write()
 }
 
-/// A running program in a process group of its own. The whole group is killed when this is dropped, and when
-/// `deney` dies, however it dies. Off Unix, only the program itself is killed, and only on drop.
+/// A running program in a process group of its own.
+#[cfg(unix)]
 #[derive(Debug)]
 pub struct Guarded {
-    pub child: Child,
-    watchdog: Option<Child>,
+    child: std::process::Child,
+    watchdog: std::process::Child,
 }
 
+#[cfg(unix)]
 impl Guarded {
-    #[cfg(unix)]
-    pub fn spawn(command: &mut Command) -> io::Result<Self> {
+    pub fn spawn(mut command: Command) -> io::Result<Self> {
         use std::os::unix::process::CommandExt;
         use std::process::Stdio;
 
@@ -41,22 +42,50 @@ impl Guarded {
             .stderr(Stdio::null())
             .spawn()?;
         let child = command.process_group(watchdog.id() as i32).spawn().inspect_err(|_| _ = watchdog.wait())?;
-        Ok(Self { child, watchdog: Some(watchdog) })
+        Ok(Self { child, watchdog })
     }
 
-    #[cfg(not(unix))]
-    pub fn spawn(command: &mut Command) -> io::Result<Self> {
-        Ok(Self { child: command.spawn()?, watchdog: None })
+    /// How the program itself ended, if it has.
+    pub fn try_wait(&mut self) -> io::Result<Option<ExitStatus>> {
+        self.child.try_wait()
     }
 }
 
+#[cfg(unix)]
 impl Drop for Guarded {
     fn drop(&mut self) {
         // Waiting closes the watchdog's input first. These calls fail only for a process that is already gone.
-        if let Some(watchdog) = &mut self.watchdog {
-            _ = watchdog.wait();
-        }
+        _ = self.watchdog.wait();
         _ = self.child.kill();
         _ = self.child.wait();
+    }
+}
+
+/// A running program in a job object of its own, which Windows ends when our handle of it closes.
+#[cfg(windows)]
+#[derive(Debug)]
+pub struct Guarded {
+    job: Box<dyn process_wrap::std::ChildWrapper>,
+}
+
+#[cfg(windows)]
+impl Guarded {
+    pub fn spawn(command: Command) -> io::Result<Self> {
+        use process_wrap::std::{CommandWrap, JobObject, KillOnDrop};
+
+        Ok(Self { job: CommandWrap::from(command).wrap(KillOnDrop).wrap(JobObject).spawn()? })
+    }
+
+    /// How the program itself ended, if it has. The job would wait for what it left running too.
+    pub fn try_wait(&mut self) -> io::Result<Option<ExitStatus>> {
+        self.job.inner_mut().try_wait()
+    }
+}
+
+#[cfg(windows)]
+impl Drop for Guarded {
+    fn drop(&mut self) {
+        // This waits until all are gone, since Windows can't remove the folder that a process runs in.
+        _ = self.job.kill();
     }
 }

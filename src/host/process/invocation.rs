@@ -1,14 +1,13 @@
 //! Starts a program that an experiment names, and says what went wrong in the experiment's terms.
 
 use std::io;
-use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
 use serde_json::Value as Json;
 
 use super::capture::{Captured, Ending, capture, ending};
-use super::variables;
+use super::{lookup, variables};
 use crate::diagnostic::Problem;
 use crate::sim::Run;
 
@@ -78,11 +77,10 @@ impl Invocation<'_> {
 
     fn start(&self, input: &[u8], is_overdue: &dyn Fn() -> bool) -> io::Result<Captured> {
         let folder = std::path::absolute(self.run.folder.join("."))?;
-        // Platforms disagree on where a relative path to the program starts from.
-        let program = Path::new(&self.words[0]);
-        let program = if program.components().count() > 1 { folder.join(program) } else { program.to_owned() };
-        let mut command = Command::new(program);
-        command.args(&self.words[1..]).current_dir(folder).env_clear().envs(variables::with_named(self.env));
+        let found = lookup::find_program(&self.words[0], &folder)?;
+        let mut command = Command::new(found.program);
+        command.args(&self.words[1..]).current_dir(folder);
+        command.env_clear().envs(variables::with_named(self.env)).envs(found.variable);
         capture(command, input, self.joins_stderr, self.max_output_mib << 20, is_overdue)
     }
 
@@ -91,7 +89,9 @@ impl Invocation<'_> {
         let hint = if program.contains(' ') {
             "there is no shell, so give each word by itself: `run = [\"node\", \"model.mjs\"]`"
         } else {
-            "check that it is installed; a program in the experiment's folder is \"./name\", and executable"
+            lookup::advice(program).unwrap_or(
+                "check that it is installed; a program in the experiment's folder is \"./name\", and executable",
+            )
         };
         Problem::new(format!("cannot run `{program}`: {error}")).hint(hint).field("run")
     }

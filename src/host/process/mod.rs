@@ -3,8 +3,11 @@
 mod capture;
 mod guarded;
 mod invocation;
+mod lookup;
 mod variables;
 
-pub use capture::ending;
-pub use guarded::{Guarded, while_none_starts};
+#[cfg(unix)]
+pub use {capture::ending, guarded::Guarded};
+
+pub use guarded::while_none_starts;
 pub use invocation::{Invocation, check_settings, params_line};

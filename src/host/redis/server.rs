@@ -178,16 +178,16 @@ fn change_command((key, value): Change<'_>) -> Cmd {
 fn spawn(program: &Path, folder: &Path, socket: &str, has_log: bool) -> io::Result<Guarded> {
     let output = File::create(folder.join(OUTPUT_FILE))?;
     let own = [("--unixsocket", socket), ("--appendonly", if has_log { "yes" } else { "no" })];
-    Guarded::spawn(
-        Command::new(program)
-            .args(OPTIONS.into_iter().chain(own).flat_map(|(option, value)| [option, value]))
-            // Newer servers refuse to start under a locale that isn't installed.
-            .env("LC_ALL", "C")
-            .current_dir(folder)
-            .stdin(Stdio::null())
-            .stdout(output.try_clone()?)
-            .stderr(output),
-    )
+    let mut command = Command::new(program);
+    command
+        .args(OPTIONS.into_iter().chain(own).flat_map(|(option, value)| [option, value]))
+        // Newer servers refuse to start under a locale that isn't installed.
+        .env("LC_ALL", "C")
+        .current_dir(folder)
+        .stdin(Stdio::null())
+        .stdout(output.try_clone()?)
+        .stderr(output);
+    Guarded::spawn(command)
 }
 
 fn connect(process: &mut Guarded, socket: &Path) -> Result<Connection, String> {
@@ -204,7 +204,7 @@ fn connect(process: &mut Guarded, socket: &Path) -> Result<Connection, String> {
             Ok(connection) => return Ok(connection),
             Err(error) => error,
         };
-        if let Ok(Some(status)) = process.child.try_wait() {
+        if let Ok(Some(status)) = process.try_wait() {
             return Err(format!("it ended ({status})"));
         } else if !pause(start, START_PATIENCE) {
             return Err(format!("its socket did not answer in {} s ({error})", START_PATIENCE.as_secs()));

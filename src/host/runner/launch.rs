@@ -144,10 +144,11 @@ impl Session<'_> {
         let mut text = text.to_owned();
         for (folder, relative) in [(&*self.start, ""), (self.top, &*way_up)] {
             let path = folder.to_string_lossy();
-            let path = path.trim_start_matches(r"\\?\").trim_end_matches(MAIN_SEPARATOR);
+            let path = path.trim_end_matches(MAIN_SEPARATOR);
             let slashed = path.replace('\\', "/");
             let url = format!("file:///{}/", utf8_percent_encode(slashed.trim_start_matches('/'), IN_URLS));
             text = text.replace(&url, relative).replace(&format!("{path}{MAIN_SEPARATOR}"), relative);
+            text = text.replace(&format!("{slashed}/"), relative);
             text = text.replace(path, if relative.is_empty() { "." } else { relative });
         }
         text

@@ -15,6 +15,7 @@ use crate::lesson::fill::Content;
 use crate::lesson::listing::{self, Listing};
 use crate::lesson::parsed::Lesson;
 use crate::lesson::words::{TableText, Words};
+use crate::machine::names::{self, FileNames};
 use crate::maps::HashMap;
 use crate::markdown::{self, escape};
 use crate::results::Table;
@@ -85,6 +86,7 @@ pub struct Exhibitor<'a, 'r> {
     pub ids: &'a mut Ids,
     /// The charts drawn so far, by name.
     pub drawings: &'a mut HashMap<String, Arc<Drawing>>,
+    pub chart_files: &'a mut FileNames,
     pub span: &'a Span,
     /// The author has typed a code block around the tag.
     pub in_code: bool,
@@ -111,7 +113,12 @@ impl Exhibitor<'_, '_> {
         };
         self.drawings.insert(name.clone(), Arc::clone(&drawing));
         let file = self.lesson.chart_file(&name);
-        let beside = escape::path(file.rsplit('/').next().unwrap_or_default());
+        let file = file.rsplit('/').next().unwrap_or_default();
+        // A fault in the lesson's own name is told once, elsewhere.
+        if names::check(&self.lesson.name).is_ok() {
+            self.chart_files.add(file).map_err(|reason| reason.problem("this chart's file"))?;
+        }
+        let beside = escape::path(file);
         self.page.start();
         let range = self.page.append(&format!("![{}]({beside})", escape::link_text(&drawing.figure.description)));
         self.page.document.charts.push(ShownChart { range, name, drawing });

@@ -19,6 +19,7 @@ use crate::lesson::parsed::Lesson;
 use crate::lesson::phrase::Phrase;
 use crate::lesson::words::{HiddenUnit, Words};
 use crate::locale::{Format, Locale};
+use crate::machine::names::FileNames;
 use crate::maps::{HashMap, HashSet};
 use crate::markdown::ProseKind;
 use crate::markdown::escape;
@@ -51,6 +52,7 @@ pub struct Writer<'a> {
     origins: Origins<'a>,
     ids: Ids,
     drawings: HashMap<String, Arc<Drawing>>,
+    chart_files: FileNames,
     steps: usize,
 }
 
@@ -111,6 +113,7 @@ impl<'a> Writer<'a> {
             origins: Origins::new(words),
             ids: Ids::default(),
             drawings: HashMap::default(),
+            chart_files: FileNames::default(),
             steps: 0,
         }
     }
@@ -245,6 +248,7 @@ impl<'a> Writer<'a> {
             origins: &mut self.origins,
             ids: &mut self.ids,
             drawings: &mut self.drawings,
+            chart_files: &mut self.chart_files,
             span,
             in_code: position.in_code,
         };

@@ -135,7 +135,7 @@ pub fn save(project: &Project, snapshot: &Snapshot, asked: &Asked) -> Result<Val
     let _lock = project.lock()?;
     let mut files = CatalogFile::all(&root, &mut Diagnostics::default())?;
     let path = files.remove(&asked.language).ok_or_else(|| catalog_is_gone(&asked.language))?.path;
-    let name = layout::display_name(&root, &path);
+    let name = layout::project_path(&root, &path);
     for _ in 0..MOST_ATTEMPTS {
         // The file is read first, so that `replace` notices a save that comes while the language is read.
         let bytes = root.read_bytes(&path, &name, MAX_CATALOG_MIB)?;
