@@ -7,7 +7,7 @@ use super::call::Call;
 use super::node::{Node, Prose};
 use super::spacing::{self, Lines};
 use super::tag::{Kind, Tag};
-use super::{places, syntax, tag_ranges, tree, without_faults};
+use super::{places, syntax, tree, without_faults};
 use crate::diagnostic::{Diagnostics, Span};
 use crate::markdown::ProseKind;
 
@@ -23,7 +23,11 @@ impl Fragment {
 
     /// A translation, in the shape that its source's place needs.
     pub fn fitted(translation: &str, source: &Prose) -> Self {
-        Self::new(&source.container.fit(translation, tag_ranges))
+        let unwrapped = Self::new(&source.container.unwrapped(translation));
+        let tags: Vec<Range<usize>> = unwrapped.tags.iter().map(|tag| tag.range.clone()).collect();
+        let fitted = source.container.fit(&unwrapped.text, &tags);
+        // Most translations fit as they are, and finding tags is the slowest step of a build.
+        if fitted == unwrapped.text { unwrapped } else { Self::new(&fitted) }
     }
 
     pub fn typed_tags(&self) -> impl Iterator<Item = &str> {

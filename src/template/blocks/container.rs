@@ -93,18 +93,20 @@ impl Container {
         }
     }
 
-    /// The text that takes the source's place, however the translator's editor wrapped it. `find_tags` gives the
-    /// Handlebars tags of a text, which are left as they are.
-    pub fn fit(&self, translation: &str, find_tags: impl FnOnce(&str) -> Vec<Range<usize>>) -> String {
-        let text = unwrap_quoted(translation, if self.quote_depth > 0 { usize::MAX } else { 0 });
+    /// A translation without the line ends at which the translator's editor wrapped it.
+    pub fn unwrapped(&self, translation: &str) -> String {
+        unwrap_quoted(translation, if self.quote_depth > 0 { usize::MAX } else { 0 })
+    }
+
+    /// The text that takes the source's place. `text` is [`Self::unwrapped`], and its `tags` are left as they are.
+    pub fn fit(&self, text: &str, tags: &[Range<usize>]) -> String {
         if self.place == ProseKind::FrontMatter {
-            return text;
+            return text.to_owned();
         }
-        let tags = find_tags(&text);
-        let masked = lettered(&text, &tags);
+        let masked = lettered(text, tags);
         let mut edits = self.shortcuts.labels(&masked);
         edits.extend(self.escapes(&masked));
-        edits.extend(self.restored_breaks(&text, &tags));
+        edits.extend(self.restored_breaks(text, tags));
         for typed in &self.wrapped_tags {
             let joined = unwrap_quoted(typed, self.quote_depth);
             if let Some(at) = text.find(&joined).filter(|_| !joined.contains('\n')) {
@@ -113,14 +115,13 @@ impl Container {
         }
         match self.start {
             Start::Prose => {
-                edits.extend(
-                    block_openings(&text, &masked, &tags).into_iter().map(|at| Replacement::insertion(at, "\\")),
-                );
+                edits
+                    .extend(block_openings(text, &masked, tags).into_iter().map(|at| Replacement::insertion(at, "\\")));
             }
-            Start::LoneTag => edits.extend(markdown::first_tag_end(&masked).map(|end| self.line_break(&text, end))),
+            Start::LoneTag => edits.extend(markdown::first_tag_end(&masked).map(|end| self.line_break(text, end))),
             Start::Other => {}
         }
-        markdown::edit(&text, edits).text
+        markdown::edit(text, edits).text
     }
 
     /// What [`Self::fit`] has to guess.

@@ -41,7 +41,8 @@ proptest! {
             end = passage.range.end;
             let cuts = |tag: &TagPlace| [passage.range.start, end].iter().any(|at| tag.range.start < *at && *at < tag.range.end);
             prop_assert!(!tags.iter().any(|tag| cuts(tag) && text[tag.range.clone()].ends_with("}}")));
-            prop_assert!(!passage.container.fit(&translation, tag_ranges).contains("\n\n") || translation.contains('\\'));
+            let text = passage.container.unwrapped(&translation);
+            prop_assert!(!passage.container.fit(&text, &tag_ranges(&text)).contains("\n\n") || translation.contains('\\'));
             passage.container.doubt(&translation);
         }
         prop_assert!(layout.code.windows(2).all(|pair| pair[0].end <= pair[1].start));
