@@ -1,6 +1,5 @@
 //! A whole page: the head, the header and the menus, around a text. Its markup is in `frames/page.hbs`.
 
-use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::frames::FRAMES;
@@ -33,7 +32,7 @@ pub struct Page<'a> {
 }
 
 /// What the preview adds, as HTML.
-#[derive(Default, Serialize)]
+#[derive(Default)]
 pub struct Extras {
     pub head: String,
     pub in_header: String,
@@ -79,17 +78,20 @@ impl Page<'_> {
         json!({
             "head": self.head(),
             "language": frames::language(outline.locale),
-            "languages": self.language_links(),
+            "header": {
+                "logo": self.logo(),
+                "heading": outline.heading(*lesson),
+                "extra": self.extras.in_header,
+                "languages": self.language_links(),
+            },
             "words": outline.words.for_frames(),
             "about": outline.about,
-            "logo": self.logo(),
             "home": links.page(tag, None),
-            "heading": outline.heading(*lesson),
             "menu": lesson.map(|index| outline.menu(index, &self.sections, links)),
             "neighbours": lesson.map(|index| outline.neighbours(index, links)),
             "blocks": self.blocks,
             "below": self.below,
-            "extras": self.extras,
+            "above": self.extras.above,
             "settings": data_element("page", &for_scripts),
         })
     }

@@ -289,6 +289,23 @@ phrases! {
     ] "Under the controls, before that value."
 }
 
+const IN_FRAMES: &[Phrase] = &[
+    SKIP,
+    LESSONS,
+    ALL_LESSONS,
+    PREVIOUS,
+    NEXT,
+    LANGUAGE,
+    THEME,
+    CLOSE,
+    SEARCH,
+    LICENSE,
+    SOURCE,
+    LEGEND_NUMBER,
+    LEGEND_CLAIM,
+    WHOLE_COURSE,
+];
+
 const IN_SCRIPTS: &[Phrase] = &[
     CLOSE,
     COPY,
@@ -345,10 +362,10 @@ impl Words {
         escape(self.get(phrase))
     }
 
-    /// All of them, by the last part of their contexts: a frame reads `{{words.all-lessons}}`.
+    /// Those that `page.hbs` and `contents.hbs` show, by the last part of their contexts, as in `{{words.all-lessons}}`.
     pub fn for_frames(&self) -> serde_json::Map<String, serde_json::Value> {
         let name = |phrase: &Phrase| phrase.context.trim_start_matches("deney:site.").to_owned();
-        PHRASES.iter().map(|phrase| (name(phrase), self.get(*phrase).into())).collect()
+        IN_FRAMES.iter().map(|phrase| (name(phrase), self.get(*phrase).into())).collect()
     }
 
     /// Those that the scripts show, which ask for `no-results` as `noResults`.
