@@ -26,6 +26,13 @@ impl Frames {
     pub fn render(&self, name: &str, data: Value) -> String {
         self.0.render_with_context(name, &Context::from(data)).expect("a frame reads only what it is given")
     }
+
+    /// For a frame that goes within a line, and so leaves out the line end of its file.
+    pub fn render_inline(&self, name: &str, data: Value) -> String {
+        let mut markup = self.render(name, data);
+        markup.truncate(markup.trim_end().len());
+        markup
+    }
 }
 
 /// A language, as frames read it.

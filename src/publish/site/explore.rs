@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::html::{attribute, data_element, data_script, escape};
+use serde_json::json;
+
+use super::frames::FRAMES;
+use super::html::{data_element, data_script};
 use super::links::Links;
 use super::origins::Origins;
 use super::outline::Outline;
@@ -70,28 +73,17 @@ pub fn panel(site: &Site<'_>, built: &Built, outline: &Outline<'_>, links: &Link
     if count_settings(&controls) < 2 {
         return String::new();
     }
-    let label = attribute("aria-label", outline.words.get(words::CONTROLS));
-    let mut html = format!("<div class=\"controls needs-script\" role=\"group\" data-part=\"controls\"{label}>");
-    let mut described = Vec::new();
-    for (index, Control { name, label: own_label, declared, choices }) in controls.iter().enumerate() {
-        let (label, last) = (escape(own_label), choices.len() - 1);
+    let (mut sliders, mut described) = (Vec::new(), Vec::new());
+    for Control { name, label, declared, choices } in &controls {
         let letters = choices.iter().map(|choice| choice.text.chars().count()).max().unwrap_or(0);
-        html += &format!(
-            "<div class=\"control\"><label for=\"deney-control-{index}\">{label}</label>\
-             <input id=\"deney-control-{index}\" type=\"range\" max=\"{last}\" value=\"{declared}\" autocomplete=\"off\">\
-             <output aria-hidden=\"true\" style=\"--letters:{letters}\"></output></div>"
-        );
+        sliders.push(json!({ "label": label, "last": choices.len() - 1, "declared": declared, "letters": letters }));
         let choices: Vec<_> = choices.iter().map(|choice| [&choice.setting, &choice.text]).collect();
-        described
-            .push(serde_json::json!({ "name": name, "label": own_label, "declared": declared, "choices": choices }));
+        described.push(json!({ "name": name, "label": label, "declared": declared, "choices": choices }));
     }
-    html += &format!(
-        "<div><span role=\"status\" data-part=\"status\"></span>\
-         <button class=\"reset\" data-part=\"reset\">{}</button></div></div>",
-        outline.words.html(words::RESET)
-    );
+    let [label, reset] = [words::CONTROLS, words::RESET].map(|phrase| outline.words.get(phrase));
+    let html = FRAMES.render_inline("controls", json!({ "label": label, "sliders": sliders, "reset": reset }));
     let folder = links.file(&folder(outline.locale.tag(), &built.name));
-    html + &data_element("explore", &serde_json::json!({ "folder": folder, "controls": described }))
+    html + &data_element("explore", &json!({ "folder": folder, "controls": described }))
 }
 
 /// A lesson's page in one language, which its settings are compared with.
@@ -114,7 +106,7 @@ impl<'a> Declared<'a> {
         let mut links = self.links.clone();
         links.attachments.extend(variant.iter().flat_map(|variant| variant.attachments.keys()).map(String::as_str));
         let Some(mut text) = variant.and_then(|variant| Text::new(variant, self.outline, &links)) else {
-            return data_script(&serde_json::json!({}));
+            return data_script(&json!({}));
         };
         text.before = self.built.documents.get(self.outline.locale.tag());
         text.rerun.settings = settings;
@@ -127,7 +119,7 @@ impl<'a> Declared<'a> {
             let place = self.blocks.get(&html).filter(|place| !std::mem::replace(&mut is_used[**place], true));
             blocks.push(place.map_or_else(|| html.into(), |place| (*place).into()));
         }
-        data_script(&serde_json::json!({
+        data_script(&json!({
             "blocks": blocks,
             "origins": origins.to_json(),
             "changed": written.changed_numbers,

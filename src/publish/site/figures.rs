@@ -1,8 +1,9 @@
 //! Charts on a page, and the rows that tables and charts offer.
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use serde_json::{Value, json};
 
-use super::html::{attribute, escape};
+use super::frames::FRAMES;
 use super::markup::marks::{Chart, Table};
 use super::markup::under_table;
 use super::words::{self, Words};
@@ -25,39 +26,31 @@ pub fn table(shown: &ShownTable, labels: lesson::Words<'_>, words: &Words) -> Ta
 
 /// `id` is unique in the page.
 pub fn chart(shown: &ShownChart, id: &str, locale: &Locale, words: &Words) -> Result<Chart, Problem> {
-    let Drawing { figure, headings, rows, .. } = &*shown.drawing;
-    let mut table = String::new();
-    if rows.len() <= MOST_ROWS_SHOWN {
-        let label = attribute("aria-label", words.get(words::TABLE));
-        table = format!("<div class=\"scroller\" role=\"group\" tabindex=\"0\"{label}><table><thead>");
-        table += &html_row("th", headings);
-        table += "</thead><tbody>";
-        table.extend(rows.iter().map(|row| html_row("td", row)));
-        table += "</tbody></table></div>";
-    }
-    let footer = format!(
-        "<details class=\"rows\"><summary>{}</summary><div class=\"table\">{table}{}</div></details>",
-        words.html(words::CHART_ROWS),
-        under_table(&download(&shown.name, &points(figure), words), words)
-    );
-    let values = serde_json::json!({
+    let figure = &shown.drawing.figure;
+    let values = json!({
         "x": figure.x.label,
         "y": figure.y.label,
         "series": figure.series.iter().map(|series| &series.label).collect::<Vec<_>>(),
         "points": chart::point_values(figure, locale),
     });
-    let (values, drawings) = (attribute("data-values", &values.to_string()), chart::for_page(figure, locale, id)?);
-    Ok(Chart { drawing: format!("<span class=\"chart\"{values}>{drawings}</span>"), footer })
+    let drawing = json!({ "values": values.to_string(), "drawings": chart::for_page(figure, locale, id)? });
+    Ok(Chart { drawing: FRAMES.render_inline("chart", drawing), footer: chart_rows(shown, words) })
 }
 
-fn html_row(element: &str, cells: &[String]) -> String {
-    let mut html = "<tr>".to_owned();
-    for (column, cell) in cells.iter().enumerate() {
-        let class = if column == 0 { "label" } else { "end" };
-        let direction = if cell.contains('±') { " dir=\"ltr\"" } else { "" };
-        html += &format!("<{element} class=\"{class}\"{direction}>{}</{element}>", escape(cell));
-    }
-    html + "</tr>"
+fn chart_rows(shown: &ShownChart, words: &Words) -> String {
+    let Drawing { figure, headings, rows, .. } = &*shown.drawing;
+    let table = (rows.len() <= MOST_ROWS_SHOWN).then(|| {
+        let rows: Value = rows.iter().map(|row| cells(row)).collect();
+        json!({ "label": words.get(words::TABLE), "headings": cells(headings), "rows": rows })
+    });
+    let under = under_table(&download(&shown.name, &points(figure), words), words);
+    FRAMES
+        .render_inline("chart-rows", json!({ "summary": words.get(words::CHART_ROWS), "table": table, "under": under }))
+}
+
+fn cells(texts: &[String]) -> Value {
+    let cell = |(column, text): (usize, &String)| json!({ "text": text, "class": if column == 0 { "label" } else { "end" }, "has_interval": text.contains('±') });
+    texts.iter().enumerate().map(cell).collect()
 }
 
 /// A record for each point, unrounded.
@@ -84,7 +77,6 @@ fn points(figure: &chart::Figure) -> Vec<Vec<String>> {
 fn download(name: &str, records: &[Vec<String>], words: &Words) -> String {
     // The byte-order mark tells Excel that it is UTF-8.
     let csv = format!("\u{feff}{}", spreadsheet::csv_text(records).unwrap_or_default());
-    let file = attribute("download", &format!("{name}.csv"));
-    let data = utf8_percent_encode(&csv, IN_DATA);
-    format!("<a href=\"data:text/csv;charset=utf-8,{data}\"{file}>{}</a>", words.html(words::DOWNLOAD))
+    let data = utf8_percent_encode(&csv, IN_DATA).to_string();
+    FRAMES.render_inline("download", json!({ "data": data, "name": name, "text": words.get(words::DOWNLOAD) }))
 }

@@ -124,8 +124,7 @@ impl<'a> Text<'a> {
             explains: true,
             before: None,
             name: &built.name,
-            locale: outline.locale,
-            words: &outline.words,
+
             links,
             rerun: Rerun { experiment: built.name.clone(), settings: Vec::new(), needs_permission },
             id_prefix: "",

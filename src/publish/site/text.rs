@@ -2,19 +2,21 @@
 
 use std::ops::Range;
 
+use serde_json::json;
+
 use super::figures;
-use super::html::{attribute, escape, language_attributes};
+use super::frames::FRAMES;
+use super::html::{attribute, language_attributes};
 use super::links::Links;
 use super::markup::marks::{Mark, Marks, Span};
 use super::markup::{self, Markup, Remark};
 use super::origins::{Explainer, OnPage, Origins, Rerun};
 use super::outline::Outline;
-use super::words::{self, Words};
+use super::words;
 use crate::course::layout::template_of;
 use crate::diagnostic::{Diagnostic, Problem, Severity};
 use crate::lesson::document::{Branch, GuardedText, PrintedValue, ProseBlock, ValuePlace, Wording};
 use crate::lesson::{self, Document, Phrase};
-use crate::locale::Locale;
 use crate::maps::{HashMap, IndexMap};
 use crate::markdown::Tree;
 use crate::publish::unshown::Discretion;
@@ -25,8 +27,7 @@ pub struct Text<'a> {
     pub before: Option<&'a Document>,
     /// Its heading, if it has none and its front matter no title.
     pub name: &'a str,
-    pub locale: &'a Locale,
-    pub words: &'a Words,
+
     /// The experiment's results, with its labels and formats in this language.
     pub labels: lesson::Words<'a>,
     pub outline: &'a Outline<'a>,
@@ -49,7 +50,7 @@ pub struct WrittenText {
 
 impl Text<'_> {
     pub fn write(&self, origins: &mut Origins) -> WrittenText {
-        let document = self.document;
+        let (document, Outline { locale, words, .. }) = (self.document, self.outline);
         let mut marks = Marks::default();
         self.mark_held(&mut marks);
         let (mut claims, mut numbers) = (Vec::new(), Vec::new());
@@ -71,13 +72,11 @@ impl Text<'_> {
         self.mark_blocks(&mut marks);
         marks.sort_spans();
         for table in &document.tables {
-            marks
-                .tables
-                .push(Mark { range: table.range.clone(), with: figures::table(table, self.labels, self.words) });
+            marks.tables.push(Mark { range: table.range.clone(), with: figures::table(table, self.labels, words) });
         }
         let mut remarks = Vec::new();
         for (index, chart) in document.charts.iter().enumerate() {
-            match figures::chart(chart, &format!("{}chart{index}", self.id_prefix), self.locale, self.words) {
+            match figures::chart(chart, &format!("{}chart{index}", self.id_prefix), locale, words) {
                 Ok(with) => marks.charts.push(Mark { range: chart.range.clone(), with }),
                 Err(problem) => {
                     let message = format!("the chart `{}` is shown as a picture: {problem}", chart.name);
@@ -86,15 +85,15 @@ impl Text<'_> {
             }
         }
 
-        let mut markup = markup::render(document.tree(), &marks, self.links, self.words, self.id_prefix);
+        let mut markup = markup::render(document.tree(), &marks, self.links, words, self.id_prefix);
         markup.remarks.extend(remarks);
         if !markup.sections.iter().any(|section| section.level == 1) {
             let title = document.summary.title.as_deref().unwrap_or(self.name);
-            markup.blocks.insert(0, format!("<h1>{}</h1>", escape(title)));
+            markup.blocks.insert(0, FRAMES.render_inline("title", json!({ "title": title })));
         }
         // It joins the first block, so that the others keep their places at every setting.
         if document.held.iter().any(|held| held.range.is_none()) {
-            markup.blocks[0] += &format!("<p class=\"verdict held\">{}</p>", self.words.html(words::HELD_LESSON));
+            markup.blocks[0] += &FRAMES.render_inline("held-lesson", json!({ "text": words.get(words::HELD_LESSON) }));
         }
         let warnings = markup.remarks.iter().map(|remark| self.warning(remark)).collect();
         WrittenText { markup, changed_numbers, warnings }
@@ -124,7 +123,7 @@ impl Text<'_> {
         }
         for (range, ids) in ids {
             let attributes = attribute("data-held", &ids.join(" "));
-            let after = format!("<span class=\"verdict held\">{}</span>", self.words.html(Phrase::HELD));
+            let after = FRAMES.render_inline("held-sentence", json!({ "text": self.outline.words.get(Phrase::HELD) }));
             marks.spans.push(Mark { range, with: Span { element: "span", attributes, after, ..Span::default() } });
         }
     }
@@ -141,18 +140,13 @@ impl Text<'_> {
             if other.is_some() {
                 attributes += " class=\"reworded\"";
             }
-            let opens = format!("data-opens=\"{index}\" aria-haspopup=\"dialog\"");
-            let (element, after) = if guard.is_false() {
-                let verdict = self.words.html(words::DOES_NOT_HOLD);
-                let id = attribute("data-guard", &format!("{}{}", self.id_prefix, guard.id));
-                ("del", format!("<button class=\"verdict fails\" {opens}{id}>{verdict}</button>"))
-            } else if guard.branch == Branch::Else {
-                let verdict = self.words.html(words::REPLACES);
-                ("span", format!("<button class=\"verdict replaces needs-script\" {opens}>{verdict}</button>"))
-            } else {
-                let label = attribute("aria-label", self.words.get(words::CLAIM));
-                ("span", format!("<button class=\"verdict needs-script\" {opens}{label}></button>"))
+            let (element, frame, verdict) = match guard.branch {
+                _ if guard.is_false() => ("del", "claim-fails", words::DOES_NOT_HOLD),
+                Branch::Else => ("span", "claim-replaces", words::REPLACES),
+                Branch::Body => ("span", "claim-holds", words::CLAIM),
             };
+            let (id, text) = (format!("{}{}", self.id_prefix, guard.id), self.outline.words.get(verdict));
+            let after = FRAMES.render_inline(frame, json!({ "claim": index, "guard": id, "text": text }));
             let range = trimmed(&self.document.body, &guard.range);
             marks.push(Mark { range, with: Span { element, attributes, after, ..Span::default() } });
         }

@@ -1,6 +1,5 @@
 //! The site's own words.
 
-use super::html::escape;
 use crate::lesson::Phrase;
 use crate::maps::HashMap;
 
@@ -356,10 +355,6 @@ impl Words {
 
     pub fn get(&self, phrase: Phrase) -> &str {
         self.0.get(phrase.context).map_or(phrase.english, String::as_str)
-    }
-
-    pub fn html(&self, phrase: Phrase) -> String {
-        escape(self.get(phrase))
     }
 
     /// Those that `page.hbs` and `contents.hbs` show, by the last part of their contexts, as in `{{words.all-lessons}}`.

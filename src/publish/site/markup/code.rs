@@ -31,7 +31,7 @@ impl Writer<'_> {
         self.output.close();
         self.output.close();
         if language == "mermaid" {
-            self.output.push(&format!("<div class=\"under\">{}</div>", self.words.html(words::DIAGRAM)));
+            self.output.push(&format!("<div class=\"under\">{}</div>", escape(self.words.get(words::DIAGRAM))));
         }
         self.output.close();
     }

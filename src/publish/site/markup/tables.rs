@@ -1,9 +1,11 @@
 //! Tables that can be read on a phone and on paper.
 
+use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
 use super::Writer;
 use crate::markdown::{Alignment, Node, Tree};
+use crate::publish::site::frames::FRAMES;
 use crate::publish::site::html::attribute;
 use crate::publish::site::words::{self, Words};
 
@@ -55,9 +57,9 @@ fn cell_class(alignment: Alignment, is_label: bool) -> String {
     if classes.is_empty() { String::new() } else { attribute("class", &classes.join(" ")) }
 }
 
-/// The line under a table. Its cue shows when columns are out of sight.
-pub fn under_table(html: &str, words: &Words) -> String {
-    format!("<div class=\"under\">{html}<span class=\"cue\">{}</span></div>", words.html(words::MORE_COLUMNS))
+/// The line under a table, with the HTML `footer` in it. Its cue shows when columns are out of sight.
+pub fn under_table(footer: &str, words: &Words) -> String {
+    FRAMES.render_inline("under-table", json!({ "footer": footer, "cue": words.get(words::MORE_COLUMNS) }))
 }
 
 /// In ems, with the text broken at every space. Right-aligned cells hold numbers, which aren't broken.
