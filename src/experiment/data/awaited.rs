@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Options, Origin, from_file, from_sheet, json, printed, read_file};
+use super::{Options, RowSource, from_file, from_sheet, json, printed, read_file};
 use crate::diagnostic::{Diagnostics, Problem, Source};
 use crate::experiment::programs::Needs;
 use crate::experiment::{DataSpec, Experiment, WrittenFiles};
@@ -12,7 +12,7 @@ use crate::maps::IndexMap;
 
 /// A file that isn't there may be one that a program writes, here or in an experiment that this one uses.
 pub(super) fn is_awaited(experiment: &Experiment, options: &Options) -> bool {
-    let Origin::File(path) = &options.origin else { return true };
+    let RowSource::File(path) = &options.rows_from else { return true };
     let whole = simplified(&experiment.folder.join(&path.text));
     let lists_it = |needs: Needs| {
         needs.outputs.iter().any(|output| simplified(&experiment.folder.join(needs.folder.join(output))) == whole)
@@ -55,8 +55,8 @@ impl Experiment {
         written: &[&WrittenFiles],
         warnings: &mut Diagnostics,
     ) -> Result<DataSpec, Diagnostics> {
-        match &options.origin {
-            Origin::Program(program) => {
+        match &options.rows_from {
+            RowSource::Program(program) => {
                 let output = printed.get(&program.text).map(Value::to_string).unwrap_or_default();
                 let mut source = Source::new(format!("the output of `{}`", program.text), &output);
                 if printed::is_json(&output, options) {
@@ -64,7 +64,7 @@ impl Experiment {
                 }
                 from_sheet(&printed::read(&source, options)?, options, warnings)
             }
-            Origin::File(path) => {
+            RowSource::File(path) => {
                 let whole = self.folder.join(&path.text);
                 let bytes = match written.iter().find_map(|files| files.get(&whole, &path.text)) {
                     Some(bytes) => bytes.map_err(|problem| problem.at(&path.span))?.to_vec(),
