@@ -3,6 +3,7 @@
 
 mod nodes;
 mod quoting;
+mod summary;
 #[cfg(test)]
 mod tests;
 mod yaml;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 
 use self::nodes::Scalar;
 pub use self::quoting::{to_yaml, with_front_matter};
+pub use self::summary::Summary;
 use self::yaml::Yaml;
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Source, Span};
 use crate::maps::HashSet;
@@ -216,42 +218,4 @@ fn misspelt_key(scalar: &Scalar, present: &HashSet<&str>) -> Option<&'static str
 fn part(whole: &Span, range: Range<usize>) -> Span {
     let start = whole.range().start;
     whole.source().span(start + range.start..start + range.end)
-}
-
-/// What a finished lesson's front matter says of it.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Summary {
-    /// The course puts the lesson's first `# Heading` here if the front matter has none.
-    pub title: Option<String>,
-    pub description: Option<String>,
-    pub course: Option<String>,
-    pub section: Option<String>,
-    pub language: Option<String>,
-    pub order: Option<f64>,
-}
-
-impl Summary {
-    pub fn of(markdown: &str) -> Self {
-        let yaml = split(markdown).filter(|(range, _)| range.len() <= 4 * MAX_BYTES);
-        yaml.map(|(range, _)| Self::of_yaml(&markdown[range])).unwrap_or_default()
-    }
-
-    pub fn of_yaml(yaml: &str) -> Self {
-        let yaml = Yaml::new(yaml, &[]);
-        let scalars = yaml.scalars().unwrap_or_default();
-        let under =
-            |key: &'static str| scalars.iter().filter(move |scalar| scalar.key == key && !scalar.value.is_null());
-        let text = |key: &'static str| {
-            let parts: Vec<String> = under(key).map(|scalar| yaml.text(scalar).trim_end().to_owned()).collect();
-            (!parts.is_empty()).then(|| parts.join(", "))
-        };
-        Self {
-            title: text("title"),
-            description: text("description"),
-            course: text("course"),
-            section: text("section"),
-            language: text(LANGUAGE),
-            order: under(ORDER).next().and_then(number),
-        }
-    }
 }
