@@ -21,7 +21,7 @@ use writeable::TryWriteable;
 pub use case::fold;
 pub use format::{Format, Unit};
 pub use grammar::{Beside, Comparing, Phrases, Printed};
-pub use typed::TypedNumber;
+pub use typed::{PERCENT_SIGNS, TypedNumber};
 
 use crate::diagnostic::Problem;
 
@@ -104,6 +104,11 @@ impl Locale {
 
     pub fn is_right_to_left(&self) -> bool {
         LocaleDirectionality::new_extended().is_right_to_left(&self.0.icu.id)
+    }
+
+    /// As HTML's `dir` attribute has it.
+    pub fn direction(&self) -> &'static str {
+        if self.is_right_to_left() { "rtl" } else { "ltr" }
     }
 
     /// What the language calls itself, or else the tag.

@@ -60,6 +60,11 @@ impl Locale {
         self.plural_rules().categories().map(category_name).collect()
     }
 
+    /// Whether a noun is the same after any number, even though the language has a plural.
+    pub fn counts_in_singular(&self) -> bool {
+        matches!(self.language(), "tr" | "az" | "hu")
+    }
+
     /// Those that everyday numbers take. French, for one, has a further one for whole millions.
     pub fn common_plural_categories(&self) -> Vec<&'static str> {
         let rules = self.plural_rules();

@@ -15,7 +15,7 @@ const FIXED_SPACES: [char; 3] = ['\u{a0}', '\u{202f}', '\u{2009}'];
 const SPACES: [char; 5] = [' ', '\n', '\u{a0}', '\u{202f}', '\u{2009}'];
 const DIRECTION_MARKS: [char; 3] = ['\u{200e}', '\u{200f}', '\u{61c}'];
 const DASHES: [char; 4] = ['-', '−', '–', '‑'];
-const PERCENT_SIGNS: [char; 3] = ['%', '٪', '％'];
+pub const PERCENT_SIGNS: [char; 3] = ['%', '٪', '％'];
 const PERCENT_BEFORE: [&str; 3] = ["yüzde", "Yüzde", "YÜZDE"];
 const PERCENT_AFTER: &str = "percent,per cent,Percent,Prozent,pour cent,por ciento,por cento,per cento,procent,\
     процент,процента,процентов,प्रतिशत,パーセント,بالمئة,بالمائة,في المئة,في المائة";

@@ -37,6 +37,5 @@ impl Frames {
 
 /// A language, as frames read it.
 pub fn language(locale: &Locale) -> Value {
-    let direction = if locale.is_right_to_left() { "rtl" } else { "ltr" };
-    json!({ "tag": locale.tag(), "name": locale.native_name(), "direction": direction })
+    json!({ "tag": locale.tag(), "name": locale.native_name(), "direction": locale.direction() })
 }

@@ -6,12 +6,10 @@ use unicode_width::UnicodeWidthChar;
 
 use super::reference::{Passage, Tag};
 use crate::expr::{Number, Value};
-use crate::locale::{Format, Locale, TypedNumber, Unit};
+use crate::locale::{Format, Locale, PERCENT_SIGNS, TypedNumber, Unit};
 use crate::maps::{HashSet, IndexMap};
 use crate::markdown::{self, Replacement};
 use crate::template::{Argument, Call, Node, walk};
-
-const PERCENT_SIGNS: [char; 3] = ['%', '٪', '％'];
 
 /// A tag in the place of what it prints.
 pub struct Binding {
@@ -101,9 +99,9 @@ fn all_numbers(text: &str, locale: &Locale) -> Vec<TypedNumber> {
     numbers
 }
 
-/// Whether a noun's form follows its number. Turkish has a plural, but doesn't use it after a number.
+/// Whether a noun's form follows its number.
 fn inflects(locale: &Locale) -> bool {
-    locale.plural_categories().len() > 1 && !matches!(locale.language(), "tr" | "az" | "hu")
+    locale.plural_categories().len() > 1 && !locale.counts_in_singular()
 }
 
 fn counted_names(passage: &Passage<'_>, locale: &Locale, doubts: &mut Vec<String>) -> HashSet<String> {

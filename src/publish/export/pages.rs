@@ -110,10 +110,6 @@ impl Language {
         let courses: Vec<&[Page]> = self.lessons.chunk_by(|a, b| a.course == b.course).collect();
         courses.iter().map(|pages| (pages[0].course.as_deref().filter(|_| courses.len() > 1), *pages)).collect()
     }
-
-    pub fn direction(&self) -> &'static str {
-        if self.locale.is_right_to_left() { "rtl" } else { "ltr" }
-    }
 }
 
 /// A course's lessons, under the names of their sections.

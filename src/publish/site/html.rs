@@ -14,7 +14,7 @@ pub fn attribute(name: &str, value: &str) -> String {
 
 /// The `lang` and `dir` attributes.
 pub fn language_attributes(locale: &Locale) -> String {
-    attribute("lang", locale.tag()) + &attribute("dir", if locale.is_right_to_left() { "rtl" } else { "ltr" })
+    attribute("lang", locale.tag()) + &attribute("dir", locale.direction())
 }
 
 /// A file's path as part of an address.

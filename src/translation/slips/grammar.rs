@@ -45,9 +45,9 @@ pub(super) fn missing_forms(pair: &Pair<'_>) -> Vec<Slip> {
             "ordinal" => pair.target.ordinal_categories(),
             _ => pair.target.common_plural_categories(),
         };
-        // A missing `other` is an error of its own. In these languages a noun is the same after any number.
+        // A missing `other` is an error of its own.
         needed.retain(|category| *category != "other" && call.option(category).is_none());
-        if !needed.is_empty() && !matches!(pair.target.language(), "tr" | "az" | "hu") {
+        if !needed.is_empty() && !pair.target.counts_in_singular() {
             let (name, tag) = (call.name(), pair.target.tag());
             let missing: Vec<String> = needed.iter().map(|category| format!("`{category}`")).collect();
             let added: Vec<String> = needed.iter().map(|category| format!("{category}=\"…\"")).collect();

@@ -5,13 +5,12 @@ use crate::diagnostic::{Diagnostics, Problem, Severity};
 use crate::expr::Value;
 use crate::lesson::Document;
 use crate::lesson::document::{PrintedValue, ValuePlace};
-use crate::locale::{Locale, TypedNumber};
+use crate::locale::{Locale, PERCENT_SIGNS, TypedNumber};
 use crate::maps::HashSet;
 use crate::template::{Node, walk};
 
 /// Small numbers in words are often no quantity, or stand for a word such as "both" or "half".
 const LEAST_WORDED: f64 = 13.0;
-const PERCENT_SIGNS: [char; 3] = ['%', '٪', '％'];
 
 /// The text around the tags, and the words in their forms.
 pub(super) fn words(nodes: &[Node]) -> String {

@@ -19,7 +19,7 @@ pub(super) fn files(book: &Book) -> Texts {
                 "title": html_text(&page.title),
                 "description": page.description.as_deref().map(html_text),
                 "language": language.locale.tag(),
-                "direction": language.direction(),
+                "direction": language.locale.direction(),
             });
             files.insert(format!("docs/{}.md", page.path), with_front_matter(front_matter, &book.with_switch(page)));
         }
