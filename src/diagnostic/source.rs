@@ -97,6 +97,16 @@ impl Span {
         self.source.line_of(self.range.start)
     }
 
+    /// Such as `templates/cache.md.hbs:12`.
+    pub fn file_and_line(&self) -> String {
+        format!("{}:{}", self.source.name, self.line())
+    }
+
+    /// Its file's name and its first byte, by which a map can know it.
+    pub fn file_and_offset(&self) -> (&str, usize) {
+        (&self.source.name, self.range.start)
+    }
+
     /// The first place within this one that reads `needle`, or else all of it.
     pub fn narrow(&self, needle: &str) -> Self {
         if needle.is_empty() {
@@ -115,6 +125,6 @@ impl Span {
 
 impl std::fmt::Debug for Span {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}:{}", self.source.name, self.line())
+        f.write_str(&self.file_and_line())
     }
 }

@@ -1,5 +1,6 @@
 //! A finished lesson in one language, as data: its Markdown, and where each part of that came from.
 
+use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
@@ -66,7 +67,7 @@ impl PrintedValue {
 }
 
 fn with_row(label: &str, row: &[RowSetting]) -> String {
-    let settings: Vec<String> = row.iter().map(|setting| format!("{} {}", setting.label, setting.text)).collect();
+    let settings: Vec<String> = row.iter().map(ToString::to_string).collect();
     if settings.is_empty() { label.to_owned() } else { format!("{label} ({})", settings.join(", ")) }
 }
 
@@ -110,6 +111,13 @@ pub struct RowSetting {
     pub label: String,
     /// Its value, as a reader sees it.
     pub text: String,
+}
+
+/// Such as `capacity 5`.
+impl fmt::Display for RowSetting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.label, self.text)
+    }
 }
 
 /// The text that a `{{#claim}}` gave.

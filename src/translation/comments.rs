@@ -161,7 +161,7 @@ impl<'a> Today<'a> {
 
     /// In a loop, it is what the tag prints the first time round.
     fn explain_tag(&self, call: &Call, span: &Span) -> Vec<String> {
-        let Some(shown) = self.rendered.shown.get(&(span.source().name().to_owned(), span.range().start)) else {
+        let Some(shown) = self.rendered.shown_at(span) else {
             return Vec::new();
         };
         let label = shown.quantity.as_ref().and_then(|quantity| quantity.label.as_deref());
@@ -195,7 +195,7 @@ impl<'a> Today<'a> {
 
 /// Such as ` (misses; capacity 200)`.
 fn meaning(label: Option<&str>, row: &[RowSetting]) -> String {
-    let settings = row.iter().map(|setting| format!("{} {}", setting.label, setting.text));
+    let settings = row.iter().map(ToString::to_string);
     let parts: Vec<String> = label.map(str::to_owned).into_iter().chain(settings).collect();
     if parts.is_empty() { String::new() } else { format!(" ({})", parts.join("; ")) }
 }

@@ -6,7 +6,6 @@ use serde_json::{Value, json};
 
 use super::editor::{Chips, id_of, units};
 use super::frames::FRAMES;
-use super::messages;
 use super::words::Words;
 use crate::course::languages::translates;
 use crate::course::{Built, Course};
@@ -65,7 +64,7 @@ impl<'a> Entries<'a> {
         let (mut by_id, mut ids) = (IndexMap::default(), HashMap::default());
         for unit in units {
             let id = id_of(&unit);
-            ids.insert((unit.span.source().name(), unit.span.range().start), id.clone());
+            ids.insert(unit.span.file_and_offset(), id.clone());
             let has_fault =
                 language.line_of(&unit).is_some_and(|line| faults.iter().any(|fault| is_within(fault, line)));
             let is_broken = has_fault || language.is_broken(&unit, &lesson.locale);
@@ -76,7 +75,7 @@ impl<'a> Entries<'a> {
 
     /// What makes a block of the translation one that can be edited.
     pub fn attributes(&self, block: &ProseBlock) -> String {
-        let id = self.ids.get(&(block.span.source().name(), block.span.range().start));
+        let id = self.ids.get(&block.span.file_and_offset());
         id.map(|id| self.attributes_of(id)).unwrap_or_default()
     }
 
@@ -88,7 +87,7 @@ impl<'a> Entries<'a> {
             State::Missing => "missing",
             State::Translated => "translated",
         };
-        let line = self.language.line_of(unit).map(|line| attribute("data-entry", &messages::place(line)));
+        let line = self.language.line_of(unit).map(|line| attribute("data-entry", &line.file_and_line()));
         attribute(ID_ATTRIBUTE, id) + &attribute("data-state", state) + &line.unwrap_or_default()
     }
 

@@ -72,7 +72,7 @@ pub fn panel(snapshot: &Snapshot, here: Option<Here<'_>>, links: &Links<'_>, loc
 pub fn as_text(diagnostics: &Diagnostics) -> String {
     let mut lines = Vec::new();
     for diagnostic in diagnostics.iter() {
-        let place = diagnostic.span().map(|span| format!("{}: ", place(span))).unwrap_or_default();
+        let place = diagnostic.span().map(|span| format!("{}: ", span.file_and_line())).unwrap_or_default();
         lines.push(place + diagnostic.message());
         lines.extend(diagnostic.hint_text().map(str::to_owned));
     }
@@ -145,10 +145,11 @@ fn other_messages<'a>(
     here: Option<Here<'a>>,
     listed: &[StoppedLesson<'_>],
 ) -> Vec<&'a Diagnostic> {
-    let listed: HashSet<_> = listed.iter().flat_map(StoppedLesson::spans).map(start_of).collect();
+    let listed: HashSet<_> = listed.iter().flat_map(StoppedLesson::spans).map(Span::file_and_offset).collect();
     let mut messages: Vec<&Diagnostic> = snapshot.diagnostics.iter().flat_map(Diagnostics::iter).collect();
     messages.retain(|message| {
-        message.severity() != Severity::Failure || message.span().is_none_or(|span| !listed.contains(&start_of(span)))
+        message.severity() != Severity::Failure
+            || message.span().is_none_or(|span| !listed.contains(&span.file_and_offset()))
     });
 
     // A lesson's own messages are those in its two files, and those that it gave in partials and catalogs.
@@ -157,10 +158,11 @@ fn other_messages<'a>(
         messages.extend(warnings);
         own_files = vec![template_of(name), experiment_of(name)];
         let own = snapshot.own_diagnostics(name).chain(warnings);
-        own_places = own.filter_map(Diagnostic::span).map(start_of).collect();
+        own_places = own.filter_map(Diagnostic::span).map(Span::file_and_offset).collect();
     }
-    let is_own =
-        |span: &Span| own_files.iter().any(|file| file == span.source().name()) || own_places.contains(&start_of(span));
+    let is_own = |span: &Span| {
+        own_files.iter().any(|file| file == span.source().name()) || own_places.contains(&span.file_and_offset())
+    };
     messages
         .sort_by_cached_key(|message| (message.severity() == Severity::Warning, !message.span().is_some_and(is_own)));
     messages
@@ -170,19 +172,11 @@ fn false_sentences(document: &Document) -> Vec<&GuardedText> {
     document.guards.iter().filter(|guard| guard.is_false()).collect()
 }
 
-fn start_of(span: &Span) -> (&str, usize) {
-    (span.source().name(), span.range().start)
-}
-
-pub fn place(span: &Span) -> String {
-    format!("{}:{}", span.source().name(), span.line())
-}
-
 fn false_sentence(guard: &GuardedText) -> Value {
     json!({
         "id": guard.id,
         "claim": guard.claim,
-        "place": place(&guard.span),
+        "place": guard.span.file_and_line(),
         "evidence": guard.evidence.iter().map(fact).collect::<Value>(),
         "formula": guard.formula,
     })
@@ -195,7 +189,7 @@ fn held_sentence(held: &Held, locale: Option<&Locale>) -> Value {
     });
     json!({
         "id": held.id,
-        "place": place(&held.span),
+        "place": held.span.file_and_line(),
         "text": held.text,
         "before": Some(&held.before).filter(|before| **before != held.text),
         "is_whole_lesson": held.is_whole_lesson(),
@@ -204,7 +198,7 @@ fn held_sentence(held: &Held, locale: Option<&Locale>) -> Value {
 }
 
 fn fact(evidence: &Evidence) -> Value {
-    let row: Vec<String> = evidence.row.iter().map(|setting| format!("{} {}", setting.label, setting.text)).collect();
+    let row: Vec<String> = evidence.row.iter().map(ToString::to_string).collect();
     json!({ "label": evidence.label, "row": row.join(", "), "text": evidence.text, "spelling": evidence.spelling })
 }
 
@@ -234,5 +228,5 @@ fn quote(span: &Span) -> Value {
     let end = text.floor_char_boundary(end.min(range.start + LONGEST_QUOTE));
     let to = text.floor_char_boundary(line.end.min(end + LONGEST_QUOTE)).max(end);
     let [before, marked, after] = [from..range.start, range.start..end, end..to].map(|part| &text[part]);
-    json!({ "place": place(span), "before": before, "marked": marked, "after": after })
+    json!({ "place": span.file_and_line(), "before": before, "marked": marked, "after": after })
 }

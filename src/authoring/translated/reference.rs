@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::blocks::{Block, Part, Shape, blocks};
 use super::{Original, marks};
-use crate::diagnostic::{Diagnostics, Span};
+use crate::diagnostic::Diagnostics;
 use crate::lesson::document::{PrintedValue, ProseBlock};
 use crate::lesson::{Document, Rendered, Translation, Translator};
 use crate::locale::Locale;
@@ -53,11 +53,6 @@ impl Translator for Marker<'_> {
             None => self.original.language.label(context, text, source),
         }
     }
-}
-
-/// Tells a text of a template from any other.
-pub fn identity(span: &Span) -> (&str, usize) {
-    (span.source().name(), span.range().start)
 }
 
 impl<'a> Reference<'a> {
@@ -107,10 +102,10 @@ impl<'a> Reference<'a> {
     pub fn passages<'s>(&'s self, document: &'s Document) -> HashMap<Range<usize>, Passage<'s>> {
         let units = self.original.units.iter().enumerate();
         let units: HashMap<_, (usize, &Prose)> =
-            units.filter_map(|(at, unit)| Some((identity(unit.span), (at, unit.prose?)))).collect();
+            units.filter_map(|(at, unit)| Some((unit.span.file_and_offset(), (at, unit.prose?)))).collect();
         let (mut passages, mut turns) = (HashMap::default(), vec![0; self.original.units.len()]);
         for block in &document.blocks {
-            let Some(&(unit, prose)) = units.get(&identity(&block.span)) else { continue };
+            let Some(&(unit, prose)) = units.get(&block.span.file_and_offset()) else { continue };
             let (text, tags) = (&document.body[block.range.clone()], tags(document, block, prose));
             let start = block.range.end - text.trim_start().len();
             let passage = Passage { unit, turn: turns[unit], prose, text, tags };
@@ -125,14 +120,14 @@ fn tags<'a>(document: &'a Document, block: &ProseBlock, prose: &'a Prose) -> Vec
     let mut calls = HashMap::default();
     walk(&prose.nodes, &mut |node| {
         if let Node::Inline { span, call, .. } = node {
-            calls.insert(identity(span), call);
+            calls.insert(span.file_and_offset(), call);
         }
     });
     let Range { start, end } = block.range;
     let first = document.values.partition_point(|value| value.range.start < start);
     let tag = |value: &'a PrintedValue| {
         let range = value.range.start - start..value.range.end - start;
-        Some(Tag { call: calls.get(&identity(&value.span)).copied()?, value, range })
+        Some(Tag { call: calls.get(&value.span.file_and_offset()).copied()?, value, range })
     };
     document.values[first..].iter().take_while(|value| value.range.end <= end).filter_map(tag).collect()
 }

@@ -2,7 +2,7 @@
 
 use super::Original;
 use super::reading::Reading;
-use super::reference::{Reference, identity};
+use super::reference::Reference;
 use crate::diagnostic::{Diagnostics, Source, Span};
 use crate::lesson::{CatalogEntry, Rendered, Translation, Translator};
 use crate::locale::Locale;
@@ -106,7 +106,7 @@ impl Trial<'_> {
         let mut messages: HashMap<&str, Vec<String>> = HashMap::default();
         let mut of_front_matter = Vec::new();
         for (span, message) in found.iter().filter_map(|found| Some((found.span()?, found.message().to_owned()))) {
-            match identity(span) == identity(&front_matter) {
+            match span.file_and_offset() == front_matter.file_and_offset() {
                 true => of_front_matter.push(message),
                 false => messages.entry(span.source().name()).or_default().push(message),
             }
@@ -125,12 +125,12 @@ impl Trial<'_> {
         let mut printed: HashMap<(&str, usize), Vec<&str>> = HashMap::default();
         for document in rendered.texts.iter().chain([&rendered.document]) {
             for block in &document.blocks {
-                printed.entry(identity(&block.span)).or_default().push(&document.body[block.range.clone()]);
+                printed.entry(block.span.file_and_offset()).or_default().push(&document.body[block.range.clone()]);
             }
         }
         for entry in self.entries.values_mut().filter(|entry| entry.doubts.is_empty()) {
             for (index, reading) in entry.readings.iter().enumerate() {
-                let turns = printed.get(&identity(self.original.units[reading.unit].span));
+                let turns = printed.get(&self.original.units[reading.unit].span.file_and_offset());
                 let given = match reading.turn {
                     Some(turn) => turns.and_then(|turns| turns.get(turn).copied()).unwrap_or_default(),
                     None => entry.span.text(),

@@ -16,7 +16,7 @@ use super::fill;
 use super::front_matter::{CREDIT, Summary};
 use super::parsed::{Lesson, Partials};
 use super::words::{Edition, Words, keyed_context};
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Diagnostics, Span};
 use crate::maps::{HashMap, HashSet};
 use crate::markdown::ProseKind;
 use crate::markdown::{Replacement, emphasis};
@@ -34,8 +34,16 @@ pub struct Rendered {
     pub claims_used: HashSet<String>,
     /// What each placeholder printed, or would have in a branch that isn't taken, by its file and offset.
     /// Only [`Lesson::render_for_translators`] fills this in.
-    pub shown: HashMap<(String, usize), ShownTag>,
+    shown: HashMap<(String, usize), ShownTag>,
     pub diagnostics: Diagnostics,
+}
+
+impl Rendered {
+    /// What the tag at this place printed.
+    pub fn shown_at(&self, tag: &Span) -> Option<&ShownTag> {
+        let (file, offset) = tag.file_and_offset();
+        self.shown.get(&(file.to_owned(), offset))
+    }
 }
 
 impl Lesson {

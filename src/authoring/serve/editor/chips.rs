@@ -83,9 +83,9 @@ impl Chips {
     }
 
     fn add(&mut self, call: &Call, span: &Span, today: &Today<'_>, locale: &Locale) {
-        let (rendered, place) = (today.rendered(), (span.source().name().to_owned(), span.range().start));
-        let Some(shown) = rendered.shown.get(&place) else { return };
-        let row: Vec<String> = shown.row.iter().map(|setting| format!("{} {}", setting.label, setting.text)).collect();
+        let rendered = today.rendered();
+        let Some(shown) = rendered.shown_at(span) else { return };
+        let row: Vec<String> = shown.row.iter().map(ToString::to_string).collect();
         let label = shown.quantity.as_ref().map(|quantity| quantity.label.as_ref().unwrap_or(&quantity.name).clone());
         let mut meaning =
             Meaning { shown: shown.text.clone(), label: label.unwrap_or_default(), detail: row.join(", ") };
@@ -93,7 +93,7 @@ impl Chips {
 
         let Some(name) = call.printed() else { return };
         let mut values = rendered.document.values.iter();
-        let value = values.find(|value| value.span.source().name() == place.0 && value.span.range().start == place.1);
+        let value = values.find(|value| value.span.file_and_offset() == span.file_and_offset());
         if let Some(value) = value.filter(|_| name != call.to_string())
             && let Ok(number) = value.value.number()
         {

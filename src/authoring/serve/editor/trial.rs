@@ -61,10 +61,10 @@ impl Trial {
 
     /// What each of its tags prints, by the tag as it is typed.
     pub fn shown(&self) -> Map<String, Value> {
-        let (name, text) = (self.draft.name(), self.draft.text());
+        let text = self.draft.text();
         let mut shown = Map::new();
         for tag in tag_ranges(text) {
-            if let Some(printed) = self.rendered.shown.get(&(name.to_owned(), tag.start)) {
+            if let Some(printed) = self.rendered.shown_at(&self.draft.span(tag.clone())) {
                 shown.insert(text[tag].to_owned(), printed.text.clone().into());
             }
         }
