@@ -16,6 +16,7 @@ mod units;
 mod words;
 
 pub use document::Document;
+pub use fill::past_closing_marks;
 pub use parsed::{Lesson, Partials};
 pub use phrase::Phrase;
 pub use render::Rendered;

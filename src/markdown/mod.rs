@@ -29,7 +29,7 @@ pub use active::{ActiveMarkup, ActiveMarkupFinder};
 pub use callouts::{Callout, Fold, Look};
 pub use edit::{Replacement, edit};
 pub use parser::{first_tag_end, opens_block, opens_html_block};
-pub use ranges::{covers, without};
+pub use ranges::{around, covers, without};
 pub use references::{Reference, references};
 pub use slug::slug;
 pub use survey::{ProseKind, Run, Survey};

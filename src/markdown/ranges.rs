@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// The one that holds the position.
-pub(super) fn around(ranges: &[Range<usize>], position: usize) -> Option<&Range<usize>> {
+pub fn around(ranges: &[Range<usize>], position: usize) -> Option<&Range<usize>> {
     ranges.get(ranges.partition_point(|range| range.end <= position)).filter(|range| range.start <= position)
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::blocks::Layout;
-use crate::markdown::covers;
+use crate::markdown::{around, covers};
 
 /// How formulas start and end. The longer spelling comes first.
 const DELIMITERS: [(&str, &str); 4] = [("$$", "$$"), ("$", "$"), ("\\(", "\\)"), ("\\[", "\\]")];
@@ -115,8 +115,7 @@ impl<'a> Braces<'a> {
 
     /// The layout counts it as code.
     fn is_display_math(&self, at: usize) -> bool {
-        let code = self.layout.code.get(self.layout.code.partition_point(|code| code.end <= at));
-        let typed = code.filter(|code| code.start <= at).map_or("", |code| self.text[code.clone()].trim_start());
+        let typed = around(&self.layout.code, at).map_or("", |code| self.text[code.clone()].trim_start());
         typed.starts_with("$$") || typed.starts_with("\\[")
     }
 

@@ -6,7 +6,7 @@ use super::Locate;
 use super::blocks::{Layout, TagPlace};
 use super::braces::Braces;
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
-use crate::markdown::covers;
+use crate::markdown::{around, covers};
 
 struct Template<'a> {
     text: &'a str,
@@ -94,8 +94,7 @@ impl Template<'_> {
     /// Those that have no end before the next one starts.
     fn unclosed_comments(&self, opening: &str, closing: &str) -> Vec<Range<usize>> {
         let in_script = |at: usize| {
-            let raw = self.layout.raw_html.get(self.layout.raw_html.partition_point(|raw| raw.end <= at));
-            raw.is_some_and(|raw| raw.start <= at && !self.text[raw.start..].starts_with("<!--"))
+            around(&self.layout.raw_html, at).is_some_and(|raw| !self.text[raw.start..].starts_with("<!--"))
         };
         let opens = |at: &usize| !self.is_code_or_tag(*at) && !self.text[..*at].ends_with('\\') && !in_script(*at);
         let starts: Vec<usize> = self.text.match_indices(opening).map(|(at, _)| at).filter(opens).collect();

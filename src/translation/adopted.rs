@@ -66,7 +66,7 @@ fn fill(entry: &mut Entry, candidate: &Candidate) {
     let notes = candidate.doubts.iter().map(|doubt| format!("{DOUBT}{}.", doubt.replace(char::is_control, " ")));
     entry.translator_comments.extend(notes);
     match candidate.doubts.is_empty() {
-        true => entry.flags.remove("fuzzy"),
+        true => entry.flags.clear_fuzzy(),
         false => entry.flags.set_fuzzy(),
     }
 }

@@ -1,10 +1,10 @@
 //! How much is translated.
 
 use super::language::{Language, State};
+use super::tags::{self, TAG};
 use crate::lesson::{Phrase, Unit};
 use crate::locale::Locale;
 use crate::maps::HashSet;
-use crate::template;
 
 /// How many texts are in each state, and how many words their sources have.
 #[derive(Debug, Clone, Copy, Default)]
@@ -50,17 +50,11 @@ impl Progress {
 
 /// A tag is no word, nor is the suffix after it.
 fn count_words(source: &str) -> usize {
-    const TAG: char = '\u{fffc}';
-    let mut text = String::new();
-    let mut from = 0;
-    for tag in template::tag_ranges(source) {
-        text += &source[from..tag.start];
-        let is_block = source[tag.start..].trim_start_matches(['{', '~', ' ']).starts_with(['#', '/', '!', '^'])
-            || source[tag.clone()].trim_matches(['{', '}', '~', ' ']) == "else";
-        text.push(if is_block { ' ' } else { TAG });
-        from = tag.end;
-    }
-    text += &source[from..];
+    let prints_nothing = |tag: &str| {
+        let inside = tag.trim_matches(['{', '}', '~', ' ']);
+        inside.starts_with(['#', '/', '!', '^']) || inside == "else"
+    };
+    let text = tags::replaced(source, |tag| if prints_nothing(tag) { ' ' } else { TAG });
     let is_word = |word: &&str| word.split(TAG).next().is_some_and(|start| start.contains(char::is_alphabetic));
     let spaced = text.split(|c: char| c.is_whitespace() || is_written_without_spaces(c)).filter(is_word).count();
     spaced + text.chars().filter(|c| is_written_without_spaces(*c)).count()

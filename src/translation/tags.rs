@@ -1,8 +1,11 @@
 //! A text's tags, in a spelling that lets a translation's be compared with its source's.
 
+use std::ops::Range;
+
 use crate::diagnostic::Span;
 use crate::maps::IndexMap;
-use crate::template::{Block, Node, walk};
+use crate::markdown::{Replacement, edit};
+use crate::template::{Block, Node, tag_ranges, walk};
 
 /// Every tag that must be kept, with its first place. All the ways of printing `x` are `{{x}}`. A name inside `with` or
 /// `each` means something else than outside, so there the block is part of the spelling.
@@ -76,4 +79,10 @@ pub(super) fn markdown(nodes: &[Node]) -> String {
         _ => {}
     });
     markdown
+}
+
+/// A text that isn't parsed yet, with the character that `stand_in` gives for each of its tags.
+pub(super) fn replaced(text: &str, stand_in: impl Fn(&str) -> char) -> String {
+    let replacement = |tag: Range<usize>| Replacement::new(tag.clone(), stand_in(&text[tag]));
+    edit(text, tag_ranges(text).into_iter().map(replacement).collect()).text
 }

@@ -58,13 +58,7 @@ impl<'a> Check<'a> {
 
     /// A translator who reads the text in the language `via` may leave that standing too.
     pub fn against_via(&self, translation: &str, via: &str, shown: &str, diagnostics: &mut Diagnostics) {
-        let without_tags = |text: &str| {
-            let mut text = text.to_owned();
-            for tag in template::tag_ranges(&text).into_iter().rev() {
-                text.replace_range(tag, &tags::TAG.to_string());
-            }
-            text
-        };
+        let without_tags = |text: &str| tags::replaced(text, |_| tags::TAG);
         let name = format!("the `{via}` text");
         self.warn(slips::copied_sentence(&without_tags(shown), &without_tags(translation), &name), diagnostics);
     }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::expr::{Number, Value};
+use crate::lesson::past_closing_marks;
 use crate::locale::{Format, Locale, Printed};
 use crate::statements::{Mention, with_helper};
 
@@ -164,11 +165,4 @@ impl Typed<'_> {
 fn leading_word(text: &str) -> &str {
     let is_letter = |c: char| c.is_alphabetic() || unicode_normalization::char::is_combining_mark(c);
     &text[..text.len() - text.trim_start_matches(is_letter).len()]
-}
-
-/// Skips what ends emphasis, code, math, a quotation, a link or an HTML element.
-fn past_closing_marks(text: &str) -> &str {
-    let text = text.trim_start_matches(['*', '_', '`', '~', '$', '"', '”', '»']);
-    let through = |opening: &str, closing: char| Some(text.strip_prefix(opening)?.split_once(closing)?.1);
-    through("](", ')').or_else(|| through("</", '>')).unwrap_or(text)
 }

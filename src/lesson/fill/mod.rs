@@ -7,6 +7,7 @@ mod suffix;
 mod tex;
 
 pub use slot::{Content, Kind, Slot};
+pub use suffix::past_closing_marks;
 
 use super::document::{Document, ValuePlace};
 use crate::diagnostic::Diagnostics;

@@ -42,7 +42,7 @@ fn with_suffix(tag: &Span, suffix: &str) -> Span {
 }
 
 /// Skips what ends emphasis, code, math, a quotation, a link or an HTML element.
-fn past_closing_marks(mut text: &str) -> &str {
+pub fn past_closing_marks(mut text: &str) -> &str {
     loop {
         text = text.trim_start_matches(['*', '_', '`', '~', '$', '"', '”', '»']);
         let through = |opening: &str, closing: char| Some(text.strip_prefix(opening)?.split_once(closing)?.1);

@@ -1,10 +1,12 @@
-//! MkDocs, with the theme and the extensions that it comes with.
+//! MkDocs, with the theme and the extensions that it comes with. Its themes put titles and descriptions in their pages
+//! as they are, so those are escaped here.
 
 use serde_json::{Value, json};
 
 use super::pages::{Book, Language, Page, sections};
 use super::{Texts, style_sheet};
 use crate::lesson::front_matter::{to_yaml, with_front_matter};
+use crate::markdown::escape;
 
 pub(super) fn files(book: &Book) -> Texts {
     let mut files = Texts::from([
@@ -16,8 +18,8 @@ pub(super) fn files(book: &Book) -> Texts {
     for language in &book.languages {
         for page in language.pages() {
             let front_matter = json!({
-                "title": html_text(&page.title),
-                "description": page.description.as_deref().map(html_text),
+                "title": escape::html(&page.title),
+                "description": page.description.as_deref().map(escape::html),
                 "language": language.locale.tag(),
                 "direction": language.locale.direction(),
             });
@@ -29,7 +31,7 @@ pub(super) fn files(book: &Book) -> Texts {
 
 fn configuration(book: &Book) -> Value {
     json!({
-        "site_name": html_text(&book.languages[0].title),
+        "site_name": escape::html(&book.languages[0].title),
         "theme": { "name": "mkdocs", "custom_dir": "overrides", "color_mode": "auto", "user_color_mode_toggle": true },
         // MkDocs doesn't adjust the links in a lesson's own HTML, so each page must stay beside its pictures.
         "use_directory_urls": false,
@@ -42,20 +44,15 @@ fn configuration(book: &Book) -> Value {
 }
 
 fn menu(language: &Language) -> Value {
-    let item = |page: &Page| json!({ html_text(&page.title): format!("{}.md", page.path) });
+    let item = |page: &Page| json!({ escape::html(&page.title): format!("{}.md", page.path) });
     let mut items = vec![item(&language.contents)];
     let under = |heading: Option<&str>, items: Vec<Value>| match heading {
-        Some(heading) => vec![json!({ html_text(heading): items })],
+        Some(heading) => vec![json!({ escape::html(heading): items })],
         None => items,
     };
     for (course, pages) in language.courses() {
         let of_course = sections(pages).flat_map(|(section, pages)| under(section, pages.iter().map(item).collect()));
         items.extend(under(course, of_course.collect()));
     }
-    json!({ html_text(&language.locale.native_name()): items })
-}
-
-/// The themes put these texts in their pages unescaped.
-fn html_text(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;")
+    json!({ escape::html(&language.locale.native_name()): items })
 }
