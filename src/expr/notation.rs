@@ -3,7 +3,7 @@
 use super::Number;
 
 /// The marks that can stand between groups of digits. A space stands for any kind of space.
-pub const THOUSANDS_MARKS: [char; 5] = [',', '.', ' ', '\'', '_'];
+const THOUSANDS_MARKS: [char; 5] = [',', '.', ' ', '\'', '_'];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Notation {

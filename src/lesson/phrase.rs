@@ -47,7 +47,7 @@ impl Phrase {
         purpose: "Marks a sentence that may be wrong, since its numbers have changed a good deal.",
     };
     /// Those that a lesson's Markdown may have.
-    pub const ALL: [Self; 4] = [Self::CONTENTS, Self::UNTRANSLATED, Self::FALSE_CLAIM, Self::HELD];
+    pub const OF_LESSONS: [Self; 4] = [Self::CONTENTS, Self::UNTRANSLATED, Self::FALSE_CLAIM, Self::HELD];
 
     /// Its text in one of the languages that are built in.
     pub fn shipped(self, locale: &Locale) -> Option<&'static str> {

@@ -47,7 +47,7 @@ pub fn translate_and_amend(
         let _lock = project.lock()?;
         let environment = project.environment();
         let root = &environment.root;
-        let phrases = [&Phrase::ALL[..], Phrase::OF_MODELS, site::PHRASES].concat();
+        let phrases = [&Phrase::OF_LESSONS[..], Phrase::OF_MODELS, site::PHRASES].concat();
         let originals = Originals::build(&environment, phrases, &mut project.runner(), diagnostics)?;
         let mut all = CatalogFile::all(root, diagnostics)?;
         let mut waiting = chosen(root, &all, locales);

@@ -26,7 +26,7 @@ pub struct Discretion<'a> {
 
 /// What reads an operand.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Reader {
+pub enum ReadBy {
     /// A number on the page, or one of its operands.
     Number,
     /// A claim, which shows no more of its operands than their order.
@@ -62,12 +62,12 @@ impl<'a> Discretion<'a> {
     }
 
     /// `text` is the value as a reader would see it, and `formula` the one that reads it, as the page shows it.
-    pub fn allows(&self, value: &Value, text: &str, origin: &Origin, reader: Reader, formula: &str) -> bool {
+    pub fn allows(&self, value: &Value, text: &str, origin: &Origin, read_by: ReadBy, formula: &str) -> bool {
         let column = self.results.provenance(origin).column.unwrap_or(origin);
         let is_list = matches!(value, Value::List(_));
         let has_open_numbers = match column.grid {
             Some(_) if self.is_file(column) => {
-                let is_of_shown_column = reader == Reader::Number && self.columns.contains(column);
+                let is_of_shown_column = read_by == ReadBy::Number && self.columns.contains(column);
                 !is_list && (is_of_shown_column || self.is_interval(column))
             }
             Some(_) => true,

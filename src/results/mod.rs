@@ -181,7 +181,7 @@ impl Results {
     }
 
     /// The results of the experiment with this alias in `use`.
-    pub fn used_as(&self, alias: &str) -> Option<&Self> {
+    fn used_as(&self, alias: &str) -> Option<&Self> {
         self.uses.0.get(alias).map(|used| &**used)
     }
 

@@ -10,8 +10,8 @@ use crate::template::{BlockKind, Node};
 const MAX_DEPTH: usize = 32;
 const PARTIAL_BLOCK: &str = "@partial-block";
 
-/// Text from inside a template, to be written elsewhere.
-pub struct Fragment {
+/// A partial that is written inside a template: an `{{#*inline}}`, or the body of a partial block.
+pub struct InlinePartial {
     pub name: String,
     pub nodes: Vec<Node>,
     /// The catalog context of the file that it was written in.
@@ -19,21 +19,21 @@ pub struct Fragment {
     /// How many frames were open there.
     pub depth: usize,
     /// What `@partial-block` meant there.
-    pub outer_block: Option<Rc<Fragment>>,
+    pub outer_block: Option<Rc<InlinePartial>>,
 }
 
 #[derive(Clone)]
 pub enum Partial<'a> {
     File { name: &'a str, nodes: &'a [Node] },
-    Fragment(Rc<Fragment>),
+    Inline(Rc<InlinePartial>),
 }
 
 pub struct Inclusions<'a> {
     files: &'a Partials,
     /// The inline partials in scope, innermost last.
-    pub defined: Vec<Rc<Fragment>>,
+    pub defined: Vec<Rc<InlinePartial>>,
     /// What `@partial-block` means now.
-    pub block: Option<Rc<Fragment>>,
+    pub block: Option<Rc<InlinePartial>>,
     /// The partials being included, outermost first.
     open: Vec<Partial<'a>>,
 }
@@ -42,21 +42,21 @@ impl Partial<'_> {
     pub fn nodes(&self) -> &[Node] {
         match self {
             Self::File { nodes, .. } => nodes,
-            Self::Fragment(fragment) => &fragment.nodes,
+            Self::Inline(inline) => &inline.nodes,
         }
     }
 
     pub fn context(&self) -> &str {
         match self {
             Self::File { name, .. } => name,
-            Self::Fragment(fragment) => &fragment.context,
+            Self::Inline(inline) => &inline.context,
         }
     }
 
     pub fn written(&self) -> Written {
         match self {
             Self::File { .. } => Written::InItsOwnFile,
-            Self::Fragment(fragment) => Written::AtDepth(fragment.depth),
+            Self::Inline(inline) => Written::AtDepth(inline.depth),
         }
     }
 
@@ -67,7 +67,7 @@ impl Partial<'_> {
     fn name(&self) -> &str {
         match self {
             Self::File { name, .. } => name,
-            Self::Fragment(fragment) => &fragment.name,
+            Self::Inline(inline) => &inline.name,
         }
     }
 }
@@ -83,28 +83,28 @@ impl<'a> Inclusions<'a> {
             if let Node::Block(block) = node
                 && block.kind == BlockKind::Definition
             {
-                self.defined.push(self.fragment(block.call.name(), &block.body, context, depth));
+                self.defined.push(self.inline(block.call.name(), &block.body, context, depth));
             }
         }
     }
 
     /// The body of a partial block, which the partial includes as `@partial-block`.
-    pub fn block_body(&self, nodes: &[Node], context: &str, depth: usize) -> Rc<Fragment> {
-        self.fragment(PARTIAL_BLOCK, nodes, context, depth)
+    pub fn block_body(&self, nodes: &[Node], context: &str, depth: usize) -> Rc<InlinePartial> {
+        self.inline(PARTIAL_BLOCK, nodes, context, depth)
     }
 
-    fn fragment(&self, name: &str, nodes: &[Node], context: &str, depth: usize) -> Rc<Fragment> {
+    fn inline(&self, name: &str, nodes: &[Node], context: &str, depth: usize) -> Rc<InlinePartial> {
         let (name, context) = (name.to_owned(), context.to_owned());
-        Rc::new(Fragment { name, nodes: nodes.to_vec(), context, depth, outer_block: self.block.clone() })
+        Rc::new(InlinePartial { name, nodes: nodes.to_vec(), context, depth, outer_block: self.block.clone() })
     }
 
     /// None if there is no partial with this name.
     pub fn find(&self, name: &str) -> Result<Option<Partial<'a>>, Problem> {
         if name == PARTIAL_BLOCK {
-            return Ok(self.block.clone().map(Partial::Fragment));
+            return Ok(self.block.clone().map(Partial::Inline));
         }
-        if let Some(fragment) = self.defined.iter().rfind(|fragment| fragment.name == name) {
-            return Ok(Some(Partial::Fragment(Rc::clone(fragment))));
+        if let Some(inline) = self.defined.iter().rfind(|inline| inline.name == name) {
+            return Ok(Some(Partial::Inline(Rc::clone(inline))));
         }
         match self.files.0.get_key_value(name) {
             Some((name, Some(template))) => Ok(Some(Partial::File { name, nodes: template })),

@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use super::origins::Fingerprint;
-use super::partials::{Fragment, Inclusions, Partial};
+use super::partials::{Inclusions, InlinePartial, Partial};
 use super::scope::{Binding, Frame, Operand, Turn};
 use super::usage;
 use super::writer::{Position, Writer};
@@ -25,7 +25,7 @@ pub struct Walker<'a> {
 struct Inclusion<'a> {
     call: &'a Call,
     /// Of a partial block.
-    body: Option<Rc<Fragment>>,
+    body: Option<Rc<InlinePartial>>,
     /// Its line is the partial's alone, and so is that line's end.
     takes_line: bool,
 }
@@ -228,14 +228,14 @@ impl Walker<'_> {
         position: Position<'_>,
     ) -> Result<(), Problem> {
         // A partial block's body stands in for a partial that isn't there.
-        let found = self.inclusions.find(call.name())?.or_else(|| body.clone().map(Partial::Fragment));
+        let found = self.inclusions.find(call.name())?.or_else(|| body.clone().map(Partial::Inline));
         let partial = found.ok_or_else(|| self.inclusions.unknown(call.name()))?;
         let frame = self.partial_frame(call, &partial, position)?;
         self.inclusions.enter(&partial)?;
 
         let (defined, outer_block) = (self.inclusions.defined.len(), self.inclusions.block.clone());
         match (&partial, body) {
-            (Partial::Fragment(own), _) if partial.is_block_body() => self.inclusions.block = own.outer_block.clone(),
+            (Partial::Inline(own), _) if partial.is_block_body() => self.inclusions.block = own.outer_block.clone(),
             (_, Some(body)) => {
                 self.inclusions.define(&body.nodes, &body.context, body.depth);
                 self.inclusions.block = Some(body);

@@ -11,7 +11,7 @@ use crate::diagnostic::Problem;
 use crate::sim::rng::{Generator, Rng, Stream};
 
 /// In microseconds, about 285 years. Up to here, a float holds every whole number.
-pub(super) const MAX_TIME: u64 = 1 << 53;
+const MAX_TIME: u64 = 1 << 53;
 
 /// The fields that give a workload times of its own.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]

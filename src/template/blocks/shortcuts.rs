@@ -4,10 +4,10 @@ use crate::markdown::{Reference, Replacement, references};
 
 /// What a source has between brackets, in order.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Shortcuts(Vec<Source>);
+pub(super) struct Shortcuts(Vec<Bracketed>);
 
 #[derive(Debug, Clone)]
-struct Source {
+struct Bracketed {
     label: String,
     /// It has a definition. Otherwise the brackets are only text.
     is_link: bool,
@@ -21,7 +21,7 @@ impl Shortcuts {
         }
         let short = references(text).into_iter().filter(|reference| !reference.has_own_words);
         let is_link = |label: &str| defined.iter().any(|known| is_same(known, label));
-        Self(short.map(|Reference { label, .. }| Source { is_link: is_link(&label), label }).collect())
+        Self(short.map(|Reference { label, .. }| Bracketed { is_link: is_link(&label), label }).collect())
     }
 
     /// Where labels go in a translation. Brackets whose words changed are paired with the source's in order.
@@ -29,7 +29,7 @@ impl Shortcuts {
         if self.0.is_empty() {
             return Vec::new();
         }
-        let (mut missing, mut changed): (Vec<&Source>, _) = (self.0.iter().collect(), Vec::new());
+        let (mut missing, mut changed): (Vec<&Bracketed>, _) = (self.0.iter().collect(), Vec::new());
         for reference in references(translation) {
             match missing.iter().position(|source| is_same(&source.label, &reference.label)) {
                 Some(kept) => _ = missing.remove(kept),
@@ -40,7 +40,7 @@ impl Shortcuts {
         if missing.len() != changed.len() {
             return Vec::new();
         }
-        let label = |(source, reference): (&Source, Reference)| {
+        let label = |(source, reference): (&Bracketed, Reference)| {
             let end = reference.range.end - if translation[..reference.range.end].ends_with("][]") { 2 } else { 0 };
             let empty_label = if translation[end..].starts_with("[]") { 2 } else { 0 };
             Replacement::new(end..end + empty_label, format!("[{}]", source.label))

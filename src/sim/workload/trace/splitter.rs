@@ -13,7 +13,7 @@ use super::row::{Row, Separator, trimmed};
 use crate::diagnostic::Problem;
 
 /// Without a bound, a file with no line ends would be held in memory whole.
-pub(super) const MAX_LINE_BYTES: usize = 1 << 20;
+const MAX_LINE_BYTES: usize = 1 << 20;
 
 const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 

@@ -4,18 +4,18 @@ mod step;
 
 use super::calculation::{Operand, WITHHELD, Writer};
 use super::rerun::{self, Rerun};
-use super::{About, Claim, Command, Line, Origins, Piece, Requirements, Settings, Step};
-use crate::experiment::{CI_SUFFIX, Setting};
+use super::{About, Claim, Command, Line, Origins, Piece, Requirements, Step};
+use crate::experiment::Setting;
 use crate::expr::{Grid, Key, Number, ReadFrom, Reading, Row, Term, Value};
 use crate::lesson::document::{Branch, GuardedText, PrintedValue};
 use crate::lesson::{self, Phrase};
-use crate::locale::{Format, Unit};
-use crate::maps::{HashMap, IndexMap};
+use crate::locale::Format;
+use crate::maps::HashMap;
 use crate::publish::site::links::Links;
 use crate::publish::site::outline::Outline;
 use crate::publish::site::words;
-use crate::publish::unshown::{Discretion, Reader};
-use crate::results::{Derivation, Origin, Results};
+use crate::publish::unshown::{Discretion, ReadBy};
+use crate::results::{Origin, Results};
 
 type RowKey = Vec<Option<Key>>;
 
@@ -99,7 +99,7 @@ impl<'a> Explainer<'a> {
                 if self.is_whole(&subject) { self.step(subject) } else { self.item(value, origin) }
             }
         };
-        self.write_pending(Reader::Number);
+        self.write_pending(ReadBy::Number);
         let number = [step.into()].into_iter().chain(was.map(serde_json::Value::from));
         self.origins.numbers.push(number.collect());
         self.origins.numbers.len() - 1
@@ -114,9 +114,9 @@ impl<'a> Explainer<'a> {
             let mut lines = Requirements::new();
             for requirement in expression.map(|expression| expression.requirements(results)).unwrap_or_default() {
                 let terms = self.with_shares(requirement.terms);
-                lines.push((requirement.holds, self.line(&terms, results, None, Reader::Claim, &formula)));
+                lines.push((requirement.holds, self.line(&terms, results, None, ReadBy::Claim, &formula)));
             }
-            self.write_pending(Reader::Claim);
+            self.write_pending(ReadBy::Claim);
             self.claims.insert(guard.claim.clone(), lines);
         }
         let claim = Claim {
@@ -215,7 +215,7 @@ impl<'a> Explainer<'a> {
         let values = owner.folded_rows(name, row, column).and_then(column_of).unwrap_or(Term::Unknown);
         let function = owner.tables[name].headings[column].reduce.unwrap_or("mean");
         let fold = Term::Worded(function.to_owned(), vec![vec![values]]);
-        self.origins.steps[step].line = self.line(&[fold], owner, None, Reader::Number, "");
+        self.origins.steps[step].line = self.line(&[fold], owner, None, ReadBy::Number, "");
         step
     }
 
@@ -236,9 +236,9 @@ impl<'a> Explainer<'a> {
         terms.into_iter().map(as_share).collect()
     }
 
-    fn write_pending(&mut self, reader: Reader) {
+    fn write_pending(&mut self, read_by: ReadBy) {
         while let Some((index, subject)) = self.pending.pop() {
-            self.origins.steps[index] = self.write(&subject, reader);
+            self.origins.steps[index] = self.write(&subject, read_by);
         }
     }
 
@@ -247,9 +247,9 @@ impl<'a> Explainer<'a> {
     }
 
     /// `formula` is of the experiment `owner`, and reads `row` if it is a derived column's.
-    fn line(&mut self, terms: &[Term], owner: &Results, row: Option<&Row>, reader: Reader, formula: &str) -> Line {
+    fn line(&mut self, terms: &[Term], owner: &Results, row: Option<&Row>, read_by: ReadBy, formula: &str) -> Line {
         self.writer().line(terms, &mut |operand| match operand {
-            Operand::Read(reading) => Piece::Step(self.operand(reading, owner, row, reader, formula)),
+            Operand::Read(reading) => Piece::Step(self.operand(reading, owner, row, read_by, formula)),
             Operand::Rows(grid) if self.discretion.is_file(&Origin::new(grid.columns(), "")) => {
                 Piece::Text(self.say(words::ROWS, WITHHELD))
             }
@@ -262,7 +262,7 @@ impl<'a> Explainer<'a> {
         reading: &Reading,
         owner: &Results,
         row: Option<&Row>,
-        reader: Reader,
+        read_by: ReadBy,
         formula: &str,
     ) -> usize {
         let value = reading.value.clone();
@@ -283,7 +283,7 @@ impl<'a> Explainer<'a> {
             }
         };
         let text = self.text_of(&subject.value, &subject.origin);
-        if self.discretion.allows(&subject.value, &text, &subject.origin, reader, formula) {
+        if self.discretion.allows(&subject.value, &text, &subject.origin, read_by, formula) {
             return self.step(subject);
         }
         let about = self.about(&subject.origin, vec![self.say(words::NOT_PUBLISHED, "")]);

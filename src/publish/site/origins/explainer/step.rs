@@ -7,14 +7,14 @@ use crate::locale::{Format, Unit};
 use crate::maps::IndexMap;
 use crate::publish::site::origins::{About, Command, Line, Settings, Step, rerun};
 use crate::publish::site::words;
-use crate::publish::unshown::Reader;
+use crate::publish::unshown::ReadBy;
 use crate::results::{Derivation, Origin};
 
 /// Enough to check a calculation whose operands are shown rounded.
 const EXACT_DIGITS: u8 = 6;
 
 impl Explainer<'_> {
-    pub(super) fn write(&mut self, subject: &Subject, reader: Reader) -> Step {
+    pub(super) fn write(&mut self, subject: &Subject, read_by: ReadBy) -> Step {
         let (results, own) = (self.results(), &subject.origin);
         // A value that is just one cell keeps its label, and is explained as that cell.
         let provenance = results.provenance(own);
@@ -32,7 +32,7 @@ impl Explainer<'_> {
         if let Derivation::Worked { formula: expression, terms } = &derivation {
             formula = formula.or(Some(expression.text()));
             let public = self.discretion.formula(expression.text());
-            line = self.line(terms, results.owner(&origin.experiment), row, reader, &public);
+            line = self.line(terms, results.owner(&origin.experiment), row, read_by, &public);
         }
         if let Some(formula) = formula {
             about.code += &format!(" = {}", self.discretion.formula(formula));
