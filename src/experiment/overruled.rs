@@ -1,5 +1,5 @@
-//! Keeps a row from showing a setting that didn't run: a param named like a field that has another value, or a
-//! model's field over which its workload's wins.
+//! Keeps a row from showing a setting that didn't run. That can happen in two ways: a param has the name of a field
+//! that runs with another value, or a workload overrides a field of the model.
 
 use super::bindings::Bindings;
 use super::{Experiment, GridPlan, GridSpec, Job, ModelSpec, Setting, WORKLOAD, WorkloadSpec};

@@ -97,7 +97,7 @@ impl<'a> ActiveMarkupFinder<'a> {
     }
 }
 
-/// Each language prints numbers in its own way, and a translation is wrapped in its own.
+/// Without numbers and white space, since a translation prints the first and wraps the second in its own way.
 fn signature(markup: &str) -> String {
     markup.replace(|c: char| c.is_numeric() || c.is_whitespace() || ".,%".contains(c), "")
 }

@@ -210,8 +210,8 @@ fn is_attribute_list(text: &str) -> bool {
     inside.is_some_and(|inside| inside.trim_start().starts_with([':', '.', '#']) && !inside.contains('}'))
 }
 
-/// The name in a line that is one Liquid tag or Hugo shortcode. In a template, `\{{` is a tag, so it has
-/// been overwritten with `x`.
+/// The name in a line that is one Liquid tag or Hugo shortcode. A template writes a shortcode's braces as
+/// `\{{`, which is masked like any Handlebars tag, so there the line starts with `x`s.
 pub(super) fn foreign_tag(text: &str) -> Option<&str> {
     let inside = match text.strip_suffix("}}") {
         Some(shortcode) => {

@@ -15,7 +15,7 @@ pub(super) fn usual_title(callout: Callout, translate: impl Fn(Phrase) -> String
         Look::Warning => words::WARNING,
         Look::Caution => words::CAUTION,
         Look::Solution => words::SOLUTION,
-        // A reader needs something to press.
+        // A callout that folds needs some title, for the reader to click on.
         Look::Plain => return (callout.fold != Fold::Never).then(|| "…".to_owned()),
     }))
 }

@@ -18,7 +18,7 @@ pub fn add_contents(course: &Course, files: &mut FileSet, is_kept: &dyn Fn(&str)
             let file = format!("{tag}/{name}.md");
             !files.contains_key(&file) && is_kept(&file) && !title_is_known(course, name, tag)
         };
-        // Only the old page knows what such a lesson says of itself.
+        // The title of a lesson that failed to build is known only to the old table of contents, so that stays.
         if !course.builds(tag) || (course.sources.lesson_files.keys().any(is_outdated) && is_kept(&path)) {
             continue;
         }

@@ -32,7 +32,8 @@ pub enum Reception {
 impl Catalog {
     /// Fills the entries that hold no translator's work, and tells what became of each candidate.
     pub fn adopt<'a>(&mut self, candidates: impl Iterator<Item = &'a Candidate>) -> Vec<Reception> {
-        // `merge` offers other entries' translations. Such a copy is nobody's work while its original is there.
+        // `merge` copies one entry's translation to another as a suggestion. That copy may be overwritten, as long as
+        // the entry that it came from is still in the catalog.
         let is_offer = |entry: &Entry| entry.is_fuzzy() && entry.previous_source.is_some();
         let originals: HashSet<&str> =
             self.entries.iter().filter(|entry| !is_offer(entry)).map(|entry| entry.translation.as_str()).collect();

@@ -20,7 +20,7 @@ pub struct Stored {
 }
 
 impl Language {
-    /// None if the text is newer than the catalog.
+    /// Where the text's translation stands in the catalog. None if the catalog has no entry for it yet.
     pub fn line_of(&self, unit: &Unit<'_>) -> Option<&Span> {
         self.own.entry(&unit.context, unit.source)?.span.as_ref()
     }
@@ -38,7 +38,7 @@ impl Language {
         }
     }
 
-    /// A paragraph that has returned has an obsolete entry, until `translate` is run.
+    /// It may be an obsolete one: that of a paragraph which was removed and put back, until `translate` is run again.
     fn own_entry(&self, unit: &Unit<'_>) -> Option<&Entry> {
         self.own.entry(&unit.context, unit.source).or_else(|| best_entry(&self.own.catalog, &unit.context, unit.source))
     }

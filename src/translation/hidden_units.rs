@@ -39,7 +39,8 @@ pub(super) fn noted(notes: &[String], name: &str) -> Option<HiddenUnit> {
     Some(HiddenUnit { name: name.to_owned(), symbol })
 }
 
-/// Makes `entry` fuzzy if its new `notes` give a hidden name another unit, and adds what must not be forgotten.
+/// Makes `entry` fuzzy if its new `notes` give a hidden name another unit, and adds the old units
+/// to `notes` where they would otherwise be lost.
 pub(super) fn compare_with(entry: &mut Entry, notes: &mut Vec<String>) {
     for old in of(entry) {
         match noted(notes, &old.name) {

@@ -54,7 +54,7 @@ impl Language {
             }
             let translations = if chain.is_empty() { Some(Arc::clone(&own)) } else { catalog_of(&locale) };
             let via = translations.as_ref().and_then(|translations| translations.choices.via.clone());
-            // A language's own kinds all come before the next language.
+            // Parents, such as `es` for `es-MX`, go to the front, so that they come before any other language.
             locale.parents().into_iter().rev().for_each(|parent| waiting.push_front(parent));
             match via {
                 Some(via) if via.is_same_language(&locale) => waiting.push_front(via),
@@ -81,7 +81,7 @@ impl Language {
         via::with_outdated_entries_marked(&self.own, &fallbacks)
     }
 
-    /// With this catalog as its own, and falling back on all that it has now.
+    /// The same language with `catalog` searched before all of its own, as for a text that is still being typed.
     pub(super) fn behind(&self, catalog: Translations) -> Self {
         let own = Arc::new(catalog);
         let first = Link { locale: own.locale.clone(), translations: Some(Arc::clone(&own)), foreign: None };

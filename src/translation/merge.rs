@@ -74,7 +74,8 @@ impl Catalog {
     }
 }
 
-/// For each entry, whether it only repeats the approved one that it was suggested from, and so holds no work of its own.
+/// For each entry, whether it is a fuzzy suggestion that nobody has edited. Its approved original is still there, so
+/// dropping it loses no work.
 fn untouched_suggestions(entries: &[Entry]) -> Vec<bool> {
     let approved: HashMap<_, &Entry> =
         entries.iter().filter(|entry| !entry.is_fuzzy()).map(|entry| (entry.key(), entry)).collect();

@@ -31,7 +31,8 @@ impl Translations {
         Self::new(self.locale, self.choices, self.catalog)
     }
 
-    /// The lessons that it has taken on. One that is gone gives way to a new one with most of its texts.
+    /// The lessons that it has taken on. A lesson that is gone counts as renamed to a new one that has most
+    /// of its texts.
     pub fn lessons_after_renames(&self, texts: &SourceTexts<'_>) -> Option<BTreeSet<String>> {
         let successor = |name: &String| {
             if texts.templates.contains(name.as_str()) {

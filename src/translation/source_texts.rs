@@ -1,4 +1,4 @@
-//! The texts that a catalog is read for.
+//! Every text of a course that a catalog can translate, and the names of the files that they can come from.
 
 use crate::lesson::Unit;
 use crate::maps::{HashSet, IndexMap};

@@ -7,7 +7,7 @@ use super::tags::{self, Sides};
 use crate::diagnostic::{Diagnostics, Problem, Severity, Span};
 use crate::locale::Locale;
 use crate::maps::HashSet;
-use crate::template::{self, Fragment, Node, Prose};
+use crate::template::{Fragment, Node, Prose};
 
 pub(super) struct Check<'a> {
     entry: &'a Entry,
@@ -56,7 +56,7 @@ impl<'a> Check<'a> {
         Some(nodes)
     }
 
-    /// A translator who reads the text in the language `via` may leave that standing too.
+    /// Warns of a sentence that was left in the language `via`, which the translator worked from.
     pub fn against_via(&self, translation: &str, via: &str, shown: &str, diagnostics: &mut Diagnostics) {
         let without_tags = |text: &str| tags::replaced(text, |_| tags::TAG);
         let name = format!("the `{via}` text");

@@ -56,7 +56,7 @@ impl Drafter<'_> {
     /// The explanations of the mentions that have any. `built` has the old lesson's text.
     fn explained(&self, built: &TrialBuild) -> HashMap<usize, Vec<Explanation>> {
         let (old, mentions) = (self.source.text(), &self.binder.reading.prose.mentions);
-        // The two end alike, while the front matter may have grown.
+        // Places are counted from the end of the text, since the new front matter may be longer than the old.
         let (old_end, new_end) = (old.trim_end().len(), built.document.body.trim_end().len());
         let mut explained = HashMap::default();
         for own in explain_typed(&built.examined()).into_iter().filter(|own| !own.explanations.is_empty()) {

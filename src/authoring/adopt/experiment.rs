@@ -44,7 +44,7 @@ impl<'p> NewExperiment<'p> {
         self.files.params.iter().map(|param| param.given.clone()).collect()
     }
 
-    /// It is empty if the lesson needs no experiment.
+    /// The experiment's file. It is empty if the lesson needs no experiment.
     pub fn text(&self, values: &Values) -> String {
         let programs = self.running.iter().map(|running| running.section.as_str());
         text(values, &self.files.params, programs.chain(self.grids.iter().map(|grid| grid.section.as_str())))

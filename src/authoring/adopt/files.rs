@@ -11,7 +11,7 @@ use super::values::Values;
 use crate::course::layout::EXPERIMENTS;
 use crate::maps::{HashMap, HashSet};
 
-/// Keeps a folder whose program only runs what it borrows.
+/// An empty file, so that git keeps the folder of a program that has no files of its own.
 const PLACEHOLDER: &str = ".gitkeep";
 
 pub struct ProgramFiles {
@@ -68,7 +68,8 @@ impl ProgramFiles {
         ProgramFile { name: name.to_owned(), path, text: text.to_owned(), version, ..ProgramFile::default() }
     }
 
-    /// It can't be borrowed if its lesson ran nothing with it, or if one of its params' names is taken here.
+    /// Uses an earlier lesson's file where it is, and says whether that was possible. It isn't if that lesson didn't
+    /// keep the file, or if the name of one of its params is taken here.
     fn borrow(&mut self, file: &Rc<ProgramFile>, earlier: &Earlier<'_>, values: &mut Values) -> bool {
         let Some(lender) = file.lesson else { return false };
         if self.borrowed.iter().any(|known| Rc::ptr_eq(known, file)) {

@@ -79,7 +79,8 @@ pub fn as_text(diagnostics: &Diagnostics) -> String {
     lines.join("\n")
 }
 
-/// By these, a page tells a new fault from those that the panel was closed on. Each outlasts an edit of other lines.
+/// An id for each fault, by which a closed panel knows to open for a new one. It has no line number in it, so an edit
+/// elsewhere in the file doesn't change it.
 fn fault_ids(snapshot: &Snapshot) -> Vec<String> {
     let id = |fault: &Diagnostic| {
         let place = fault.span().map(|span| (span.source().name(), span.text()));

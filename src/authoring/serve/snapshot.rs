@@ -40,7 +40,8 @@ pub struct Shown {
 }
 
 impl Shown {
-    /// What its successor is compared with. A build that leaves the lesson as it is leaves its marks too.
+    /// The version against which the changed numbers of `successor` are marked. If the text is the same as before, the
+    /// earlier marks stay.
     fn before_of(&self, successor: &Built) -> Option<Arc<Built>> {
         let [old, new] =
             [&*self.built, successor].map(|built| built.original().map(|own| (&own.front_matter, &own.body)));

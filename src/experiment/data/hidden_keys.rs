@@ -1,4 +1,4 @@
-//! Finds a column that is a setting and is missing from `keys`, so that unlike rows would be averaged.
+//! Finds a column that is a setting but is missing from `keys`. Rows that differ in it would be averaged together.
 
 use crate::expr::{Key, Value};
 use crate::maps::{HashMap, HashSet};

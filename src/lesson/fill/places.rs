@@ -63,7 +63,7 @@ impl Finder<'_> {
             Kind::Code(_) => self.set(range.clone(), &Syntax::CodeSpan(range)),
             Kind::CodeBlock { info, has_fences: true } => self.fenced(range, info),
             Kind::CodeBlock { .. } => self.set(range, &Syntax::CodeBlock(None)),
-            // These are brackets around a text's marker, which only looks like a variable.
+            // `\[{{name}}\]` is a text in brackets. Only the `x` that stands in for the text makes it look like a formula.
             Kind::Math { .. } if &self.body[range.clone()] == "\\[x\\]" => {}
             Kind::Math { .. } | Kind::Formula(_) => self.set(range, &Syntax::Math),
             Kind::InlineHtml => self.set(range, &Syntax::HtmlTag),

@@ -27,7 +27,7 @@ const TRANSLATED: [&str; 5] = ["title", "description", "course", "section", CRED
 /// The other keys that we read. Any further key is another tool's.
 const UNTRANSLATED: [&str; 3] = [LANGUAGE, ORDER, DRAFT];
 const EXAMPLE: &str = "start the template with these lines:\n---\ntitle: A title\nlanguage: en\n---";
-/// The YAML is parsed again for each text that is rewritten.
+/// It is low, since the YAML is parsed again to find the place of each text.
 const MAX_BYTES: usize = 16 << 10;
 
 #[derive(Debug)]

@@ -48,13 +48,13 @@ impl Page {
             slot.range = slot.range.start + shift..slot.range.end + shift;
         }
         document.edit(gaps);
-        // Each was recorded when it ended.
+        // Claims and blocks were recorded at their ends, so an inner one came before the one around it.
         document.guards.sort_by_key(|guard| (guard.range.start, std::cmp::Reverse(guard.range.end)));
         document.blocks.sort_by_key(|block| (block.range.start, std::cmp::Reverse(block.range.end)));
         (document, slots)
     }
 
-    /// About how large it will be once it is filled, with something for each record that the document keeps.
+    /// Roughly how many bytes the finished document will take: its text, and its records of values, cells and blocks.
     pub fn size(&self) -> usize {
         const RECORD_BYTES: usize = 64;
         let records = self.slots.len() + self.cells + self.document.blocks.len() + self.document.guards.len();

@@ -19,7 +19,7 @@ fn is_blank(node: &Node, source: &str) -> bool {
         || (node.kind == Kind::Text && source.as_bytes()[node.range.clone()].trim_ascii().is_empty())
 }
 
-/// The parser read each admonition as an item, so one parts the list that it seemed to be in.
+/// An admonition is masked as a list item, so the parser may have put it in a list. That list is cut in two around it.
 fn list(children: Vec<Node>, start: Option<u64>, source: &str) -> Vec<Node> {
     let has_paragraph = |item: &Node| item.children.iter().any(|child| child.kind == Kind::Paragraph);
     let is_tight = !children.iter().any(|child| child.kind == Kind::Item && has_paragraph(child));

@@ -133,7 +133,7 @@ impl<'a> Text<'a> {
     }
 }
 
-/// Whether the experiment does, or one that it uses at any remove.
+/// Whether this experiment starts programs, or one that it uses, directly or not.
 fn starts_programs(results: &Results) -> bool {
     results.uses.all().chain([results]).any(|results| results.experiment.needing_permission().is_some())
 }

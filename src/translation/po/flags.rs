@@ -35,7 +35,7 @@ impl Flags {
         self.remove(FUZZY);
     }
 
-    /// Before the others, for the same reason.
+    /// On a line above the others, so that `fuzzy` stays on the last one.
     pub fn add(&mut self, flag: &str) {
         if !self.contains(flag) {
             self.lines.insert(0, format!(", {flag}"));

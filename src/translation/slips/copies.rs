@@ -11,8 +11,8 @@ const SENTENCE_ENDS: [char; 8] = ['.', '!', '?', ':', '。', '！', '？', '؟']
 /// The flag that Weblate has for the same check.
 const WAIVER: &str = "ignore-same";
 
-/// Names and terms are often the same in two languages, so it takes ordinary words: few if the whole text is a
-/// copy, and more if one sentence is. `name` is what the message calls `source`.
+/// Names and terms are often the same in two languages, so a copy counts only if it has ordinary words: one if it is
+/// the whole text and ends like a sentence, and else three. `name` is what the message calls `source`.
 pub(in crate::translation) fn copied_sentence(source: &str, translation: &str, name: &str) -> Option<Slip> {
     let (source, translation) = (plain(source), plain(translation));
     let least_in_whole = if source.ends_with(SENTENCE_ENDS) { 1 } else { 3 };

@@ -21,7 +21,7 @@ pub(super) fn source_suffixes(pair: &Pair<'_>) -> Vec<Slip> {
         markdown.split(TAG).skip(1).filter_map(suffix).collect()
     };
     let mut left = suffixes(pair.translation);
-    // Other languages join endings of their own with a hyphen or an apostrophe, so it takes a source that has one.
+    // Other languages also join endings with a hyphen or an apostrophe. So it is a slip only if the source has a suffix.
     if !left.is_empty() && suffixes(pair.source).is_empty() {
         left.clear();
     }
