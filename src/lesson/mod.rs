@@ -2,6 +2,7 @@
 
 mod cache_phrases;
 pub mod document;
+mod edition;
 mod figure;
 mod fill;
 pub mod front_matter;
@@ -16,12 +17,12 @@ mod units;
 mod words;
 
 pub use document::Document;
+pub use edition::{
+    COURSE_CONTEXT, CatalogEntry, Edition, HiddenUnit, SECTION_CONTEXT, Translation, Translator, is_shared_context,
+};
 pub use fill::past_closing_marks;
 pub use parsed::{Lesson, Partials};
 pub use phrase::Phrase;
 pub use render::Rendered;
 pub use units::Unit;
-pub use words::{
-    COURSE_CONTEXT, CatalogEntry, Edition, HiddenUnit, SECTION_CONTEXT, Translation, Translator, Words,
-    is_shared_context, setting_texts,
-};
+pub use words::{Words, setting_texts};

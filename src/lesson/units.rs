@@ -1,7 +1,7 @@
 //! Everything in a lesson that a translator gets.
 
+use super::edition::keyed_context;
 use super::parsed::{Lesson, Partials};
-use super::words::keyed_context;
 use crate::diagnostic::Span;
 use crate::experiment::{Experiment, Label};
 use crate::maps::HashSet;

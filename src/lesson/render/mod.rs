@@ -12,10 +12,11 @@ mod walk;
 mod writer;
 
 use super::document::Document;
+use super::edition::{Edition, keyed_context};
 use super::fill;
 use super::front_matter::{CREDIT, Summary};
 use super::parsed::{Lesson, Partials};
-use super::words::{Edition, Words, keyed_context};
+use super::words::Words;
 use crate::diagnostic::{Diagnostics, Span};
 use crate::maps::{HashMap, HashSet};
 use crate::markdown::ProseKind;

@@ -14,10 +14,11 @@ use crate::diagnostic::{Diagnostics, Problem, Severity, Span};
 use crate::lesson::document::{
     Branch, Drawing, GuardedText, PrintedValue, ProseBlock, Quantity, RowSetting, ShownOutput, ValuePlace, Wording,
 };
+use crate::lesson::edition::HiddenUnit;
 use crate::lesson::fill::{Content, Kind};
 use crate::lesson::parsed::Lesson;
 use crate::lesson::phrase::Phrase;
-use crate::lesson::words::{HiddenUnit, Words};
+use crate::lesson::words::Words;
 use crate::locale::{Format, Locale};
 use crate::machine::names::FileNames;
 use crate::maps::{HashMap, HashSet};
