@@ -17,6 +17,7 @@ pub mod sources;
 #[cfg(test)]
 mod tests;
 pub mod translate;
+mod untranslated;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
