@@ -2,6 +2,7 @@
 
 pub mod adopt;
 pub mod audit;
+mod lesson_file;
 pub mod scaffold;
 pub mod serve;
 pub mod translated;

@@ -9,7 +9,7 @@ use unicode_normalization::char::is_combining_mark;
 use super::Options;
 use super::template::Edit;
 use super::writing;
-use crate::authoring::audit::{locate, read_lesson};
+use crate::authoring::lesson_file::{locate, read_lesson};
 use crate::authoring::scaffold::check_name;
 use crate::course::layout::{SITE_INDEX, portable};
 use crate::course::links::address::{Address, follow, relative};

@@ -22,7 +22,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use self::reference::Reference;
-use super::audit::read_lesson;
+use super::lesson_file::read_lesson;
 use crate::course::translate::{Request, Update};
 use crate::course::{self, Course, Sources, layout};
 use crate::diagnostic::{Diagnostics, Problem, Source};
