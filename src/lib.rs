@@ -34,6 +34,7 @@ mod results;
 mod sim;
 mod statements;
 mod template;
+mod text;
 mod translation;
 
 pub use cli::main;

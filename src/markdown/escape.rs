@@ -188,7 +188,7 @@ pub fn destination(address: &str) -> String {
 }
 
 fn percent_encoded(c: char) -> String {
-    c.encode_utf8(&mut [0; 4]).bytes().map(|byte| format!("%{byte:02X}")).collect()
+    c.encode_utf8(&mut [0; 4]).bytes().map(percent_encoding::percent_encode_byte).collect()
 }
 
 /// For a link's title, in any of its quotes.

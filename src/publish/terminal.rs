@@ -7,10 +7,10 @@ use crate::expr::Value;
 use crate::lesson::Words;
 use crate::locale::Locale;
 use crate::results::{Results, Table};
+use crate::text::printable;
 
 /// The one table, or else every table, the grids that none shows, the values and the claims.
 pub fn report(results: &Results, only: Option<&Table>) -> Result<String, Problem> {
-    let printable = |text: &str| text.replace(char::is_control, " ");
     let english = Locale::new("en")?;
     let words = Words::outside_lesson(results, &english);
     if let Some(table) = only {
@@ -50,7 +50,7 @@ pub fn one_value(results: &Results, expression: &str) -> Result<String, Problem>
         if let Some(row) = read.row.filter(|row| !row.columns().axes.is_empty()) {
             line += &format!(", in the row with {}", row.identity());
         }
-        text += &format!("{}\n", line.replace(char::is_control, " "));
+        text += &format!("{}\n", printable(&line));
     }
     Ok(text)
 }

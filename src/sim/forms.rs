@@ -3,6 +3,7 @@
 use serde_json::Value as Json;
 
 use crate::expr::{Number, Value};
+use crate::text::single_spaced;
 
 /// A value is allowed if it has any one of them.
 #[derive(Debug, Clone)]
@@ -141,5 +142,5 @@ impl Bounds {
 
 /// A schema's description, on one line.
 pub(super) fn description(schema: &Json) -> String {
-    schema["description"].as_str().unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ")
+    single_spaced(schema["description"].as_str().unwrap_or_default())
 }

@@ -6,6 +6,7 @@ use crate::diagnostic::{Diagnostics, Span};
 use crate::locale::Locale;
 use crate::maps::{HashMap, HashSet};
 use crate::template::{Node, Prose};
+use crate::text::printable;
 
 /// Starts a comment that says why an entry is fuzzy.
 const DOUBT: &str = "Doubt of deney adopt: ";
@@ -64,7 +65,7 @@ fn fill(entry: &mut Entry, candidate: &Candidate) {
     entry.translation.clone_from(&candidate.translation);
     (entry.previous_context, entry.previous_source) = (None, None);
     forget_doubts(entry);
-    let notes = candidate.doubts.iter().map(|doubt| format!("{DOUBT}{}.", doubt.replace(char::is_control, " ")));
+    let notes = candidate.doubts.iter().map(|doubt| format!("{DOUBT}{}.", printable(doubt)));
     entry.translator_comments.extend(notes);
     match candidate.doubts.is_empty() {
         true => entry.flags.clear_fuzzy(),

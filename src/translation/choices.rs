@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str};
-use unicode_normalization::UnicodeNormalization;
+use percent_encoding::{AsciiSet, CONTROLS};
 
 use super::po::Catalog;
 use crate::diagnostic::{Diagnostics, Problem, Severity};
 use crate::locale::Locale;
+use crate::text::percent_decoded;
 
 pub(super) const VIA: &str = "X-Deney-Via";
 pub(super) const LESSONS: &str = "X-Deney-Lessons";
@@ -34,7 +34,7 @@ impl Choices {
             Some(Ok(via)) => Some(via),
             None => None,
         };
-        let decode = |name: &str| percent_decode_str(name.trim()).decode_utf8_lossy().nfc().collect::<String>();
+        let decode = |name: &str| percent_decoded(name.trim());
         let lessons = field(LESSONS).map(|list| list.split(',').map(decode).filter(|name| !name.is_empty()).collect());
         Self { via, lessons }
     }

@@ -16,6 +16,7 @@ use crate::maps::{HashMap, HashSet, IndexSet};
 use crate::markdown::ProseKind;
 use crate::results::Results;
 use crate::template::{Call, Node, Prose, walk};
+use crate::text::{printable, single_spaced};
 
 /// Makes Weblate show each tag as one piece, and check that it is kept. Tags with word forms are left free. The
 /// pattern has no backslash, comma or space, which flags can't carry through every tool.
@@ -88,7 +89,7 @@ pub(super) fn notes_on(language: &Language, unit: &Unit<'_>, today: Option<&Toda
 }
 
 pub(super) fn set_notes(entry: &mut Entry, lines: &[String]) {
-    entry.extracted_comments = lines.iter().map(|line| line.replace(char::is_control, " ")).collect();
+    entry.extracted_comments = lines.iter().map(|line| printable(line)).collect();
     match entry.source.contains("{{") {
         true => entry.flags.add(PROTECT_TAGS),
         false => entry.flags.remove(PROTECT_TAGS),
@@ -180,7 +181,7 @@ impl<'a> Today<'a> {
         let quoted = call.arguments.first().map(ToString::to_string).unwrap_or_default();
         let name = quoted.trim_matches('"');
         let Some(claim) = self.results.claims.get(name) else { return Vec::new() };
-        let formula = claim.formula.split_whitespace().collect::<Vec<_>>().join(" ");
+        let formula = single_spaced(&claim.formula);
         let mut lines = vec![format!("{{{{#{call}}}}} checks that {formula}, which is {} today.", claim.holds)];
         let evidence = self.evidence.get(name).map_or(&[][..], |evidence| evidence);
         for Evidence { spelling, label, row, text } in evidence.iter().filter(|read| !printed.contains(&read.spelling))

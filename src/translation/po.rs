@@ -15,6 +15,7 @@ use std::ops::Range;
 use flags::Flags;
 
 use crate::diagnostic::{Diagnostic, Problem, Span};
+use crate::text::printable;
 
 /// What gettext puts around a reference that has spaces in it.
 const ISOLATE: (char, char) = ('\u{2068}', '\u{2069}');
@@ -107,7 +108,7 @@ impl Catalog {
             ("Content-Type", "text/plain; charset=UTF-8"),
             ("Content-Transfer-Encoding", "8bit"),
         ];
-        let translation = fields.map(|(name, value)| format!("{name}: {}\n", value.replace(char::is_control, " ")));
+        let translation = fields.map(|(name, value)| format!("{name}: {}\n", printable(value)));
         Self { header: Some(Entry { translation: translation.concat(), ..Entry::default() }), entries: Vec::new() }
     }
 

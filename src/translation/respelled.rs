@@ -8,6 +8,7 @@ use super::po::{Catalog, Entry};
 use crate::diagnostic::Source;
 use crate::maps::{HashMap, HashSet};
 use crate::markdown::{Kind, Node, Replacement, Tree, edit, references};
+use crate::text::single_spaced;
 
 /// Goes before a text that is parsed, so that a heading such as `1. Start` is not taken for a list.
 const LEAD_IN: &str = "x ";
@@ -70,7 +71,7 @@ fn meaning(text: &str, definitions: &str) -> String {
     let tree = Tree::parse(&format!("{LEAD_IN}{text}\n\n{definitions}"));
     let mut meaning = String::new();
     describe(&tree, &tree.blocks, &mut meaning);
-    meaning.split_whitespace().collect::<Vec<_>>().join(" ")
+    single_spaced(&meaning)
 }
 
 fn describe(tree: &Tree, nodes: &[Node], meaning: &mut String) {

@@ -13,6 +13,7 @@ use crate::expr::{Expr, Number, Value};
 use crate::maps::{HashMap, IndexMap};
 use crate::results::Results;
 use crate::statements::{Given, toml_key};
+use crate::text::printable;
 
 pub struct NewExperiment<'p> {
     pub trial: Trial<'p>,
@@ -132,7 +133,7 @@ pub fn text<'a>(values: &Values, params: &[Param], sections: impl Iterator<Item 
         parts.push(format!("use = {{ {} }}\n", values.uses.iter().map(alias).collect::<Vec<_>>().join(", ")));
     }
     if !params.is_empty() {
-        let line = |Param { given, value, .. }: &Param| match given.comment.replace(char::is_control, " ") {
+        let line = |Param { given, value, .. }: &Param| match printable(&given.comment) {
             comment if comment.is_empty() => format!("{} = {value}\n", toml_key(&given.name)),
             comment => format!("{} = {value}  # {comment}\n", toml_key(&given.name)),
         };

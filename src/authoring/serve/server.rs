@@ -14,7 +14,6 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use serde_json::{Value, json};
 use tokio::sync::watch;
 use tokio::task::JoinError;
-use unicode_normalization::UnicodeNormalization;
 
 use super::actions;
 use super::messages;
@@ -26,6 +25,7 @@ use crate::authoring::watch::Event;
 use crate::diagnostic::Problem;
 use crate::project::Project;
 use crate::publish::site::page::POLICY;
+use crate::text::percent_decoded;
 
 /// For an author's own file, should it be opened by itself.
 const ATTACHMENT_POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; media-src 'self'";
@@ -135,7 +135,7 @@ fn answer(request: &Request<Bytes>, state: &State) -> Response<Full<Bytes>> {
     if !is_for_this_machine(request) {
         return respond(StatusCode::FORBIDDEN, TEXT, "Open this page at 127.0.0.1 or localhost.\n");
     }
-    let path: String = percent_encoding::percent_decode_str(request.uri().path()).decode_utf8_lossy().nfc().collect();
+    let path = percent_decoded(request.uri().path());
     let path = path.strip_prefix('/').unwrap_or(&path);
     let not_allowed = |methods| with_header(respond(StatusCode::METHOD_NOT_ALLOWED, TEXT, ""), header::ALLOW, methods);
     match (path.strip_prefix(actions::FOLDER), request.method()) {

@@ -3,6 +3,7 @@
 use super::blocks::Block;
 use super::marks::label_of;
 use crate::markdown::{Kind, Tree};
+use crate::text::single_spaced;
 
 /// A heading is seldom made of more labels, and each one multiplies the ways to read it.
 const MOST_LABELS: usize = 8;
@@ -78,7 +79,7 @@ fn as_read(markdown: &str) -> String {
         Some(picture) => tree.description(picture),
         None => tree.blocks.first().map(|line| tree.text(&line.children)).unwrap_or_default().replacen('x', "", 1),
     };
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    single_spaced(&text)
 }
 
 /// The first two ways in which a text fits a pattern, each as the words for its labels.

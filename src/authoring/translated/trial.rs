@@ -9,6 +9,7 @@ use crate::locale::Locale;
 use crate::maps::{HashMap, IndexMap, IndexSet};
 use crate::markdown::lines;
 use crate::template::Prose;
+use crate::text::single_spaced;
 use crate::translation::{self, Candidate, check_translation};
 
 /// A candidate, and its place on the page.
@@ -149,5 +150,5 @@ impl Trial<'_> {
 
 /// Without what wrapping and escaping change.
 fn comparable(markdown: &str) -> String {
-    lines::unwrap_lines(markdown).replace('\\', "").split_whitespace().collect::<Vec<_>>().join(" ")
+    single_spaced(&lines::unwrap_lines(markdown).replace('\\', ""))
 }

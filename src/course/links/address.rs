@@ -1,7 +1,6 @@
 //! A link's destination, where it is a place in the course.
 
-use percent_encoding::percent_decode_str;
-use unicode_normalization::UnicodeNormalization;
+use crate::text::percent_decoded;
 
 pub struct Address<'a> {
     /// Decoded. Empty for a link within the page.
@@ -25,7 +24,7 @@ impl<'a> Address<'a> {
         if has_scheme || is_folder || path.starts_with('/') || destination.contains('{') {
             return None;
         }
-        Some(Self { path: decoded(path), query, fragment })
+        Some(Self { path: percent_decoded(path), query, fragment })
     }
 
     /// The destination with another path, which is encoded already.
@@ -33,10 +32,6 @@ impl<'a> Address<'a> {
         let fragment = fragment.map(|fragment| format!("#{fragment}")).unwrap_or_default();
         format!("{path}{}{fragment}", self.query)
     }
-}
-
-pub fn decoded(text: &str) -> String {
-    percent_decode_str(text).decode_utf8_lossy().nfc().collect()
 }
 
 /// Where `relative` leads from the folder of the file `from`, if that is not above the folder that `from` starts in.

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::address::decoded;
 use crate::course::Built;
 use crate::diagnostic::Problem;
 use crate::markdown::slug;
+use crate::text::percent_decoded;
 
 /// One lesson's ids, in each of its languages.
 #[derive(PartialEq)]
@@ -45,7 +45,7 @@ impl Targets {
 
     /// The id, in one language, of the heading that a fragment names in any. Gives nothing if it can stay as it is.
     pub fn heading(&self, fragment: &str, tag: &str) -> Result<Option<&str>, Problem> {
-        let wanted = decoded(fragment);
+        let wanted = percent_decoded(fragment);
         let Some(own) = self.languages.get(tag) else { return Ok(None) };
         if wanted.is_empty() || own.anchors.contains(&wanted) {
             return Ok(None);

@@ -2,6 +2,7 @@
 
 use super::html::{data_script, encode_path};
 use super::markup::Section;
+use crate::text::single_spaced;
 
 pub fn path(language: &str) -> String {
     format!("deney/search/{language}.js")
@@ -11,7 +12,7 @@ pub fn path(language: &str) -> String {
 pub fn entry(page_path: &str, title: &str, sections: &[Section]) -> serde_json::Value {
     let mut rows = Vec::new();
     for section in sections {
-        let text = section.text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let text = single_spaced(&section.text);
         if section.level > 0 || !text.is_empty() || sections.iter().all(|section| section.level != 1) {
             rows.push([section.id.clone(), section.title.clone(), text]);
         }

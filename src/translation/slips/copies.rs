@@ -4,6 +4,7 @@ use super::Slip;
 use crate::diagnostic::Problem;
 use crate::maps::HashSet;
 use crate::markdown::{Kind, LinkForm, Node, Tree};
+use crate::text::single_spaced;
 use crate::translation::progress::is_written_without_spaces;
 use crate::translation::tags::TAG;
 
@@ -32,7 +33,7 @@ pub(in crate::translation) fn copied_sentence(source: &str, translation: &str, n
 fn plain(markdown: &str) -> String {
     let (tree, mut text) = (Tree::parse(markdown), String::with_capacity(markdown.len()));
     push_words(&tree, &tree.blocks, &mut text);
-    if has_only_single_spaces(&text) { text } else { text.split_whitespace().collect::<Vec<_>>().join(" ") }
+    single_spaced(&text)
 }
 
 fn push_words(tree: &Tree, nodes: &[Node], text: &mut String) {
@@ -47,10 +48,6 @@ fn push_words(tree: &Tree, nodes: &[Node], text: &mut String) {
             _ => push_words(tree, &node.children, text),
         }
     }
-}
-
-fn has_only_single_spaces(text: &str) -> bool {
-    text.trim() == text && !text.contains("  ") && !text.contains(|c: char| c != ' ' && c.is_whitespace())
 }
 
 fn sentences(text: &str) -> impl Iterator<Item = &str> {
