@@ -200,19 +200,13 @@ impl Built {
             }
             let mut rendered = lesson.render(&course.sources.partials, results, language.edition(), is_draft);
             if let Some(original) = self.original() {
-                let front_matter = lesson.source.span(0..3);
-                translation::refuse_added_markup(
-                    original,
-                    &rendered.document,
-                    &front_matter,
-                    &mut rendered.diagnostics,
-                );
+                let Rendered { document, diagnostics, .. } = &mut rendered;
+                translation::check_finished(original, document, &language.locale, &lesson.opening(), diagnostics);
             }
             if rendered.diagnostics.fails() {
                 self.failed_languages.insert(tag.clone());
             }
             diagnostics.extend(rendered.diagnostics);
-            translation::check_document(&rendered.document, &language.locale, &mut diagnostics);
             self.documents.insert(tag.clone(), rendered.document);
         }
         diagnostics

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::front_matter::{self, FrontMatter};
-use crate::diagnostic::{Diagnostics, Source};
+use crate::diagnostic::{Diagnostics, Source, Span};
 use crate::locale::Locale;
 use crate::markdown::ProseKind;
 use crate::template::{self, Container, Node, Prose};
@@ -51,6 +51,11 @@ impl Lesson {
     /// Whether its front matter keeps it out of the contents, the site and the exports.
     pub fn is_draft(&self) -> bool {
         self.front_matter.is_draft
+    }
+
+    /// Its first `---`, where a message about the lesson as a whole points.
+    pub fn opening(&self) -> Span {
+        self.source.span(0.."---".len())
     }
 
     /// Where a chart goes, within a language's folder.

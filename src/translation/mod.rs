@@ -22,7 +22,6 @@ mod translations;
 mod validate;
 mod via;
 
-pub use added_markup::refuse_added_markup;
 pub use adopted::{Candidate, Reception, check_translation};
 pub use choices::Choices;
 pub use comments::{Comments, Today};
@@ -31,8 +30,8 @@ pub use extract::Extractor;
 pub use language::{Language, State};
 pub use po::Catalog;
 pub use progress::Progress;
-pub use slips::check_document;
 pub use source_texts::SourceTexts;
 pub use translations::Translations;
+pub use validate::check_finished;
 
 pub const MAX_CATALOG_MIB: u64 = 64;

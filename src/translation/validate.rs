@@ -1,10 +1,12 @@
 //! A translation may say no more and no less, of what was measured, than its source.
 
+use super::added_markup::refuse_added_markup;
 use super::po::Entry;
 use super::quotes::with_curly_quotes;
 use super::slips::{self, Pair, Slip};
 use super::tags::{self, Sides};
 use crate::diagnostic::{Diagnostics, Problem, Severity, Span};
+use crate::lesson::Document;
 use crate::locale::Locale;
 use crate::maps::HashSet;
 use crate::template::{Fragment, Node, Prose};
@@ -111,6 +113,18 @@ impl<'a> Check<'a> {
     fn is_waived(&self, waiver: &str) -> bool {
         self.entry.flags.contains(waiver) || self.entry.translator_comments.iter().any(|line| line.contains(waiver))
     }
+}
+
+/// The checks that need the whole lesson written out. A fault in the translated front matter is told at `front_matter`.
+pub fn check_finished(
+    original: &Document,
+    translated: &Document,
+    locale: &Locale,
+    front_matter: &Span,
+    found: &mut Diagnostics,
+) {
+    refuse_added_markup(original, translated, front_matter, found);
+    slips::doubled_units(translated, locale, found);
 }
 
 /// A label may stand unescaped in a code block, where a site generator would still run the tag.

@@ -100,9 +100,14 @@ impl Trial<'_> {
     /// What a build would say of an entry is a doubt.
     fn note_messages(&mut self, reference: &Rendered, rendered: &Rendered) {
         let (document, mut found) = (&rendered.document, rendered.diagnostics.clone());
-        let front_matter = self.original.lesson.source.span(0..3);
-        translation::refuse_added_markup(&reference.document, document, &front_matter, &mut found);
-        translation::check_document(document, &self.original.language.locale, &mut found);
+        let front_matter = self.original.lesson.opening();
+        translation::check_finished(
+            &reference.document,
+            document,
+            &self.original.language.locale,
+            &front_matter,
+            &mut found,
+        );
 
         let mut messages: HashMap<&str, Vec<String>> = HashMap::default();
         let mut of_front_matter = Vec::new();

@@ -101,7 +101,7 @@ fn place_of(typed: &str, block: Option<&ProseBlock>, lesson: &Lesson) -> Span {
     match (candidates.find(|span| span.text().contains(typed)), block) {
         (Some(span), _) => span.narrow(typed),
         (None, Some(block)) => block.span.clone(),
-        (None, None) => lesson.source.span(0..3),
+        (None, None) => lesson.opening(),
     }
 }
 

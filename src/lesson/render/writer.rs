@@ -130,7 +130,7 @@ impl<'a> Writer<'a> {
             let problem =
                 Problem::new("this lesson expands past the limit of 5 million steps, a million values or 64 MiB")
                     .hint("look for loops within loops, or partials that each include the next one twice");
-            self.diagnostics.push(problem.at(&self.lesson.source.span(0..3)));
+            self.diagnostics.push(problem.at(&self.lesson.opening()));
             return false;
         }
         !self.diagnostics.is_full()

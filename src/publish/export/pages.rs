@@ -183,7 +183,7 @@ impl Builder<'_> {
         if let Some(lesson) = self.course.sources.lessons.get(name) {
             for fault in faults {
                 let span = lesson.source.whole().narrow(fault.field.as_deref().unwrap_or_default());
-                let span = if span.range().start == 0 { lesson.source.span(0..3) } else { span };
+                let span = if span.range().start == 0 { lesson.opening() } else { span };
                 self.diagnostics.push(fault.at(&span).with_severity(Severity::Warning));
             }
         }

@@ -7,7 +7,7 @@ mod numbers;
 mod swaps;
 
 pub(super) use copies::copied_sentence;
-pub use numbers::check_document;
+pub(super) use numbers::doubled_units;
 pub(super) use numbers::typed_numbers;
 pub(super) use swaps::swapped;
 

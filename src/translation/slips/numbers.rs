@@ -59,7 +59,7 @@ fn remove_known(typed: &mut Vec<TypedNumber>, in_source: &[TypedNumber]) {
 
 /// Warns of a percent sign or a unit that a translation has beside a tag that prints it too. Only the finished
 /// lesson shows which tags do.
-pub fn check_document(document: &Document, locale: &Locale, diagnostics: &mut Diagnostics) {
+pub fn doubled_units(document: &Document, locale: &Locale, diagnostics: &mut Diagnostics) {
     let is_from_catalog = |value: &&PrintedValue| value.span.source().name().to_ascii_lowercase().ends_with(".po");
     for value in document.values.iter().filter(is_from_catalog) {
         if !matches!(value.value, Value::Number(_)) || value.place == ValuePlace::Code {

@@ -32,10 +32,9 @@ impl Trial {
         let Rendered { document, diagnostics, .. } = &mut rendered;
         if let Some(original) = course.built[&lesson.name].original() {
             let is_front_matter = unit.key.is_some() && unit.prose.is_some();
-            let front_matter = if is_front_matter { draft.whole() } else { lesson.source.span(0..3) };
-            translation::refuse_added_markup(original, document, &front_matter, diagnostics);
+            let front_matter = if is_front_matter { draft.whole() } else { lesson.opening() };
+            translation::check_finished(original, document, &language.locale, &front_matter, diagnostics);
         }
-        translation::check_document(document, &language.locale, diagnostics);
         Self { draft, rendered }
     }
 
