@@ -1,14 +1,11 @@
 //! `audit`: says which measured number each typed one is.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::lesson_file::read_lesson;
-use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Source};
-use crate::host::Disk;
-use crate::lesson::front_matter::Summary;
+use crate::diagnostic::{Diagnostics, Problem, Severity, Source};
 use crate::locale::Locale;
 use crate::project::{Project, RunOptions};
 use crate::results::Results;
@@ -67,7 +64,7 @@ pub fn audit(
     if unmatched > 0 {
         let problem = Problem::new(format!("no match in `{experiment}` for {unmatched} of {}", numbers.len()))
             .hint("such a number is out of date, is no measurement, or needs a name in [params] or [values]");
-        diagnostics.push(Diagnostic::from(problem).with_severity(Severity::Failure));
+        diagnostics.push(problem.with_severity(Severity::Failure));
     }
     let audit = Audit { file: source.name().to_owned(), language: locale.tag().to_owned(), numbers, unmatched };
     Ok((audit, diagnostics))

@@ -7,6 +7,7 @@ use crate::authoring::translated::{self, Options, Remark, Report};
 use crate::diagnostic::Diagnostics;
 use crate::diagnostic::native;
 use crate::project::Project;
+use crate::text::printable;
 
 /// The catalog has the rest, so each list stops here.
 const MOST_LISTED: usize = 12;
@@ -61,6 +62,6 @@ fn list(remarks: &[Remark]) -> String {
 }
 
 fn shortened(text: &str, most: usize) -> String {
-    let text = text.replace(char::is_control, " ");
+    let text = printable(text);
     if text.chars().count() > most { format!("{}…", format!("{text:.most$}").trim_end()) } else { text }
 }

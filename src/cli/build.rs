@@ -4,7 +4,7 @@ use clap::Args;
 
 use super::console::{Console, Outcome, counted, work_done};
 use crate::authoring::watch::{self, Event};
-use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
+use crate::diagnostic::{Diagnostics, Problem, Severity};
 use crate::project::{BuildOptions, Project, Report};
 
 #[derive(Args)]
@@ -102,7 +102,7 @@ pub(super) fn check(project: &Project, arguments: &Check, console: Console) -> O
     if arguments.deny_warnings && report.diagnostics.worst() == Some(Severity::Warning) {
         let warnings = counted(report.diagnostics.len(), "warning");
         let problem = Problem::new(format!("{warnings}, which `--deny-warnings` forbids"));
-        report.diagnostics.push(Diagnostic::from(problem).with_severity(Severity::Failure));
+        report.diagnostics.push(problem.with_severity(Severity::Failure));
     }
     if report.is_success() {
         let (points, whose) =

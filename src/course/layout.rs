@@ -64,7 +64,7 @@ pub fn find(root: &Folder, folder: &str, extension: &str) -> Result<NamedFiles, 
     Ok(files)
 }
 
-pub fn same_name(root: &Folder, name: &str, paths: [&Path; 2]) -> Problem {
+fn same_name(root: &Folder, name: &str, paths: [&Path; 2]) -> Problem {
     let [one, other] = paths.map(|path| display_name(root, path));
     let difference = if one == other { ", and differ only in their Unicode form" } else { "" };
     Problem::new(format!("{one} and {other} have the same name, `{name}`{difference}")).hint("rename or remove one")

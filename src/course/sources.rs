@@ -12,7 +12,7 @@ use super::experiments::{self, Experiments, with_used};
 use super::layout::{self, CONTENTS, EXPERIMENTS, LESSON_EXTENSION, NamedFiles, PARTIALS, TEMPLATES};
 use super::locks::Orphans;
 use super::refused;
-use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
+use crate::diagnostic::{Diagnostics, Problem, Severity};
 use crate::experiment::MAX_FILE_MIB;
 use crate::lesson::{Lesson, Partials, Unit};
 use crate::locale::Locale;
@@ -181,7 +181,7 @@ fn lesson_files(root: &Folder, diagnostics: &mut Diagnostics) -> Result<NamedFil
             None => {
                 let problem = Problem::new(format!("{file} is not built"))
                     .hint(format!("a lesson's name ends in {LESSON_EXTENSION}, and a partial goes in {PARTIALS}"));
-                diagnostics.push(Diagnostic::from(problem).with_severity(Severity::Warning));
+                diagnostics.push(problem.with_severity(Severity::Warning));
             }
         }
     }

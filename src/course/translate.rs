@@ -8,7 +8,7 @@ use super::layout::SITE_FILE;
 use super::measure::{self, Measured, PointRunner};
 use super::sources::known_name;
 use super::{Environment, Sources};
-use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Source};
+use crate::diagnostic::{Diagnostics, Problem, Severity, Source};
 use crate::lesson::{Phrase, Unit};
 use crate::locale::Locale;
 use crate::machine::in_parallel;
@@ -192,7 +192,7 @@ impl Originals {
             let tag = translations.locale.tag();
             let problem = Problem::new(format!("{tag} no longer has these translated lessons: {}", names.join(", ")))
                 .hint("their translations stay in the catalog; take them on again with --lesson or --all-lessons");
-            diagnostics.push(Diagnostic::from(problem).with_severity(Severity::Warning));
+            diagnostics.push(problem.with_severity(Severity::Warning));
         }
     }
 

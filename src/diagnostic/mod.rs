@@ -70,6 +70,11 @@ impl Problem {
     pub(crate) fn at(self, span: &Span) -> Diagnostic {
         Diagnostic { span: Some(span.clone()), ..self.into() }
     }
+
+    /// For a message that is about no place in a file.
+    pub(crate) fn with_severity(self, severity: Severity) -> Diagnostic {
+        Diagnostic::from(self).with_severity(severity)
+    }
 }
 
 impl std::fmt::Display for Problem {
@@ -195,7 +200,7 @@ struct Identity(blake3::Hash);
 
 impl Identity {
     fn of(diagnostic: &Diagnostic) -> Self {
-        let place = diagnostic.span.as_ref().map(|span| (span.source().name(), span.range().start));
+        let place = diagnostic.span.as_ref().map(Span::file_and_offset);
         let (file, start) = place.unwrap_or_default();
         Self(blake3::hash(format!("{file}\0{start}\0{}", diagnostic.message).as_bytes()))
     }

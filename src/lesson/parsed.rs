@@ -36,7 +36,7 @@ impl Lesson {
         });
         let texts = front_matter.iter().flat_map(|front_matter| &front_matter.texts);
         let texts = texts.filter_map(|text| found.keep(parse_text(text))).collect();
-        let start = front_matter::split(source.text()).map_or(0, |(_, end)| end);
+        let start = front_matter::body_start(source.text());
         let body = found.keep(template::parse(&source.text()[start..], &|range| {
             source.span(start + range.start..start + range.end)
         }));

@@ -73,6 +73,14 @@ impl Report {
         Ok(course)
     }
 
+    /// The whole course as readers get it, for the site or an export. Gives nothing if it has any fault.
+    pub(super) fn build_for_readers(&mut self, project: &Project) -> Result<Option<Course>, Diagnostics> {
+        let request = Request { self_contained: true, ..Request::default() };
+        let course = self.build_course(&project.environment(), request, project.runner())?;
+        course.report_untranslated(Severity::Warning, &mut self.diagnostics);
+        Ok(self.is_success().then_some(course))
+    }
+
     pub(crate) fn add_changes(&mut self, Changes { written, removed }: Changes) {
         self.written.extend(written);
         self.removed.extend(removed);

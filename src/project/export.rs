@@ -4,8 +4,7 @@ use std::path::Path;
 
 use super::site::refuse_own_folder;
 use super::{Project, Report};
-use crate::course::Request;
-use crate::diagnostic::{Problem, Severity};
+use crate::diagnostic::Problem;
 use crate::host::generated::GeneratedFolder;
 use crate::publish::export::{self, ExportTool};
 
@@ -16,12 +15,7 @@ impl Project {
         Report::of(self, |report| {
             refuse_own_folder(self.root(), folder, "the export")?;
             let _lock = self.lock()?;
-            let request = Request { self_contained: true, ..Request::default() };
-            let course = report.build_course(&self.environment(), request, self.runner())?;
-            course.report_untranslated(Severity::Warning, &mut report.diagnostics);
-            if !report.is_success() {
-                return Ok(());
-            }
+            let Some(course) = report.build_for_readers(self)? else { return Ok(()) };
             if course.language_tags().is_empty() {
                 return Err(Problem::new("there is no lesson to export").hint("`deney new NAME` starts one").into());
             }

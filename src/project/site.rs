@@ -3,9 +3,8 @@
 use std::path::{Component, Path, PathBuf};
 
 use super::{Project, Report};
-use crate::course::Request;
 use crate::course::layout::{EXPERIMENTS, OUTPUT, STORE, TEMPLATES};
-use crate::diagnostic::{Problem, Severity, native};
+use crate::diagnostic::{Problem, native};
 use crate::host::generated::GeneratedFolder;
 use crate::host::real_path;
 use crate::publish::site::{Site, files};
@@ -21,12 +20,7 @@ impl Project {
                 refuse_own_folder(self.root(), folder, "the site")?;
             }
             let _lock = self.lock()?;
-            let request = Request { self_contained: true, ..Request::default() };
-            let course = report.build_course(&self.environment(), request, self.runner())?;
-            course.report_untranslated(Severity::Warning, &mut report.diagnostics);
-            if !report.is_success() {
-                return Ok(());
-            }
+            let Some(course) = report.build_for_readers(self)? else { return Ok(()) };
             let mut runner = self.runner();
             let files = files::all(&Site::new(&course), &mut runner, &mut report.diagnostics)?;
             report.tally.computed += runner.tally().computed;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 pub use super::contents::add_contents;
 use super::{Content, File, FileSet, marker};
 use crate::course::layout::{CONTENTS, DATA, TEMPLATES, experiment_of, project_path, template_of};
-use crate::course::links::address::{Address, follow};
+use crate::course::links::linked_files;
 use crate::course::{Built, Course};
 use crate::diagnostic::Diagnostics;
 use crate::machine::in_parallel;
@@ -19,15 +19,10 @@ pub fn data_file(name: &str) -> String {
 /// The experiments whose rows a lesson links to, by their files' paths. No other rows are published.
 pub fn linked_data<'a>(course: &'a Course, built: &Built) -> BTreeMap<String, &'a Results> {
     let mut linked = BTreeMap::new();
-    for (tag, document) in &built.documents {
-        for address in document.tree().links().iter().filter_map(|link| Address::parse(&link.destination)) {
-            let Some(file) = follow(&format!("{tag}/{}", built.name), &address.path) else { continue };
-            let name = file.split_once('/').and_then(|(_, within)| within.strip_suffix(".json"));
-            if let Some(results) =
-                name.filter(|name| data_file(name) == file).and_then(|name| course.measured.get(name))
-            {
-                linked.insert(file, &**results);
-            }
+    for file in linked_files(built) {
+        let name = file.split_once('/').and_then(|(_, within)| within.strip_suffix(".json"));
+        if let Some(results) = name.filter(|name| data_file(name) == file).and_then(|name| course.measured.get(name)) {
+            linked.insert(file, &**results);
         }
     }
     linked

@@ -23,7 +23,7 @@ pub fn gather(
 ) -> Vec<(String, Vec<u8>)> {
     let mut files = Vec::new();
     let Ok(folder) = real_path(folder).map(|folder| Disk::folder(&folder)) else { return files };
-    let start = front_matter::split(lesson.text()).map_or(0, |(_, end)| end);
+    let start = front_matter::body_start(lesson.text());
     for link in Tree::parse(&lesson.text()[start..]).links() {
         let Some(Address { path, .. }) = Address::parse(&link.destination) else { continue };
         if NOT_COPIED.contains(&super::blocks::extension(&path).as_str()) || !folder.has_file(&path) {

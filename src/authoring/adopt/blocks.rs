@@ -41,7 +41,7 @@ impl Excerpt {
 }
 
 pub fn fenced_blocks(markdown: &str) -> Vec<Block> {
-    let start = front_matter::split(markdown).map_or(0, |(_, end)| end);
+    let start = front_matter::body_start(markdown);
     let tree = Tree::parse(&markdown[start..]);
     let mut blocks = Vec::new();
     for node in tree.nodes() {

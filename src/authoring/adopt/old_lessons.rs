@@ -71,7 +71,7 @@ impl OldLessons {
     /// For each link to a lesson whose name is not that of its old file.
     pub fn link_edits(&self, lesson: &OldLesson) -> Vec<Edit> {
         let text = lesson.source.text();
-        let start = front_matter::split(text).map_or(0, |(_, end)| end);
+        let start = front_matter::body_start(text);
         let mut edits = Vec::new();
         for link in Tree::parse(&text[start..]).links() {
             let Some(address) = Address::parse(&link.destination).filter(|own| !own.path.is_empty()) else { continue };

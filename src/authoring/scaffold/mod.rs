@@ -13,7 +13,7 @@ use self::starters::{LANGUAGES, add_starter, starter_language};
 use crate::course::layout::{CONTENTS, EXPERIMENTS, LESSON_EXTENSION, LOCALES, OUTPUT, PARTIALS, STORE, TEMPLATES};
 use crate::course::refused;
 use crate::course::sources::source_languages;
-use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
+use crate::diagnostic::{Diagnostics, Problem, Severity};
 use crate::locale::Locale;
 use crate::project::Project;
 
@@ -52,7 +52,7 @@ pub fn init(folder: &Path, language: Option<&str>) -> Result<Scaffold, Diagnosti
         // The store keeps itself out of git. The site can't, since some hosts take it from a branch.
         let problem = Problem::new(format!("{GIT_IGNORE} is left as it is, so git doesn't ignore the site"));
         let problem = problem.hint(format!("add the line /{SITE}/ to it"));
-        warnings.push(Diagnostic::from(problem).with_severity(Severity::Warning));
+        warnings.push(problem.with_severity(Severity::Warning));
     }
     if is_free(PRETTIER_IGNORE) {
         files.add(PRETTIER_IGNORE.to_owned(), NOT_FOR_PRETTIER.map(|name| format!("{name}/\n")).concat());
@@ -82,7 +82,7 @@ fn check_prettier_ignore(folder: &Path, warnings: &mut Diagnostics) {
     if !missing.is_empty() {
         let problem = Problem::new(format!("{PRETTIER_IGNORE} is left as it is, so Prettier would spoil the lessons"))
             .hint(format!("add a line to it for each of: {}/", missing.join("/, ")));
-        warnings.push(Diagnostic::from(problem).with_severity(Severity::Warning));
+        warnings.push(problem.with_severity(Severity::Warning));
     }
 }
 

@@ -64,7 +64,7 @@ pub fn read(
     reference: &Reference<'_>,
     page: &Arc<Source>,
 ) -> Result<(Vec<Reading>, Vec<Remark>), Diagnostics> {
-    let body_start = front_matter::split(page.text()).map_or(0, |(_, end)| end);
+    let body_start = front_matter::body_start(page.text());
     let (ours, theirs) = (reference.blocks(), blocks(&page.text()[body_start..]));
     let likeness = |block: &Block| {
         Likeness::of(block.shape, &reference.spelled_out(&block.text(), |_| None), &original.language.locale)

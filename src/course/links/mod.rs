@@ -23,17 +23,24 @@ use crate::results::Results;
 use address::{Address, follow, relative};
 use attachments::{Found, Search};
 
+/// The paths under `output/` that a lesson's links lead to, in all of its languages.
+pub fn linked_files(built: &Built) -> Vec<String> {
+    let mut files = Vec::new();
+    for (tag, document) in &built.documents {
+        for address in document.tree().links().iter().filter_map(|link| Address::parse(&link.destination)) {
+            files.extend(follow(&format!("{tag}/{}", built.name), &address.path));
+        }
+    }
+    files
+}
+
 /// The lessons that a lesson links to, or whose charts it shows.
 pub fn linked_lessons(course: &Course, built: &Built) -> BTreeSet<String> {
     let mut names = BTreeSet::new();
-    for (tag, document) in &built.documents {
-        for address in document.tree().links().iter().filter_map(|link| Address::parse(&link.destination)) {
-            let file = follow(&format!("{tag}/{}", built.name), &address.path);
-            let Some((_, within)) = file.as_deref().and_then(|file| file.split_once('/')) else { continue };
-            // A chart's name starts with its lesson's too.
-            let stems = within.match_indices('.').map(|(dot, _)| &within[..dot]);
-            names.extend(stems.filter(|stem| course.sources.lesson_files.contains_key(*stem)).map(str::to_owned));
-        }
+    for (_, within) in linked_files(built).iter().filter_map(|file| file.split_once('/')) {
+        // A chart's name starts with its lesson's too.
+        let stems = within.match_indices('.').map(|(dot, _)| &within[..dot]);
+        names.extend(stems.filter(|stem| course.sources.lesson_files.contains_key(*stem)).map(str::to_owned));
     }
     names
 }

@@ -93,6 +93,11 @@ pub fn split(text: &str) -> Option<(Range<usize>, usize)> {
     lines.find(|(line, ..)| *line == "---" || *line == "...").map(|(_, closing, end)| (start..closing, end))
 }
 
+/// Where a text goes on after its front matter, or 0 if it has none.
+pub fn body_start(text: &str) -> usize {
+    split(text).map_or(0, |(_, end)| end)
+}
+
 impl FrontMatter {
     pub fn parse(source: &Arc<Source>) -> Result<Self, Diagnostics> {
         let first_line = source.span(source.line_range(1));

@@ -20,6 +20,7 @@ use crate::maps::HashMap;
 use crate::markdown::{self, escape};
 use crate::results::Table;
 use crate::template::Call;
+use crate::text::printable;
 
 /// What a tag asks for, once its names are found.
 pub enum Exhibit<'a> {
@@ -193,7 +194,7 @@ impl Exhibitor<'_, '_> {
     /// Each cell is a slot, since the code around it may be HTML's `<pre>`.
     fn text_table(&mut self, text: &TableText) -> Vec<Vec<Range<usize>>> {
         const GAP: usize = 2;
-        let text = text.map(|cell| cell.replace(char::is_control, " "));
+        let text = text.map(printable);
         let widths = markdown::table::column_widths(&text.headings, &text.rows);
         self.page.write(if self.in_code { "" } else { "```text\n" });
         let mut ranges = Vec::new();
