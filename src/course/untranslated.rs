@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Sources;
 use super::languages::{Languages, translates};
 use super::layout::SITE_FILE;
-use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Span, native};
+use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Span};
 use crate::lesson::{Lesson, Unit};
 use crate::locale::Locale;
 use crate::translation::{Language, State};
@@ -119,8 +119,7 @@ impl<'a> Unfinished<'a> {
             None => "the source language".to_owned(),
         };
         let names: Vec<&str> = self.lessons.iter().copied().take(MOST_NAMED).collect();
-        let places: Vec<String> =
-            self.first_places.iter().map(|span| format!("{}:{}", native(span.source().name()), span.line())).collect();
+        let places: Vec<String> = self.first_places.iter().map(|span| span.file_and_line()).collect();
         let more = if count > places.len() { ", …" } else { "" };
         Diagnostic::from(problem)
             .note(format!("shown in {shown_in} in: {}", names.join(", ")))

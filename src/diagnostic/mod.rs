@@ -161,7 +161,7 @@ impl Diagnostic {
 
     /// For a fault in one file that is reported at another: its own place goes into the message.
     pub(crate) fn as_problem(&self) -> Problem {
-        let place = self.span().map(|span| format!("{}:{}: ", native(span.source().name()), span.line()));
+        let place = self.span().map(|span| format!("{}: ", span.file_and_line()));
         let problem = Problem::new(place.unwrap_or_default() + self.message());
         Problem { hint: self.hint_text().map(str::to_owned), ..problem }
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::{Diagnostic, Problem};
+use super::{Diagnostic, Problem, native};
 
 /// The text of a file, with no byte-order mark and with LF line ends.
 #[derive(Debug)]
@@ -97,9 +97,9 @@ impl Span {
         self.source.line_of(self.range.start)
     }
 
-    /// Such as `templates/cache.md.hbs:12`.
+    /// For a message, such as `templates/cache.md.hbs:12`.
     pub fn file_and_line(&self) -> String {
-        format!("{}:{}", self.source.name, self.line())
+        format!("{}:{}", native(&self.source.name), self.line())
     }
 
     /// Its file's name and its first byte, by which a map can know it.
