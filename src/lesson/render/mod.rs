@@ -35,7 +35,7 @@ pub struct Rendered {
     pub claims_used: HashSet<String>,
     /// What each placeholder printed, or would have in a branch that isn't taken, by its file and offset.
     /// Only [`Lesson::render_for_translators`] fills this in.
-    shown: HashMap<(String, usize), ShownTag>,
+    pub(super) shown: HashMap<(String, usize), ShownTag>,
     pub diagnostics: Diagnostics,
 }
 
