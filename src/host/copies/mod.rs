@@ -5,6 +5,7 @@ mod alarm;
 mod copy;
 mod digests;
 mod notes;
+mod unused;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -24,6 +25,8 @@ const WEIGHT_WORTH_KEEPING: u64 = 16 << 20;
 /// The copies of one folder stay within this many bytes, but for the first two. Further points wait for their turn.
 const MOST_WEIGHT: u64 = 8 << 30;
 const MOST_KEPT: usize = 64;
+/// In the project's private folder.
+const COPIES: &str = "copies";
 
 #[derive(Default)]
 pub struct Copies {
@@ -61,6 +64,9 @@ pub struct Visit<T> {
 
 impl Copies {
     pub fn new(store: Option<PathBuf>) -> Self {
+        if let Some(store) = &store {
+            unused::clear_all(&store.join(COPIES));
+        }
         Self { store, pools: HashMap::default() }
     }
 
@@ -68,8 +74,7 @@ impl Copies {
     pub fn read(&mut self, workspace: &Arc<Workspace>) -> Result<Contents, Problem> {
         let pool = self.pools.entry(workspace.largest_part.clone()).or_insert_with(|| {
             let weight = Contents::weight(workspace);
-            let store = self.store.as_ref().filter(|_| weight >= WEIGHT_WORTH_KEEPING);
-            let folder = store.and_then(|store| kept_folder(store, workspace));
+            let folder = self.store.as_ref().and_then(|store| kept_folder(store, workspace, weight));
             let digests = folder.as_ref().map(|folder| Digests::kept_in(folder.join("digests"))).unwrap_or_default();
             Pool { folder, digests, most: (MOST_WEIGHT / weight.max(1)).max(2) as usize, ..Pool::default() }
         });
@@ -90,13 +95,17 @@ impl Copies {
     }
 }
 
-/// None if nothing can be written there.
-fn kept_folder(store: &Path, workspace: &Workspace) -> Option<PathBuf> {
+/// None if the workspace is light, or if nothing can be written there.
+fn kept_folder(store: &Path, workspace: &Workspace, weight: u64) -> Option<PathBuf> {
     let part = workspace.largest_part.strip_prefix(&workspace.top).unwrap_or(&workspace.largest_part);
     let name = blake3::hash(part.as_os_str().as_encoded_bytes()).to_hex();
-    let folder = store.join("copies").join(&name[..16]);
+    let folder = store.join(COPIES).join(&name[..16]);
     let is_behind_link = folder.ancestors().take(2).any(Path::is_symlink);
-    (!is_behind_link && private::prepare(store).is_ok()).then_some(folder)
+    if is_behind_link || weight < WEIGHT_WORTH_KEEPING {
+        return None;
+    }
+    private::prepare(store).and_then(|()| unused::note_use(&folder, &workspace.largest_part)).ok()?;
+    Some(folder)
 }
 
 impl Pool {

@@ -171,3 +171,30 @@ fn a_script_with_params_is_executable_at_every_point() {
     std::fs::set_permissions(project.root.join("experiments/model.hbs"), executable).unwrap();
     assert_eq!(got(&project, &["--jobs", "4"]), Vec::from_iter(1..40));
 }
+
+#[test]
+fn kept_copies_go_with_their_folder_or_when_long_unused() {
+    let project = shell("echo 1", "");
+    (0..300).for_each(|number| project.write(&format!("experiments/demo/many/{number}"), "x"));
+    let kept = || Vec::from_iter(files_under(&project.root.join(".deney/copies")).into_keys());
+    let copies = || kept().iter().filter(|file| file.ends_with("many/0")).count();
+    printed(&project);
+    printed(&project);
+    assert_eq!(copies(), 1);
+
+    std::fs::rename(project.root.join("experiments/demo"), project.root.join("experiments/moved")).unwrap();
+    project.edit("experiments/size.toml", "folder = \"demo\"", "folder = \"moved\"");
+    printed(&project);
+    assert_eq!(copies(), 1);
+
+    let experiment = project.read("experiments/size.toml");
+    project.write("experiments/size.toml", "");
+    for note in kept().iter().filter(|file| file.ends_with("origin")) {
+        let note = std::fs::File::open(project.root.join(".deney/copies").join(note)).unwrap();
+        note.set_modified(std::time::UNIX_EPOCH).unwrap();
+    }
+    project.deney(&["build"]);
+    assert_eq!(copies(), 0);
+    project.write("experiments/size.toml", experiment.replace("echo 1", "cat many/0; echo"));
+    assert_eq!(printed(&project), "x\n");
+}
