@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::process::{Invocation, check_settings, params_line};
-use crate::diagnostic::{Problem, Source};
+use super::process::{Invocation, as_shown, check_settings, params_line};
+use crate::diagnostic::Problem;
 use crate::experiment::PROGRAM_KIND;
 use crate::sim::workload::Extent;
 use crate::sim::{Model, Run};
@@ -78,9 +78,7 @@ impl Program {
             let problem = Problem::new(format!("`{}` printed something that is not UTF-8 text", self.run[0]));
             problem.hint("make it print UTF-8, as `python -X utf8` does").field("run")
         })?;
-        // Windows turns each `\n` that is printed into `\r\n`, also the one of a CSV writer's `\r\n`.
-        let text = Source::normalize(&text.replace("\r\r\n", "\n"));
-        Ok(Printed { output: anstream::adapter::strip_str(&text).to_string() })
+        Ok(Printed { output: as_shown(text) })
     }
 }
 

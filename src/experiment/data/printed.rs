@@ -43,6 +43,11 @@ pub(super) fn read<'a>(source: &'a Arc<Source>, options: &Options) -> Result<She
 
 fn only_table(output: &str) -> Result<Table<'_>, Problem> {
     let mut all = tables(output);
+    if all.is_empty()
+        && let Some(problem) = Table::misfit(output)
+    {
+        return Err(problem);
+    }
     let message = match all.len() {
         1 => return Ok(all.remove(0)),
         0 => "no table was found in this program's output".to_owned(),

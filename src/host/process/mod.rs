@@ -4,6 +4,7 @@ mod capture;
 mod guarded;
 mod invocation;
 mod lookup;
+mod screen;
 mod variables;
 
 #[cfg(unix)]
@@ -11,3 +12,4 @@ pub use {capture::ending, guarded::Guarded};
 
 pub use guarded::while_none_starts;
 pub use invocation::{Invocation, check_settings, params_line};
+pub use screen::as_shown;

@@ -9,13 +9,16 @@ use crate::expr::printed::Line;
 /// Each cell's bytes in its line.
 pub(super) type Cells = Vec<Range<usize>>;
 
+/// Columns of Chinese or Japanese words are padded with it.
+const IDEOGRAPHIC_SPACE: char = '\u{3000}';
+
 pub(super) fn is_bar(letter: char) -> bool {
-    "|│┃║".contains(letter)
+    "|│┃║┆┇┊┋╎╏".contains(letter)
 }
 
 /// Such as `-----  ---`, `|---|:--|` or `├───┼───┤`. A row of single dashes is none.
 pub(super) fn is_rule(line: &str) -> bool {
-    let is_drawn = |letter: char| "-=+:|".contains(letter) || ('─'..='╿').contains(&letter);
+    let is_drawn = |letter: char| "-=+:|_~*—".contains(letter) || ('─'..='╿').contains(&letter);
     line.chars().all(|letter| is_drawn(letter) || letter.is_whitespace())
         && line.split_whitespace().any(|stroke| stroke.chars().count() > 1)
 }
@@ -102,7 +105,10 @@ fn between_bars(line: &str) -> Cells {
 }
 
 fn words(line: &str) -> Cells {
-    between(line, |letter| letter == ' ' || letter == '\t').into_iter().filter(|word| !word.is_empty()).collect()
+    between(line, |letter| [' ', '\t', IDEOGRAPHIC_SPACE].contains(&letter))
+        .into_iter()
+        .filter(|word| !word.is_empty())
+        .collect()
 }
 
 /// Words that single blanks hold together.

@@ -37,6 +37,17 @@ pub fn tables(output: &str) -> Vec<Table<'_>> {
 }
 
 impl<'a> Table<'a> {
+    /// Why what starts as a table isn't one, such as a line right below it.
+    pub fn misfit(output: &str) -> Option<Problem> {
+        let lines = lines_of(output);
+        lines.split(is_blank).flat_map(from_each_header).find_map(|lines| {
+            let start = &lines[..lines.len().min(3)];
+            let starts_well =
+                (2..=start.len()).any(|end| Table::read(output, &start[..end]).is_ok_and(|own| own.has_numbers()));
+            Table::read(output, lines).err().filter(|_| starts_well)
+        })
+    }
+
     /// The table whose header starts with these words, or else the first one below the title that does.
     pub fn under(output: &'a str, words: &str) -> Result<Self, Problem> {
         let (lines, pick) = (lines_of(output), Pick { under: Some(words), ..Pick::default() });
@@ -63,7 +74,10 @@ impl<'a> Table<'a> {
     ) -> Option<Result<Self, Problem>> {
         let above = lines[..row.number - 1].iter().rev().take_while(|line| !is_blank(line));
         let mut fault = None;
-        for header in above.filter(|line| single_spaced(line.text).contains(heading)).take(MOST_HEADERS_TRIED) {
+        // Rows may hold the heading too, as `12 ms` does, so past the nearest lines only those of words are tried.
+        let candidates = above.filter(|line| single_spaced(line.text).contains(heading)).enumerate();
+        let candidates = candidates.filter(|(place, line)| *place < MOST_HEADERS_TRIED || could_be_header(line));
+        for (_, header) in candidates.take(2 * MOST_HEADERS_TRIED) {
             // A program may go on printing right below its table.
             let whole = Self::read(output, &lines[header.number - 1..]);
             match whole.or_else(|_| Self::read(output, &lines[header.number - 1..row.number])) {
@@ -76,18 +90,15 @@ impl<'a> Table<'a> {
     }
 
     fn first_in(output: &'a str, block: &[Line<'a>]) -> Option<Self> {
-        let could_be_header = |place: &usize| {
-            let mut words = block[*place].text.split(|letter: char| letter.is_whitespace() || cells::is_bar(letter));
-            !cells::is_rule(block[*place].text) && !words.any(|word| Notation::default().parse(word).is_some())
-        };
-        let places = (0..block.len()).filter(could_be_header).take(MOST_HEADERS_TRIED);
-        places.filter_map(|place| Self::read(output, &block[place..]).ok()).find(Self::has_numbers)
+        from_each_header(block).filter_map(|lines| Self::read(output, lines).ok()).find(Self::has_numbers)
     }
 
     /// The first of `lines` is the header.
     fn read(output: &'a str, lines: &[Line<'a>]) -> Result<Self, Problem> {
         let block = lines.iter().take_while(|line| !is_blank(line));
-        let mut block: Vec<Line<'_>> = block.filter(|line| !cells::is_rule(line.text)).copied().collect();
+        let mut block: Vec<Line<'_>> = block.copied().collect();
+        block.drain(further_header_lines(&block));
+        block.retain(|line| !cells::is_rule(line.text));
         // Below a table with bars, a database prints such as `(3 rows)`.
         let with_bars = block.iter().take_while(|line| line.text.contains(cells::is_bar)).count();
         if with_bars > 1 {
@@ -132,6 +143,32 @@ impl<'a> Table<'a> {
     }
 }
 
+fn could_be_header(line: &Line<'_>) -> bool {
+    let mut words = line.text.split(|letter: char| letter.is_whitespace() || cells::is_bar(letter));
+    !cells::is_rule(line.text) && !words.any(|word| Notation::default().parse(word).is_some())
+}
+
+/// The block from each line on that could be a header.
+fn from_each_header<'b, 'a>(block: &'b [Line<'a>]) -> impl Iterator<Item = &'b [Line<'a>]> {
+    let tails = (0..block.len()).map(move |place| &block[place..]);
+    tails.filter(|lines| could_be_header(&lines[0])).take(MOST_HEADERS_TRIED)
+}
+
+/// The places of the lines below the headings that aren't rows. Polars gives the columns' types there, above a double
+/// rule, and pandas the name of a first column that has no heading.
+fn further_header_lines(block: &[Line<'_>]) -> Range<usize> {
+    let [header, second, third, ..] = block else { return 0..0 };
+    let is_above_double_rule = block.get(3).is_some_and(|line| line.text.trim_start().starts_with('╞'));
+    let indent = header.text.len() - header.text.trim_start().len();
+    if is_above_double_rule && cells::is_rule(second.text) && could_be_header(third) {
+        1..3
+    } else if second.text.trim_end().chars().count() < indent && could_be_header(second) {
+        1..2
+    } else {
+        0..0
+    }
+}
+
 fn is_blank(line: &Line<'_>) -> bool {
     line.text.trim().is_empty()
 }
@@ -142,6 +179,10 @@ pub(super) fn single_spaced(text: &str) -> String {
 
 fn does_not_fit(line: Line<'_>, header: Line<'_>) -> Problem {
     let (number, text) = (line.number, line.text.trim());
+    let hint = match [line, header].iter().any(|own| own.text.contains('\u{a0}')) {
+        true => "a no-break space doesn't part columns, so print plain ones between them",
+        false => "print two blanks or more between columns, and a blank line after the table",
+    };
     Problem::new(format!("line {number} of the output doesn't fit the headings in line {}: {text:.200}", header.number))
-        .hint("print two blanks or more between columns, and a blank line after the table")
+        .hint(hint)
 }

@@ -25,6 +25,13 @@ fn tables_are_read_as_programs_print_them() {
         ("| size | n |\n|------|--:|\n| a b  | 1 |", "size,n/a b,1"),
         (" size | n\n------+---\n a    | 1\n(1 row)", "size,n/a,1"),
         ("┌──────┬───┐\n│ size │ n │\n├──────┼───┤\n│ a    │ 1 │\n└──────┴───┘", "size,n/a,1"),
+        (
+            "┌──────┬─────┐\n│ size ┆ n   │\n│ ---  ┆ --- │\n│ str  ┆ i64 │\n╞══════╪═════╡\n│ a    ┆ 1   │\n└──────┴─────┘",
+            "size,n/a,1",
+        ),
+        ("      size  n\nname         \nfifo   200  6\nlru    100  5", ",size,n/fifo,200,6/lru,100,5"),
+        ("size  n\n*******\na     1\n_______\nb     2", "size,n/a,1/b,2"),
+        ("size\u{3000}次数\n先进先出\u{3000}1", "size,次数/先进先出,1"),
         ("size is what varies\npolicy  hits\nlru      120", "policy,hits/lru,120"),
         ("size\n\n      hits  misses\nlru      1       2", ",hits,misses/lru,1,2"),
     ] {
@@ -38,6 +45,7 @@ fn a_line_that_does_not_fit_is_named() {
         ["size  hits  misses\n  10     1       2\ndone", "size  hits  misses\n  10     1       2\nit took 3 s in all"]
     {
         assert!(Table::under(output, "size").unwrap_err().message.starts_with("line 3 of the output doesn't fit"));
+        assert!(Table::misfit(output).unwrap().message.starts_with("line 3 of the output doesn't fit"));
     }
 }
 
@@ -66,6 +74,8 @@ fn a_number_follows_its_column() {
     assert!(number(twice, "100", None).unwrap_err().contains("ambiguous"));
     assert!(number("size  cold mises\n 100  1", "100", None).unwrap_err().contains("unknown column `cold misses`"));
     assert!(number("size  cold misses  n\n 100               1", "100", None).unwrap_err().contains("no number"));
+    let notes: String = (100..300).rev().map(|size| format!("{size}   7 cold misses\n")).collect();
+    assert_eq!(number(&format!("size  cold misses\n{notes}"), "100", None), Ok("7".into()));
     assert_eq!(number("| size | cold misses |\n| 100 | 5 |", "100", None), Ok("5".into()));
 }
 
@@ -94,7 +104,8 @@ proptest! {
     }
 
     #[test]
-    fn no_text_causes_a_panic(output in "[ab1ç |│\t\n-]{0,60}") {
+    fn no_text_causes_a_panic(output in "[ab1ç |│╞\t\n-]{0,60}") {
+        Table::misfit(&output);
         tables(&output);
         _ = Table::under(&output, "a");
         _ = Pick { start: "1", column: Some("a"), ..Pick::default() }.find(&output);

@@ -70,3 +70,14 @@ fn a_program_can_print_its_only_table_or_csv_or_json() {
         assert_eq!(project.json(&["size", "--allow-commands"])["grids"]["d"], json!([{"n": 1, "ms": 2.5}]));
     }
 }
+
+#[test]
+fn a_count_that_is_written_over_is_not_read_and_a_line_below_the_table_is_named() {
+    let table = "run 1/2\r       \rsize  cold misses\n 100  7\r\x1b[K 100  9\u{8}120\n1000  70\n";
+    let project = printing(table, &SIZES.replace("under = \"size\"", ""));
+    project.edit("templates/size.md.hbs", "{{output \"demo\"}}", "{{picked}} ve {{of_grid}}");
+    project.deney(&["build", "--allow-commands"]).succeeds();
+    assert_contains(&project.read("output/tr/size.md"), &["120 ve 120"]);
+    project.write("experiments/demo/out.txt", format!("{table}Done.\n"));
+    project.deney(&["build", "--allow-commands"]).exits(2).says(&["line 4 of the output doesn't fit", "Done."]);
+}
