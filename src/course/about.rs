@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::layout::{self, CONTENTS, SITE_FILE};
+use super::layout::{self, CONTENTS, SITE_FILE, TEMPLATES};
 use super::{Built, Course, links};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Source, Span};
 use crate::lesson::front_matter::{self, Entry};
 use crate::lesson::{Document, Edition, Lesson, Unit};
 use crate::locale::Locale;
-use crate::machine::Folder;
+use crate::machine::{Folder, has_extension};
 use crate::markdown::escape;
 
 /// Its name in a catalog's contexts.
@@ -18,6 +18,7 @@ const CONTEXT: &str = "site.yaml";
 const KEYS: [&str; 8] = ["title", "introduction", "author", "license", "logo", "url", "source", "courses"];
 /// As people often spell them.
 const OTHER_SPELLINGS: [(&str, &str); 3] = [("description", "introduction"), ("name", "title"), ("repo", "source")];
+const PICTURES: [&str; 9] = ["svg", "png", "jpg", "jpeg", "gif", "webp", "avif", "ico", "bmp"];
 
 #[derive(Default)]
 pub struct About {
@@ -66,7 +67,9 @@ impl About {
         }
         if !entry.is_whole_value && key != "courses" {
             let problem = Problem::new(format!("`{key}` is one text, not a list or a mapping"));
-            return Err(problem.hint("put it in \"quotes\" if it starts with `[` or `{`").at(&entry.key_span));
+            return Err(problem
+                .hint("write it as `A, B`, and in \"quotes\" if it starts with `[` or `{`")
+                .at(&entry.key_span));
         }
         entry.text = entry.text.trim().to_owned();
         match key.as_str() {
@@ -75,12 +78,20 @@ impl About {
             "introduction" => self.introduction = Some(entry),
             "author" => self.author = Some(entry),
             "license" => self.license = Some(entry),
-            "logo" => self.logo = Some(entry),
+            "logo" if !PICTURES.iter().any(|kind| has_extension(entry.text.as_ref(), kind)) => {
+                let hint = format!("give a path, without curly quotes, that ends in one of: {}", PICTURES.join(", "));
+                return Err(Problem::new("`logo` is not a picture").hint(hint).at(&entry.span));
+            }
+            "logo" => self.logo = Some(Entry { text: entry.text.replace('\\', "/"), ..entry }),
             "url" if entry.text.contains(['?', '#']) => {
                 let problem = Problem::new("`url` is the address of the site's folder, so it has no `?` or `#`");
                 return Err(problem.hint("as in `url: https://example.org/course/`").at(&entry.span));
             }
-            "url" => self.url = Some(format!("{}/", web_address(&entry)?.trim_end_matches('/'))),
+            "url" => {
+                // As it is copied from a browser, it may name the front page.
+                let folder = web_address(&entry)?.trim_end_matches("/index.html").trim_end_matches('/');
+                self.url = Some(format!("{folder}/"));
+            }
             "source" => self.source = Some(web_address(&entry)?.to_owned()),
             _ => self.courses.push(entry),
         }
@@ -116,7 +127,7 @@ fn web_address(entry: &Entry) -> Result<&str, Diagnostic> {
         return Ok(&entry.text);
     }
     let problem = Problem::new(format!("`{}` is not a whole web address", entry.key));
-    Err(problem.hint("start it with https://, and write a space as %20").at(&entry.span))
+    Err(problem.hint("start it with https://, without curly quotes, and write a space as %20").at(&entry.span))
 }
 
 /// The introduction and the logo, each made like a lesson so that its links and pictures are checked and published.
@@ -163,7 +174,10 @@ impl Course {
         if let Some(entry) = &about.logo {
             let picture = format!("![]({})", escape::path(&entry.text));
             page.logo = self.as_lesson(&entry.span, main, BTreeMap::from([(main.tag().to_owned(), picture)]));
-            if page.logo.attachments.is_empty() {
+            // One that is there and can't be published has been reported, with the reason.
+            if page.logo.attachments.is_empty()
+                && !self.environment.root.has_file(format!("{TEMPLATES}/{}", entry.text))
+            {
                 let problem = Problem::new(format!("there is no picture `{}` for the logo", entry.text));
                 page.logo.diagnostics = warning(problem.hint("give its path from templates/").at(&entry.span)).into();
             }

@@ -29,6 +29,8 @@ const UNTRANSLATED: [&str; 3] = [LANGUAGE, ORDER, DRAFT];
 const EXAMPLE: &str = "start the template with these lines:\n---\ntitle: A title\nlanguage: en\n---";
 /// It is low, since the YAML is parsed again to find the place of each text.
 const MAX_BYTES: usize = 16 << 10;
+/// It is also parsed again to find the place of each entry.
+const MOST_ENTRIES: usize = 500;
 
 #[derive(Debug)]
 pub struct FrontMatter {
@@ -71,7 +73,10 @@ pub fn entries(source: &Arc<Source>) -> Result<Vec<Entry>, Diagnostic> {
     if source.text().len() > MAX_BYTES {
         return Err(Problem::new("this file is past the limit of 16 KiB").at(&source.span(source.line_range(1))));
     }
-    let yaml = Yaml::new(source.text(), &[]).called("this file");
+    // Typed like front matter, it ends in a `---`, which YAML takes for the start of another document.
+    let closed = split(source.text()).filter(|(_, end)| source.text()[*end..].trim().is_empty());
+    let text = closed.map_or(source.text(), |(yaml, _)| &source.text()[..yaml.end]);
+    let yaml = Yaml::new(text, &[]).called("this file");
     let entry = |scalar: &Scalar| Entry {
         key: scalar.key.clone(),
         key_span: source.span(yaml.key_range(scalar)),
@@ -80,6 +85,10 @@ pub fn entries(source: &Arc<Source>) -> Result<Vec<Entry>, Diagnostic> {
         span: source.span(yaml.range(scalar)),
     };
     let scalars = yaml.scalars().map_err(|fault| fault.problem.at(&source.span(fault.range)))?;
+    if let Some(first_past) = scalars.get(MOST_ENTRIES) {
+        let problem = Problem::new(format!("this file is past the limit of {MOST_ENTRIES} values"));
+        return Err(problem.at(&entry(first_past).key_span));
+    }
     Ok(scalars.iter().map(entry).collect())
 }
 

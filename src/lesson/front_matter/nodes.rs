@@ -12,6 +12,8 @@ use crate::maps::HashSet;
 
 /// Aliases of aliases can make a few lines stand for millions of values.
 const MOST_NODES: usize = 50_000;
+/// Of all values together, each with its key. An alias can also stand for a long text.
+const MOST_TEXT_MIB: usize = 1;
 
 /// A node's number, in the order of reading.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -29,6 +31,10 @@ pub(super) struct Scalar {
     pub node: NodeId,
 }
 
+pub(super) fn limits() -> String {
+    format!("{MOST_NODES} values or {MOST_TEXT_MIB} MiB")
+}
+
 pub(super) enum Unreadable {
     /// `noticed` is the byte at which the parser gave up.
     Syntax {
@@ -39,11 +45,16 @@ pub(super) enum Unreadable {
         key: String,
         node: NodeId,
     },
+    /// With its aliases written out.
+    TooLarge,
 }
 
 pub(super) fn scalars(yaml: &str) -> Result<Vec<Scalar>, Unreadable> {
     let mut reader = Reader::default();
     let outcome = reader.deserialize(serde_yaml::Deserializer::from_str(yaml));
+    if reader.is_too_large() {
+        return Err(Unreadable::TooLarge);
+    }
     match (outcome, reader.repeated_key) {
         (Ok(_), _) => Ok(reader.scalars),
         (Err(_), Some((key, node))) => Err(Unreadable::RepeatedKey { key, node }),
@@ -68,6 +79,7 @@ pub(super) fn start(yaml: &str, node: NodeId) -> usize {
 struct Reader {
     fails_at: Option<NodeId>,
     nodes_read: usize,
+    bytes_read: usize,
     /// How many lists and mappings are open.
     depth: usize,
     top_level_key: Option<(String, NodeId)>,
@@ -76,13 +88,17 @@ struct Reader {
 }
 
 impl Reader {
+    fn is_too_large(&self) -> bool {
+        self.nodes_read > MOST_NODES || self.bytes_read > MOST_TEXT_MIB << 20
+    }
+
     fn next_node<E: Error>(&mut self) -> Result<NodeId, E> {
         let node = NodeId(self.nodes_read);
         self.nodes_read += 1;
         if self.fails_at == Some(node) {
             Err(E::custom("this is the node that was asked for"))
-        } else if self.nodes_read > MOST_NODES {
-            Err(E::custom(format!("its aliases expand past the limit of {MOST_NODES} values")))
+        } else if self.is_too_large() {
+            Err(E::custom("it is too large"))
         } else {
             Ok(node)
         }
@@ -94,6 +110,7 @@ impl Reader {
             return if value.is_null() { Ok(()) } else { Err(E::custom("it has no keys")) };
         }
         let (key, key_node) = self.top_level_key.clone().unwrap_or((String::new(), node));
+        self.bytes_read += key.len() + value.as_str().map_or(0, str::len);
         self.scalars.push(Scalar { key, key_node, is_whole_value: self.depth == 1, value, node });
         Ok(())
     }

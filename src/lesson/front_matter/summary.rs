@@ -3,6 +3,9 @@
 use super::yaml::Yaml;
 use super::{LANGUAGE, MAX_BYTES, ORDER, number, split};
 
+/// Of a list that stands for a text. The YAML is parsed again for each number in it.
+const MOST_ITEMS: usize = 100;
+
 /// What a finished lesson's front matter says of it.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Summary {
@@ -27,7 +30,8 @@ impl Summary {
         let under =
             |key: &'static str| scalars.iter().filter(move |scalar| scalar.key == key && !scalar.value.is_null());
         let text = |key: &'static str| {
-            let parts: Vec<String> = under(key).map(|scalar| yaml.text(scalar).trim_end().to_owned()).collect();
+            let parts: Vec<String> =
+                under(key).take(MOST_ITEMS).map(|scalar| yaml.text(scalar).trim_end().to_owned()).collect();
             (!parts.is_empty()).then(|| parts.join(", "))
         };
         Self {

@@ -12,6 +12,7 @@ use crate::template::slips;
 const FIRST_TAG_MARK: u32 = 0x10_0000;
 /// In search of a fault's cause, since the text is parsed again for each.
 const MOST_LINES_TRIED: usize = 100;
+const FRONT_MATTER: &str = "the front matter";
 /// What YAML takes for a blank or a line end.
 const BLANKS: [char; 7] = [' ', '\t', '\n', '\r', '\u{85}', '\u{2028}', '\u{2029}'];
 
@@ -43,7 +44,7 @@ impl<'a> Yaml<'a> {
         }
         masked += &typed[from..];
         offsets.extend(from..=typed.len());
-        Self { typed, tags, masked, offsets, name: "the front matter" }
+        Self { typed, tags, masked, offsets, name: FRONT_MATTER }
     }
 
     pub fn called(self, name: &'static str) -> Self {
@@ -56,6 +57,11 @@ impl<'a> Yaml<'a> {
         }
         nodes::scalars(&self.masked).map_err(|unreadable| match unreadable {
             Unreadable::Syntax { reason, noticed } => self.explain(&reason, noticed),
+            Unreadable::TooLarge => {
+                let message = format!("the aliases in {} expand past the limit of {}", self.name, nodes::limits());
+                let alias = self.typed.find('*').unwrap_or(0);
+                Fault { problem: Problem::new(message).hint("use fewer aliases"), range: alias..alias + 1 }
+            }
             Unreadable::RepeatedKey { key, node } => {
                 let problem = Problem::new(format!("{} has `{}` twice", self.name, self.unmask(&key)));
                 Fault { problem: problem.hint("keep one of them"), range: self.node_range(node, Some(&key)) }
@@ -134,7 +140,7 @@ impl<'a> Yaml<'a> {
         let start = candidates.find(|start| nodes::scalars(&self.masked[..**start]).is_ok()).or(earlier.last());
         let start = self.offsets[start.copied().unwrap_or(0)];
         let line = self.typed[start..].lines().next().unwrap_or_default();
-        let (reason, hint) = usual_cause(line).unwrap_or((
+        let (reason, hint) = usual_cause(line, self.name == FRONT_MATTER).unwrap_or((
             reason,
             "each line is `key: value`; put a text that holds `: ` in \"quotes\", and indent with spaces",
         ));
@@ -144,19 +150,41 @@ impl<'a> Yaml<'a> {
 }
 
 /// What is wrong with a faulty line, and a hint.
-fn usual_cause(line: &str) -> Option<(&'static str, &'static str)> {
-    let value = line.split_once(": ").map(|(_, value)| value.trim());
-    let is_open = |opening: char, closing: char| {
-        value.and_then(|value| value.strip_prefix(opening)).is_some_and(|rest| !rest.contains(closing))
-    };
-    if is_open('"', '"') || is_open('\'', '\'') {
+fn usual_cause(line: &str, is_front_matter: bool) -> Option<(&'static str, &'static str)> {
+    let (key, value) = line.split_once(": ").map_or((line, None), |(key, value)| (key, Some(value.trim())));
+    let text = value.unwrap_or_default();
+    let is_open = |opening: char, closing: char| text.strip_prefix(opening).is_some_and(|rest| !rest.contains(closing));
+    let looks_like_blank = |c: char| (c.is_whitespace() && !c.is_ascii()) || ['\u{200b}', '\u{feff}'].contains(&c);
+    let starts_with_markdown = [("*", "*"), ("[", "](")]
+        .iter()
+        .any(|(opening, later)| text.strip_prefix(opening).is_some_and(|rest| rest.contains(later)));
+    let up_to_value = key.find(':').map_or(key, |colon| &key[..key.ceil_char_boundary(colon + 2)]);
+    if line.contains(|c: char| c.is_control() && c != '\t') {
+        Some((
+            "control characters are not allowed",
+            "remove the one in this line, or save the file again with the encoding UTF-8",
+        ))
+    } else if up_to_value.contains(looks_like_blank) {
+        Some(("this line has a no-break or invisible space", "type its start again, with plain spaces"))
+    } else if is_open('"', '"') || is_open('\'', '\'') {
         Some(("this quote is not closed", "end the text with the same straight quote"))
     } else if is_open('[', ']') {
         Some(("this list is not closed", "end it with `]`, and put a comma between its items"))
+    } else if text.starts_with(['“', '”', '„', '‘', '’', '«']) {
+        Some(("curly quotes don't quote a text", "put it in straight \"quotes\""))
+    } else if text.starts_with('"') && text.contains('\\') {
+        Some(("in \"quotes\", a backslash starts an escape", "write it twice, or write a path with `/`"))
+    } else if text.starts_with(['@', '`', '%']) || starts_with_markdown {
+        Some(("this text starts with a mark that YAML reserves", "put it in \"quotes\""))
+    } else if line.starts_with("```") {
+        Some(("this is the fence of a Markdown code block", "remove it, and the one that closes it"))
     } else if line.starts_with('\t') {
         Some(("this line is indented with a tab", "indent with spaces"))
     } else if value.is_none() && line.starts_with(char::is_alphanumeric) && !line.trim_end().ends_with(':') {
-        let hint = "put a colon and a space after the key; is the closing `---` above missing?";
+        let hint = match is_front_matter {
+            true => "put a colon and a space after the key; is the closing `---` above missing?",
+            false => "put a colon and a space after the key; or indent the line, if it goes on from the one above",
+        };
         Some(("this line is not `key: value`", hint))
     } else {
         None

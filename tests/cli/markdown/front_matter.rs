@@ -100,6 +100,8 @@ fn aliases_that_would_fill_the_memory_are_refused() {
     let level = |n: usize| format!("a{}: &a{} [{}]\n", n + 1, n + 1, format!("*a{n}, ").repeat(9));
     let yaml = format!("language: tr\na0: &a0 [{}]\n{}", "x, ".repeat(2000), (0..9).map(level).collect::<String>());
     lesson(&yaml).deney(&["build"]).exits(2).says(&["size.md.hbs:", "past the limit"]);
+    let long = format!("language: tr\na: &a {}\nb: [{}]\n", "x".repeat(8000), "*a, ".repeat(200));
+    lesson(&long).deney(&["build"]).exits(2).says(&["size.md.hbs:4:", "past the limit"]);
 }
 
 #[test]

@@ -97,7 +97,12 @@ fn its_texts_go_through_the_catalogs() {
 fn it_is_read_as_people_save_it_and_its_faults_are_told_at_their_lines() {
     let project = course();
     project.deney(&["site"]).succeeds();
-    for saved in [format!("\u{feff}{}", SITE.replace('\n', "\r\n")), format!("---\n# Not\n{}", SITE.trim_end())] {
+    for saved in [
+        format!("\u{feff}{}", SITE.replace('\n', "\r\n")),
+        format!("---\n# Not\n{}", SITE.trim_end()),
+        format!("---\n{SITE}---\n"),
+        SITE.replace("logo.png", ".\\logo.png").replace("a&b", "a&b/index.html"),
+    ] {
         project.write("templates/site.yaml", saved);
         project.deney(&["site"]).succeeds().says(&["0 files changed"]);
     }
@@ -106,6 +111,14 @@ fn it_is_read_as_people_save_it_and_its_faults_are_told_at_their_lines() {
         ("title: B", "this file has `title` twice"),
         ("author: a: b", "this file is not valid YAML"),
         ("author: [a, b]", "`author` is one text"),
+        ("author:\u{a0}A", "a no-break or invisible space"),
+        ("author: A\u{1a}", "control characters"),
+        ("author: “A: B”", "curly quotes"),
+        ("author: @a", "a mark that YAML reserves"),
+        ("license: [CC BY](https://example.org)", "a mark that YAML reserves"),
+        ("logo: \"img\\logo.png\"", "a backslash"),
+        ("logo: ../experiments/size.toml", "`logo` is not a picture"),
+        ("```", "the fence of a Markdown code block"),
         ("url: example.org", "not a whole web address"),
         ("source: javascript:alert(1)", "not a whole web address"),
     ] {
@@ -119,6 +132,25 @@ fn it_is_read_as_people_save_it_and_its_faults_are_told_at_their_lines() {
     project.write("templates/site.yaml", "");
     project.deney(&["site"]).succeeds();
     assert!(!project.has("site/sitemap.xml"));
+}
+
+#[test]
+fn what_is_past_a_limit_is_named() {
+    let project = course();
+    let aliases = |first: String| format!("courses: [&a {first}, &b [{}], {}]", "*a,".repeat(200), "*b,".repeat(200));
+    for (yaml, limit) in [
+        (format!("courses: [{}]", "x,".repeat(501)), "500 values"),
+        (aliases("x".to_owned()), "500 values"),
+        (aliases("x".repeat(8000)), "1 MiB"),
+    ] {
+        project.write("templates/site.yaml", yaml);
+        project.deney(&["site"]).exits(2).says(&["past the limit", limit, "templates/site.yaml:1:"]);
+    }
+    for (logo, mib) in [("large.png", 100), ("large.svg", 64)] {
+        std::fs::File::create(project.root.join("templates").join(logo)).unwrap().set_len((mib << 20) + 1).unwrap();
+        project.write("templates/site.yaml", format!("logo: {logo}"));
+        project.deney(&["site"]).succeeds().says(&["templates/site.yaml:", &format!("the limit of {mib} MiB")]);
+    }
 }
 
 #[test]
