@@ -4,6 +4,7 @@ const assert = require("node:assert/strict");
 const fs = require("node:fs");
 const path = require("node:path");
 const { after, before, test } = require("node:test");
+const { setTimeout: sleep } = require("node:timers/promises");
 const { assertAccessible, launch } = require("./support.cjs");
 
 const base = process.env.DENEY_URL;
@@ -80,6 +81,21 @@ test("saving a setting resets its control, and leaves the others", async () => {
   edit("experiments/room.toml", "keys = 30\n", "keys = 10\n");
   await page.waitForURL("**/room.html?reads=200000");
   await page.locator("output:not(.moved)", { hasText: "10" }).waitFor();
+});
+
+test("a save doesn't cancel the way to another page", async () => {
+  await page.goto(`${base}en/room.html`);
+  const get = async (address) => (await fetch(base + address)).text();
+  const saveMeanwhile = async (route) => {
+    edit("templates/room.md.hbs", "Walk on", "Run on");
+    while (!(await get("en/room.html")).includes("Run on")) await sleep(50);
+    // The page asks for news ten times a second.
+    await sleep(1000);
+    await route.continue();
+  };
+  await page.route("**/de/room.html", saveMeanwhile, { times: 1 });
+  await page.evaluate(() => location.assign("/de/room.html"));
+  await page.waitForURL("**/de/room.html");
 });
 
 test("a renamed lesson's page leads on", async () => {

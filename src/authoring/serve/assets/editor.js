@@ -104,9 +104,7 @@ if (part("editor")) {
     const gap = pageTexts.nextGap(currentText()) ?? (nextLesson && current ? undefined : skipped);
     if (gap) return open(gap);
     close();
-    if (!nextLesson) return;
-    newVersion.follow = async () => true;
-    location.assign(nextLesson);
+    if (nextLesson) location.assign(nextLesson);
   };
 
   /** @param {Sentence} sentence */

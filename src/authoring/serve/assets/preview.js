@@ -61,6 +61,12 @@ function withEachTools(prepare) {
     location.reload();
   };
 
+  // A reload would cancel the way to another page. The page may stay all the same, as after a download.
+  const TIME_TO_LEAVE_MS = 10_000;
+  let leftAt = -Infinity;
+  addEventListener("beforeunload", () => (leftAt = performance.now()));
+  const isLeaving = () => performance.now() - leftAt < TIME_TO_LEAVE_MS;
+
   // It asks again and again, because a connection held open by each tab would use up the six that a browser allows.
   const ask = async () => {
     /** @type {{version: string, building: boolean, declared: Declared} | null} */
@@ -69,7 +75,7 @@ function withEachTools(prepare) {
       .catch(() => null);
     // A server that has just started has no version yet, and no lesson to show in place of this one.
     const isNew = status?.version && status.version !== preview.version;
-    if (isNew && !(await newVersion.follow?.())) return reload(status.declared);
+    if (isNew && !(await newVersion.follow?.()) && !isLeaving()) return reload(status.declared);
     const building = part("building");
     const state = status ? (status.building ? preview.words.building : "") : preview.words.stopped;
     if (building && building.textContent !== state) building.textContent = state;
