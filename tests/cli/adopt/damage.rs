@@ -2,7 +2,7 @@
 
 use super::{adopt, bare_project, body, built, printing};
 
-/// The programs are left whole, so that no command is run that a test didn't write.
+/// The program only quotes this text, so no damage to it can run a command.
 const OUTPUT: &str =
     "düzen     ıska  isabet  eşzamanlama\nlru      57815   71.1%           23\nfifo      8524  0.7109            4";
 const PROSE: &str = "# 57.815 ıska\n\nLRU 57.815'ten iner, **8524**'e varır; isabet %71,1, yani yüzde 71'i.\n\n\
@@ -51,8 +51,8 @@ fn below(state: &mut u64, bound: usize) -> usize {
     (*state % bound as u64) as usize
 }
 
-fn damaged(seed: u64) -> String {
-    let (mut state, mut text) = (seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) | 1, PROSE.to_owned());
+fn damaged(text: &str, seed: u64) -> String {
+    let (mut state, mut text) = (seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) | 1, text.to_owned());
     for _ in 0..=below(&mut state, 8) {
         let start = text.floor_char_boundary(below(&mut state, text.len()));
         let end = text.ceil_char_boundary(start + below(&mut state, 3));
@@ -66,10 +66,19 @@ fn a_damaged_lesson_is_adopted_whole_or_not_at_all() {
     let rounds = std::env::var("DENEY_DAMAGE_ROUNDS").map_or(24, |rounds| rounds.parse().unwrap());
     let mut refusals = Vec::new();
     for seed in 1..=rounds {
-        let (project, lesson) = (bare_project(), printing(OUTPUT, &damaged(seed)));
+        // A fence in the output would end the program's block.
+        let output =
+            if seed % 3 == 0 { damaged(OUTPUT, seed).replace('`', "").trim().to_owned() } else { OUTPUT.to_owned() };
+        let (project, lesson) = (bare_project(), printing(&output, &damaged(PROSE, seed)));
         let outcome = adopt(&project, &lesson, "tr");
         match outcome.status {
-            Some(0) => assert_eq!(body(&built(&project, "tr")), body(&lesson), "seed {seed}"),
+            Some(0) => {
+                assert_eq!(body(&built(&project, "tr")), body(&lesson), "seed {seed}");
+                for command in ["review", "site"] {
+                    let outcome = project.deney(&[command, "--allow-commands"]);
+                    assert_eq!(outcome.status, Some(0), "seed {seed}: {outcome:?}");
+                }
+            }
             Some(2) => {
                 assert!(!project.has("templates") && !project.has("experiments/lesson"), "seed {seed}");
                 refusals.push(format!("seed {seed}: {}", outcome.stderr));
