@@ -1,5 +1,7 @@
 //! What `review` takes and prints.
 
+use std::path::PathBuf;
+
 use clap::{Args, ValueEnum};
 
 use super::build::show_build;
@@ -7,6 +9,7 @@ use super::console::{Console, Outcome, counted};
 use crate::course::review::{Entry, Review};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
 use crate::locale::Locale;
+use crate::maps::HashSet;
 use crate::markdown::escape;
 use crate::project::{BuildOptions, Project};
 use crate::statements::in_language;
@@ -58,15 +61,19 @@ pub(super) fn review(project: &Project, arguments: ReviewArguments, console: Con
     let (false_count, held_count) = (count(|review| review.false_sentences.len()), count(|review| review.held.len()));
     if arguments.accept {
         let built = project.build(&BuildOptions { names: arguments.names, accept: true, ..BuildOptions::default() });
-        if !built.has_errors() {
-            console.status(&format!("accepted {}", counted(held_count, "held sentence")));
+        // Only those whose lock was written are accepted: the disk may be full, or another lesson may have an error.
+        let written: HashSet<PathBuf> = built.written.iter().map(|file| project.root().join(file)).collect();
+        let mut accepted = 0;
+        for review in reviews.iter_mut().filter(|own| own.lock.as_ref().is_some_and(|lock| written.contains(lock))) {
+            accepted += review.held.len();
+            review.changed.append(&mut review.held);
+        }
+        if accepted > 0 || !built.has_errors() {
+            console.status(&format!("accepted {}", counted(accepted, "held sentence")));
         }
         match arguments.format {
             Format::Markdown => show_build(&built, console)?,
-            Format::Json => {
-                reviews.iter_mut().for_each(|review| review.changed.append(&mut review.held));
-                console.print(&json(&reviews, false))?
-            }
+            Format::Json => console.print(&json(&reviews, false))?,
         };
         return Ok(built.diagnostics);
     }

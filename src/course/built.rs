@@ -152,7 +152,10 @@ impl Built {
             Some((_, lock)) if course.request.accepts_held => Memory::Accepting(lock),
             Some((_, lock)) => Memory::Own(lock),
             None if course.request.accepts_held => Memory::Orphans(&[]),
-            None => Memory::Orphans(&course.sources.orphans.locks),
+            None => match diagnostics.keep(course.sources.orphans.locks()) {
+                Some(locks) => Memory::Orphans(locks),
+                None => return,
+            },
         };
         self.verdict = Arc::new(statements::examine(&examined, memory));
         self.lock_file = Some(file);

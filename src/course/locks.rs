@@ -10,7 +10,8 @@ use crate::maps::HashSet;
 use crate::statements::Lock;
 
 const EXTENSION: &str = "lock";
-const MAX_LOCK_MIB: u64 = 256;
+/// Parsing takes some 30 times its size in memory.
+pub const MAX_LOCK_MIB: u64 = 64;
 
 /// A lesson's lock as it is on the disk.
 #[derive(Debug, Clone)]
@@ -50,7 +51,9 @@ impl LockFile {
 #[derive(Debug, Default)]
 pub struct Orphans {
     pub paths: Vec<PathBuf>,
-    pub locks: Vec<Lock>,
+    locks: Vec<Lock>,
+    /// Of the first one that can't be read.
+    fault: Option<Diagnostic>,
 }
 
 impl Orphans {
@@ -58,15 +61,36 @@ impl Orphans {
         let in_use: HashSet<PathBuf> = templates.values().map(|template| path_of(template)).collect();
         let mut orphans = Self::default();
         for path in layout::find(root, TEMPLATES, EXTENSION).unwrap_or_default().into_values() {
-            let source = || layout::read_source(root, &path, MAX_LOCK_MIB).ok().filter(|source| Lock::is_own(source));
-            if !in_use.contains(&path)
-                && let Some(lock) = source().and_then(|source| Lock::parse(&source).ok())
-            {
-                orphans.locks.push(lock);
-                orphans.paths.push(path);
+            if in_use.contains(&path) {
+                continue;
+            }
+            match read_if_own(root, &path) {
+                Ok(Some(lock)) => {
+                    orphans.locks.push(lock);
+                    orphans.paths.push(path);
+                }
+                Ok(None) => {}
+                Err(fault) => orphans.fault = orphans.fault.or(Some(fault)),
             }
         }
         orphans
+    }
+
+    /// For a lesson that has no lock. One that can't be read may be its own, and may hold some of its sentences.
+    pub fn locks(&self) -> Result<&[Lock], Diagnostic> {
+        match &self.fault {
+            Some(fault) => Err(fault.clone().note("it has no lesson, and may be the lock of one that was renamed")),
+            None => Ok(&self.locks),
+        }
+    }
+}
+
+/// Nothing, if it is another tool's file.
+fn read_if_own(root: &Folder, path: &Path) -> Result<Option<Lock>, Diagnostic> {
+    let source = layout::read_source(root, path, MAX_LOCK_MIB)?;
+    match Lock::parse(&source) {
+        Err(_) if !Lock::is_own(&source) => Ok(None),
+        parsed => parsed.map(Some),
     }
 }
 

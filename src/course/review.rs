@@ -2,6 +2,7 @@
 //! numbers have changed. Its words are in each lesson's own language, where the tool has them.
 
 use std::ops::Range;
+use std::path::PathBuf;
 
 use serde::Serialize;
 
@@ -23,6 +24,8 @@ pub struct Review {
     pub lesson: String,
     pub title: String,
     pub locale: Option<Locale>,
+    /// Where accepting its held sentences writes.
+    pub lock: Option<PathBuf>,
     pub false_sentences: Vec<Entry>,
     pub held: Vec<Entry>,
     pub changed: Vec<Entry>,
@@ -101,6 +104,7 @@ impl Review {
                 .iter()
                 .map(|own| entry(&own.span, &own.text, None, cue(&own.cue)))
                 .collect(),
+            lock: built.lock_file.as_ref().map(|file| file.path.clone()),
             false_sentences,
             held,
             locale,

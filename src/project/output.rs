@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 
 use super::{Project, Report};
@@ -35,9 +35,12 @@ pub fn update(project: &Project, course: &Course, force: bool, report: &mut Repo
     let mut differences: Vec<Difference<'_>> = left_over;
     differences.retain(|difference| !files.contains_key(&difference.path));
     differences.extend(output.compare(&files));
-    report.changes = changed_numbers(course, &differences, &output);
+    let changed = changed_numbers(course, &differences, &output);
     output.remove_unfinished();
     let changes = output.apply(&differences, force, &mut report.diagnostics);
+    let written: BTreeSet<&PathBuf> = changes.written.iter().collect();
+    let published = changed.into_iter().filter(|numbers| written.contains(&Path::new(OUTPUT).join(&numbers.file)));
+    report.changes = published.map(|numbers| (numbers.lesson, numbers.shifts)).collect();
     report.add_changes(changes);
     if let Some(whole) = &whole {
         report_left_stale(project, course, whole, &mut report.diagnostics);
@@ -77,23 +80,30 @@ pub fn announce_build(project: &Project) {
     atomic::replace(&last_build_file(project), |file| writeln!(file, "{}", std::process::id())).unwrap_or_default();
 }
 
-fn changed_numbers(
-    course: &Course,
-    differences: &[Difference<'_>],
-    output: &GeneratedFolder,
-) -> Vec<(String, Vec<String>)> {
+/// What writing one file of `output/` will change.
+struct ChangedNumbers {
+    lesson: String,
+    file: String,
+    shifts: Vec<String>,
+}
+
+fn changed_numbers(course: &Course, differences: &[Difference<'_>], output: &GeneratedFolder) -> Vec<ChangedNumbers> {
     let differing: BTreeSet<&str> = differences.iter().map(|difference| difference.path.as_str()).collect();
     let mut changed = Vec::new();
     for (name, built) in &course.built {
-        let old = |file: String| differing.contains(file.as_str()).then(|| output.read_text(&file)).flatten();
-        let shifts = match (&built.lesson, built.original(), &built.results) {
-            (Some(lesson), Some(document), _) => {
-                old(format!("{}/{name}.md", lesson.locale.tag())).map(|old| review::shifts(document, &old))
-            }
-            (None, _, Some(results)) => old(markdown::data_file(name)).map(|old| changes::list(&old, results)),
-            _ => None,
+        let file = match &built.lesson {
+            Some(lesson) => format!("{}/{name}.md", lesson.locale.tag()),
+            None => markdown::data_file(name),
         };
-        changed.extend(shifts.filter(|shifts| !shifts.is_empty()).map(|shifts| (name.clone(), shifts)));
+        let Some(old) = differing.contains(file.as_str()).then(|| output.read_text(&file)).flatten() else { continue };
+        let shifts = match (&built.lesson, built.original(), &built.results) {
+            (Some(_), Some(document), _) => review::shifts(document, &old),
+            (None, _, Some(results)) => changes::list(&old, results),
+            _ => Vec::new(),
+        };
+        if !shifts.is_empty() {
+            changed.push(ChangedNumbers { lesson: name.clone(), file, shifts });
+        }
     }
     changed
 }

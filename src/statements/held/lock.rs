@@ -18,8 +18,7 @@ const HEADER: &str =
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Lock {
-    #[serde(rename = "format")]
-    _format: i64,
+    format: i64,
     pub(super) settings: Vec<SectionRecord>,
     pub(super) tables: Vec<TableRecord>,
     pub(super) sentences: Vec<SentenceRecord>,
@@ -106,8 +105,9 @@ impl Lock {
             format: toml::Spanned<i64>,
         }
         if let Some(marker) = conflict_markers(source.text()).into_iter().next() {
-            let problem = Problem::new("this lock still has a merge conflict")
-                .hint("delete the lines that start with <<<<<<<, ======= and >>>>>>>, and keep those of both sides");
+            let problem = Problem::new("this lock still has a merge conflict").hint(
+                "delete the lines that start with <<<<<<<, |||||||, ======= or >>>>>>>, and keep those of both sides",
+            );
             return Err(problem.at(&source.span(marker)));
         }
         let damaged = |error: toml::de::Error| {
@@ -116,18 +116,23 @@ impl Lock {
             );
             problem.at(&source.span(error.span().filter(|span| span.len() < source.text().len()).unwrap_or(0..0)))
         };
+        let read = toml::from_str::<Self>(source.text());
+        if read.as_ref().is_ok_and(|lock| lock.format == FORMAT) {
+            return read.map_err(damaged);
+        }
+        // A later format may have other keys, and isn't damaged for that.
         let Version { format } = toml::from_str(source.text()).map_err(damaged)?;
         if *format.get_ref() != FORMAT {
             let problem =
                 Problem::new(format!("this lock has format {format}, and this `deney` reads format {FORMAT}"));
             return Err(problem.hint("install a newer `deney`").at(&source.span(format.span())));
         }
-        toml::from_str(source.text()).map_err(damaged)
+        read.map_err(damaged)
     }
 
-    /// Whether a file was written as a lock, and isn't another tool's of the same extension.
+    /// Whether a file that can't be parsed was written as a lock, and isn't another tool's of the same extension.
     pub fn is_own(source: &Source) -> bool {
-        source.text().starts_with(HEADER)
+        source.text().contains(HEADER)
     }
 
     pub fn is_empty(&self) -> bool {

@@ -152,3 +152,31 @@ fn two_branches_that_edit_different_paragraphs_merge() {
     project.edit(TOML, "x = 100", "x = 150");
     assert_eq!(texts(&review(&project, &[])["held"]), ["It climbs from 150 to 120.", "It drops from 120 to 150."]);
 }
+
+#[test]
+fn a_renamed_lesson_is_not_published_past_a_lock_that_cannot_be_read() {
+    let project = built("en", EXPERIMENT, BODY);
+    let lock = project.read(LOCK);
+    project.edit(TOML, "x = 100", "x = 150");
+    for (from, to) in [(TOML, "experiments/b.toml"), (TEMPLATE, "templates/b.md.hbs")] {
+        std::fs::rename(project.root.join(from), project.root.join(to)).unwrap();
+    }
+    let utf_16: Vec<u8> = format!("\u{feff}{lock}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for saved in
+        [utf_16, format!("<<<<<<< HEAD\n{lock}=======\n>>>>>>> other\n").into(), lock.replace("\"It", "“It").into()]
+    {
+        project.write(LOCK, saved);
+        project.deney(&["build"]).exits(2).says(&["templates/a.lock:", "one that was renamed"]);
+        assert!(!project.has("output/en/b.md") && !project.has("templates/b.lock"));
+    }
+    let without_comment = lock.split_once('\n').unwrap().1;
+    project.write(LOCK, without_comment);
+    project.deney(&["build"]).exits(1).says(&["this sentence is held", "removed templates/a.lock"]);
+}
+
+#[test]
+fn one_past_the_limit_is_refused_unread() {
+    let project = built("en", EXPERIMENT, BODY);
+    std::fs::File::create(project.root.join(LOCK)).unwrap().set_len((64 << 20) + 1).unwrap();
+    project.deney(&["build"]).exits(2).says(&["a.lock is larger than the limit of 64 MiB"]);
+}
