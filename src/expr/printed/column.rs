@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::table::{Table, single_spaced, tables, without_frame};
+use super::table::{Table, tables, without_frame};
 use super::{Line, Pick, match_start, no_line, numbers_in};
 use crate::diagnostic::Problem;
+use crate::text::single_spaced;
 
 /// So many lines with the wanted words are looked at. Two that have the column are already ambiguous.
 const MOST_ROWS_TRIED: usize = 100;

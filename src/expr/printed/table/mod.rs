@@ -11,6 +11,7 @@ pub(super) use cells::without_frame;
 
 use super::{Line, Notation, Pick, lines_of, numbers_in};
 use crate::diagnostic::Problem;
+use crate::text::single_spaced;
 
 /// Of the lines with no blank one between them, so many are tried as a header.
 const MOST_HEADERS_TRIED: usize = 50;
@@ -171,10 +172,6 @@ fn further_header_lines(block: &[Line<'_>]) -> Range<usize> {
 
 fn is_blank(line: &Line<'_>) -> bool {
     line.text.trim().is_empty()
-}
-
-pub(super) fn single_spaced(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 fn does_not_fit(line: Line<'_>, header: Line<'_>) -> Problem {
