@@ -1,6 +1,7 @@
 //! A lesson's YAML front matter. It is carried to the lesson byte for byte, but for the texts that are translated or
 //! filled in, since other tools read `no`, `1.10` or a date each in their own way.
 
+mod bounds;
 mod nodes;
 mod quoting;
 mod summary;
@@ -11,6 +12,8 @@ mod yaml;
 use std::ops::Range;
 use std::sync::Arc;
 
+use self::bounds::MAX_BYTES;
+pub use self::bounds::{body_start, split};
 use self::nodes::Scalar;
 pub use self::quoting::{to_yaml, with_front_matter};
 pub use self::summary::Summary;
@@ -27,8 +30,6 @@ const TRANSLATED: [&str; 5] = ["title", "description", "course", "section", CRED
 /// The other keys that we read. Any further key is another tool's.
 const UNTRANSLATED: [&str; 3] = [LANGUAGE, ORDER, DRAFT];
 const EXAMPLE: &str = "start the template with these lines:\n---\ntitle: A title\nlanguage: en\n---";
-/// It is low, since the YAML is parsed again to find the place of each text.
-const MAX_BYTES: usize = 16 << 10;
 /// It is also parsed again to find the place of each entry.
 const MOST_ENTRIES: usize = 500;
 
@@ -92,21 +93,6 @@ pub fn entries(source: &Arc<Source>) -> Result<Vec<Entry>, Diagnostic> {
     Ok(scalars.iter().map(entry).collect())
 }
 
-/// The YAML between the `---` lines at the start of a text, and where the rest begins.
-pub fn split(text: &str) -> Option<(Range<usize>, usize)> {
-    let mut lines = text.split_inclusive('\n').scan(0, |end, line| {
-        *end += line.len();
-        Some((line.trim_end(), *end - line.len(), *end))
-    });
-    let (_, _, start) = lines.find(|(line, ..)| !line.is_empty()).filter(|(line, ..)| *line == "---")?;
-    lines.find(|(line, ..)| *line == "---" || *line == "...").map(|(_, closing, end)| (start..closing, end))
-}
-
-/// Where a text goes on after its front matter, or 0 if it has none.
-pub fn body_start(text: &str) -> usize {
-    split(text).map_or(0, |(_, end)| end)
-}
-
 impl FrontMatter {
     pub fn parse(source: &Arc<Source>) -> Result<Self, Diagnostics> {
         let first_line = source.span(source.line_range(1));
@@ -145,7 +131,7 @@ impl FrontMatter {
             }
             // Each tag has its own mark, so a value with tags that comes again is an alias, and follows its anchor.
             let has_own_tags = yaml.has_tags(scalar) && with_tags.insert(&scalar.value);
-            if scalar.key == ORDER && number(scalar).is_none() {
+            if scalar.key == ORDER && scalar.number().is_none() {
                 let problem = Problem::new("`order` must be a number").hint("as in `order: 2`");
                 return Err(problem.at(&part(&span, yaml.range(scalar))).into());
             } else if scalar.key == DRAFT {
@@ -193,12 +179,6 @@ impl FrontMatter {
 fn is_translated(scalar: &Scalar) -> bool {
     let has_words = scalar.value.as_str().is_some_and(|text| !text.is_empty());
     has_words && scalar.is_whole_value && TRANSLATED.contains(&scalar.key.as_str())
-}
-
-fn number(scalar: &Scalar) -> Option<f64> {
-    // `serde_yaml` takes `01` for a text.
-    let number = scalar.value.as_f64().or_else(|| scalar.value.as_str()?.parse().ok());
-    number.filter(|number| scalar.is_whole_value && number.is_finite())
 }
 
 /// Also as YAML 1.1 spells it, and in quotes, since other tools take those.

@@ -31,6 +31,15 @@ pub(super) struct Scalar {
     pub node: NodeId,
 }
 
+impl Scalar {
+    /// The number that a top-level key has as its value.
+    pub fn number(&self) -> Option<f64> {
+        // `serde_yaml` takes `01` for a text.
+        let number = self.value.as_f64().or_else(|| self.value.as_str()?.parse().ok());
+        number.filter(|number| self.is_whole_value && number.is_finite())
+    }
+}
+
 pub(super) fn limits() -> String {
     format!("{MOST_NODES} values or {MOST_TEXT_MIB} MiB")
 }

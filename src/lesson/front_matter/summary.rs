@@ -1,7 +1,8 @@
 //! What the contents, the site and the exports read from a finished lesson's front matter.
 
+use super::bounds::{MAX_BYTES, split};
+use super::nodes::Scalar;
 use super::yaml::Yaml;
-use super::{LANGUAGE, MAX_BYTES, ORDER, number, split};
 
 /// Of a list that stands for a text. The YAML is parsed again for each number in it.
 const MOST_ITEMS: usize = 100;
@@ -39,8 +40,8 @@ impl Summary {
             description: text("description"),
             course: text("course"),
             section: text("section"),
-            language: text(LANGUAGE),
-            order: under(ORDER).next().and_then(number),
+            language: text("language"),
+            order: under("order").next().and_then(Scalar::number),
         }
     }
 }
