@@ -126,7 +126,9 @@ fn headings<'a>(lines: impl Iterator<Item = &'a str>, notation: Notation) -> Vec
         let words = line.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).count();
         let numbers = numbers_in(line, notation);
         let ends_in_number = numbers.last().is_some_and(|last| !line[last.end..].contains(char::is_alphabetic));
-        let is_result = ends_in_number && (numbers.len() > 1 || line.trim().contains("  ") || line.contains(": "));
+        let has_named_number = numbers.iter().any(|number| line[..number.start].trim_end().ends_with(':'));
+        let is_result = has_named_number
+            || (ends_in_number && (numbers.len() > 1 || line.trim().contains("  ") || line.contains(": ")));
         words >= numbers.len().max(1) && !is_result
     };
     let mut names = Vec::new();
@@ -135,7 +137,9 @@ fn headings<'a>(lines: impl Iterator<Item = &'a str>, notation: Notation) -> Vec
             let starts = starts(line, spelled_out, notation);
             // A few words read better than a whole line, which is the surest to be unique.
             let short = starts.last().map(|whole| whole.split(' ').take(3).collect::<Vec<_>>().join(" "));
-            for name in short.into_iter().chain(starts.last().cloned()) {
+            // Only its bracket tells `[push]` from `[push-pull]`.
+            let whole = Some(line.trim().to_owned()).filter(|line| !line.contains(char::is_numeric));
+            for name in short.into_iter().chain(starts.last().cloned()).chain(whole) {
                 if !names.contains(&name) {
                     names.push(name);
                 }
