@@ -28,6 +28,10 @@ impl Phrase {
     pub fn is_empty(&self) -> bool {
         self.words.is_empty()
     }
+
+    pub fn names_a_seed(&self) -> bool {
+        self.words.iter().any(|word| ["seed", "tohum"].contains(&word.as_str()))
+    }
 }
 
 pub fn with_camel_case_parted(text: &str) -> String {

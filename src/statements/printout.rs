@@ -83,9 +83,11 @@ pub struct Printed<'a> {
     pub column: String,
     /// The last line above it that names what follows.
     pub title: &'a str,
-    /// Whether it is the first thing on a table's row, and so tells that row from the others.
+    /// Whether it is in a table's heading or in the first cell of a row, and so names a column or a row.
     pub is_key: bool,
     pub has_percent_sign: bool,
+    /// Whether its row is the title above it, as for `hits: 12`.
+    pub is_under_title: bool,
 }
 
 /// What a line is to the table that it stands in.
@@ -214,8 +216,9 @@ impl<'a> Reader<'a> {
                 number,
                 range: in_output,
                 line: row_id,
+                is_under_title: row_id != index,
                 has_percent_sign: has_percent_sign(text, range) || (cell.is_some() && column.contains('%')),
-                is_key: cell.is_some_and(|cell| cell.is_first),
+                is_key: matches!(part, Some(TablePart::Header)) || cell.is_some_and(|cell| cell.is_first),
                 row,
                 column,
                 title,
@@ -230,13 +233,18 @@ impl<'a> Reader<'a> {
         self.has_rows = !is_header;
     }
 
-    /// The cell that holds this number and at most a sign or a unit.
+    /// The cell that holds this number, unless that is a remark in words.
     fn cell<'t>(&self, table: &Table<'t>, cells: &[Range<usize>], number: &Range<usize>) -> Option<TableCell<'t>> {
         let place = cells.iter().position(|cell| cell.contains(&number.start))?;
-        let is_number = |cell: &Range<usize>| is_lone_number(table.text(cell), self.notation);
+        let is_number = |cell: &Range<usize>| {
+            let text = table.text(cell);
+            // As in `5.8 / 11`.
+            let has_only_numbers = text.contains(char::is_numeric) && !text.contains(char::is_alphabetic);
+            has_only_numbers || is_lone_number(text, self.notation)
+        };
         let naming = cells.iter().enumerate().filter(|(own, cell)| *own == 0 || !is_number(cell));
         let row = naming.map(|(_, cell)| table.text(cell)).collect::<Vec<_>>().join(" ");
-        let heading = table.headings().nth(place).filter(|_| is_number(&cells[place]))?;
+        let heading = table.headings().nth(place).filter(|_| place == 0 || is_number(&cells[place]))?;
         Some(TableCell { row, heading, is_first: place == 0 })
     }
 }

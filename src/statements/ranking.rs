@@ -34,6 +34,13 @@ pub struct Choice<'m> {
     pub row_support: f64,
 }
 
+impl Choice<'_> {
+    /// Whether the typed number's sentence has a word of this one's name.
+    pub fn is_named(&self) -> bool {
+        self.column.nearest >= Nearness::Sentence
+    }
+}
+
 /// What a number's own words say of it, for its neighbours to use.
 struct Opinion<'m> {
     /// The rows that it likely comes from, each with its probability.

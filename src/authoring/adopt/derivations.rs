@@ -9,8 +9,11 @@ use crate::expr::Number;
 use crate::maps::{HashMap, HashSet};
 use crate::statements::{Amount, AmountForm, Explanation, Hedge, Mention, Pairing, is_conventional, is_year, toml_key};
 
-/// Every rival must cost this much more.
-const LEAD: f64 = 0.6;
+/// The least chance of being meant at which an explanation is bound.
+const SURE: f64 = 0.85;
+/// Less will do for a comparison of like with like, or for a rounding, if no rival has more than this share of its chance.
+const LIKELY: f64 = 0.5;
+const RIVAL: f64 = 0.25;
 
 /// An explanation that a tag can print as it is typed.
 struct Printable<'a> {
@@ -19,7 +22,7 @@ struct Printable<'a> {
     wording: Wording,
 }
 
-/// `explained` has the explanations of some mentions, the cheapest first.
+/// `explained` has the explanations of some mentions, the likeliest first.
 pub fn derive(
     binder: &Binder<'_>,
     explained: &HashMap<usize, Vec<Explanation>>,
@@ -49,10 +52,9 @@ pub fn derive(
         let is_rounded = |own: &Explanation| amount.misfit(own.number) > 0.0 && amount.value.abs() > 12.0;
         // Beside the exact number, a rounder one is something else, unless the text calls it rough.
         let is_other = |own: &Explanation| own.terms[0].is_quoted && amount.hedge == Hedge::None;
-        let own = own.filter(|own| own.formula != "a" || (is_rounded(own) && !is_other(own)));
-        let mut found: Vec<_> = own.filter_map(|own| Printable::new(binder, &mentions[index], amount, own)).collect();
-        found.sort_by(|a, b| doubt(a.explanation, amount).total_cmp(&doubt(b.explanation, amount)));
-        found
+        let is_rounding = |own: &Explanation| ["a", "a / 100"].contains(&own.formula.as_str());
+        let own = own.filter(|own| !is_rounding(own) || (is_rounded(own) && !is_other(own)));
+        own.filter_map(|own| Printable::new(binder, &mentions[index], amount, own)).collect()
     };
 
     // A summary repeats a number of the text, far from what it was made of.
@@ -72,7 +74,8 @@ pub fn derive(
     }
     for &(index, amount) in &open {
         let (mention, verdict) = (&mentions[index], &mut verdicts[index]);
-        let chosen = sure.get(&index).or_else(|| by_amount.get(&key(index, amount)));
+        let has_own = printable(index, amount).first().is_some_and(|own| own.explanation.chance >= LIKELY / 2.0);
+        let chosen = sure.get(&index).or_else(|| by_amount.get(&key(index, amount)).filter(|_| !has_own));
         let chosen = chosen.filter(|_| binder.may_add_values && !refused.contains_key(&index));
         if let Some(Printable { explanation, form, wording }) =
             chosen.and_then(|own| Printable::new(binder, mention, amount, own))
@@ -91,25 +94,26 @@ pub fn derive(
 /// `found` has the likeliest first.
 fn standing_out<'a>(mention: &Mention, amount: &Amount, found: &[Printable<'a>]) -> Option<&'a Explanation> {
     let best = found.first()?.explanation;
-    // The fewer its digits, the more pairs give it by chance. Round numbers are sums of each other in many ways.
-    let most_cost = match (mention.number.significant_digits(), amount.form) {
-        (0 | 1, AmountForm::Plain) => 0.3,
-        (0 | 1, _) => 3.2,
-        (2, _) => 3.8,
-        _ => 4.6,
-    };
-    let is_quoted = |explanation: &Explanation| explanation.terms.iter().all(|term| term.is_quoted);
-    let is_for_its_own_sake = (is_conventional(mention) || is_year(mention)) && !is_quoted(best);
-    if best.cost > most_cost || is_for_its_own_sake || !best.terms.iter().any(|term| term.is_spoken_of) {
+    let is_quoted = best.terms.iter().all(|term| term.is_quoted);
+    // As in "the harshest of the four".
+    let counts_things = amount.is_small_count() && amount.in_words && amount.units.is_empty();
+    // One digit equals some ratio of settings by chance, as in "ln 2".
+    let is_far_fetched =
+        mention.number.significant_digits() < 2 && best.terms.iter().all(|term| term.is_setting && !term.is_quoted);
+    if counts_things || is_far_fetched || ((is_conventional(mention) || is_year(mention)) && !is_quoted) {
         return None;
     }
     // `a / c` and `1 - b / c` are one explanation where `a` and `b` add up to `c`.
-    let is_same = |other: &Explanation| (other.number - best.number).abs() < 1e-9 && amount.form != AmountForm::Plain;
-    let is_close = |other: &Explanation| {
-        doubt(other, amount) < doubt(best, amount) + LEAD || (is_quoted(other) && !is_quoted(best))
+    let is_same = |other: &&Explanation| (other.number - best.number).abs() < 1e-9 && amount.form != AmountForm::Plain;
+    let (same, rivals): (Vec<_>, Vec<_>) = found.iter().skip(1).map(|other| other.explanation).partition(is_same);
+    let chance = best.chance + same.iter().map(|other| other.chance).sum::<f64>();
+    let is_comparison = match best.formula.contains('b') {
+        true => amount.form != AmountForm::Plain || best.formula == "a - b",
+        false => amount.hedge == Hedge::About && amount.form == AmountForm::Plain,
     };
-    let mut rivals = found.iter().skip(1).map(|other| other.explanation).filter(|other| !is_same(other));
-    (!rivals.any(is_close)).then_some(best)
+    let is_of_like = best.pairing != Pairing::Neither || best.terms.iter().any(|term| term.is_quoted);
+    let leads = rivals.iter().all(|rival| rival.chance <= RIVAL * chance);
+    (chance >= SURE || (chance >= LIKELY && is_comparison && is_of_like && leads)).then_some(best)
 }
 
 /// Whether its terms belong together. A count divided by a latency fits a number as easily as two latencies do.
@@ -133,18 +137,6 @@ fn makes_sense(binder: &Binder<'_>, mention: &Mention, amount: &Amount, explanat
             mention.number.significant_digits() >= least_digits || (a.is_quoted && b.is_quoted)
         }
     }
-}
-
-/// An explanation's cost, with more for each number that the reader would have to look up, and less if it gives the
-/// amount with no rounding.
-fn doubt(explanation: &Explanation, amount: &Amount) -> f64 {
-    let of_terms = explanation.terms.iter().map(|term| match (term.is_quoted, term.is_setting) {
-        (true, _) => 0.0,
-        (false, true) => 0.4,
-        (false, false) => 1.0,
-    });
-    let is_exact = amount.hedge == Hedge::None && amount.misfit(explanation.number) < 1e-9;
-    explanation.cost + of_terms.sum::<f64>() - if is_exact { 1.0 } else { 0.0 }
 }
 
 impl<'a> Printable<'a> {
@@ -172,7 +164,7 @@ fn expression(
         let expression = binder.experiment.following_params(&term.expression);
         match values.unscaled_name(&expression) {
             Some(name) => name,
-            None if names_terms && !term.label.is_empty() => {
+            None if names_terms && expression.contains('(') && !term.label.is_empty() => {
                 values.name(&expression, Form::default(), std::slice::from_ref(&term.label))
             }
             None => expression,

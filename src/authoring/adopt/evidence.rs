@@ -64,12 +64,15 @@ pub fn weigh(
         return evidence;
     }
     let alone = evidence.clone();
+    let named = Sure::among(reading.prose, choices, &alone);
     // Those that the first round makes sure speak in the second.
     for _ in 0..2 {
         let sure = Sure::among(reading.prose, choices, &evidence);
         for (index, own) in choices.iter().enumerate() {
             for (place, choice) in own.iter().enumerate() {
-                evidence[index][place] = alone[index][place] + sure.support(reading, index, (choice, own), owner);
+                if !named.has_other_use_of(reading.prose, &mentions[index], choice) {
+                    evidence[index][place] = alone[index][place] + sure.support(reading, index, (choice, own), owner);
+                }
             }
         }
     }
@@ -88,6 +91,10 @@ fn is_ruled_out(reading: &Reading<'_>, index: usize, choice: &Choice<'_>, owner:
     let column = &choice.found.candidate.column;
     let is_result = owner == Owner::Programs && column.kind == Kind::Printed && !column.is_axis;
     if is_above && is_result && !typed.percent && typed.significant_digits() < 3 && typed.quantity() < 100.0 {
+        return true;
+    }
+    // Authors change a seed often, and speak of it only by name.
+    if column.kind == Kind::Param && column.names.iter().any(Phrase::names_a_seed) && !choice.is_named() {
         return true;
     }
     // In "they differ by just 20", the 20 is worked out, whichever setting equals it.
@@ -182,6 +189,21 @@ impl Sure {
             sure.cells.insert((candidate.column.id, candidate.row_id));
         }
         sure
+    }
+
+    /// A short number may be a param that nothing names, since each is introduced somewhere. But once the lesson has
+    /// named that param, another number that equals it needs its name or its unit: "10 requests" isn't "ten minutes".
+    fn has_other_use_of(&self, prose: &Prose, mention: &Mention, choice: &Choice<'_>) -> bool {
+        let (typed, candidate) = (&mention.number, &choice.found.candidate);
+        let is_short = typed.quantity() < 100.0 && typed.decimals == 0 && !typed.percent;
+        let has_its_unit = unit_of(prose, mention)
+            .and_then(|unit| self.units.get(&unit))
+            .is_some_and(|own| own.contains(&candidate.column.id));
+        candidate.column.kind == Kind::Param
+            && is_short
+            && self.cells.contains(&(candidate.column.id, candidate.row_id))
+            && !has_its_unit
+            && !choice.is_named()
     }
 
     /// In digits of evidence, for one of a mention's choices.

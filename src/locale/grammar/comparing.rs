@@ -17,8 +17,8 @@ pub struct Comparing {
     pub neutral: Phrases,
     /// Words of a general truth, which is no report of these results: "if", "usually".
     pub general: Phrases,
-    /// Words that point to the results: "row", "measured".
-    pub pointing: Phrases,
+    /// Phrases that point to a row by its place: from 0, or from -1 at the end.
+    pub row_places: Vec<(Phrases, f64)>,
     /// Those words of order that put something first or last.
     pub superlative: Phrases,
     /// Units of time, in seconds.
@@ -37,8 +37,14 @@ pub struct Comparing {
     pub times: Phrases,
     /// Between two numbers, these make a fraction of them: "one in four".
     pub out_of: Phrases,
-    /// After a number, these make its reciprocal: "dokuz sorgudan biri".
-    pub one_of: Phrases,
+    /// After a number, these make a fraction with it as the denominator: "dokuz sorgudan biri".
+    pub parts_of: Vec<(Phrases, f64)>,
+    /// Before a unit, these are half of it.
+    pub half: Phrases,
+    /// Beside these, "one" is a count: "just one", "one-bit".
+    pub sole: Beside,
+    /// Phrases that have the word for an amount, and state none: "gece yarısı".
+    pub no_amounts: Phrases,
 }
 
 /// Words that qualify a number, by the side of it on which they stand.
@@ -49,7 +55,7 @@ pub struct Beside {
 
 /// A list of phrases, to be looked for in folded words.
 pub struct Phrases {
-    /// By their first letter, which is `*` for those that may start with anything.
+    /// By their first letter, which may be a `*` or a `#`.
     by_initial: HashMap<char, Vec<Vec<String>>>,
 }
 
@@ -67,7 +73,7 @@ impl Phrases {
 
     /// How many words the longest phrase at the start of `words` has.
     pub fn at_start(&self, words: &[&str]) -> Option<usize> {
-        let initials = [words.first()?.chars().next()?, '*'];
+        let initials = [words.first()?.chars().next()?, '*', '#'];
         let phrases = initials.iter().filter_map(|initial| self.by_initial.get(initial)).flatten();
         let is_there = |phrase: &&Vec<String>| {
             phrase.len() <= words.len() && phrase.iter().zip(words).all(|(pattern, word)| fits(pattern, word))

@@ -72,7 +72,7 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
         exceed*, overtak*, overtook, dominat*, rise, rises, rising, rose, fall, falls, falling, fell, drop*, grow*, \
         grew, shrink*, shrank, climb*, increas*, decreas*, declin*, reduc*, improv*, worsen*, degrad*, lowers, raises, \
         cuts, saves, helps, hurts, pays off, goes up, goes down, went up, went down, peak*, minimum, maximum, optim*, \
-        the only, come* first, come* last, sweet spot, bottoms out",
+        the only, come* first, come* last, sweet spot, bottoms out, short of, outnumber*, trails, tops",
     ),
     degree: Phrases::new(
         "much, far, hardly, barely, scarcely, almost, nearly, virtually, practically, essentially, slight*, little, \
@@ -84,27 +84,34 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     ),
     likeness: Phrases::new(
         "same, equal*, identical*, alike, similar*, comparable, match*, agree*, tie, tied, flat*, constant, steady, \
-        stable, unchanged, stay*, remain*, level*, plateau*, indistinguishable, exactly, no difference, as * as, just like, \
+        stable, unchanged, stay*, remain*, level* off, level* out, plateau*, indistinguishable, exactly, no difference, as * as, just like, \
         regardless, evenly",
     ),
     totality: Phrases::new(
-        "no, none, never, nothing, nobody, zero, not a single, not one, all, every*, always, perfect*, entire*, \
+        "no, none, never, alone, neither, nothing, nobody, zero, not a single, not one, all, every*, always, perfect*, entire*, \
         complete*, vanish*, disappear*, eliminat*, empty, full",
     ),
     neutral: Phrases::new(
         "at the same time, at the same moment, at least #, at most #, at least once, rather than, other than, no longer, \
-        as well as, as long as the, as soon as, as well, so far, once more, above all, after all, first of all, very next",
+        as well as, as long as the, as soon as, as well, so far, once more, above all, after all, first of all, very next, the small",
     ),
     general: Phrases::new(
         "if, whenever, once, usually, often, typically, generally, can, cannot, could, would, may, might, should, real, too",
     ),
-    pointing: Phrases::new("row*, column*, table*, chart*, curve*, output, measured, measurement*, result*, our, here"),
+    row_places: numbered(&[
+        ("first row*, top row*, first line, first two", 0.0),
+        ("second row, second line, first two", 1.0),
+        ("third row", 2.0),
+        ("last two, last step, last three", -2.0),
+        ("last row*, final row*, bottom row*, last line, last two, last step, last three", -1.0),
+    ]),
     superlative: Phrases::new("*est, most, least, best, worst, win*, the only, come* first, come* last"),
     durations: numbered(&[
         ("second, seconds", 1.0),
         ("minute, minutes, min", 60.0),
         ("hour, hours", 3600.0),
         ("day, days", 86400.0),
+        ("week, weeks", 604_800.0),
     ]),
     about: Beside::new("about, around, roughly, approximately, nearly, almost, some, close to, near, ~, ≈", "or so"),
     above: Beside::new(
@@ -156,5 +163,10 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     is_denominator_first: false,
     times: Phrases::new("times, x, ×, fold, - fold"),
     out_of: Phrases::new("in, in every, out of, out of every, of every"),
-    one_of: Phrases::new(""),
+    parts_of: Vec::new(),
+    half: Phrases::new("half a, half an"),
+    sole: Beside::new("just, only, exactly, a single, than, within", "-"),
+    no_amounts: Phrases::new(
+        "both halves, two halves, first half, second half, one half, other half, half -, first two, last two, # th percentile*, # percentile*",
+    ),
 });

@@ -205,7 +205,7 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
         iniyor*, indi, indir*, inmiş*, inme*, çıkar, çıkıyor*, çıkarıyor*, çıkardı, büyür*, büyüyor*, büyüdü*, büyüt*, küçül*, küçült*, uzuyor*, \
         uzar, uzadı*, kısal*, hızlan*, yavaşl*, iyileş*, kötüleş*, geriliyor*, geriler, geride, gerisinde*, önde, \
         önünde*, geçiyor*, aşar, aşıyor*, aştı*, kazanır, kazanıyor*, kazanan*, kazandı*, üstün, üstündür, üstünlü*, üzerinde*, altında*, \
-        altına, üzerine, ucuz*, pahalı*, tepe*, zirve*",
+        altına, üzerine, ucuz*, pahalı*, tepe*, zirve*, birinci gel*, bulmuyor*, bulmaz*",
     ),
     degree: Phrases::new(
         "çok, çoğu*, neredeyse, hemen hemen, civarında*, dolayında*, yalnızca #, sadece #, biraz, birazcık, pek, hayli, \
@@ -214,7 +214,7 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
         fırl*, patl*, sıçr*, çakıl*, hızla, yavaş yavaş, orantı*, yakın, yakındır, kayda değer, dar",
     ),
     likeness: Phrases::new(
-        "aynı*, eşit*, denk*, benzer*, özdeş*, sabit*, değişm*, farksız*, fark yok*, fark etm*, başa baş, örtüş*, \
+        "aynı*, eşit*, denk*, benzer*, özdeş*, sabit*, değişmi*, değişmez*, değişmed*, farksız*, fark yok*, fark etm*, başa baş, örtüş*, \
         uyuş*, uyumlu*, dengeli*, yatay*, bağımsız*",
     ),
     totality: Phrases::new(
@@ -230,13 +230,20 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     general: Phrases::new(
         "eğer, genellikle, çoğu zaman, gerçek, *bilir, *bilirsin, *bilirsiniz, *malı, *meli, *rsan, *rsen, *rsanız, *rseniz",
     ),
-    pointing: Phrases::new("satır*, sütun*, tablo*, grafi*, eğri*, çıktı*, ölçtü*, ölçül*, ölçüm*, deney*, denedi*"),
+    row_places: numbered(&[
+        ("ilk satır*, birinci satır*, ilk iki satır*", 0.0),
+        ("ikinci satır*, ilk iki satır*", 1.0),
+        ("üçüncü satır*", 2.0),
+        ("son iki satır*, son adım*, son üç satır*", -2.0),
+        ("son satır*, sonuncu*, son iki satır*, son adım*, son üç satır*", -1.0),
+    ]),
     superlative: Phrases::new("en, tepe nokta*, zirve*"),
     durations: numbered(&[
         ("saniye*, sn", 1.0),
         ("dakika*, dk", 60.0),
         ("saat*", 3600.0),
         ("gün, günlük, günde, gündür", 86400.0),
+        ("hafta, haftalık, haftada, haftadır", 604_800.0),
     ]),
     about: Beside::new(
         "yaklaşık, kabaca, neredeyse, hemen hemen, aşağı yukarı, ~, ≈",
@@ -278,5 +285,18 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     is_denominator_first: true,
     times: Phrases::new("kat, katı*, kata, kattan, katlık, kattır, misli*, x, ×"),
     out_of: Phrases::new(""),
-    one_of: Phrases::new("*dan biri*, *den biri*, *tan biri*, *ten biri*"),
+    parts_of: numbered(&[
+        (
+            "*dan biri*, *den biri*, *tan biri*, *ten biri*, *dan yalnızca biri*, *den yalnızca biri*, *da bir, *de bir",
+            1.0,
+        ),
+        ("*dan ikisi*, *den ikisi*, *tan ikisi*, *ten ikisi*", 2.0),
+        ("*dan üçü*, *den üçü*, *tan üçü*, *ten üçü*", 3.0),
+        ("*dan dördü*, *den dördü*, *tan dördü*, *ten dördü*", 4.0),
+    ]),
+    half: Phrases::new("yarım"),
+    sole: Beside::new("tek, yalnızca, sadece", ""),
+    no_amounts: Phrases::new(
+        "gece yarısı*, ilk yarı*, ikinci yarı*, kalan yarı*, ikisi de, her iki*, ilk iki, son iki, ikincisi*, # . yüzdelik*",
+    ),
 });

@@ -22,6 +22,8 @@ pub struct Amount {
     pub step: Option<f64>,
     /// Its index among the lesson's typed numbers, if it is one of them.
     pub mention: Option<usize>,
+    /// If a unit follows it: how many of each other unit of that kind make one of it, such as 60 for minutes.
+    pub units: Vec<f64>,
     pub in_words: bool,
     pub is_in_code: bool,
     /// A program prints it, but from a text of its own, so that it follows no setting.
@@ -47,8 +49,8 @@ pub enum Hedge {
 }
 
 /// By this factor a number may miss a rough amount when the sentence is written, and by this one later.
-const ROUGHLY: f64 = 1.15;
-const STILL_ROUGHLY: f64 = 1.2;
+const ROUGHLY: f64 = 1.13;
+const STILL_ROUGHLY: f64 = 1.15;
 /// Nobody writes "more than half" of nine tenths.
 const NEAR_A_BOUND: f64 = 1.5;
 
@@ -63,6 +65,7 @@ impl Amount {
             hedge,
             step: Some(1.0),
             mention: None,
+            units: Vec::new(),
             in_words: false,
             is_in_code: false,
             is_printed: false,
@@ -80,6 +83,11 @@ impl Amount {
         }
     }
 
+    /// Such a number mostly counts things of the text itself, as in "the two policies".
+    pub fn is_small_count(&self) -> bool {
+        self.form == Form::Plain && self.hedge == Hedge::None && self.value.abs() <= 12.0 && self.step >= Some(1.0)
+    }
+
     /// Whether an author who had this number would have typed the amount.
     pub fn describes(&self, number: f64) -> bool {
         let ratio = number / self.value;
@@ -87,14 +95,6 @@ impl Amount {
             Hedge::Above => (1.0..NEAR_A_BOUND).contains(&ratio),
             Hedge::Below => (1.0 / NEAR_A_BOUND..=1.0).contains(&ratio),
             Hedge::None | Hedge::About => self.is_within(number, ROUGHLY),
-        }
-    }
-
-    /// Whether it is this very number. "About 71" is not 71 itself, but one that rounds to it.
-    pub fn is_typed_for(&self, number: f64) -> bool {
-        match (self.hedge, self.step) {
-            (Hedge::About, Some(step)) => number != self.value && (number - self.value).abs() <= step / 2.0,
-            _ => number == self.value,
         }
     }
 
@@ -112,11 +112,11 @@ impl Amount {
         let Some(step) = self.step else { return is_near };
         let rounds_to_it = (number - self.value).abs() <= step * 0.500_001;
         // "Three times" is as loose as "twice", and "about 41.3" is less loose than "about 40".
-        let is_loose = self.hedge == Hedge::About || (self.form == Form::Multiple && step >= 1.0);
+        let is_loose = self.hedge == Hedge::About || (self.form == Form::Multiple && step >= 1.0 && self.value < 5.0);
         rounds_to_it || (is_loose && is_near && (number - self.value).abs() <= self.slack(step) * factor)
     }
 
-    /// How far "about" reaches: three of its last digit, or one of the last that isn't a closing zero.
+    /// How far "about" reaches: one and a half of its last digit, or one of the last that isn't a closing zero.
     fn slack(&self, step: f64) -> f64 {
         let mut place = step;
         while place < self.value.abs() && (self.value / (place * 10.0)).fract().abs() < 1e-9 {
@@ -124,7 +124,7 @@ impl Amount {
         }
         // "About 98%" says how much is lacking, and is no longer true of 99.9%.
         let is_nearly_all = self.form == Form::Percent && (0.9..1.0).contains(&self.value);
-        if is_nearly_all { ((1.0 - self.value) / 3.0).max(step / 2.0) } else { place.max(3.0 * step) }
+        if is_nearly_all { ((1.0 - self.value) / 3.0).max(step / 2.0) } else { place.max(1.5 * step) }
     }
 
     /// How far a number is from it, from 0 for the very same.
@@ -161,13 +161,23 @@ pub fn amounts_of(markdown: &str, prose: &Prose, locale: &Locale) -> Vec<Option<
 /// `numbers` are those in digits and in number words, in order. `words` are the sentence's folded tokens, with an empty
 /// one for each that is guarded or printed by a tag.
 pub fn amounts(numbers: Vec<Amount>, words: &[&str], texts: &[&str], language: Option<&Comparing>) -> Vec<Amount> {
-    let Some(language) = language else { return numbers };
+    let with_units = |amount: Amount| Amount { units: units_after(&words[amount.tokens.end..], language), ..amount };
+    let Some(language) = language else { return numbers.into_iter().map(with_units).collect() };
     let mut amounts = Vec::new();
     let mut numbers = numbers.into_iter().peekable();
     let mut at = 0;
     while at < words.len() {
         while numbers.next_if(|number| number.tokens.start < at).is_some() {}
+        if let Some(length) = language.no_amounts.at_start(&words[at..]) {
+            at += length;
+            continue;
+        }
         let found = match proportion(&words[at..], language) {
+            _ if let Some(length) = half_of_unit(&words[at..], language) => Some(Amount {
+                step: Some(0.1),
+                in_words: true,
+                ..Amount::plain(texts[at..at + length].join(" "), at..at + length, 0.5)
+            }),
             Some((length, value)) => Some(Amount {
                 form: if value < 1.0 { Form::Fraction } else { Form::Multiple },
                 step: None,
@@ -180,19 +190,43 @@ pub fn amounts(numbers: Vec<Amount>, words: &[&str], texts: &[&str], language: O
             }
         };
         at = found.as_ref().map_or(0, |amount| amount.tokens.end).max(at + 1);
-        if let Some(mut amount) = found {
+        if let Some(mut amount) = found.map(with_units) {
             amount.hedge = hedge(&amount.tokens, words, language);
-            // "One" is an article or a pronoun far more often than a count, unless it is "one minute".
-            let is_duration = language
-                .durations
-                .iter()
-                .any(|(unit, seconds)| *seconds > 1.0 && unit.at_start(&words[at..]).is_some());
-            if is_duration || !(amount.in_words && amount.form == Form::Plain && amount.value == 1.0) {
+            // "One" is an article or a pronoun far more often than a count, unless it is "one minute" or "just one".
+            let is_one = amount.in_words && amount.form == Form::Plain && amount.value == 1.0;
+            let is_stressed = language.sole.before.at_end(&words[..amount.tokens.start])
+                || language.sole.after.at_start(&words[amount.tokens.end..]).is_some();
+            if !is_one || is_stressed || amount.units.iter().any(|size| [8.0, 60.0].contains(size)) {
                 amounts.push(amount);
             }
         }
     }
     amounts
+}
+
+/// See [`Amount::units`]. `words` are those after the number.
+fn units_after(words: &[&str], language: Option<&Comparing>) -> Vec<f64> {
+    const SECONDS: [f64; 5] = [0.001, 1.0, 60.0, 3600.0, 86400.0];
+    let Some(unit) = words.iter().copied().find(|word| *word != "-") else { return Vec::new() };
+    let mut durations = language.into_iter().flat_map(|language| &language.durations);
+    let in_words = durations.find(|(names, _)| names.at_start(&[unit]).is_some()).map(|(_, seconds)| *seconds);
+    let time = |seconds: f64| SECONDS.iter().map(|other| seconds / other).filter(|size| *size > 1.0).collect();
+    let bytes = |power: i32| vec![libm::exp10(f64::from(3 * power)), libm::exp2(f64::from(10 * power))];
+    match (unit, in_words) {
+        (_, Some(seconds)) => time(seconds),
+        ("s", _) => time(1.0),
+        ("ms", _) => vec![0.001],
+        _ if unit.starts_with("byte") || unit.starts_with("bayt") => vec![8.0],
+        ("kb" | "kib", _) => bytes(1),
+        ("mb" | "mib", _) => bytes(2),
+        ("gb" | "gib", _) => bytes(3),
+        _ => Vec::new(),
+    }
+}
+
+/// The length of the words before the unit in "half an hour", which is no share of anything.
+fn half_of_unit(words: &[&str], language: &Comparing) -> Option<usize> {
+    language.half.at_start(words).filter(|length| !units_after(&words[*length..], Some(language)).is_empty())
 }
 
 /// The length and the value of the fraction or the multiple that `words` start with.
@@ -230,17 +264,18 @@ fn with_what_follows(
         return Amount { text, tokens: start..end + length, form: Form::Multiple, ..number };
     }
     // As in "dokuz sorgudan biri".
-    if let Some(length) = language.one_of.at_start(&words[end..]).filter(|_| number.value > 1.0) {
+    let part = language.parts_of.iter().find_map(|(phrases, part)| Some((phrases.at_start(&words[end..])?, *part)));
+    if let Some((length, part)) = part.filter(|(_, part)| number.value > *part) {
         let text = format!("{} {}", number.text, texts[end..end + length].join(" "));
         return Amount {
             form: Form::Fraction,
             step: None,
-            ..Amount::plain(text, start..end + length, 1.0 / number.value)
+            ..Amount::plain(text, start..end + length, part / number.value)
         };
     }
     // A noun may come first, as in "one request in five".
     let out_of = |skipped: usize| Some(skipped + language.out_of.at_start(words.get(end + skipped..)?)?);
-    match (out_of(0).or_else(|| out_of(1).filter(|_| number.value == 1.0)), next) {
+    match (out_of(0).or_else(|| out_of(1).filter(|_| number.in_words)), next) {
         (Some(length), Some(whole))
             if whole.tokens.start == end + length && number.value < 10.0 && whole.value > number.value =>
         {

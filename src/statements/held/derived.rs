@@ -1,44 +1,25 @@
-//! Explains a typed number as a ratio, a share or a difference of numbers near it, or as one of them, rounded.
+//! Explains a typed number as one of those near it, or as a ratio, a share or a difference of two.
 //!
-//! Among many numbers some pair always fits, so each explanation has a cost, and only the cheapest are kept. A pair is
-//! cheap if the sentence or its paragraph has both numbers, or names their rows and column.
+//! Among many numbers some pair always fits, so each explanation gets a chance of being the one that was meant. It is
+//! higher if the sentence speaks of the two numbers, if authors often pair such numbers, and if the typed one has
+//! digits enough to fit few others. Against them all stands the chance that it is none of these.
 
 use std::ops::Range;
 
 use super::amounts::{Amount, Form, Hedge};
-use super::operands::{Operand, operands};
-use super::reading::Statement;
+use super::nearby::{Nearby, Pairing, nearby};
 use super::subject::Subject;
-use crate::maps::HashSet;
 
-/// No explanation may cost more than this.
-const MOST_COST: f64 = 4.6;
-/// A dearer explanation takes a number that its paragraph doesn't speak of, and may be chance.
-const SURE_COST: f64 = 2.0;
-/// Many more pairs give "half".
-const SURE_COST_IN_WORDS: f64 = 1.0;
-/// One this cheap takes only numbers of its own sentence.
-const PLAIN_COST: f64 = 0.0;
-/// One that costs this little more than the cheapest may as well be the right one, and is kept too.
-const AS_CHEAP: f64 = 0.3;
-const MOST_KEPT: usize = 3;
-/// `adopt` wants to know of rivals that cost this much more than the cheapest.
-const AS_RIVAL: f64 = 3.0;
-
-/// A unit, and how many of a smaller one it may be.
-const UNITS: [(&str, &[u64]); 7] = [
-    ("kb", &[1000, 1024]),
-    ("kib", &[1024]),
-    ("mb", &[1_000_000, 1 << 20]),
-    ("mib", &[1 << 20]),
-    ("gb", &[1_000_000_000, 1 << 30]),
-    ("gib", &[1 << 30]),
-    ("s seconds saniye sekunden", &[1000]),
-];
+/// An explanation with a smaller chance isn't worth its expression.
+const LEAST_CHANCE: f64 = 0.02;
+const MOST_KEPT: usize = 5;
+const BEFORE_TRYING: f64 = 0.15;
+const FOR_EACH_TRIED: f64 = 0.08;
 
 /// One way in which a typed number may have been worked out.
 pub struct Explanation {
-    pub cost: f64,
+    /// That it is the one that was meant.
+    pub chance: f64,
     /// What it gives, unrounded.
     pub number: f64,
     /// `a` and `b` stand for the terms, which are the same if it needs only one.
@@ -47,24 +28,14 @@ pub struct Explanation {
     pub pairing: Pairing,
 }
 
-/// How two numbers stand to each other in a table.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Pairing {
-    Column,
-    Row,
-    Neither,
-}
-
 pub struct Term {
-    pub number: f64,
     pub expression: String,
-    /// The words of its row and column. They are empty if its expression is a name.
+    /// The words of its row and column, if it is a cell.
     pub label: String,
+    pub number: f64,
     pub is_setting: bool,
     /// Whether its number stands in the sentence's paragraph.
     pub is_quoted: bool,
-    /// Whether the text around has its number, or names its row and its column.
-    pub is_spoken_of: bool,
 }
 
 impl Explanation {
@@ -78,18 +49,18 @@ impl Explanation {
 pub struct Explained {
     /// Its bytes in the document's body.
     pub range: Range<usize>,
-    /// The cheapest first, each with expressions that an experiment file can have.
+    /// The likeliest first, each with expressions that an experiment file can have.
     pub explanations: Vec<Explanation>,
 }
 
 pub fn explain_all(subject: &Subject<'_>) -> Vec<Explained> {
     let mut explained = Vec::new();
-    for statement in &subject.statements {
+    for statement in subject.statements.iter().filter(|statement| !statement.amounts.is_empty()) {
+        let mut nearby = nearby(subject, statement);
+        nearby.retain(Nearby::has_public_name);
         for amount in statement.amounts.iter().filter(|amount| !amount.is_in_code) {
             let Some(mention) = amount.mention else { continue };
-            let mut operands = operands(subject, statement, amount);
-            operands.retain(Operand::has_public_name);
-            let explanations = explanations(subject, statement, amount, &operands, |least| least + AS_RIVAL);
+            let (explanations, _) = explain(subject, amount, &nearby, 0.0);
             explained.push(Explained { range: subject.mention(mention).range.clone(), explanations });
         }
     }
@@ -103,175 +74,178 @@ struct Formula {
     forms: &'static [Form],
     /// What both operands must be out of, if they must be shares.
     whole: Option<f64>,
-    cost: f64,
+    /// How often authors use it, beside the others.
+    weight: f64,
 }
 
-const fn formula(text: &'static str, gives: fn(f64, f64) -> f64, forms: &'static [Form], cost: f64) -> Formula {
-    Formula { text, gives, forms, whole: None, cost }
+const fn formula(text: &'static str, gives: fn(f64, f64) -> f64, forms: &'static [Form], weight: f64) -> Formula {
+    Formula { text, gives, forms, whole: None, weight }
+}
+
+impl Formula {
+    fn suits(&self, amount: &Amount, operand: &Nearby<'_>) -> bool {
+        self.forms.contains(&amount.form) && self.whole.is_none_or(|whole| operand.whole == Some(whole))
+    }
 }
 
 const SHARES: &[Form] = &[Form::Percent, Form::Fraction];
 const OF_TWO: [Formula; 10] = [
-    formula("a / b", |a, b| a / b, &[Form::Percent, Form::Fraction, Form::Multiple], 0.0),
-    formula("1 - a / b", |a, b| 1.0 - a / b, SHARES, 0.1),
-    formula("a / b - 1", |a, b| a / b - 1.0, SHARES, 0.1),
-    formula("a - b", |a, b| a - b, &[Form::Plain], 0.2),
-    formula("a / b", |a, b| a / b, &[Form::Plain], 0.5),
-    formula("a + b", |a, b| a + b, &[Form::Plain], 0.7),
-    formula("a * b", |a, b| a * b, &[Form::Plain], 0.7),
+    formula("a / b", |a, b| a / b, &[Form::Percent, Form::Fraction, Form::Multiple], 1.0),
+    formula("1 - a / b", |a, b| 1.0 - a / b, SHARES, 0.6),
+    formula("a / b - 1", |a, b| a / b - 1.0, SHARES, 0.4),
+    formula("a - b", |a, b| a - b, &[Form::Plain], 1.0),
+    formula("a / b", |a, b| a / b, &[Form::Plain], 0.4),
+    formula("a + b", |a, b| a + b, &[Form::Plain], 0.1),
+    formula("a * b", |a, b| a * b, &[Form::Plain], 0.15),
     // Differences in percentage points.
-    Formula { whole: Some(1.0), ..formula("100 * (a - b)", |a, b| 100.0 * (a - b), &[Form::Plain], 0.2) },
-    Formula { whole: Some(1.0), ..formula("a - b", |a, b| a - b, &[Form::Percent], 0.6) },
-    Formula { whole: Some(100.0), ..formula("(a - b) / 100", |a, b| (a - b) / 100.0, &[Form::Percent], 0.6) },
+    Formula { whole: Some(1.0), ..formula("100 * (a - b)", |a, b| 100.0 * (a - b), &[Form::Plain], 1.0) },
+    Formula { whole: Some(1.0), ..formula("a - b", |a, b| a - b, &[Form::Percent], 0.3) },
+    Formula { whole: Some(100.0), ..formula("(a - b) / 100", |a, b| (a - b) / 100.0, &[Form::Percent], 0.3) },
 ];
 
-/// The cheapest explanations of a number.
-pub struct Derived {
-    pub expressions: Vec<String>,
-    /// Infinite if there is none.
-    least_cost: f64,
+/// A formula that gives the amount.
+struct Fit<'n> {
+    weight: f64,
+    formula: String,
+    number: f64,
+    operands: [&'n Nearby<'n>; 2],
 }
 
-impl Derived {
-    pub fn is_sure_of(&self, amount: &Amount) -> bool {
-        self.least_cost <= if amount.step.is_some() { SURE_COST } else { SURE_COST_IN_WORDS }
-    }
-
-    pub fn is_plain_to_see(&self) -> bool {
-        self.least_cost <= PLAIN_COST
-    }
-}
-
-pub fn explain(subject: &Subject<'_>, statement: &Statement<'_>, amount: &Amount) -> Derived {
-    let operands = operands(subject, statement, amount);
-    let mut cheapest = explanations(subject, statement, amount, &operands, |least| (least + AS_CHEAP).min(MOST_COST));
-    // Near a half, both `a / b` and `1 - a / b` fit, and the author meant only one.
-    let mut pairs = HashSet::default();
-    cheapest.retain(|own| pairs.insert(own.terms.each_ref().map(|term| term.number.to_bits())));
-    let spelled = |own: &Explanation| own.with_terms(&own.terms[0].expression, &own.terms[1].expression);
-    let least_cost = cheapest.first().map_or(f64::INFINITY, |own| own.cost);
-    Derived { expressions: cheapest.iter().take(MOST_KEPT).map(spelled).collect(), least_cost }
-}
-
-/// `most_cost` is given the least. There is none if that is above [`MOST_COST`].
-fn explanations(
-    subject: &Subject<'_>,
-    statement: &Statement<'_>,
-    amount: &Amount,
-    operands: &[Operand<'_>],
-    most_cost: fn(f64) -> f64,
-) -> Vec<Explanation> {
-    let unit = statement.tokens.get(amount.tokens.end).map_or("", String::as_str);
-    let mut found: Vec<(f64, String, f64, [&Operand<'_>; 2])> = Vec::new();
-    let mut consider = |cost: f64, text: &str, number: f64, operands| {
-        if amount.describes(number) {
-            found.push((cost + cost_of_vagueness(amount) + amount.misfit(number), text.to_owned(), number, operands));
-        }
-    };
-    for a in operands {
-        for (text, number, cost) in of_one(a, amount).into_iter().chain(in_larger_unit(a, unit)) {
-            consider(a.cost + cost, &text, number, [a, a]);
-        }
-        let is_of_a_kind = |b: &&Operand<'_>| b.whole == a.whole && b.number != a.number && a.number * b.number != 0.0;
-        for b in operands.iter().filter(is_of_a_kind) {
-            let fits = |formula: &&Formula| {
-                formula.forms.contains(&amount.form) && formula.whole.is_none_or(|whole| a.whole == Some(whole))
-            };
-            for formula in OF_TWO.iter().filter(fits) {
-                let is_share_of_setting = formula.text == "a / b" && SHARES.contains(&amount.form) && b.is_setting();
-                let pairing = if is_share_of_setting { cost_of_pairing(a, b).min(-0.3) } else { cost_of_pairing(a, b) };
-                let cost = a.cost + b.cost + pairing + formula.cost;
-                consider(cost, formula.text, (formula.gives)(a.number, b.number), [a, b]);
-            }
-        }
-    }
-    found.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let most =
-        found.first().filter(|(least, ..)| *least <= MOST_COST).map_or(f64::MIN, |(least, ..)| most_cost(*least));
-    found.retain(|(cost, ..)| *cost <= most);
-    let term = |operand: &Operand<'_>| {
+/// The likeliest explanations, and the weight of all that there are. `rivals` is the weight of those that the caller
+/// has found, and a weight over that of all is a chance.
+pub fn explain(subject: &Subject<'_>, amount: &Amount, nearby: &[Nearby<'_>], rivals: f64) -> (Vec<Explanation>, f64) {
+    let (mut fits, tried) = fits(amount, nearby);
+    // The more that were tried, the likelier one fits by chance.
+    let of_none = weight_of_none(amount) * (BEFORE_TRYING + tried * FOR_EACH_TRIED);
+    let all = fits.iter().map(|fit| fit.weight).sum::<f64>() + rivals + of_none;
+    fits.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+    let term = |operand: &Nearby<'_>| {
         Some(Term {
-            number: operand.number,
             expression: operand.expression(subject)?,
-            label: operand.label.clone(),
-            is_setting: operand.is_setting(),
-            is_quoted: operand.is_quoted(),
-            is_spoken_of: operand.is_spoken_of(),
+            label: operand.label(subject),
+            number: operand.number,
+            is_setting: operand.setting.is_some(),
+            is_quoted: operand.is_quoted,
         })
     };
-    let mut kept: Vec<Explanation> = Vec::new();
-    for (cost, formula, number, [a, b]) in found {
-        // One number may be both printed in the text and a cell.
-        let is_same = |own: &Explanation| {
-            own.formula == formula && own.terms.each_ref().map(|term| term.number) == [a.number, b.number]
-        };
-        if kept.len() < 4 * MOST_KEPT && !kept.iter().any(is_same) {
-            let pairing = pairing(a, b);
-            kept.extend(term(a).zip(term(b)).map(|(a, b)| Explanation {
-                cost,
-                number,
-                formula,
-                terms: [a, b],
-                pairing,
-            }));
+    let mut explanations = Vec::new();
+    for Fit { weight, formula, number, operands: [a, b] } in fits.into_iter().take(MOST_KEPT) {
+        let chance = weight / all;
+        if chance >= LEAST_CHANCE
+            && let Some(terms) = term(a).zip(term(b))
+        {
+            explanations.push(Explanation { chance, number, formula, terms: terms.into(), pairing: a.pairing(b) });
         }
     }
-    kept
+    (explanations, all)
 }
 
-/// `1,2 MB` for 1,247,842 bytes.
-fn in_larger_unit(operand: &Operand<'_>, unit: &str) -> Vec<(String, f64, f64)> {
-    let sizes =
-        UNITS.iter().filter(|(names, _)| names.split(' ').any(|name| name == unit)).flat_map(|(_, sizes)| *sizes);
-    sizes.map(|size| (format!("a / {size}"), operand.number / *size as f64, 0.5)).collect()
+/// With the weight of all that were tried.
+fn fits<'n>(amount: &Amount, nearby: &'n [Nearby<'n>]) -> (Vec<Fit<'n>>, f64) {
+    let (mut fits, mut tried) = (Vec::new(), 0.0);
+    let fit = |weight: f64, formula: &str, number: f64, operands| {
+        let weight = weight * weight_of_rounding(amount, number);
+        amount.describes(number).then(|| Fit { weight, formula: formula.to_owned(), number, operands })
+    };
+    for a in nearby {
+        for (formula, number, weight) in of_one(a, amount) {
+            tried += a.weight * weight;
+            fits.extend(fit(a.weight * weight, &formula, number, [a, a]));
+        }
+        // Nearly any two numbers give a one, and "two" is nearly always said of things in the text.
+        if amount.is_small_count() && amount.value <= if amount.in_words { 2.0 } else { 1.0 } {
+            continue;
+        }
+        let is_of_a_kind = |b: &&Nearby<'_>| b.whole == a.whole && b.number != a.number && a.number * b.number != 0.0;
+        for b in nearby.iter().filter(is_of_a_kind) {
+            let (of_pair, mut first) = (a.weight * b.weight * weight_of_pairing(a, b), None);
+            for formula in OF_TWO.iter().filter(|formula| formula.suits(amount, a)) {
+                // The ratio of two like numbers is said as "so many times", and their product means nothing.
+                let is_odd =
+                    amount.form == Form::Plain && a.pairing(b) == Pairing::Column && !formula.text.contains('-');
+                let weight = of_pair * formula.weight * if is_odd { 0.1 } else { 1.0 };
+                tried += weight;
+                // Near a half, both `a / b` and `1 - a / b` fit, and the author meant only one.
+                first = first.or_else(|| fit(weight, formula.text, (formula.gives)(a.number, b.number), [a, b]));
+            }
+            fits.extend(first);
+        }
+    }
+    (fits, tried)
 }
 
-/// The ways in which one number alone may be the amount, each with its cost.
-fn of_one(operand: &Operand<'_>, amount: &Amount) -> Vec<(String, f64, f64)> {
-    let number = operand.number;
+/// Few numbers give an amount with no rounding, and a count of a few things has none. But who writes "about 71" has
+/// 71.23 in mind, and not 71.
+fn weight_of_rounding(amount: &Amount, number: f64) -> f64 {
+    match (amount.misfit(number) < 1e-9, amount.hedge) {
+        (true, Hedge::None) if amount.step.is_some() => 2.0,
+        (true, Hedge::About) if amount.form == Form::Plain && amount.value % 10.0 != 0.0 => 0.1,
+        (false, _) if amount.is_small_count() => 0.1,
+        _ => 1.0,
+    }
+}
+
+/// The ways in which one number alone may be the amount, each with its weight.
+fn of_one(operand: &Nearby<'_>, amount: &Amount) -> Vec<(String, f64, f64)> {
+    const IN_ANOTHER_UNIT: f64 = 0.4;
+    const IN_A_SIMPLE_FORMULA: f64 = 0.1;
+    let (number, is_setting) = (operand.number, operand.setting.is_some());
     let whole = operand.whole.or((number > 0.0 && number < 1.0).then_some(1.0));
+    let mut ways = Vec::new();
     match (amount.form, whole) {
-        _ if operand.is_setting() && amount.hedge == Hedge::None => Vec::new(),
-        (Form::Plain, _) => vec![("a".to_owned(), number, -0.5)],
-        (Form::Multiple, None) => vec![("a".to_owned(), number, 1.5)],
+        (Form::Plain, _) => {
+            // "One minute" is no setting of 1.
+            let is_one_unit = amount.in_words && amount.value == 1.0 && !amount.units.is_empty();
+            ways.extend(
+                (!is_one_unit).then(|| ("a".to_owned(), number, if operand.whole.is_some() { 0.2 } else { 1.0 })),
+            );
+            ways.extend(amount.units.iter().map(|size| (format!("a / {size}"), number / size, IN_ANOTHER_UNIT)));
+            // As in "it loses 8".
+            ways.extend((number < 0.0).then(|| ("-a".to_owned(), -number, 1.0)));
+            if is_setting {
+                let simple = [("a + 1", number + 1.0), ("a - 1", number - 1.0), ("2 * a", 2.0 * number)];
+                let rates = [("60 / a", 60.0 / number), ("1000 / a", 1000.0 / number)];
+                ways.extend(simple.into_iter().chain(rates).map(|way| (way.0.to_owned(), way.1, IN_A_SIMPLE_FORMULA)));
+            }
+        }
+        (Form::Multiple, _) => ways.push(("a".to_owned(), number, 0.3)),
         (Form::Percent | Form::Fraction, Some(whole)) => {
             let share = if whole == 1.0 { "a".to_owned() } else { format!("a / {whole}") };
-            let cost = if amount.form == Form::Percent { 0.0 } else { 0.8 };
-            vec![(format!("1 - {share}"), 1.0 - number / whole, cost + 1.0), (share, number / whole, cost)]
+            ways.extend([(format!("1 - {share}"), 1.0 - number / whole, 0.5), (share, number / whole, 1.0)]);
         }
-        _ => Vec::new(),
+        (Form::Percent | Form::Fraction, None) => {}
+    }
+    ways
+}
+
+/// Authors compare along a column, or else along a row, and take shares of what they have set.
+fn weight_of_pairing(a: &Nearby<'_>, b: &Nearby<'_>) -> f64 {
+    match (a.pairing(b), a.setting.or(b.setting)) {
+        (Pairing::Column, ..) => 4.0,
+        (Pairing::Row, ..) => 0.6,
+        _ if a.setting.and(b.setting).is_some() => 1.0,
+        (_, Some(_)) => 0.3,
+        _ if a.is_quoted && b.is_quoted => 0.5,
+        _ if a.is_in_column() && b.is_in_column() => 0.03,
+        _ => 0.2,
     }
 }
 
-/// A small whole number, above all in words, is mostly a count of something else, and nearly anything gives it.
-fn cost_of_vagueness(amount: &Amount) -> f64 {
-    let is_small = amount.form == Form::Plain && amount.value.abs() <= 12.0 && amount.step >= Some(1.0);
-    match (is_small, amount.in_words && amount.hedge == Hedge::None) {
-        (true, true) => 3.5,
-        (true, false) => 2.0,
-        // "Half" fits many more pairs than "47%" does.
-        (false, _) if amount.step.is_none() => 0.4,
-        (false, _) => 0.0,
-    }
-}
-
-fn pairing(a: &Operand<'_>, b: &Operand<'_>) -> Pairing {
-    let pairs = || a.places.iter().flat_map(|a| b.places.iter().map(move |b| (a, b))).filter(|(a, b)| a.0 == b.0);
-    if pairs().any(|(a, b)| a.2 == b.2) {
-        Pairing::Column
-    } else if pairs().any(|(a, b)| a.1 == b.1) {
-        Pairing::Row
-    } else {
-        Pairing::Neither
-    }
-}
-
-/// Authors compare along a column, or else along a row.
-fn cost_of_pairing(a: &Operand<'_>, b: &Operand<'_>) -> f64 {
-    match pairing(a, b) {
-        Pairing::Column => -1.0,
-        Pairing::Row => -0.5,
-        Pairing::Neither if a.places.is_empty() || b.places.is_empty() => 0.2,
-        Pairing::Neither => 1.5,
-    }
+/// The weight of a number's being none of the explanations. It grows with how many numbers the amount would fit, since
+/// a fit then says less.
+fn weight_of_none(amount: &Amount) -> f64 {
+    let of_kind = match amount.form {
+        // As in "the two policies".
+        Form::Plain if amount.is_small_count() && amount.in_words && amount.units.is_empty() => 6.0,
+        Form::Plain => 0.3,
+        _ if amount.in_words || amount.step.is_none() => 0.7,
+        _ => 0.1,
+    };
+    let width = match (amount.hedge, amount.step) {
+        (Hedge::Above | Hedge::Below, _) => 0.4,
+        (_, None) => 0.28,
+        (Hedge::None, Some(step)) if amount.form != Form::Multiple => (step / amount.value.abs()).clamp(0.002, 1.0),
+        (_, Some(step)) => (6.0 * step / amount.value.abs()).clamp(0.002, 0.28),
+    };
+    of_kind * width
 }

@@ -57,16 +57,14 @@ pub struct SentenceRecord {
     /// What `bare` hid of them.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub units: IndexMap<String, String>,
-    /// For each number that is typed in it, the expressions that gave that number.
+    /// For each number that is typed in it, the expressions that gave that number, each with the chance that it was meant.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
-    pub typed: IndexMap<String, Vec<String>>,
+    pub typed: IndexMap<String, IndexMap<String, f64>>,
     /// For each of its numbers that a program printed more than once, the expressions of those cells.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub twins: IndexMap<String, Vec<String>>,
-    /// Those typed numbers that look worked out, and that no expression surely gives.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub guessed: Vec<String>,
-    /// If it compares or has such a number: what the other placeholders of its paragraph printed, and the ids of the tables that it discusses.
+    /// If it compares or has a typed number: what the other placeholders of its paragraph printed, and the ids of the
+    /// tables that it may be about. The last of those holds the settings.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub paragraph: IndexMap<String, Rounded>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -90,6 +88,13 @@ impl Serialize for Rounded {
             Some(whole) => serializer.serialize_i64(whole),
             None => serializer.serialize_f64(self.0),
         }
+    }
+}
+
+impl TableRecord {
+    pub fn new(name: &str, rows: Vec<String>, columns: IndexMap<String, Vec<Rounded>>) -> Self {
+        let id = short_hash(&serde_json::json!([name, rows, columns]).to_string());
+        Self { id, name: name.to_owned(), rows, columns }
     }
 }
 

@@ -4,11 +4,14 @@
 mod amounts;
 mod comparisons;
 mod derived;
-mod guesses;
+mod doubt;
+mod focus;
+mod grids;
+mod labels;
 mod lock;
 mod marks;
 mod movement;
-mod operands;
+mod nearby;
 mod own_numbers;
 mod reading;
 mod reasons;
@@ -17,6 +20,7 @@ mod settings;
 mod subject;
 mod switches;
 mod tables;
+mod then;
 mod ties;
 mod twins;
 
@@ -24,17 +28,19 @@ use std::cell::LazyCell;
 use std::ops::Range;
 
 pub use amounts::{Amount, Form as AmountForm, Hedge, amounts_of};
-pub use derived::{Explained, Explanation, Pairing};
+pub use derived::{Explained, Explanation};
 pub use lock::Lock;
 pub use marks::places_in_translation;
+pub use nearby::Pairing;
 pub use reading::block_at;
 pub use reasons::{Reason, Shift, in_language};
 
-use self::lock::{SentenceRecord, TableRecord, short_hash};
+use self::lock::{SentenceRecord, short_hash};
 use self::reading::Statement;
 use self::reasons::Cause;
 use self::subject::Subject;
 use self::switches::Switches;
+use self::then::Tables;
 use super::markdown::{Passage, Role, passages_of};
 use super::prose::Prose;
 use super::sentences::Shape;
@@ -171,34 +177,42 @@ fn examine_settings(examined: &Examined<'_>, subject: &Subject<'_>, lock: &Lock,
 }
 
 fn examine_sentences(subject: &Subject<'_>, lock: &Lock, memory: Memory<'_>, verdict: &mut Verdict) {
-    let accepts = matches!(memory, Memory::Accepting(_));
-
-    let mut tables: IndexMap<String, TableRecord> =
-        lock.tables.iter().map(|table| (table.id.clone(), table.clone())).collect();
-    let mut records = Vec::new();
+    let mut tables: Tables = lock.tables.iter().map(|table| (table.id.clone(), table.clone())).collect();
+    let is_read_only = matches!(memory, Memory::ReadOnly(_));
+    let (mut recorded, mut cases) = (Vec::new(), Vec::new());
     for (statement, known) in subject.statements.iter().zip(recorded::records_of(&subject.statements, lock)) {
-        let reasons = known.as_ref().map(|record| reasons(subject, statement, record, &tables)).unwrap_or_default();
-        let record = match known {
-            Some(record) if reasons.is_empty() || !accepts => record,
-            None if matches!(memory, Memory::ReadOnly(_)) => continue,
-            _ => match record(subject, statement, &mut tables) {
-                Some(record) => record,
-                None => continue,
-            },
-        };
-        if !reasons.is_empty() && !accepts {
-            let (id, range, span) = (record.id.clone(), Some(statement.range.clone()), statement.span.clone());
+        let case = known.as_ref().map(|record| doubt::case(subject, statement, record, &tables)).unwrap_or_default();
+        let own = if known.is_some() || is_read_only { known } else { record(subject, statement, &mut tables) };
+        if let Some(record) = own {
+            recorded.push((statement, record));
+            cases.push(case);
+        }
+    }
+    doubt::limit(subject, &mut cases, then::settled(subject, recorded.iter().map(|(_, record)| record), &tables));
+
+    // Once nothing is held, each sentence that was in doubt counts as written for today's numbers.
+    let is_settled = match memory {
+        Memory::Accepting(_) => true,
+        Memory::ReadOnly(_) => false,
+        Memory::Own(_) | Memory::Orphans(_) => cases.iter().all(|case| case.reasons.is_empty()),
+    };
+    let mut records = Vec::new();
+    for ((statement, mut own), case) in recorded.into_iter().zip(cases) {
+        if is_settled && case.was_in_doubt {
+            let Some(anew) = record(subject, statement, &mut tables) else { continue };
+            own = anew;
+        } else if !case.reasons.is_empty() {
             verdict.held.push(Held {
-                id,
-                range,
-                span,
+                id: own.id.clone(),
+                range: Some(statement.range.clone()),
+                span: statement.span.clone(),
                 text: statement.text.clone(),
-                before: record.text.clone(),
-                reasons,
+                before: own.text.clone(),
+                reasons: case.reasons,
             });
         }
-        verdict.unguarded.extend(unguarded(subject, statement, &record));
-        records.push(record);
+        verdict.unguarded.extend(unguarded(subject, statement, &own));
+        records.push(own);
     }
     let used: HashSet<&String> = records.iter().flat_map(|record| &record.tables).collect();
     verdict.lock.tables = tables.into_values().filter(|table| used.contains(&table.id)).collect();
@@ -220,26 +234,18 @@ fn in_recorded_order(records: Vec<SentenceRecord>, lock: &Lock) -> Vec<SentenceR
 }
 
 /// Nothing, if no change of the numbers could make it false. Its tables are added to `tables`.
-fn record(
-    subject: &Subject<'_>,
-    statement: &Statement<'_>,
-    tables: &mut IndexMap<String, TableRecord>,
-) -> Option<SentenceRecord> {
+fn record(subject: &Subject<'_>, statement: &Statement<'_>, tables: &mut Tables) -> Option<SentenceRecord> {
     let mut record =
         SentenceRecord { id: statement.id.clone(), text: statement.text.clone(), ..SentenceRecord::default() };
     for own in &statement.placeholders {
         record.numbers.insert(own.tag.clone(), own.number);
         record.units.extend(own_numbers::hidden_unit(own).map(|unit| (own.tag.clone(), unit.to_owned())));
     }
-    ties::record(subject, statement, &mut record);
+    let nearby = if statement.depends_on_others() { nearby::nearby(subject, statement) } else { Vec::new() };
+    ties::record(subject, statement, &nearby, &mut record);
     twins::record(subject, statement, &mut record);
-    if depends_on_others(statement, &record) {
-        record.paragraph =
-            subject.others_in_paragraph(statement).into_iter().map(|other| (other.tag, other.number)).collect();
-        for table in subject.discussed(statement).into_iter().map(tables::Table::record) {
-            record.tables.push(table.id.clone());
-            tables.entry(table.id.clone()).or_insert(table);
-        }
+    if statement.depends_on_others() {
+        then::record(subject, statement, &nearby, &mut record, tables);
     }
     // A typed number that nothing explains is recorded too, so that it isn't tied to some later number by chance.
     let has_typed = !record.typed.is_empty() || (statement.shape != Shape::OutputLine && !statement.amounts.is_empty());
@@ -247,34 +253,11 @@ fn record(
     (has_typed || has_measured).then_some(record)
 }
 
-/// Whether the numbers of its paragraph and its tables can make it false.
-fn depends_on_others(statement: &Statement<'_>, record: &SentenceRecord) -> bool {
-    statement.comparisons.any().is_some() || !record.guessed.is_empty()
-}
-
-fn reasons(
-    subject: &Subject<'_>,
-    statement: &Statement<'_>,
-    record: &SentenceRecord,
-    tables: &IndexMap<String, TableRecord>,
-) -> Vec<Reason> {
-    let mut reasons = own_numbers::check(subject, statement, record);
-    reasons.extend(ties::check(subject, statement, record));
-    reasons.extend(twins::check(subject, record));
-    if reasons.is_empty() && depends_on_others(statement, record) {
-        let mut tables = record.tables.iter().filter_map(|id| tables.get(id));
-        let in_paragraph = guesses::in_paragraph(subject, statement, record)
-            .or_else(|| comparisons::in_paragraph(subject, statement, record));
-        reasons.extend(
-            in_paragraph.or_else(|| tables.find_map(|table| comparisons::in_table(subject, statement, record, table))),
-        );
-    }
-    reasons
-}
-
 fn unguarded(subject: &Subject<'_>, statement: &Statement<'_>, record: &SentenceRecord) -> Option<Unguarded> {
     let has_numbers = !(record.numbers.is_empty() && record.paragraph.is_empty() && record.tables.is_empty());
-    let cue = record.typed.keys().next().map(String::as_str).or(statement.comparisons.any().filter(|_| has_numbers));
+    let is_likely = |chances: &IndexMap<String, f64>| chances.values().sum::<f64>() >= 0.5;
+    let typed = record.typed.iter().find(|(_, chances)| is_likely(chances));
+    let cue = typed.map(|(text, _)| text.as_str()).or(statement.comparisons.any().filter(|_| has_numbers));
     (cue.is_some() || own_numbers::has_comparable(subject, statement, record)).then(|| Unguarded {
         span: statement.span.clone(),
         text: statement.text.clone(),

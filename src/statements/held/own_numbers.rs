@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::amounts::{Form, Hedge};
 use super::lock::SentenceRecord;
-use super::reading::{Placeholder, Statement};
+use super::reading::{Placeholder, Statement, is_setting};
 use super::reasons::{Cause, Reason, Shift};
 use super::subject::Subject;
 use crate::expr::Number;
@@ -15,17 +15,17 @@ use crate::locale::{Format, Locale};
 use crate::statements::phrase::{are_alike, fold, is_telling};
 
 /// A number of a sentence, typed or printed, then and now.
-pub struct Said<'a> {
-    pub tokens: Range<usize>,
-    pub then: f64,
-    pub now: f64,
+struct Said<'a> {
+    tokens: Range<usize>,
+    then: f64,
+    now: f64,
     /// None if it is typed.
-    pub printed: Option<&'a PrintedValue>,
-    pub format: Format,
+    printed: Option<&'a PrintedValue>,
+    format: Format,
 }
 
 impl<'a> Said<'a> {
-    pub fn of(placeholder: &Placeholder<'a>, then: f64) -> Self {
+    fn of(placeholder: &Placeholder<'a>, then: f64) -> Self {
         let (printed, now) = (placeholder.printed, placeholder.number.0);
         Self { tokens: placeholder.tokens.clone(), then, now, printed: Some(printed), format: printed.format }
     }
@@ -34,15 +34,13 @@ impl<'a> Said<'a> {
         locale.number(Number::Float(number), Format { bare: false, ..self.format })
     }
 
-    pub fn shift(&self, locale: &Locale) -> Shift {
+    fn shift(&self, locale: &Locale) -> Shift {
         let label = self.printed.map(PrintedValue::description).unwrap_or_default();
         Shift { label, then: self.show(self.then, locale), now: self.show(self.now, locale) }
     }
 
-    /// Whether the author has set it, and nothing measures it or works it out.
-    pub fn is_setting(&self) -> bool {
-        let quantity = self.printed.and_then(|printed| printed.quantity.as_ref());
-        quantity.is_some_and(|quantity| !quantity.is_measured && quantity.formula.is_none())
+    fn is_setting(&self) -> bool {
+        self.printed.is_some_and(is_setting)
     }
 
     fn is_zero(&self, number: f64) -> bool {

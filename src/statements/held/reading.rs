@@ -3,12 +3,14 @@
 use std::ops::Range;
 
 use super::amounts::{Amount, amounts};
+use super::labels::Labels;
 use super::lock::{Rounded, short_hash};
+use super::tables::Table;
 use crate::diagnostic::Span;
 use crate::expr::{Row, Value};
 use crate::lesson::Document;
 use crate::lesson::document::{PrintedValue, ProseBlock};
-use crate::locale::{self, Comparing, Locale};
+use crate::locale::{Comparing, Locale, Phrases};
 use crate::maps::{HashMap, HashSet, IndexMap};
 use crate::statements::phrase::{fold, is_telling};
 use crate::statements::prose::Prose;
@@ -29,11 +31,15 @@ pub struct Statement<'a> {
     /// Its place in the template.
     pub span: Span,
     pub shape: Shape,
+    /// Its index among the lesson's statements, and its paragraph's.
+    pub place: usize,
     pub paragraph: usize,
     /// Its folded tokens, with an empty one for each that is guarded or printed by a tag.
     pub tokens: Vec<String>,
     /// The words that may name a row or a column, without their accents.
     pub names: Vec<String>,
+    /// The rows that it points to by their places: from 0, or from -1 at the end.
+    pub row_places: Vec<isize>,
     pub placeholders: Vec<Placeholder<'a>>,
     pub amounts: Vec<Amount>,
     pub comparisons: Comparisons,
@@ -57,12 +63,8 @@ pub struct Comparisons {
     pub degree: Option<String>,
     pub likeness: Option<String>,
     pub totality: Option<String>,
-    /// Whether it has a word that points to the results, such as "row" or "measured".
-    pub points: bool,
     /// Whether it has a word of a general truth, such as "usually".
     pub is_general: bool,
-    /// Whether its word of degree is said of one number, as in "only 3".
-    pub degree_is_of_number: bool,
     /// Whether it says that something is first or last: "fastest".
     pub is_superlative: bool,
 }
@@ -74,10 +76,26 @@ impl Placeholder<'_> {
         formula.is_some_and(|formula| formula.contains(".number("))
     }
 
-    pub fn is_guarded(&self, document: &Document) -> bool {
-        let begun =
-            &document.guards[..document.guards.partition_point(|guard| guard.range.start <= self.printed.range.start)];
-        begun.last().is_some_and(|guard| guard.range.contains(&self.printed.range.start))
+    pub fn is_setting(&self) -> bool {
+        is_setting(self.printed)
+    }
+}
+
+/// Whether the author has set it, and nothing measures it or works it out. A value that only gives a param another
+/// format counts too.
+pub fn is_setting(printed: &PrintedValue) -> bool {
+    let is_name =
+        |formula: &str| formula.trim_start_matches(['=', ' ']).chars().all(|c| c.is_alphanumeric() || c == '_');
+    printed.quantity.as_ref().is_some_and(|own| !own.is_measured && own.formula.as_deref().is_none_or(is_name))
+}
+
+impl Statement<'_> {
+    pub fn has_result(&self) -> bool {
+        self.placeholders.iter().any(|own| !own.is_setting())
+    }
+    /// Whether numbers that it doesn't print can make it false.
+    pub fn depends_on_others(&self) -> bool {
+        self.comparisons.any().is_some() || self.amounts.iter().any(|amount| !amount.is_printed)
     }
 }
 
@@ -104,8 +122,9 @@ pub struct Reader<'a> {
     language: Option<&'static Comparing>,
     guarded: Vec<Range<usize>>,
     marks: Vec<Range<usize>>,
-    /// Where a label such as "longest wait" stands in a sentence, it compares nothing.
-    labels: HashSet<String>,
+    labels: Labels,
+    /// How many statements have been read.
+    count: usize,
     /// The tags that have printed more than once, by their files and offsets.
     looped: HashSet<(&'a str, usize)>,
     /// How often each wording has come so far.
@@ -115,10 +134,7 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(document: &'a Document, prose: &'a Prose, locale: &Locale) -> Self {
-        let of_values = document.values.iter().filter_map(|value| value.quantity.as_ref()?.label.as_ref());
-        let labels =
-            of_values.chain(document.tables.iter().flat_map(|table| &table.headings)).map(|label| locale::fold(label));
+    pub fn new(document: &'a Document, prose: &'a Prose, locale: &Locale, tables: &[Table<'_>]) -> Self {
         let mut seen = HashSet::default();
         Self {
             looped: document
@@ -127,7 +143,8 @@ impl<'a> Reader<'a> {
                 .map(|value| start_of(&value.span))
                 .filter(|tag| !seen.insert(*tag))
                 .collect(),
-            labels: labels.map(|label| label_key(&Vec::from_iter(label.split_whitespace()))).collect(),
+            labels: Labels::of(document, tables),
+            count: 0,
             document,
             prose,
             language: locale.comparing(),
@@ -171,13 +188,18 @@ impl<'a> Reader<'a> {
         let words: Vec<&str> = tokens.iter().map(String::as_str).collect();
         let placeholders = self.placeholders(sentence, &parts);
         let mut amounts = self.amounts(sentence, &parts, &words);
+        amounts
+            .retain(|amount| amount.mention.is_some() || self.labels.at_start(&words[amount.tokens.start..]).is_none());
         amounts.truncate(MOST_NUMBERS);
+        self.count += 1;
         let names = sentence.tokens.iter().filter(|token| token.is_word()).map(|token| fold(&token.text));
         Some(Statement {
             id: self.id(sentence, &parts),
             text: joined(sentence.tokens.iter().filter(|token| !touches(&self.marks, &token.range))),
             names: names.filter(|word| is_telling(word)).take(4 * MOST_NUMBERS).collect(),
-            comparisons: self.comparisons(sentence, &words, &amounts),
+            comparisons: self.comparisons(sentence, &words),
+            row_places: self.row_places(&words),
+            place: self.count - 1,
             shape: sentence.shape,
             paragraph: sentence.paragraph,
             range,
@@ -304,7 +326,13 @@ impl<'a> Reader<'a> {
         amounts(numbers, words, &texts, self.language)
     }
 
-    fn comparisons(&self, sentence: &Sentence, words: &[&str], amounts: &[Amount]) -> Comparisons {
+    fn row_places(&self, words: &[&str]) -> Vec<isize> {
+        let is_there = |phrases: &Phrases| (0..words.len()).any(|at| phrases.at_start(&words[at..]).is_some());
+        let lists = self.language.into_iter().flat_map(|language| &language.row_places);
+        lists.filter(|(phrases, _)| is_there(phrases)).map(|(_, place)| *place as isize).collect()
+    }
+
+    fn comparisons(&self, sentence: &Sentence, words: &[&str]) -> Comparisons {
         let mut found = Comparisons::default();
         let states_something =
             !matches!(sentence.shape, Shape::OutputLine | Shape::Heading) && words.last() != Some(&"?");
@@ -312,7 +340,7 @@ impl<'a> Reader<'a> {
         let mut at = 0;
         while at < words.len() {
             let rest = &words[at..];
-            found.points |= language.pointing.at_start(rest).is_some();
+
             found.is_general |= language.general.at_start(rest).is_some();
             let kinds = [
                 (&language.order, &mut found.order),
@@ -321,19 +349,11 @@ impl<'a> Reader<'a> {
                 (&language.totality, &mut found.totality),
             ];
             // The longest phrase counts: "at the same time" compares nothing, and "en çok" is no "çok".
-            let neutral =
-                language.neutral.at_start(rest).or_else(|| self.labels.contains(&label_key(rest)).then_some(1));
+            let neutral = language.neutral.at_start(rest).max(self.labels.at_start(rest));
             let matches = kinds.into_iter().filter_map(|(phrases, word)| Some((phrases.at_start(rest)?, word)));
             match matches.max_by_key(|(length, _)| *length) {
                 Some((length, word)) if Some(length) > neutral => {
                     found.is_superlative |= language.superlative.at_start(rest).is_some();
-                    let is_number = |at: usize| {
-                        words.get(at) == Some(&"") || amounts.iter().any(|amount| amount.tokens.contains(&at))
-                    };
-                    let is_of_number = is_number(at + length - 1) || is_number(at + length);
-                    if word.is_none() && language.degree.at_start(rest) == Some(length) {
-                        found.degree_is_of_number = is_of_number;
-                    }
                     word.get_or_insert_with(|| joined(&sentence.tokens[at..at + length]));
                     at += length;
                 }
@@ -351,11 +371,6 @@ pub fn wording_of(id: &str) -> &str {
 
 fn start_of(span: &Span) -> (&str, usize) {
     (span.source().name(), span.range().start)
-}
-
-/// The first letters of the first words, which a suffix leaves alone.
-fn label_key(words: &[&str]) -> String {
-    words.iter().take(3).flat_map(|word| word.chars().take(4).chain([' '])).collect()
 }
 
 /// The numbers that tags printed within these bytes, each under a name of its own. Their `tokens` are left empty.

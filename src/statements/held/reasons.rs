@@ -29,6 +29,7 @@ pub enum Cause {
     Parted,
     OrderNearby,
     Proportions,
+    Many,
     Switch,
 }
 
@@ -81,6 +82,11 @@ impl Cause {
                 "“#” diyor, sözünü ettiği sayılar ise epey değişti",
                 "er sagt „#“, und Zahlen, um die es geht, haben sich stark verschoben",
             ],
+            Self::Many => [
+                "other sentences are in faint doubt too, so reread the whole lesson",
+                "başka cümleler de biraz şüpheli, dersin tamamını yeniden okuyun",
+                "weitere Sätze sind leicht zweifelhaft, lesen Sie also die ganze Lektion noch einmal",
+            ],
             Self::Switch => [
                 "a setting has changed that no placeholder, table or claim reads",
                 "hiçbir yer tutucunun, tablonun ya da iddianın okumadığı bir ayar değişti",
@@ -111,7 +117,11 @@ impl Reason {
 
     pub fn describe(&self, locale: Option<&Locale>) -> String {
         let shifts: Vec<String> = self.shifts.iter().map(Shift::to_string).collect();
-        format!("{} ({})", self.summary(locale), shifts.join("; "))
+        if shifts.is_empty() {
+            self.summary(locale)
+        } else {
+            format!("{} ({})", self.summary(locale), shifts.join("; "))
+        }
     }
 }
 

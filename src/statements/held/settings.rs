@@ -1,15 +1,16 @@
 //! What the author has set: the params, the fields and axes of the experiment file, and the constants of its programs.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
-use super::lock::{SectionRecord, word_of};
+use super::lock::{Rounded, SectionRecord, TableRecord, word_of};
 use crate::diagnostic::Problem;
 use crate::experiment::{Content, Item, Table};
 use crate::expr::{Expr, Row, Scope, Value};
 use crate::maps::{HashSet, IndexMap, IndexSet};
 use crate::results::Results;
 use crate::statements::constants::{constants, numbers_in_texts};
-use crate::statements::phrase::Phrase;
+use crate::statements::phrase::{Phrase, are_alike};
 
 /// The row through which a recorded expression reads a setting that is no param.
 const ROW: &str = "_setting";
@@ -21,6 +22,8 @@ const ANY_NUMBER: &str = "#";
 pub const WORKED_OUT: &str = "= ";
 /// A smaller number in a program's text is too often a width or a part of a name.
 const LEAST_ECHOED: f64 = 100.0;
+/// Bounds the work for one sentence, and the size of the lock.
+const MOST_SINGLE: usize = 96;
 
 pub struct Settings<'a> {
     results: &'a Results,
@@ -30,6 +33,7 @@ pub struct Settings<'a> {
     /// Numbers that a program has typed inside a text, so that it prints them whatever its settings are.
     echoed: HashSet<u64>,
     row: Row,
+    record: OnceCell<TableRecord>,
 }
 
 pub struct Setting {
@@ -42,9 +46,13 @@ pub struct Setting {
 }
 
 impl Setting {
+    /// Takes a sentence's folded words.
+    pub fn is_named_in(&self, words: &[String]) -> bool {
+        self.names.iter().flat_map(|name| &name.words).any(|own| words.iter().any(|word| are_alike(word, own)))
+    }
     /// Authors change a seed often, and seldom speak of it.
     pub fn is_seed(&self) -> bool {
-        self.names.iter().flat_map(|name| &name.words).any(|word| ["seed", "tohum"].contains(&word.as_str()))
+        self.names.iter().any(Phrase::names_a_seed)
     }
 }
 
@@ -73,7 +81,25 @@ impl<'a> Settings<'a> {
             echoed.extend(numbers.map(f64::to_bits));
         }
         let sections = finder.sections.into_iter().map(|(section, words)| SectionRecord { section, words }).collect();
-        Self { results, numeric: finder.numeric, sections, echoed, row: Row::from_pairs("", finder.cells) }
+        let row = Row::from_pairs("", finder.cells);
+        Self { results, numeric: finder.numeric, sections, echoed, row, record: OnceCell::new() }
+    }
+
+    /// Those that hold one number, each with it.
+    pub fn single_numbers(&self) -> impl Iterator<Item = (&Setting, f64)> {
+        self.numeric
+            .iter()
+            .filter_map(|setting| Some((setting, setting.value.number().ok()?.to_f64())))
+            .take(MOST_SINGLE)
+    }
+
+    /// The single numbers, as a table of one row.
+    pub fn record(&self) -> &TableRecord {
+        self.record.get_or_init(|| {
+            let column =
+                |(setting, number): (&Setting, f64)| (readable(&setting.expression), vec![Rounded::new(number)]);
+            TableRecord::new("[settings]", Vec::new(), self.single_numbers().map(column).collect())
+        })
     }
 
     pub fn is_echoed(&self, number: f64) -> bool {
@@ -201,6 +227,12 @@ impl Finder {
             if let Some(word) = word_of(&constant.value) {
                 let words = self.sections.entry("constants".to_owned()).or_default();
                 words.entry(constant.name.to_owned()).or_insert(word);
+            }
+            // A listing shows a param's number where the program has a tag.
+            let is_it =
+                |known: &Setting| known.value == constant.value && known.expression.eq_ignore_ascii_case(constant.name);
+            if self.numeric.iter().any(is_it) {
+                continue;
             }
             // Another program's constant of the same name is known by its turn.
             let mut paths = (1..).map(|turn| format!("{}{}", constant.name, "'".repeat(turn - 1))).take(8);

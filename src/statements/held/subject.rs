@@ -3,10 +3,11 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use super::amounts::Form;
-use super::reading::{MOST_NUMBERS, Placeholder, Reader, Statement, numbers_in};
+use super::lock::{Rounded, TableRecord};
+use super::reading::{Placeholder, Reader, Statement, numbers_in};
 use super::settings::Settings;
-use super::tables::{self, Focus, Table};
+use super::tables::{self, Table};
+use crate::expr::Value;
 use crate::lesson::document::PrintedValue;
 use crate::lesson::{Document, Lesson};
 use crate::locale::Locale;
@@ -18,12 +19,12 @@ use crate::statements::matching::Matches;
 use crate::statements::printout::Printout;
 use crate::statements::prose::{Mention, Prose};
 use crate::statements::ranking::{Choice, rank};
-use crate::statements::sentences::sentences;
+use crate::statements::sentences::{Shape, sentences};
 
 /// How many sentences on each side of one count as its paragraph.
 const MOST_NEIGHBOURS: usize = 8;
-/// A sentence may discuss this many tables at once.
-const MOST_DISCUSSED: usize = 3;
+/// After a longer output, no paragraph counts as right under it.
+const MOST_OUTPUT_LINES: usize = 64;
 
 pub struct Subject<'a> {
     pub document: &'a Document,
@@ -38,6 +39,8 @@ pub struct Subject<'a> {
     headings: Vec<usize>,
     /// The sections whose text has a number in digits, each by how many headings are above it.
     reporting_sections: HashSet<usize>,
+    /// The bits of each setting that a tag prints.
+    printed_settings: HashSet<u64>,
     prose: &'a Prose,
     printouts: &'a [Printout<'a>],
     /// For each typed number. Matching visits every result, so it waits until a new sentence needs it.
@@ -52,17 +55,20 @@ impl<'a> Subject<'a> {
         lesson: &'a Lesson,
     ) -> Self {
         let locale = &lesson.locale;
-        let mut reader = Reader::new(document, prose, locale);
+
         let of_role =
             |role: Role| passages.iter().filter(move |passage| passage.role == role && !passage.text.is_empty());
         let listings: Vec<&str> = of_role(Role::SourceCode).map(|passage| passage.text.as_str()).collect();
         let tables = tables::tables(document, printouts);
+        let mut reader = Reader::new(document, prose, locale, &tables);
         let statements: Vec<_> = sentences(passages).iter().filter_map(|sentence| reader.read(sentence)).collect();
         let headings: Vec<usize> = of_role(Role::Heading).map(|heading| heading.in_file(&(0..1)).start).collect();
         let has_number =
             |own: &&Statement<'_>| !own.placeholders.is_empty() || own.amounts.iter().any(|amount| !amount.in_words);
         let section_of = |own: &Statement<'_>| headings.partition_point(|heading| *heading <= own.range.start);
+        let printed = statements.iter().flat_map(|own| &own.placeholders).filter(|own| own.is_setting());
         Self {
+            printed_settings: printed.map(|own| own.number.0.to_bits()).collect(),
             reporting_sections: statements.iter().filter(has_number).map(section_of).collect(),
             statements,
             settings: Settings::of(results, &listings),
@@ -96,14 +102,19 @@ impl<'a> Subject<'a> {
         &self.prose.mentions[index]
     }
 
-    pub fn table_named(&self, name: &str) -> Option<&Table<'a>> {
-        self.tables_by_name.get(name).map(|place| &self.tables[*place])
+    /// The index of the table that has its name, or else its columns.
+    pub fn table_recorded_as(&self, record: &TableRecord) -> Option<usize> {
+        let has_columns = |table: &Table<'_>| table.columns.iter().map(|column| &column.name).eq(record.columns.keys());
+        let named = self.tables_by_name.get(&record.name).copied();
+        named
+            .filter(|index| has_columns(&self.tables[*index]))
+            .or_else(|| self.tables.iter().position(has_columns))
+            .or(named)
     }
 
     /// The statements around one, itself among them: those of its paragraph, and of so many paragraphs on each side.
     pub fn around(&self, statement: &Statement<'_>, paragraphs: usize) -> &[Statement<'a>] {
-        let place = self.statements.partition_point(|other| other.range.start < statement.range.start);
-        let reach = MOST_NEIGHBOURS * (1 + paragraphs);
+        let (place, reach) = (statement.place, MOST_NEIGHBOURS * (1 + paragraphs));
         let near = &self.statements[place.saturating_sub(reach)..self.statements.len().min(place + reach + 1)];
         let first = near.partition_point(|other| other.paragraph + paragraphs < statement.paragraph);
         &near[first..near.partition_point(|other| other.paragraph <= statement.paragraph + paragraphs)]
@@ -121,56 +132,46 @@ impl<'a> Subject<'a> {
         others
     }
 
-    /// What of a table the sentence points to, and what its whole paragraph does.
-    pub fn focus(&self, statement: &Statement<'_>, table: &Table<'_>) -> (Focus, Focus) {
-        let focus_of = |statements: &[&Statement<'_>], printed: &[Placeholder<'_>]| {
-            let words: Vec<String> = statements.iter().flat_map(|own| &own.names).cloned().collect();
-            let typed = statements.iter().flat_map(|own| &own.amounts).filter(|amount| amount.form != Form::Multiple);
-            let numbers = printed.iter().map(|own| own.number.0).chain(typed.map(|amount| amount.value));
-            table.focus(&words, &numbers.take(2 * MOST_NUMBERS).collect::<Vec<_>>())
-        };
-        let paragraph: Vec<&Statement<'_>> = self.around(statement, 0).iter().collect();
-        let in_paragraph = numbers_in(self.document, &self.paragraph_range(statement));
-        (focus_of(&[statement], &statement.placeholders), focus_of(&paragraph, &in_paragraph))
+    /// From its place alone, how likely a sentence is about a table.
+    pub fn weight_of_place(&self, statement: &Statement<'_>, table: usize) -> f64 {
+        let (offset, table) = (statement.range.start, &self.tables[table]);
+        let above = &self.tables[..self.tables.partition_point(|table| table.offset < offset)];
+        let is_last_above = above.last().is_some_and(|last| last.offset == table.offset);
+        let is_in_next_section = self.headings_above(offset) <= self.headings_above(table.offset) + 1;
+        let section_has_numbers = self.reporting_sections.contains(&self.headings_above(offset));
+        match table.is_shown && table.offset < offset {
+            true if is_last_above && (is_in_next_section || section_has_numbers) => 1.0,
+            // A section with no numbers, or before the table, mostly explains and doesn't report.
+            true if is_last_above || section_has_numbers => 0.4,
+            _ => 0.1,
+        }
     }
 
-    /// The tables that a sentence is most likely about, by its numbers, its words and its place.
-    pub fn discussed(&self, statement: &Statement<'_>) -> Vec<&Table<'a>> {
-        const ENOUGH: f64 = 1.0;
-        const AS_LIKELY: f64 = 0.75;
-        // A partial serves many lessons, and with no number of this one it can't be reporting a table.
-        if statement.span.source().name() != self.template_name
+    /// Whether it is in the first paragraph after the table, with no heading between them.
+    pub fn is_right_under(&self, statement: &Statement<'_>, table: &Table<'_>) -> bool {
+        let after = &self.statements[self.statements.partition_point(|other| other.range.start < table.offset)..];
+        let mut written = after.iter().take(MOST_OUTPUT_LINES).filter(|other| other.shape != Shape::OutputLine);
+        table.is_shown && written.next().is_some_and(|first| first.paragraph == statement.paragraph)
+    }
+
+    /// A partial serves many lessons, and with no number of this one it can't be reporting a table.
+    pub fn is_shared_text(&self, statement: &Statement<'_>) -> bool {
+        statement.span.source().name() != self.template_name
             && self.around(statement, 0).iter().all(|own| own.placeholders.is_empty())
-        {
-            return Vec::new();
-        }
-        let offset = statement.range.start;
-        let near = &self.tables[tables::near(&self.tables, offset)];
-        let last_above = near.iter().rfind(|table| table.is_shown && table.offset < offset).map(|table| table.offset);
-        let section_has_numbers = self.reporting_sections.contains(&self.headings_above(offset));
-        let mut weighed = Vec::new();
-        for table in near {
-            let (own, around) = self.focus(statement, table);
-            let is_above = table.is_shown && table.offset < offset;
-            let of_place = match self.headings_above(offset).abs_diff(self.headings_above(table.offset)) {
-                0 | 1 if is_above && Some(table.offset) == last_above => 1.0,
-                _ if is_above && section_has_numbers && Some(table.offset) == last_above => 1.0,
-                _ if is_above && section_has_numbers => 0.5,
-                // A section with no numbers, or before the table, mostly explains and doesn't report.
-                _ if is_above => -1.0,
-                _ => -1.5,
-            };
-            let of_quotes = if around.quotes_a_cell { 1.0 } else { 0.0 };
-            weighed.push((own.weight + around.weight.min(4.0) / 4.0 + of_quotes + of_place, table));
-        }
-        weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let least = weighed.first().map_or(ENOUGH, |(best, _)| (best - AS_LIKELY).max(ENOUGH));
-        weighed
-            .into_iter()
-            .filter(|(weight, _)| *weight >= least)
-            .map(|(_, table)| table)
-            .take(MOST_DISCUSSED)
-            .collect()
+    }
+
+    pub fn is_among_claims(&self, statement: &Statement<'_>) -> bool {
+        let (near, guards) = (self.around(statement, 2), &self.document.guards);
+        let (start, end) =
+            near.first().zip(near.last()).map_or((0, 0), |(first, last)| (first.range.start, last.range.end));
+        guards
+            .get(guards.partition_point(|guard| guard.range.start < start))
+            .is_some_and(|guard| guard.range.start < end)
+    }
+
+    /// Whether any tag prints this number as a setting.
+    pub fn prints(&self, value: &Value) -> bool {
+        value.number().is_ok_and(|number| self.printed_settings.contains(&Rounded::new(number.to_f64()).0.to_bits()))
     }
 
     fn headings_above(&self, offset: usize) -> usize {

@@ -1,16 +1,18 @@
-//! The tables that a lesson can discuss, whether declared, drawn or printed, and which part of one a sentence means.
+//! The tables that a lesson can discuss, whether declared, drawn or printed.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
-use super::lock::{Rounded, TableRecord, short_hash};
+use super::grids::{Grid, grids};
+use super::lock::{Rounded, TableRecord};
 use crate::chart::X;
 use crate::expr::Value;
 use crate::lesson::Document;
 use crate::lesson::document::{PrintedValue, ShownChart, ShownTable};
 use crate::locale::Format;
-use crate::maps::{HashMap, HashSet, IndexMap, IndexSet};
-use crate::statements::phrase::{Phrase, are_alike};
-use crate::statements::printout::{self, Printed, Printout};
+use crate::maps::{HashMap, IndexMap};
+use crate::statements::phrase::Phrase;
+use crate::statements::printout::{self, Printout};
 
 /// Of a longer or wider table, this many rows and columns are looked at.
 const MOST_ROWS: usize = 24;
@@ -24,17 +26,18 @@ pub struct Table<'a> {
     /// Where the lesson shows it. One that isn't shown counts as standing at the start.
     pub offset: usize,
     pub is_shown: bool,
-    title: Vec<String>,
+    pub title: Vec<String>,
     pub rows: Vec<Row>,
     pub columns: Vec<Column<'a>>,
+    record: OnceCell<TableRecord>,
 }
 
 pub struct Row {
     pub text: String,
     /// The words that tell it from other rows.
-    words: Vec<String>,
+    pub words: Vec<String>,
     /// The settings that do.
-    keys: Vec<f64>,
+    pub keys: Vec<f64>,
 }
 
 pub struct Column<'a> {
@@ -42,7 +45,7 @@ pub struct Column<'a> {
     pub name: String,
     pub heading: String,
     /// The words that tell it from other columns.
-    words: Vec<String>,
+    pub words: Vec<String>,
     pub format: Format,
     /// Whether its numbers are percents, as 92 for 92%.
     pub is_in_percent: bool,
@@ -63,16 +66,6 @@ pub enum CellSource<'a> {
     Drawn,
 }
 
-/// The rows and columns of a table that some words and numbers point to.
-#[derive(Default, Clone)]
-pub struct Focus {
-    pub rows: IndexSet<usize>,
-    pub columns: IndexSet<usize>,
-    pub quotes_a_cell: bool,
-    /// How much speaks for this table at all.
-    pub weight: f64,
-}
-
 /// In the order in which the lesson shows them.
 pub fn tables<'a>(document: &'a Document, printouts: &'a [Printout<'a>]) -> Vec<Table<'a>> {
     let mut tables: Vec<Table<'a>> =
@@ -81,35 +74,13 @@ pub fn tables<'a>(document: &'a Document, printouts: &'a [Printout<'a>]) -> Vec<
         document.outputs.iter().rev().map(|output| (output.name.as_str(), output.range.start)).collect();
     for printout in printouts {
         let numbers = printout::read(printout.text, printout.notation);
-        for (index, numbers) in split_into_tables(&numbers).into_iter().enumerate() {
+        for (index, grid) in grids(printout.text, &numbers).iter().enumerate() {
             let offset = offsets.get(printout.program).copied();
-            tables.push(printed(format!("{} {}", printout.program, index + 1), offset, printout, numbers));
+            tables.push(printed(format!("{} {}", printout.program, index + 1), offset, printout, grid));
         }
     }
     tables.retain(|table| !table.columns.is_empty());
     tables.sort_by_key(|table| table.offset);
-    tables.iter_mut().for_each(Table::keep_telling_words);
-    tables
-}
-
-/// A table ends where the title changes, or where a line stands apart and has none of its columns.
-fn split_into_tables<'a, 'p>(numbers: &'a [Printed<'p>]) -> Vec<&'a [Printed<'p>]> {
-    let (mut tables, mut start, mut end) = (Vec::new(), 0, 0);
-    let mut columns: HashSet<&str> = HashSet::default();
-    for line in numbers.chunk_by(|a, b| a.line == b.line) {
-        if let Some(last) = numbers[start..end].last() {
-            let stands_apart =
-                line[0].line > last.line + 1 && !line.iter().any(|own| columns.contains(own.column.as_str()));
-            if line[0].title != last.title || stands_apart {
-                tables.push(&numbers[start..end]);
-                start = end;
-                columns.clear();
-            }
-        }
-        columns.extend(line.iter().map(|own| own.column.as_str()));
-        end += line.len();
-    }
-    tables.extend((end > start).then(|| &numbers[start..end]));
     tables
 }
 
@@ -157,7 +128,7 @@ fn shown(table: &ShownTable) -> Table<'_> {
         let name = first.quantity.as_ref().map_or(heading, |quantity| &quantity.name);
         columns.push(column(name, heading, first.format, values.iter().map(|value| value.and_then(cell)).collect()));
     }
-    Table { name: table.name.clone(), offset: table.range.start, is_shown: true, title: Vec::new(), rows, columns }
+    Table::new(table.name.clone(), Some(table.range.start), "", rows, columns)
 }
 
 fn drawn(chart: &ShownChart) -> Table<'_> {
@@ -174,28 +145,24 @@ fn drawn(chart: &ShownChart) -> Table<'_> {
         let cells = points.map(|point| Some(Cell { number: point?.y, source: CellSource::Drawn })).collect();
         columns.push(column("series", &series.label, figure.y.format, cells));
     }
-    let (name, title) = (format!("chart {}", chart.name), Phrase::new(&figure.y.label).words);
-    Table { name, offset: chart.range.start, is_shown: true, title, rows: rows.collect(), columns }
+    Table::new(format!("chart {}", chart.name), Some(chart.range.start), &figure.y.label, rows.collect(), columns)
 }
 
-fn printed<'a>(name: String, offset: Option<usize>, printout: &'a Printout<'a>, numbers: &[Printed<'_>]) -> Table<'a> {
-    let lines: Vec<&[Printed<'_>]> = numbers.chunk_by(|a, b| a.line == b.line).collect();
-    let lines = sampled(&lines);
+fn printed<'a>(name: String, offset: Option<usize>, printout: &'a Printout<'a>, grid: &Grid<'_>) -> Table<'a> {
+    let lines = sampled(&grid.rows);
     let (mut rows, mut columns) = (Vec::new(), IndexMap::<&str, Column<'a>>::default());
     for (place, line) in lines.iter().enumerate() {
-        let text = line.iter().map(|number| &number.row).find(|name| !name.is_empty()).cloned().unwrap_or_default();
-        rows.push(row(text, line.iter().filter(|number| number.is_key).map(|key| key.number.to_f64()).collect()));
-        for number in line.iter().filter(|number| !number.is_key) {
-            let own = columns.entry(&number.column).or_insert_with(|| {
-                let empty = column(&number.column, &number.column, Format::default(), vec![None; lines.len()]);
+        rows.push(row(line.name.clone(), line.keys.clone()));
+        for (heading, number) in &line.cells {
+            let own = columns.entry(heading).or_insert_with(|| {
+                let empty = column(heading, heading, Format::default(), vec![None; lines.len()]);
                 Column { is_in_percent: number.has_percent_sign, ..empty }
             });
             let source = CellSource::Printed(printout, number.range.clone());
-            own.cells[place].get_or_insert(Cell { number: number.number.to_f64(), source });
+            own.cells[place] = Some(Cell { number: number.number.to_f64(), source });
         }
     }
-    let (title, columns) = (Phrase::new(numbers[0].title).words, columns.into_values().take(MOST_COLUMNS).collect());
-    Table { name, offset: offset.unwrap_or(0), is_shown: offset.is_some(), title, rows, columns }
+    Table::new(name, offset, grid.title, rows, columns.into_values().take(MOST_COLUMNS).collect())
 }
 
 /// Whether a number has enough digits to say which cell it was copied from.
@@ -203,7 +170,14 @@ pub fn is_distinctive(number: f64) -> bool {
     number.fract() != 0.0 || number.abs() > 12.0
 }
 
-impl Table<'_> {
+impl<'a> Table<'a> {
+    fn new(name: String, offset: Option<usize>, title: &str, rows: Vec<Row>, columns: Vec<Column<'a>>) -> Self {
+        let (is_shown, title, record) = (offset.is_some(), Phrase::new(title).words, OnceCell::new());
+        let mut table = Self { name, offset: offset.unwrap_or(0), is_shown, title, rows, columns, record };
+        table.keep_telling_words();
+        table
+    }
+
     /// A word that every row or every column has names the table, and none of them. Columns of one name are
     /// recorded under their headings too.
     fn keep_telling_words(&mut self) {
@@ -223,35 +197,9 @@ impl Table<'_> {
         }
     }
 
-    /// `words` are folded.
-    pub fn focus(&self, words: &[String], numbers: &[f64]) -> Focus {
-        let share_named = |own: &[String]| {
-            let named = own.iter().filter(|own| words.iter().any(|word| are_alike(word, own))).count();
-            named as f64 / own.len().max(1) as f64
-        };
-        let mut focus = Focus { weight: share_named(&self.title), ..Focus::default() };
-        let of_rows: Vec<f64> = self.rows.iter().map(|row| share_named(&row.words)).collect();
-        let of_columns: Vec<f64> = self.columns.iter().map(|column| share_named(&column.words)).collect();
-        for (shares, named) in [(of_rows, &mut focus.rows), (of_columns, &mut focus.columns)] {
-            // Where one name is there whole, another that only shares a word with it isn't meant.
-            let best = shares.iter().copied().fold(0.0, f64::max);
-            named.extend((0..shares.len()).filter(|place| shares[*place] > 0.0 && shares[*place] >= best.min(0.6)));
-            focus.weight += best;
-        }
-        for (place, row) in self.rows.iter().enumerate() {
-            if row.keys.iter().any(|key| numbers.contains(key)) {
-                focus.rows.insert(place);
-                focus.weight += 0.5;
-            }
-        }
-        for number in numbers.iter().filter(|number| is_distinctive(**number)) {
-            let places = self.places_of(*number);
-            focus.weight += if places.is_empty() { 0.0 } else { 2.0 };
-            focus.quotes_a_cell |= !places.is_empty();
-            focus.rows.extend(places.iter().map(|(row, _)| *row));
-            focus.columns.extend(places.iter().map(|(_, column)| *column));
-        }
-        focus
+    pub fn label(&self, row: usize, column: usize) -> String {
+        let (row, heading) = (&self.rows[row].text, &self.columns[column].heading);
+        if row.is_empty() { heading.clone() } else { format!("{heading} ({row})") }
     }
 
     /// The row and the column of each cell that holds this number.
@@ -267,15 +215,14 @@ impl Table<'_> {
         places
     }
 
-    pub fn record(&self) -> TableRecord {
+    pub fn record(&self) -> &TableRecord {
         let numbers = |column: &Column<'_>| {
             column.cells.iter().map(|cell| Rounded::new(cell.as_ref().map_or(f64::NAN, |cell| cell.number))).collect()
         };
-        let columns: IndexMap<String, Vec<Rounded>> =
-            self.columns.iter().map(|column| (column.name.clone(), numbers(column))).collect();
-        let rows: Vec<String> = self.rows.iter().map(|row| row.text.clone()).collect();
-        let id = short_hash(&serde_json::json!([self.name, rows, columns]).to_string());
-        TableRecord { id, name: self.name.clone(), rows, columns }
+        self.record.get_or_init(|| {
+            let columns = self.columns.iter().map(|column| (column.name.clone(), numbers(column))).collect();
+            TableRecord::new(&self.name, self.rows.iter().map(|row| row.text.clone()).collect(), columns)
+        })
     }
 
     /// For each row, its place in an earlier record: by its name, or else by its own place if no row came or went.

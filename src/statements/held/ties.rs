@@ -1,116 +1,168 @@
-//! The rule on typed numbers: what each stood for when its sentence was written, and whether it still does.
+//! The rule on typed numbers: what each may have stood for when its sentence was written, and whether it still does.
 
 use super::amounts::{Amount, Form, Hedge};
+use super::derived;
+use super::doubt::Doubt;
 use super::lock::SentenceRecord;
+use super::movement::Movement;
+use super::nearby::Nearby;
 use super::reading::Statement;
 use super::reasons::{Cause, Reason, Shift};
 use super::settings::{Setting, numbers_of, readable};
 use super::subject::Subject;
-use super::{derived, guesses};
 use crate::expr::{Number, Value};
 use crate::locale::Format;
-use crate::statements::phrase::are_alike;
+use crate::maps::IndexMap;
 
 /// A number that equals more settings than this is too common to mean any of them.
 const MOST_SETTINGS: usize = 8;
+/// The weights of explanations that aren't near: a result that the matcher finds by its words and digits, a setting
+/// that the sentence names, and one that it doesn't. If a tag prints that one elsewhere, the author knows how to.
+const MATCHED: f64 = 1.0;
+const NAMED_SETTING: f64 = 0.6;
+const UNPRINTED_SETTING: f64 = 0.2;
+const PRINTED_SETTING: f64 = 0.03;
+/// The weight of a number's being a row's key or the count of the rows. It then stands for itself.
+const OF_ROWS: f64 = 0.5;
 
-/// The expressions that give a typed number.
-#[derive(Default)]
-struct Tie {
-    expressions: Vec<String>,
-    /// False if there are none, or if they may well give it by chance.
-    is_sure: bool,
-}
-
-/// Adds to the record what each number that is typed in the statement stands for.
-pub fn record(subject: &Subject<'_>, statement: &Statement<'_>, record: &mut SentenceRecord) {
-    for amount in with_printed(statement) {
-        let tie = match amount.is_printed {
+/// Adds to the record what each number that is typed in the statement may stand for.
+pub fn record(subject: &Subject<'_>, statement: &Statement<'_>, nearby: &[Nearby<'_>], record: &mut SentenceRecord) {
+    for amount in amounts_of(statement) {
+        let mut chances = match amount.is_printed {
             true if subject.settings.is_echoed(amount.value) => {
-                Tie { expressions: settings(subject, statement, &amount), is_sure: true }
+                settings(subject, statement, &amount).into_iter().map(|(expression, _)| (expression, 1.0)).collect()
             }
-            true => Tie::default(),
-            false => explain(subject, statement, &amount),
+            true => IndexMap::default(),
+            false => explain(subject, statement, &amount, nearby),
         };
-        if !tie.is_sure && guesses::looks_worked_out(statement, &amount) {
-            record.guessed.push(amount.text.clone());
-        }
-        if !tie.expressions.is_empty() {
-            record.typed.entry(amount.text).or_insert(tie.expressions);
+        chances.values_mut().for_each(|chance| *chance = (*chance * 100.0).round() / 100.0);
+        chances.retain(|expression, chance| *chance > 0.0 && holds(&amount, &subject.settings.evaluate(expression)));
+        if !chances.is_empty() {
+            record.typed.insert(amount.text, chances);
         }
     }
 }
 
-pub fn check(subject: &Subject<'_>, statement: &Statement<'_>, record: &SentenceRecord) -> Vec<Reason> {
-    let (mut reasons, amounts) = (Vec::new(), with_printed(statement));
-    for (text, expressions) in &record.typed {
-        let Some(amount) = amounts.iter().find(|amount| amount.text == *text) else { continue };
-        for expression in expressions {
+/// For each typed number, the chance that it stood for something that it no longer is.
+pub fn broken(subject: &Subject<'_>, statement: &Statement<'_>, record: &SentenceRecord) -> Vec<Doubt> {
+    let mut doubts = Vec::new();
+    for amount in amounts_of(statement) {
+        let mut doubt: Option<Doubt> = None;
+        for (expression, chance) in record.typed.get(&amount.text).into_iter().flatten() {
             let now = subject.settings.evaluate(expression);
             // A name that is gone may only have been renamed.
             let is_renamed =
-                now.is_empty() && (!settings(subject, statement, amount).is_empty() || is_measured(subject, amount));
-            if !is_renamed && !now.iter().any(|number| amount.is_true_of(*number)) {
-                let shown: Vec<String> =
-                    now.iter().take(MOST_SETTINGS).map(|number| show(subject, amount, *number)).collect();
-                let now = if shown.is_empty() { "–".to_owned() } else { shown.join("; ") };
-                let shift = Shift { label: readable(expression), then: show(subject, amount, amount.value), now };
-                reasons.push(Reason::new(Cause::Typed, text, [shift]));
-                break;
+                now.is_empty() && (!settings(subject, statement, &amount).is_empty() || is_measured(subject, &amount));
+            if !is_renamed && !holds(&amount, &now) {
+                let reason = || Reason::new(Cause::Typed, &amount.text, [shift(subject, &amount, expression, &now)]);
+                doubt.get_or_insert_with(|| Doubt { chance: 0.0, reason: reason() }).chance += chance;
             }
         }
+        doubts.extend(doubt);
     }
-    reasons
+    doubts
 }
 
-fn show(subject: &Subject<'_>, amount: &Amount, number: f64) -> String {
-    let digits = if number.abs() < 1000.0 { Some(3) } else { None };
-    let decimals = if digits.is_none() { Some(0) } else { None };
-    let percent = matches!(amount.form, Form::Percent | Form::Fraction);
-    subject.locale.number(Number::Float(number), Format { digits, decimals, percent, ..Format::default() })
+/// A typed number that nothing explains may still come from the numbers near it, by three of them or by a formula.
+pub fn unexplained(statement: &Statement<'_>, record: &SentenceRecord, movement: &Movement<'_>) -> Vec<Doubt> {
+    let mut doubts = Vec::new();
+    for amount in statement.amounts.iter().filter(|amount| may_be_worked_out(amount)) {
+        let explained: f64 = record.typed.get(&amount.text).into_iter().flat_map(IndexMap::values).sum();
+        // A ratio stays as it is where everything grows alike.
+        let (finding, weight) = match amount.form {
+            Form::Plain if amount.is_small_count() => (movement.shifted(), 0.2),
+            Form::Plain if amount.hedge != Hedge::None => (movement.moved(), 0.7),
+            Form::Plain => (movement.moved(), 0.6),
+            Form::Percent | Form::Fraction | Form::Multiple => (movement.shifted(), 0.7),
+        };
+        // Where we know which two numbers it is about, its explanation is the right one.
+        let unexplained =
+            if explained > 0.5 { (1.0 - explained).max(0.0) * (1.0 - movement.certainty) } else { 1.0 - explained };
+        doubts.extend(movement.doubt(finding, weight * unexplained, Cause::Unexplained, &amount.text));
+    }
+    doubts
 }
 
-/// Its typed numbers, and those that it has from a program's output, where they may be typed too.
-fn with_printed(statement: &Statement<'_>) -> Vec<Amount> {
-    let mut amounts = statement.amounts.clone();
-    for own in statement.placeholders.iter().filter(|own| own.is_from_output()) {
-        let plain = Amount::plain(own.printed.text.clone(), own.tokens.clone(), own.number.0);
-        amounts.push(Amount { is_printed: true, ..plain });
+/// A year, a port or the number of a standard has no separator, a size is mostly round, and 95% is a level.
+fn may_be_worked_out(amount: &Amount) -> bool {
+    let has_separator = amount.text.trim_end_matches(|c: char| !c.is_numeric()).contains(['.', ',']);
+    let whole = amount.value as u64;
+    let is_odd_count = whole < 1000 && !whole.is_multiple_of(10) && !whole.is_power_of_two();
+    let is_result = match amount.form {
+        Form::Plain => has_separator || is_odd_count || amount.is_small_count() || amount.hedge != Hedge::None,
+        Form::Percent => amount.hedge != Hedge::None || ![0.95, 0.99].contains(&amount.value),
+        Form::Fraction | Form::Multiple => true,
+    };
+    is_result && amount.value != 0.0 && !amount.is_in_code && !amount.is_printed
+}
+
+fn holds(amount: &Amount, numbers: &[f64]) -> bool {
+    numbers.iter().any(|number| amount.is_true_of(*number))
+}
+
+fn shift(subject: &Subject<'_>, amount: &Amount, expression: &str, now: &[f64]) -> Shift {
+    let show = |number: &f64| {
+        let digits = if number.abs() < 1000.0 { Some(3) } else { None };
+        let decimals = if digits.is_none() { Some(0) } else { None };
+        let percent = matches!(amount.form, Form::Percent | Form::Fraction);
+        subject.locale.number(Number::Float(*number), Format { digits, decimals, percent, ..Format::default() })
+    };
+    let shown: Vec<String> = now.iter().take(MOST_SETTINGS).map(show).collect();
+    let now = if shown.is_empty() { "–".to_owned() } else { shown.join("; ") };
+    Shift { label: readable(expression), then: show(&amount.value), now }
+}
+
+/// Its typed numbers, and those that it has from a program's output, where they may be typed too. Each text comes once.
+fn amounts_of(statement: &Statement<'_>) -> Vec<Amount> {
+    let from_output = statement.placeholders.iter().filter(|own| own.is_from_output()).map(|own| Amount {
+        is_printed: true,
+        ..Amount::plain(own.printed.text.clone(), own.tokens.clone(), own.number.0)
+    });
+    let mut amounts: Vec<Amount> = Vec::new();
+    for amount in statement.amounts.iter().cloned().chain(from_output) {
+        if !amounts.iter().any(|earlier| earlier.text == amount.text) {
+            amounts.push(amount);
+        }
     }
     amounts
 }
 
-fn explain(subject: &Subject<'_>, statement: &Statement<'_>, amount: &Amount) -> Tie {
+/// Expressions that give the amount, each with its chance. The likeliest comes first.
+fn explain(
+    subject: &Subject<'_>,
+    statement: &Statement<'_>,
+    amount: &Amount,
+    nearby: &[Nearby<'_>],
+) -> IndexMap<String, f64> {
     let is_bound = matches!(amount.hedge, Hedge::Above | Hedge::Below);
-    let mut expressions =
-        if is_bound && amount.step.is_none() { Vec::new() } else { settings(subject, statement, amount) };
-    let mut is_sure = !expressions.is_empty();
+    let mut weights = if is_bound && amount.step.is_none() { Vec::new() } else { settings(subject, statement, amount) };
+    if names_or_counts_rows(subject, amount, nearby) {
+        weights.push((amount.value.to_string(), OF_ROWS));
+    }
     // Numbers in code are a formula's or a setting's, and no results.
-    if amount.is_in_code {
-        return Tie { expressions, is_sure };
+    let matched = amount.mention.filter(|_| !is_bound && !amount.is_in_code).and_then(|own| subject.matched(own));
+    let matched = matched.and_then(|expression| scaled(amount, expression, &subject.settings.evaluate(expression)));
+    weights.extend(matched.map(|expression| (expression, MATCHED)));
+
+    let rivals = weights.iter().map(|(_, weight)| weight).sum();
+    let (derived, all) = derived::explain(subject, amount, if amount.is_in_code { &[] } else { nearby }, rivals);
+    let derived =
+        derived.iter().map(|own| (own.with_terms(&own.terms[0].expression, &own.terms[1].expression), own.chance));
+    let mut chances: IndexMap<String, f64> = IndexMap::default();
+    for (expression, chance) in
+        weights.into_iter().map(|(expression, weight)| (expression, weight / all)).chain(derived)
+    {
+        *chances.entry(expression).or_default() += chance;
     }
-    // As in "the two policies". Nearly any pair of numbers gives it.
-    let is_count_in_words = amount.in_words && amount.hedge == Hedge::None && amount.value <= 12.0;
-    let measured = amount.mention.filter(|_| !is_bound).and_then(|mention| subject.matched(mention));
-    let is_known = |expression: &String| amount.form == Form::Plain && expressions.contains(expression);
-    match measured.and_then(|expression| scaled(amount, expression, &subject.settings.evaluate(expression))) {
-        // The matcher goes by the words around, which may as well name a setting that equals the number.
-        Some(expression) if expressions.is_empty() || !(amount.in_words || is_known(&expression)) => {
-            expressions.push(expression);
-            is_sure = true;
-        }
-        _ if amount.form == Form::Plain && is_count_in_words => {}
-        _ => {
-            let derived = derived::explain(subject, statement, amount);
-            // A setting is likelier than a sum, unless the sum's terms stand right beside it.
-            if amount.form != Form::Plain || expressions.is_empty() || derived.is_plain_to_see() {
-                is_sure |= derived.is_sure_of(amount);
-                expressions.extend(derived.expressions);
-            }
-        }
-    }
-    expressions.dedup();
-    Tie { expressions, is_sure }
+    chances.sort_by(|_, a, _, b| b.total_cmp(a));
+    chances
+}
+
+fn names_or_counts_rows(subject: &Subject<'_>, amount: &Amount, nearby: &[Nearby<'_>]) -> bool {
+    let Some(cell) = nearby.iter().find_map(|own| own.cell) else { return false };
+    let rows = &subject.tables[cell.table].rows;
+    let counts_them = amount.is_small_count() && amount.in_words && amount.value == rows.len() as f64;
+    amount.form == Form::Plain && (counts_them || rows.iter().any(|row| row.keys.contains(&amount.value)))
 }
 
 /// The expression in the amount's own terms, if one of its numbers is the amount: `x / 100` where 92 is typed as 92%.
@@ -124,49 +176,44 @@ fn scaled(amount: &Amount, expression: &str, numbers: &[f64]) -> Option<String> 
     }
 }
 
-/// The settings that are this very number. A setting changes only when the author edits it, so a match by chance
-/// costs little, and all are kept unless the sentence names some.
-fn settings(subject: &Subject<'_>, statement: &Statement<'_>, amount: &Amount) -> Vec<String> {
-    let is_it = |number: f64| amount.misfit(number) < 1e-9;
-    let is_named = |setting: &Setting| {
-        let mut words = setting.names.iter().flat_map(|name| &name.words);
-        words.any(|own| statement.names.iter().any(|word| are_alike(word, own)))
-    };
-    let (mut found, factors) = (Vec::new(), unit_factors(subject, statement, amount));
+/// The settings that are this very number, wherever the lesson speaks of them, each with its weight.
+fn settings(subject: &Subject<'_>, statement: &Statement<'_>, amount: &Amount) -> Vec<(String, f64)> {
+    let mut found = Vec::new();
     for setting in &subject.settings.numeric {
-        let (numbers, expression) = (numbers_of(&setting.value), &setting.expression);
-        let is_list = matches!(setting.value, Value::List(_));
-        if (setting.is_seed() && amount.value < 13.0 && !is_named(setting))
-            || (setting.is_formula && amount.value <= 1.0 && amount.form == Form::Plain)
-        {
+        let is_named = setting.is_named_in(&statement.names);
+        if setting.is_seed() && amount.value < 13.0 && !is_named {
             continue;
         }
-        if amount.form == Form::Multiple && is_list && !setting.is_formula {
-            continue;
-        }
-        // "One minute" is no setting of 1.
-        if numbers.iter().copied().any(is_it) && !(amount.in_words && amount.value == 1.0) {
-            found.push((expression.clone(), setting));
-        } else if amount.form == Form::Percent && !is_list && numbers.iter().any(|number| is_it(number / 100.0)) {
-            found.push((format!("{expression} / 100"), setting));
-        } else if let Some(factor) =
-            factors.iter().find(|factor| !is_list && numbers.iter().any(|number| is_it(number / **factor)))
-        {
-            found.push((format!("{expression} / {factor}"), setting));
-        } else if amount.form == Form::Plain
-            && amount.value > 1.0
-            && amount.in_words
-            && is_list
-            && !setting.is_formula
-            && is_it(setting.value.choices().len() as f64)
-        {
-            found.push((format!("len({expression})"), setting));
+        if let Some(expression) = as_amount(setting, amount) {
+            let unnamed = if subject.prints(&setting.value) { PRINTED_SETTING } else { UNPRINTED_SETTING };
+            found.push((expression, if is_named { NAMED_SETTING } else { unnamed }));
         }
     }
-    if found.iter().any(|(_, setting)| is_named(setting)) {
-        found.retain(|(_, setting)| is_named(setting));
+    found.sort_by(|a, b| b.1.total_cmp(&a.1));
+    found.truncate(MOST_SETTINGS);
+    found
+}
+
+/// The expression that makes the amount of this setting, if there is one.
+fn as_amount(setting: &Setting, amount: &Amount) -> Option<String> {
+    let (numbers, expression) = (numbers_of(&setting.value), &setting.expression);
+    let has_it = |size: f64| numbers.iter().any(|number| amount.misfit(number / size) < 1e-9);
+    let is_list = matches!(setting.value, Value::List(_)) && !setting.is_formula;
+    let is_one = amount.form == Form::Plain && amount.value <= 1.0;
+    if (setting.is_formula && is_one) || (is_list && amount.form == Form::Multiple) {
+        return None;
     }
-    found.into_iter().map(|(expression, _)| expression).take(MOST_SETTINGS).collect()
+    // "One minute" is no setting of 1.
+    if has_it(1.0) && !(is_one && amount.in_words) {
+        return Some(expression.clone());
+    }
+    if is_list {
+        let counts_them = amount.is_small_count() && amount.in_words && amount.value == numbers.len() as f64;
+        return (counts_them && !is_one).then(|| format!("len({expression})"));
+    }
+    let percent = (amount.form == Form::Percent).then_some(100.0);
+    let size = percent.into_iter().chain(amount.units.iter().copied()).find(|size| has_it(*size));
+    size.filter(|_| !setting.is_formula).map(|size| format!("{expression} / {size}"))
 }
 
 /// Whether a value or a cell of a table is this very number.
@@ -174,22 +221,4 @@ fn is_measured(subject: &Subject<'_>, amount: &Amount) -> bool {
     let values = subject.results.values().flat_map(|(_, value)| numbers_of(value));
     let cells = subject.tables.iter().flat_map(|table| &table.columns).flat_map(|column| column.cells.iter().flatten());
     amount.step.is_some() && values.chain(cells.map(|cell| cell.number)).any(|number| amount.misfit(number) < 1e-9)
-}
-
-/// What the amount is multiplied by in a setting that has another unit: "one minute" is 60 seconds, or 60,000 ms.
-fn unit_factors(subject: &Subject<'_>, statement: &Statement<'_>, amount: &Amount) -> Vec<f64> {
-    let mut after = statement.tokens[amount.tokens.end..].iter().map(String::as_str);
-    let Some(unit) = after.find(|token| *token != "-") else { return Vec::new() };
-    let mut durations = subject.locale.comparing().into_iter().flat_map(|language| &language.durations);
-    let seconds = durations.find(|(words, _)| words.at_start(&[unit]).is_some()).map(|(_, seconds)| *seconds);
-    let bytes = |power: i32| vec![libm::exp10(f64::from(3 * power)), libm::exp2(f64::from(10 * power))];
-    match (unit, seconds) {
-        (_, Some(seconds)) => vec![seconds, 1000.0 * seconds],
-        ("s", _) => vec![1000.0],
-        ("ms", _) => vec![0.001],
-        ("kb" | "kib", _) => bytes(1),
-        ("mb" | "mib", _) => bytes(2),
-        ("gb" | "gib", _) => bytes(3),
-        _ => Vec::new(),
-    }
 }

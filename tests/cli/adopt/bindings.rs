@@ -148,3 +148,23 @@ fn unlike_columns_do_not_explain_a_round_percent() {
     let (project, _) = adopted(&printing(output, prose), "en");
     assert_contains(&project.read("templates/lesson.md.hbs"), &["{{careful_drops}} drops. It needs about 100% more"]);
 }
+
+#[test]
+fn a_number_that_equals_a_seed_or_a_named_param_by_chance_stays_typed() {
+    let lesson = "The limit is ten requests. We watch seven pools for ten minutes.\n\n\
+        ```sh\n# admit.sh\nSEED=7\nLIMIT=10\necho \"admitted: $((LIMIT * 131 + SEED))\"\n```\n\n```\nadmitted: 1317\n```\n";
+    let (project, _) = adopted(lesson, "en");
+    assert_contains(
+        &project.read("templates/lesson.md.hbs"),
+        &["{{words limit}} requests. We watch seven pools for ten minutes."],
+    );
+}
+
+#[test]
+fn a_block_whose_title_starts_another_is_found_without_its_numbers() {
+    let output = "[push]\n  half: 10.5 rounds\n  sends: 8.15\n[push-pull]\n  half: 6.5 rounds\n  sends: 3.62";
+    let (project, _) = adopted(&printing(output, "Push has 8.15 sends."), "en");
+    project.edit("experiments/lesson/show.sh", "10.5", "11.2");
+    project.edit("experiments/lesson/show.sh", "8.15", "8.67");
+    assert_eq!(last_line(&built(&project, "en")), "Push has 8.67 sends.");
+}

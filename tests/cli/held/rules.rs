@@ -261,3 +261,80 @@ fn a_switch_counts_by_what_runs_and_not_by_where_it_is_typed() {
         project.deney(&["build"]).exits(status);
     }
 }
+
+/// A table of three policies, with their hits and their waits.
+fn policies(lru: [u32; 2], fifo: [u32; 2], random: [u32; 2]) -> String {
+    let case = |name: &str, [h, w]: [u32; 2]| format!("{{ name = \"{name}\", h = {h}, w = {w} }}");
+    format!(
+        "[columns]\nhits = {{ value = \"= h * 1\" }}\nwaits = {{ value = \"= w * 1\" }}\n[grids.g]\ncases = [{}, {}, {}]\n\
+         [tables.g]\ncolumns = [\"case\", \"hits\", \"waits\"]\n",
+        case("lru", lru),
+        case("fifo", fifo),
+        case("random", random)
+    )
+}
+
+#[test]
+fn a_sentence_is_judged_by_the_rows_and_columns_that_it_points_to() {
+    let before = policies([900, 310], [700, 420], [500, 640]);
+    let sentences = [
+        "LRU has more hits than FIFO.",
+        "!FIFO has fewer waits than random.",
+        "!The last row waits longest.",
+        "!FIFO waits less than 500 times.",
+    ];
+    let separated: Vec<String> = sentences.iter().map(|own| format!("{own}\n\nSo it goes.\n\nAnd so on.")).collect();
+    let body = separated.join("\n\n");
+    let paragraphs: Vec<&str> = body.split("\n\n").collect();
+    assert_holds("en", [&before, &policies([900, 310], [700, 680], [500, 640])], "{{table \"g\"}}", &paragraphs);
+}
+
+#[test]
+fn where_everything_grows_alike_only_typed_counts_are_held() {
+    let edit = [policies([900, 310], [700, 420], [500, 640]), policies([2700, 930], [2100, 1260], [1500, 1920])];
+    let sentences = [
+        "Random waits about twice as often as LRU.",
+        "LRU has far more hits, and a third of a loaf is not enough.",
+        "!FIFO has 110 more waits than LRU.",
+    ];
+    assert_holds("en", [&edit[0], &edit[1]], "{{table \"g\"}}", &sentences);
+}
+
+#[test]
+fn faint_doubts_hold_under_a_third_of_a_lesson_and_no_second_batch_follows() {
+    let comparisons =
+        (0..30).map(|turn| format!("Seen from side {}, LRU has far more hits.", char::from(b'A' + turn % 26)));
+    let body = format!("{{{{table \"g\"}}}}\n\n{}", comparisons.collect::<Vec<_>>().join("\n\n"));
+    let project = built("en", &policies([900, 310], [700, 420], [500, 640]), &body);
+    project.write(TOML, policies([9000, 31], [700, 420], [50, 6400]));
+    project.deney(&["build"]).exits(1).says(&["so reread the whole lesson"]);
+    let held = texts(&review(&project, &[])["held"]).len();
+    assert!((5..10).contains(&held), "{held}");
+
+    project.edit(TEMPLATE, "side A, LRU has far more", "side A, LRU has vastly more");
+    project.deney(&["build"]).exits(1);
+    assert_eq!(texts(&review(&project, &[])["held"]).len(), held - 1);
+    project.deney(&["review", "--accept"]).succeeds();
+    project.deney(&["check"]).succeeds();
+}
+
+#[test]
+fn a_sentence_is_never_held_by_the_numbers_that_it_was_written_for() {
+    let project =
+        built("tr", &pair("0.524", "3", ", percent = true"), "En az 1 − 1/R0 kadarı, yani {{a}} bağışık olmalı.");
+    project.deney(&["build"]).succeeds();
+}
+
+#[test]
+fn a_time_in_words_is_a_setting_in_any_unit() {
+    let edit = ["[params]\nttl_s = 1800\ndays = 14\n", "[params]\nttl_s = 600\ndays = 21\n"];
+    assert_holds("en", edit, "", &["!It lives half an hour.", "!We run for two weeks.", "Both halves stay."]);
+    assert_holds("tr", edit, "", &["!Yarım saat yaşar.", "Gece yarısı silinir."]);
+}
+
+#[test]
+fn the_paragraph_right_under_a_table_is_about_it_though_it_names_nothing() {
+    let edit = [policies([900, 310], [700, 420], [500, 640]), policies([710, 415], [700, 420], [690, 425])];
+    let sentences = ["!The gap is huge.", "So it goes.", "And so on.", "Memory is very cheap."];
+    assert_holds("en", [&edit[0], &edit[1]], "{{table \"g\"}}", &sentences);
+}

@@ -1,0 +1,95 @@
+//! Decides which of the recorded sentences are held. Some reasons are sure. The others are doubts, each a rough chance
+//! that the sentence is false, and they hold it when they add up to enough.
+
+use super::lock::SentenceRecord;
+use super::movement::Movement;
+use super::nearby::nearby;
+use super::reading::Statement;
+use super::reasons::{Cause, Reason};
+use super::subject::Subject;
+use super::then::{Tables, Then};
+use super::{comparisons, own_numbers, ties, twins};
+use crate::statements::sentences::Shape;
+
+/// A false sentence costs a reader far more than a held one costs its author.
+const ENOUGH: f64 = 0.05;
+/// A new seed tells the same story with other noise, so it takes more.
+const ENOUGH_AFTER_NEW_SEED: f64 = 0.08;
+/// A doubt below this is faint. An author who is asked about half a lesson accepts it unread, so faint doubts hold only
+/// so many sentences: under a third of the lesson, or a few after a new seed.
+const FAINT: f64 = 0.4;
+const FEW: usize = 5;
+
+pub struct Doubt {
+    pub chance: f64,
+    pub reason: Reason,
+}
+
+/// What speaks against one sentence.
+#[derive(Default)]
+pub struct Case {
+    /// None, if it isn't held.
+    pub reasons: Vec<Reason>,
+    /// Also where [`limit`] has let it go.
+    pub was_in_doubt: bool,
+    chance: f64,
+    is_only_reseeded: bool,
+}
+
+pub fn case(subject: &Subject<'_>, statement: &Statement<'_>, record: &SentenceRecord, tables: &Tables) -> Case {
+    let mut reasons = own_numbers::check(subject, statement, record);
+    reasons.extend(twins::check(subject, record));
+    let mut doubts = ties::broken(subject, statement, record);
+    let then = Then::of(subject, statement, record, tables);
+    if then.has_changed && statement.depends_on_others() {
+        reasons.extend(comparisons::lost_row(subject, statement, &then));
+        let movement = Movement::of(subject, statement, nearby(subject, statement), &then);
+        let weight = chance_of_a_report(subject, statement);
+        for doubt in
+            comparisons::doubts(statement, &movement).into_iter().chain(ties::unexplained(statement, record, &movement))
+        {
+            doubts.push(Doubt { chance: doubt.chance * weight, ..doubt });
+        }
+    }
+    let chance = if reasons.is_empty() { doubts.iter().map(|doubt| doubt.chance).sum() } else { 1.0 };
+    let is_only_reseeded = then.is_only_reseeded(subject);
+    if chance >= if is_only_reseeded { ENOUGH_AFTER_NEW_SEED } else { ENOUGH } {
+        // The author is told of the greatest doubt, and of each typed number that is likely wrong.
+        doubts.sort_by(|a, b| b.chance.total_cmp(&a.chance));
+        for doubt in doubts {
+            if reasons.is_empty() || (doubt.reason.cause == Cause::Typed && doubt.chance >= FAINT) {
+                reasons.push(doubt.reason);
+            }
+        }
+    }
+    Case { was_in_doubt: !reasons.is_empty(), reasons, chance, is_only_reseeded }
+}
+
+/// That a sentence reports these results, and doesn't explain something that would be true of any.
+fn chance_of_a_report(subject: &Subject<'_>, statement: &Statement<'_>) -> f64 {
+    // With claims, the author has said what the numbers must do, and the text between them mostly explains.
+    let of_claims = match subject.document.guards.is_empty() {
+        true => 1.0,
+        false if subject.is_among_claims(statement) => 0.0,
+        false => 0.5,
+    };
+    let of_wording = if statement.comparisons.is_general { 0.5 } else { 1.0 };
+    if statement.has_result() { 1.0 } else { of_claims * of_wording }
+}
+
+/// Lets the faintest doubts go, if too many sentences would be held, and says so on the last that stays. `settled` is how
+/// many the author has dealt with since the numbers changed. They count too, so that no second batch follows the first.
+pub fn limit(subject: &Subject<'_>, cases: &mut [Case], settled: usize) {
+    let mut held: Vec<&mut Case> = cases.iter_mut().filter(|case| !case.reasons.is_empty()).collect();
+    let sentences = subject.statements.iter().filter(|statement| statement.shape == Shape::Prose).count();
+    let is_only_reseeded = held.iter().any(|case| case.is_only_reseeded);
+    let most = if is_only_reseeded { FEW } else { (sentences * 5 / 16).max(FEW) };
+    held.sort_by(|a, b| b.chance.total_cmp(&a.chance));
+    let kept = most.saturating_sub(settled).max(held.partition_point(|case| case.chance >= FAINT));
+    if kept < held.len() {
+        held[kept..].iter_mut().for_each(|case| case.reasons.clear());
+        if let Some(last) = held[..kept].last_mut() {
+            last.reasons.push(Reason::new(Cause::Many, "", []));
+        }
+    }
+}
