@@ -47,6 +47,7 @@ pub struct Environment {
     pub workers: &'static dyn Workers,
     pub max_operations: u64,
     /// The pictures and downloads that earlier builds copied into `output/`, as against those that the author put there.
+    /// Their paths are [folded](crate::machine::names::folded), since a disk may find them under another spelling.
     pub copies: Arc<BTreeSet<String>>,
 }
 

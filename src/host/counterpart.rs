@@ -12,6 +12,7 @@ use crate::expr::Value;
 use crate::sim::{AnyModel, Metrics};
 
 /// A point that the model has measured.
+#[cfg_attr(not(unix), allow(dead_code, reason = "only the replay on Redis needs it"))]
 pub struct Point<'a> {
     pub job: &'a Job,
     pub modelled: &'a Metrics,

@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use walkdir::WalkDir;
 
-use crate::machine::{Files, Folder, Subtree, TreeEntry, has_extension, is_packages_folder};
+use crate::diagnostic::native;
+use crate::machine::{Files, Folder, Subtree, TreeEntry, has_extension, is_packages_folder, names};
 
 #[derive(Debug)]
 pub struct Disk;
@@ -74,6 +75,12 @@ impl Files for Disk {
     fn resolve(&self, path: &Path) -> io::Result<PathBuf> {
         real_path(path)
     }
+}
+
+/// Whether two paths differ only in spelling and this disk takes them for one file, as those of Windows and macOS do.
+pub fn is_respelling(one: &Path, other: &Path) -> bool {
+    let folded = |path: &Path| names::folded(&native(path));
+    folded(one) == folded(other) && same_file::is_same_file(one, other).unwrap_or(false)
 }
 
 /// Where a path leads once every link in it is followed. Windows answers with `\\?\C:\…` or `\\?\UNC\server\…`, which

@@ -21,7 +21,7 @@ mod walk;
 pub mod watched;
 
 pub use allocator::Allocator;
-pub use disk::{Disk, real_path};
+pub use disk::{Disk, is_respelling, real_path};
 
 use crate::sim::ModelKind;
 
@@ -34,6 +34,7 @@ pub fn models() -> Vec<ModelKind> {
 }
 
 /// The counterpart of a kind of model, if it has one on this system.
+#[cfg_attr(not(unix), allow(unused_variables, reason = "Redis has no server for Windows"))]
 pub fn counterpart_of(model: &ModelKind) -> Option<&'static dyn counterpart::Counterpart> {
     #[cfg(unix)]
     if model.is::<crate::sim::persistence::Persistence>() {

@@ -81,6 +81,9 @@ impl FileNames {
 
 /// Names that a disk may take for the same are equal in this form. `ı` and `i` stay apart, as they do on those disks.
 pub fn folded(name: &str) -> String {
+    if name.is_ascii() {
+        return name.to_ascii_lowercase();
+    }
     CaseMapper::new().fold_string(&name.nfd().collect::<String>()).nfd().collect()
 }
 

@@ -8,7 +8,7 @@ use crate::course::layout::TEMPLATES;
 use crate::course::locks::LockFile;
 use crate::course::{Built, Course};
 use crate::diagnostic::Problem;
-use crate::host::{Disk, atomic};
+use crate::host::{Disk, atomic, is_respelling};
 use crate::statements::Lock;
 
 pub fn update(project: &Project, course: &Course, report: &mut Report) {
@@ -33,7 +33,11 @@ fn remove_orphans(project: &Project, course: &Course, report: &mut Report) {
     }
     atomic::remove_unfinished(&project.root().join(TEMPLATES));
     for path in &course.sources.orphans.paths {
-        if std::fs::remove_file(path).is_ok() {
+        let mut in_use = course.built.values().flat_map(|built| &built.lock_file).map(|file| &file.path);
+        if let Some(own) = in_use.find(|own| is_respelling(path, own)) {
+            // Its lesson was renamed only in letter case. If this fails, it is still found under either name.
+            std::fs::rename(path, own).unwrap_or_default();
+        } else if std::fs::remove_file(path).is_ok() {
             report.removed.push(in_project(project, path));
         }
     }

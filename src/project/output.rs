@@ -11,6 +11,7 @@ use crate::course::{Built, Course, Environment, Request, changes, review};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
 use crate::host::atomic;
 use crate::host::generated::{Difference, GeneratedFolder, State};
+use crate::machine::names;
 use crate::publish::markdown::{self, Kept};
 
 fn folder(project: &Project) -> GeneratedFolder {
@@ -18,7 +19,7 @@ fn folder(project: &Project) -> GeneratedFolder {
 }
 
 pub fn copies(project: &Project) -> BTreeSet<String> {
-    folder(project).unmarked_files().map(str::to_owned).collect()
+    folder(project).unmarked_files().map(names::folded).collect()
 }
 
 /// The caller holds the project's lock.
@@ -34,7 +35,7 @@ pub fn update(project: &Project, course: &Course, force: bool, report: &mut Repo
 
     let mut differences: Vec<Difference<'_>> = left_over;
     differences.retain(|difference| !files.contains_key(&difference.path));
-    differences.extend(output.compare(&files));
+    let differences = output.compare_after(differences, &files);
     let changed = changed_numbers(course, &differences, &output);
     output.remove_unfinished();
     let changes = output.apply(&differences, force, &mut report.diagnostics);
@@ -62,8 +63,7 @@ pub fn check(project: &Project, course: &Course, diagnostics: &mut Diagnostics) 
     if course.is_whole() {
         markdown::add_contents(course, &mut files, &|file| output.has(file));
     }
-    let mut differences = output.left_over(&files, |file, source| kept.has(file, source));
-    differences.extend(output.compare(&files));
+    let differences = output.compare_after(output.left_over(&files, |file, source| kept.has(file, source)), &files);
     output.report(&differences, diagnostics);
     if differences.iter().any(|difference| matches!(difference.state, State::Stale(_))) {
         report_outdated_store(project, course, diagnostics);

@@ -16,6 +16,7 @@ mod tests;
 pub mod workload;
 mod zeroed;
 
+#[cfg_attr(not(unix), allow(unused_imports, reason = "only the replay on Redis needs it"))]
 pub use cache::Cache;
 pub use declaration::{Declaration, Field};
 pub use model::{AnyModel, Keeper, Metrics, Model, ModelKind, Run};

@@ -228,6 +228,7 @@ pub struct ModelKind {
 
 impl ModelKind {
     /// Whether it is this model, and not a user's own under the same name.
+    #[cfg_attr(not(unix), allow(dead_code, reason = "only the replay on Redis needs it"))]
     pub fn is<M: Model>(&self) -> bool {
         self.settings_type == TypeId::of::<M>()
     }

@@ -2,7 +2,7 @@
 
 use std::os::unix::fs::symlink;
 
-use crate::support::{BODY, EXPERIMENT, FRONT_MATTER, Project, assert_contains};
+use crate::support::{EXPERIMENT, FRONT_MATTER, Project, assert_contains};
 
 const PRIVATE: &str = "# private\n";
 
@@ -106,7 +106,7 @@ fn two_files_with_one_name_are_an_error_and_either_form_names_a_lesson() {
     let (composed, apart) = ("ölçü", "o\u{308}lc\u{327}u\u{308}");
     let project = Project::empty();
     project.write(&format!("experiments/{apart}.toml"), EXPERIMENT);
-    project.write(&format!("templates/{composed}.md.hbs"), format!("{FRONT_MATTER}{BODY}"));
+    project.write(&format!("templates/{composed}.md.hbs"), format!("{FRONT_MATTER}{}", crate::support::BODY));
     for (command, name) in [("build", apart), ("build", composed), ("run", apart), ("check", apart)] {
         project.deney(&[command, name]).succeeds();
     }

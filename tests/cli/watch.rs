@@ -5,7 +5,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
-use crate::support::{BODY, FRONT_MATTER, Project, assert_contains, files_under};
+use crate::support::{BODY, FRONT_MATTER, Project, assert_contains, files_under, with_slashes};
 
 /// Only a failing test waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(60);
@@ -39,7 +39,7 @@ impl Running {
             said += &self.messages.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("no build ended after: {said}"));
             said += "\n";
         }
-        said
+        with_slashes(&said)
     }
 
     /// Waits for a build that says this. On a busy machine, one save can be seen as two.

@@ -10,6 +10,7 @@ use crate::course::Environment;
 use crate::course::layout::{self, OUTPUT, TEMPLATES};
 use crate::diagnostic::Problem;
 use crate::machine::Folder;
+use crate::machine::names::folded;
 use crate::results::Results;
 
 const MAX_MIB: u64 = 100;
@@ -109,7 +110,8 @@ impl Search<'_> {
     fn placed_in_output(&self, file: Option<String>) -> Result<Option<Found>, Problem> {
         let Some(file) = file else { return Ok(None) };
         let published = file.strip_prefix(OUTPUT).and_then(|rest| rest.strip_prefix('/'));
-        let Some(published) = published.filter(|published| !self.environment.copies.contains(*published)) else {
+        let Some(published) = published.filter(|published| !self.environment.copies.contains(&folded(published)))
+        else {
             return Ok(None);
         };
         // `output` may be a link, so what counts is that the file is in it.

@@ -12,11 +12,12 @@ use walkdir::WalkDir;
 
 pub use difference::{Difference, State};
 
-use super::{Disk, atomic, real_path};
+use super::{Disk, atomic, is_respelling, real_path};
 use crate::course::layout::portable;
 use crate::diagnostic::{Diagnostics, Problem, Source, native};
-use crate::machine::names::FileNames;
+use crate::machine::names::{FileNames, folded};
 use crate::machine::{Files, has_extension};
+use crate::maps::HashMap;
 use crate::publish::{Content, File, FileSet, marker};
 use list::List;
 
@@ -53,8 +54,7 @@ impl GeneratedFolder {
 
     /// Makes the folder hold `wanted`, and none of our other files. If a file is in the way, nothing changes.
     pub fn update(&self, wanted: &FileSet, force: bool, diagnostics: &mut Diagnostics) -> Changes {
-        let mut differences = self.left_over(wanted, |_, _| false);
-        differences.extend(self.compare(wanted));
+        let differences = self.compare_after(self.left_over(wanted, |_, _| false), wanted);
         let mut obstacles = Diagnostics::default();
         for difference in differences.iter().filter(|own| own.replacement(force).is_none() && !own.is_removal(force)) {
             obstacles.push(difference.describe(&self.name, self.command));
@@ -93,6 +93,22 @@ impl GeneratedFolder {
             Some(Difference { path: path.clone(), state })
         });
         differences.collect()
+    }
+
+    /// `left_over`, and then what [`Self::compare`] will find once those are removed. On Windows and macOS, a file that
+    /// was renamed only in its letter case goes with its old name.
+    pub fn compare_after<'a>(&self, left_over: Vec<Difference<'a>>, wanted: &'a FileSet) -> Vec<Difference<'a>> {
+        let removed = left_over.iter().filter(|old| old.is_removal(false));
+        let removed: HashMap<String, PathBuf> =
+            removed.map(|old| (folded(&old.path), self.path.join(&old.path))).collect();
+        let goes_too =
+            |path: &str| removed.get(&folded(path)).is_some_and(|old| is_respelling(old, &self.path.join(path)));
+        let mut differences = left_over;
+        differences.extend(self.compare(wanted).into_iter().filter(|difference| !goes_too(&difference.path)));
+        for (path, file) in wanted.iter().filter(|(path, _)| goes_too(path)) {
+            differences.push(Difference { path: path.clone(), state: State::Missing(file) });
+        }
+        differences
     }
 
     /// Gives nothing for a file that is as it should be.
@@ -188,7 +204,7 @@ impl GeneratedFolder {
         }
     }
 
-    /// Removals should come first: on some disks, a lesson renamed only in its letter case is the same file.
+    /// Removals should come first, as [`Self::compare_after`] gives them.
     pub fn apply(&self, differences: &[Difference<'_>], force: bool, diagnostics: &mut Diagnostics) -> Changes {
         let mut changes = Changes::default();
         // New versions are listed before they are written, so that after a kill both old and new are known as ours.

@@ -10,7 +10,9 @@ mod store;
 #[cfg(test)]
 mod tests;
 
-pub use self::settings::{Crash, Metrics, Persistence, SnapshotMode};
+#[cfg_attr(not(unix), allow(unused_imports, reason = "only the replay on Redis needs it"))]
+pub use self::settings::Crash;
+pub use self::settings::{Metrics, Persistence, SnapshotMode};
 use super::workload::Extent;
 use super::{Model, Run};
 use crate::diagnostic::Problem;

@@ -31,6 +31,7 @@ pub use built::{Extent, Operation, Workload};
 pub(crate) use keys::Texts;
 use recipe::Registered;
 pub use recipe::{Environment, MAX_OPERATIONS, Recipe};
+#[cfg_attr(not(unix), allow(unused_imports, reason = "only the replay on Redis needs it"))]
 pub(crate) use values::Values;
 
 use super::Declaration;

@@ -172,6 +172,7 @@ impl Recipe {
     }
 
     /// Whether the author gave this field a value for any of its operations.
+    #[cfg_attr(not(unix), allow(dead_code, reason = "only the replay on Redis needs it"))]
     pub fn sets_anywhere(&self, field: &str) -> bool {
         self.given_anywhere.contains(field)
     }

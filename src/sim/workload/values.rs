@@ -17,6 +17,7 @@ pub struct Values {
 impl Values {
     /// What the write with this index, counted among writes from 0, stores. A delete has a text too, which is unused.
     #[inline]
+    #[cfg_attr(not(unix), allow(dead_code, reason = "only the replay on Redis needs it"))]
     pub fn get(&self, write: usize) -> &[u8] {
         self.texts.get(self.of_write[write] as usize)
     }

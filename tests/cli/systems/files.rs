@@ -1,7 +1,6 @@
 //! Locks, paths and line ends.
 
 use std::fs::File;
-use std::io::Read;
 use std::path::MAIN_SEPARATOR_STR;
 use std::process::Stdio;
 use std::time::Duration;
@@ -17,7 +16,7 @@ fn a_build_waits_for_the_lock_of_another() {
     let mut build = project.command(&["build"]).stderr(Stdio::null()).spawn().unwrap();
     std::thread::sleep(Duration::from_secs(2));
     assert!(build.try_wait().unwrap().is_none() && !project.has("output"));
-    lock.unlock().unwrap();
+    drop(lock);
     assert!(build.wait().unwrap().success() && project.has("output/tr/size.md"));
 }
 
@@ -87,24 +86,22 @@ fn only_one_function_asks_the_system_for_a_real_path() {
 }
 
 #[test]
-fn a_long_path_works_and_so_does_a_file_that_someone_is_reading() {
-    let project = Project::empty();
-    let name = ["a-long-name".repeat(9).as_str(); 3].join("/");
-    project.write(&format!("experiments/{name}.toml"), EXPERIMENT);
-    let template = format!("templates/{name}.md.hbs");
-    project.write(&template, format!("{FRONT_MATTER}{BODY}"));
+fn a_path_may_be_longer_than_windows_old_limit() {
+    let project = Project::small();
+    let folder = ["a-long-name".repeat(9).as_str(); 3].join("/");
+    project.deney(&["site", &folder]).succeeds();
+    assert_contains(&project.read(&format!("{folder}/tr/size.html")), &["Yer"]);
+}
+
+#[test]
+fn a_file_is_replaced_while_someone_is_reading_it() {
+    let project = Project::small();
     project.deney(&["build"]).succeeds();
-    // Wine, unlike Windows, can't replace a file that is open.
-    let reader = File::open(project.root.join(format!("output/tr/{name}.md"))).unwrap();
-    let reader = Some(reader).filter(|_| std::env::var_os("WINEPREFIX").is_none());
-    project.edit(&template, "# Yer", "# Alan");
+    let reader = File::open(project.root.join("output/tr/size.md")).unwrap();
+    project.edit("templates/size.md.hbs", "# Yer", "# Alan");
     project.deney(&["build"]).succeeds();
-    assert_contains(&project.read(&format!("output/tr/{name}.md")), &["# Alan"]);
-    if let Some(mut reader) = reader {
-        let mut old = String::new();
-        reader.read_to_string(&mut old).unwrap();
-        assert_contains(&old, &["# Yer"]);
-    }
+    assert_contains(&project.read("output/tr/size.md"), &["# Alan"]);
+    assert_contains(&std::io::read_to_string(reader).unwrap(), &["# Yer"]);
 }
 
 /// As git's `autocrlf` does to every text file, one way on Windows and the other way back.

@@ -55,6 +55,36 @@ fn two_pictures_that_differ_in_case_are_not_published() {
     assert!(!project.has("site") && !project.has("book"));
 }
 
+#[test]
+fn a_rename_in_letter_case_alone_loses_no_file_and_no_record() {
+    let project = Project::small();
+    project.write("templates/plot.png", "a picture");
+    let more = "# Yer\n\n![a](plot.png)\n\nÖnce {{small.misses}}, sonra {{large.misses}} ıska olur.\n";
+    project.edit("templates/size.md.hbs", "# Yer\n", more);
+    project.deney(&["build"]).succeeds();
+    project.deney(&["site"]).succeeds();
+    let lock = project.read("templates/size.lock");
+    project.edit("templates/size.md.hbs", "plot.png", "Plot.png");
+    for (folder, old, new) in [
+        ("templates", "size.md.hbs", "Size.md.hbs"),
+        ("experiments", "size.toml", "Size.toml"),
+        ("templates", "plot.png", "Plot.png"),
+    ] {
+        // In two steps, since Wine ignores such a rename. For that reason, the lock may keep its old spelling too.
+        std::fs::rename(project.root.join(folder).join(old), project.root.join("moving")).unwrap();
+        std::fs::rename(project.root.join("moving"), project.root.join(folder).join(new)).unwrap();
+    }
+    project.deney(&["build"]).succeeds();
+    project.deney(&["site"]).succeeds();
+    assert_eq!(project.read("templates/Size.lock"), lock);
+    let mut files = files_under(&project.root);
+    assert_eq!(files.extract_if(.., |file, _| file.ends_with(".lock")).count(), 1);
+    for file in ["output/tr/Size.md", "output/tr/Plot.png", "site/tr/Size.html", "site/tr/Plot.png"] {
+        assert!(files.contains_key(file), "{file}");
+    }
+    assert_eq!(files.keys().find(|file| file.contains("/size.") || file.contains("/plot.")), None);
+}
+
 #[cfg(target_os = "linux")]
 mod on_a_disk_that_holds_any_name {
     use crate::support::{BODY, EXPERIMENT, FRONT_MATTER, Project, assert_contains};

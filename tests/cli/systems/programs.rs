@@ -84,8 +84,13 @@ fn a_batch_file_is_found_on_the_path_or_beside_the_experiment() {
     project.write("tools/greet.cmd", "@echo hello %1\r\n");
     project.write("experiments/own.bat", "@echo mine\r\n");
     project.write("experiments/a.toml", "[programs]\na.run = [\"greet\", \"you\"]\nb.run = [\"./own.bat\"]\n");
-    let run =
-        || Outcome::of(project.command(&["run", "a", "--allow-commands"]).env("PATH", project.root.join("tools")));
+    let run = || {
+        Outcome::of(
+            project
+                .command(&["run", "a", "--allow-commands", "--format", "json"])
+                .env("PATH", project.root.join("tools")),
+        )
+    };
     run().succeeds().prints(&["hello you", "mine"]);
 
     project.write("experiments/run.sh", "#!/bin/sh\n");
@@ -98,6 +103,7 @@ print(json.load(sys.stdin)["word"], open("word.txt").read(), "→ ≤")
 csv.writer(sys.stdout).writerows([["a", 1], ["b", 2]])
 print(__file__)
 csv.writer(open("rows.csv", "w")).writerows([["size", "ms"], [1, 10], [2, 30]])
+print("size,ms\n1,10\n2,30", file=open("linked.csv", "w"))
 "#;
 
 const WITH_PYTHON: &str = r#"[params]
@@ -105,7 +111,7 @@ word = "ışığı"
 
 [programs.demo]
 run = ["python3", "demo.py"]
-outputs = ["rows.csv"]
+outputs = ["rows.csv", "linked.csv"]
 
 [data.rows]
 path = "rows.csv"
@@ -118,14 +124,14 @@ slow = "= rows.at(size=2).ms"
 #[test]
 #[ignore = "needs Python"]
 fn python_gives_the_same_lesson_on_every_system() {
-    let project = Project::with(WITH_PYTHON, "{{output \"demo\"}}\n\n{{slow}} ms, [satırlar](rows.csv)\n");
+    let project = Project::with(WITH_PYTHON, "{{output \"demo\"}}\n\n{{slow}} ms, [satırlar](linked.csv)\n");
     project.write("experiments/demo.py", PRINTS);
     project.write("experiments/word.txt", "çağır");
     project.deney(&["build", "--allow-commands"]).succeeds();
     assert_contains(&project.read("output/tr/size.md"), &["\nışığı çağır → ≤\na,1\nb,2\ndemo.py\n```", "30 ms"]);
 
     // As a checkout has it, after a build on any system.
-    let copy = "output/tr/project-files/experiments/rows.csv";
+    let copy = "output/tr/project-files/experiments/linked.csv";
     for line_end in ["\n", "\r\n"] {
         project.write(copy, ["size,ms", "1,10", "2,30", ""].join(line_end));
         project.deney(&["check", "--allow-commands"]).succeeds();

@@ -4,7 +4,7 @@ mod shipped;
 
 use std::collections::BTreeMap;
 
-use crate::support::{EXPERIMENT, Outcome, Project, assert_contains, replaced};
+use crate::support::{EXPERIMENT, Outcome, Project, assert_contains, replaced, with_slashes};
 
 #[derive(Debug, PartialEq)]
 struct Entry {
@@ -140,7 +140,10 @@ fn lesson() -> Project {
 #[test]
 fn a_page_as_a_translator_saves_it_becomes_a_lesson_that_follows_the_experiment() {
     let adopted = adopt(lesson(), "de", &format!("\u{feff}{}", PAGE.replace('\n', "\r\n")));
-    assert_eq!(adopted.outcome.stdout, "size in templates/locales/de.po: 15 approved, 0 fuzzy, 0 missing, 0 kept\n");
+    assert_eq!(
+        with_slashes(&adopted.outcome.stdout),
+        "size in templates/locales/de.po: 15 approved, 0 fuzzy, 0 missing, 0 kept\n"
+    );
     adopted
         .approves("Küçük", "Der kleine Cache hat {{small.misses}} Fehlgriffe.")
         .approves("{{#claim", "{{#claim \"room_helps\"}}Beim großen sind {{large.hit_ratio}} Treffer.{{/claim}}")
