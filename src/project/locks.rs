@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 
 use super::{Project, Report};
 use crate::course::layout::TEMPLATES;
-use crate::course::locks::LockFile;
+use crate::course::locks::{LockFile, MAX_LOCK_MIB};
 use crate::course::{Built, Course};
-use crate::diagnostic::Problem;
+use crate::diagnostic::{Problem, native};
 use crate::host::{Disk, atomic, is_respelling};
 use crate::statements::Lock;
 
 pub fn update(project: &Project, course: &Course, report: &mut Report) {
+    atomic::remove_unfinished(&project.root().join(TEMPLATES));
     update_lessons(project, course.built.values().map(|built| &**built), report);
     remove_orphans(project, course, report);
 }
@@ -31,7 +32,6 @@ fn remove_orphans(project: &Project, course: &Course, report: &mut Report) {
     if !course.sources.lesson_files.keys().all(has_lock) || report.has_errors() {
         return;
     }
-    atomic::remove_unfinished(&project.root().join(TEMPLATES));
     for path in &course.sources.orphans.paths {
         let mut in_use = course.built.values().flat_map(|built| &built.lock_file).map(|file| &file.path);
         if let Some(own) = in_use.find(|own| is_respelling(path, own)) {
@@ -49,8 +49,20 @@ pub fn write(project: &Project, file: &LockFile, lock: &Lock) -> Result<Option<P
         return Ok(None);
     };
     let path = in_project(project, &file.path);
-    atomic::replace(&file.path, |new| new.write_all(text.as_bytes()))
-        .map_err(|error| Problem::new(format!("cannot write {}: {error}", path.display())))?;
+    let name = native(&path);
+    if text.len() as u64 > MAX_LOCK_MIB << 20 {
+        let problem = Problem::new(format!("{name} would grow past the limit of {MAX_LOCK_MIB} MiB"));
+        return Err(problem.hint("it is as it was; split the lesson"));
+    }
+    let written = atomic::replace(&file.path, |new| {
+        new.write_all(text.as_bytes())?;
+        // The old records can't be made again, so the new file is on the disk before it takes their place.
+        if file.stored.is_some() { new.sync_all() } else { Ok(()) }
+    });
+    written.map_err(|error| {
+        Problem::new(format!("cannot update {name}: {error}"))
+            .hint("it is as it was, with nothing recorded or accepted; make room or allow writing, and try again")
+    })?;
     Ok(Some(path))
 }
 

@@ -1,7 +1,7 @@
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use super::{LOCK, TEMPLATE, TOML, built, review, texts};
-use crate::support::{Outcome, Project, assert_contains};
+use crate::support::{Outcome, Project, assert_contains, files_under};
 
 const EXPERIMENT: &str = "[params]\nx = 100\n[values]\na = \"= x * 1\"\nb = \"= 120 + 0\"\n";
 const BODY: &str =
@@ -179,4 +179,64 @@ fn one_past_the_limit_is_refused_unread() {
     let project = built("en", EXPERIMENT, BODY);
     std::fs::File::create(project.root.join(LOCK)).unwrap().set_len((64 << 20) + 1).unwrap();
     project.deney(&["build"]).exits(2).says(&["a.lock is larger than the limit of 64 MiB"]);
+}
+
+/// A limit on the size of files makes writes fail partway, as a full disk does.
+#[cfg(unix)]
+#[test]
+fn on_a_full_disk_nothing_is_said_to_be_accepted() {
+    let project = built("en", EXPERIMENT, &format!("It rises from {{{{a}}}} to {{{{b}}}} {}.", "and on ".repeat(200)));
+    project.edit(TOML, "x = 100", "x = 150");
+    let before = files_under(&project.root.join("templates"));
+    let accept = |format: &str| {
+        let script = format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" review --accept --format {format}");
+        let mut limited = Command::new("sh");
+        limited.args(["-c", &script, env!("CARGO_BIN_EXE_deney")]).current_dir(&project.root);
+        Outcome::of(&mut limited).exits(2).says(&["cannot update templates/a.lock", "it is as it was"])
+    };
+    let told = accept("markdown");
+    assert!(!told.stderr.contains("accepted 1") && !told.stdout.contains("150"), "{told:?}");
+    let json: serde_json::Value = serde_json::from_str(&accept("json").stdout).unwrap();
+    assert_eq!(texts(&json["held"]).len(), 1);
+    assert!(files_under(&project.root.join("templates")) == before);
+}
+
+#[test]
+fn a_killed_acceptance_leaves_each_lock_whole_and_the_next_finishes_it() {
+    const LESSONS: usize = 12;
+    let held = || {
+        let project = Project::empty();
+        let set = |x: &str| {
+            (0..LESSONS).for_each(|n| project.write(&format!("experiments/{n:02}.toml"), EXPERIMENT.replace("100", x)))
+        };
+        (0..LESSONS).for_each(|n| {
+            project.write(&format!("templates/{n:02}.md.hbs"), format!("---\nlanguage: en\n---\n{BODY}"))
+        });
+        set("100");
+        project.deney(&["build"]).succeeds();
+        set("150");
+        project
+    };
+    let (project, unharmed) = (held(), held());
+    let templates = |project: &Project| files_under(&project.root.join("templates"));
+    unharmed.deney(&["review", "--accept"]).succeeds();
+    let (old, new) = (templates(&project), templates(&unharmed));
+    for last in [0, 4, 8] {
+        let is_accepted = || project.read(&format!("templates/{last:02}.lock")).contains("150");
+        let mut accept = project.command(&["review", "--accept", "--quiet"]).stdout(Stdio::null()).spawn().unwrap();
+        while !is_accepted() && accept.try_wait().unwrap().is_none() {
+            std::thread::yield_now();
+        }
+        accept.kill().unwrap();
+        accept.wait().unwrap();
+        let now = templates(&project);
+        assert!(old.keys().all(|file| now[file] == old[file] || now[file] == new[file]));
+    }
+    project.write("templates/.deney-unfinished-left", "format = ");
+    project.write("templates/broken.md.hbs", "{{");
+    project.deney(&["review", "--accept"]).exits(2);
+    std::fs::remove_file(project.root.join("templates/broken.md.hbs")).unwrap();
+    assert!(templates(&project) == new);
+    project.deney(&["build"]).succeeds();
+    assert!(project.output() == unharmed.output());
 }
