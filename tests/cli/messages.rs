@@ -28,7 +28,10 @@ fn snapshot(input: &str) -> String {
     }
     let outcome = project.deney(&[vec!["--quiet"], command.split(' ').collect()].concat());
     assert!(!outcome.stderr.is_empty(), "no message for:\n{input}");
-    format!("{input}{HEADING}exit status {}\n{}\n", outcome.status.unwrap(), outcome.stderr.trim_end())
+    // Windows has other words for this.
+    let not_found = std::io::Error::from_raw_os_error(2).to_string();
+    let said = outcome.stderr.replace(&not_found, "No such file or directory (os error 2)");
+    format!("{input}{HEADING}exit status {}\n{}\n", outcome.status.unwrap(), said.trim_end())
 }
 
 #[test]
