@@ -119,7 +119,7 @@ fn cells<'s>(
     neighbours: &[Neighbour<'s>],
 ) -> Vec<Nearby<'s>> {
     let table = &subject.tables[index];
-    let focuses: Vec<Focus> = neighbours.iter().map(|own| Focus::of(own.statement, table)).collect();
+    let focuses: Vec<_> = neighbours.iter().map(|own| subject.focus(own.statement, index)).collect();
     let any_row = if subject.is_right_under(statement, table) { ANY_ROW_RIGHT_UNDER } else { ANY_ROW };
     let of_length = (FEW_ROWS / table.rows.len() as f64).min(1.0);
     let (mut rows, mut columns) =

@@ -1,8 +1,10 @@
 //! A finished lesson with all that the rules ask about it: its statements, settings and tables.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
+use std::rc::Rc;
 
+use super::focus::Focus;
 use super::lock::{Rounded, TableRecord};
 use super::reading::{Placeholder, Reader, Statement, numbers_in};
 use super::settings::Settings;
@@ -45,6 +47,8 @@ pub struct Subject<'a> {
     printouts: &'a [Printout<'a>],
     /// For each typed number. Matching visits every result, so it waits until a new sentence needs it.
     matched: OnceCell<Vec<Option<String>>>,
+    /// By statement and table. Each of a statement's neighbours asks for them too.
+    focuses: RefCell<HashMap<(usize, usize), Rc<Focus>>>,
 }
 
 impl<'a> Subject<'a> {
@@ -82,6 +86,7 @@ impl<'a> Subject<'a> {
             prose,
             printouts,
             matched: OnceCell::new(),
+            focuses: RefCell::default(),
         }
     }
 
@@ -130,6 +135,11 @@ impl<'a> Subject<'a> {
         let mut others = numbers_in(self.document, &self.paragraph_range(statement));
         others.retain(|other| !statement.placeholders.iter().any(|own| own.printed.range == other.printed.range));
         others
+    }
+
+    pub fn focus(&self, statement: &Statement<'_>, table: usize) -> Rc<Focus> {
+        let focus = || Rc::new(Focus::of(statement, &self.tables[table]));
+        Rc::clone(self.focuses.borrow_mut().entry((statement.place, table)).or_insert_with(focus))
     }
 
     /// From its place alone, how likely a sentence is about a table.

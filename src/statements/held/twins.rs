@@ -1,7 +1,6 @@
 //! The rule on a number that a program printed in several cells. Its tag names one of them, but the sentence may have
 //! meant another, or all, so it is in doubt once they part.
 
-use super::focus::Focus;
 use super::lock::SentenceRecord;
 use super::reading::Statement;
 use super::reasons::{Cause, Reason, Shift};
@@ -17,8 +16,9 @@ const MOST_TWINS: usize = 4;
 pub fn record(subject: &Subject<'_>, statement: &Statement<'_>, record: &mut SentenceRecord) {
     for own in statement.placeholders.iter().filter(|own| own.is_from_output() && is_distinctive(own.number.0)) {
         let mut cells = Vec::new();
-        for table in &subject.tables[tables::near(&subject.tables, statement.range.start)] {
-            for (row, column) in Focus::of(statement, table).places_of(table, own.number.0) {
+        for index in tables::near(&subject.tables, statement.range.start) {
+            let table = &subject.tables[index];
+            for (row, column) in subject.focus(statement, index).places_of(table, own.number.0) {
                 if let Some(CellSource::Printed(printout, range)) =
                     table.columns[column].cells[row].as_ref().map(|cell| &cell.source)
                 {
