@@ -134,7 +134,8 @@ fn headings<'a>(lines: impl Iterator<Item = &'a str>, notation: Notation) -> Vec
     let mut names = Vec::new();
     for line in lines.filter(|line| line.contains(char::is_alphabetic)).filter(is_heading).take(MOST_HEADINGS_TRIED) {
         for spelled_out in 0..2 {
-            let starts = starts(line, spelled_out, notation);
+            let mut starts = starts(line, spelled_out, notation);
+            starts.retain(|start| !start.ends_with('#'));
             // A few words read better than a whole line, which is the surest to be unique.
             let short = starts.last().map(|whole| whole.split(' ').take(3).collect::<Vec<_>>().join(" "));
             // Only its bracket tells `[push]` from `[push-pull]`.
@@ -149,7 +150,7 @@ fn headings<'a>(lines: impl Iterator<Item = &'a str>, notation: Notation) -> Vec
     names
 }
 
-/// Ever longer beginnings of a line, with `#` for each number after the first `spelled_out`. None ends in a `#`.
+/// Ever longer beginnings of a line, with `#` for each number after the first `spelled_out`.
 fn starts(line: &str, spelled_out: usize, notation: Notation) -> Vec<String> {
     let numbers = numbers_in(line, notation);
     let mut text =
@@ -172,6 +173,13 @@ fn starts(line: &str, spelled_out: usize, notation: Notation) -> Vec<String> {
         text.push('#');
         from = number.end;
     }
+    // Only what follows the words tells `misses  49` from `misses %  9.8`.
+    if let Some(first) = numbers.first().filter(|_| spelled_out == 0 && !starts.is_empty()) {
+        let opening = line[..first.start].split_whitespace().collect::<Vec<_>>().join(" ");
+        starts.extend(
+            (opening.contains(char::is_alphabetic) && line[..first.start].ends_with(' ')).then(|| opening + " #"),
+        );
+    }
     starts.dedup();
     // An output of one line needs no words.
     if starts.is_empty() {
@@ -186,7 +194,7 @@ mod tests {
 
     const OUTPUT: &str = "812 keys moved in 9 steps\n\ncold start\nname  hits\nlru   101\nlru k 102\n\n\
         warm start\nname  hits\nlru   103\n\nsize  hits\n10    104\n100   105\n\nsame 106\nsame 107\n\n\
-        run 1\nlost: 108\nrun 2\nlost: 109\n";
+        run 1\nlost: 108\nrun 2\nlost: 109\n\nlate    110\nlate %  111\n";
 
     fn expression(number: &str) -> Option<String> {
         let start = OUTPUT.find(number).unwrap();
@@ -201,6 +209,8 @@ mod tests {
             ("103", "p.number('lru', 1, under='warm start')"),
             ("105", "p.number('100', 1)"),
             ("109", "p.number('lost', 1, under='run 2')"),
+            ("110", "p.number('late #', 1)"),
+            ("111", "p.number('late % #', 1)"),
         ] {
             assert_eq!(expression(number).as_deref(), Some(expected));
         }

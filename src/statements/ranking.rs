@@ -39,6 +39,10 @@ impl Choice<'_> {
     pub fn is_named(&self) -> bool {
         self.column.nearest >= Nearness::Sentence
     }
+
+    pub fn is_named_better_than(&self, other: &Self) -> bool {
+        self.is_named() && self.column.nearest > other.column.nearest
+    }
 }
 
 /// What a number's own words say of it, for its neighbours to use.

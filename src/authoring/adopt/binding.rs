@@ -199,6 +199,9 @@ impl Binder<'_> {
             let taken = self.setting_behind(choice, choices, supply).unwrap_or(choice);
             let edit = match refusal {
                 Some(reason) => Err(reason),
+                None if has_rival_param(taken, choices, is_allowed) => {
+                    Err("nothing around it says which of these it is")
+                }
                 None => self.edit(mention, taken, supply, values, &mut verdict.notes),
             };
             match edit {
@@ -344,6 +347,16 @@ impl Binder<'_> {
         }
         Ok(is_same)
     }
+}
+
+/// Whether the choice is a param that another one equals, and the sentence names both or neither. The wrong one would
+/// print a wrong number, while a typed number is held when either changes.
+fn has_rival_param(taken: &Choice<'_>, choices: &[Choice<'_>], is_allowed: impl Fn(&usize) -> bool) -> bool {
+    let is_param = |choice: &Choice<'_>| choice.found.candidate.column.kind == Kind::Param;
+    let is_rival = |other: &Choice<'_>| {
+        is_param(other) && other.found.is_exact && !std::ptr::eq(other, taken) && !taken.is_named_better_than(other)
+    };
+    is_param(taken) && (0..choices.len()).filter(is_allowed).any(|place| is_rival(&choices[place]))
 }
 
 pub fn suffix_note(wording: &Wording) -> Option<String> {

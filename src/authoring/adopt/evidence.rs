@@ -51,13 +51,16 @@ pub fn weigh(
     owner: Owner,
 ) -> Vec<Vec<f64>> {
     let mentions = &reading.prose.mentions;
+    let unsigned = mentions.iter().filter(|mention| !mention.number.percent);
+    let unsigned: HashSet<u64> = unsigned.map(|mention| mention.number.quantity().to_bits()).collect();
     let mut evidence: Vec<Vec<f64>> = Vec::new();
     for (index, own) in choices.iter().enumerate() {
-        let alone =
-            |choice| match is_ruled_out(reading, index, choice, owner) || is_too_exact(reading, index, choice, own) {
-                true => NEVER,
-                false => surplus(&mentions[index], choice, candidate_count),
-            };
+        let is_out = |choice: &Choice<'_>| {
+            is_ruled_out(reading, index, choice, owner)
+                || is_too_exact(reading, index, choice, own)
+                || is_no_percent(&mentions[index], choice, &unsigned)
+        };
+        let alone = |choice| if is_out(choice) { NEVER } else { surplus(&mentions[index], choice, candidate_count) };
         evidence.push(own.iter().map(alone).collect());
     }
     if owner == Owner::Experiment {
@@ -91,6 +94,10 @@ fn is_ruled_out(reading: &Reading<'_>, index: usize, choice: &Choice<'_>, owner:
     let column = &choice.found.candidate.column;
     let is_result = owner == Owner::Programs && column.kind == Kind::Printed && !column.is_axis;
     if is_above && is_result && !typed.percent && typed.significant_digits() < 3 && typed.quantity() < 100.0 {
+        return true;
+    }
+    // A row is found by its key, so "the second counter" could never print anything else.
+    if column.is_axis && column.kind == Kind::Printed && typed.in_words {
         return true;
     }
     // Authors change a seed often, and speak of it only by name.
@@ -130,6 +137,13 @@ fn is_ruled_out(reading: &Reading<'_>, index: usize, choice: &Choice<'_>, owner:
         }
         Some(_) => typed.in_words && !is_exact && choice.found.candidate.column.kind == Kind::Printed,
     }
+}
+
+/// A program prints 13.7 with no sign, and the lesson has both "13.7 minutes" and "13.7%". Only the first is that number.
+fn is_no_percent(mention: &Mention, choice: &Choice<'_>, unsigned: &HashSet<u64>) -> bool {
+    let column = &choice.found.candidate.column;
+    let lacks_sign = column.kind == Kind::Printed && choice.found.is_rescaled && !column.has_percent_sign;
+    mention.number.percent && lacks_sign && unsigned.contains(&mention.number.quantity().to_bits())
 }
 
 /// Who writes "about 71" has 71.23 in mind, if there is both that and a 71.

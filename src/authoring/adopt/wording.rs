@@ -8,6 +8,8 @@ use crate::locale::{Format, Locale, Printed};
 use crate::statements::{Mention, with_helper};
 
 const APOSTROPHES: [char; 2] = ['\'', '’'];
+/// The last two are ablatives, which do a genitive's work right before a number.
+const GENITIVES: [&str; 6] = ["in", "ın", "un", "ün", "dan", "den"];
 const ORDINAL_FORMS: &str = r#"one="st" two="nd" few="rd" other="th""#;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -156,8 +158,14 @@ impl Typed<'_> {
         if !["i", "ı", "u", "ü"].contains(&suffix) {
             return suffix;
         }
-        let before = self.lesson[..self.mention.range.start].trim_end_matches(|c: char| !c.is_alphabetic());
-        let follows_genitive = ["in", "ın", "un", "ün", "dan", "den"].iter().any(|ending| before.ends_with(ending));
+        // A word or two may stand between, as in "müşterilerin yalnızca 1.040'ı".
+        let clause = self.lesson[..self.mention.range.start].rsplit([',', '.', ';', ':']).next().unwrap_or_default();
+        let words = clause.rsplit(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+        let follows_genitive = words.take(3).enumerate().any(|(distance, word)| {
+            let endings: &[&str] = if distance == 0 { &GENITIVES } else { &GENITIVES[..4] };
+            !["için", "bütün", "uzun", "yakın", "bugün"].contains(&word)
+                && endings.iter().any(|ending| word.ends_with(ending))
+        });
         if self.mention.number.percent || follows_genitive { "si" } else { "yi" }
     }
 }

@@ -41,6 +41,8 @@ pub struct Comparing {
     pub parts_of: Vec<(Phrases, f64)>,
     /// Before a unit, these are half of it.
     pub half: Phrases,
+    /// Words for one that are no article: "a single".
+    pub single: Phrases,
     /// Beside these, "one" is a count: "just one", "one-bit".
     pub sole: Beside,
     /// Phrases that have the word for an amount, and state none: "gece yarısı".

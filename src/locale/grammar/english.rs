@@ -165,7 +165,8 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     out_of: Phrases::new("in, in every, out of, out of every, of every"),
     parts_of: Vec::new(),
     half: Phrases::new("half a, half an"),
-    sole: Beside::new("just, only, exactly, a single, than, within", "-"),
+    single: Phrases::new("single"),
+    sole: Beside::new("just, only, exactly, than, within", "-"),
     no_amounts: Phrases::new(
         "both halves, two halves, first half, second half, one half, other half, half -, first two, last two, # th percentile*, # percentile*",
     ),

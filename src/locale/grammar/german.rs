@@ -146,6 +146,7 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     out_of: Phrases::new(""),
     parts_of: Vec::new(),
     half: Phrases::new("halbe*, eine* halbe*"),
-    sole: Beside::new("nur, genau", "einzige*"),
+    single: Phrases::new("einzige*"),
+    sole: Beside::new("nur, genau", ""),
     no_amounts: Phrases::new("erste* Hälfte, zweite* Hälfte, # . Perzentil*"),
 });

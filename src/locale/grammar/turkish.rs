@@ -295,8 +295,9 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
         ("*dan dördü*, *den dördü*, *tan dördü*, *ten dördü*", 4.0),
     ]),
     half: Phrases::new("yarım"),
-    sole: Beside::new("tek, yalnızca, sadece", ""),
+    single: Phrases::new("tek, tek bir"),
+    sole: Beside::new(" yalnızca, sadece", ""),
     no_amounts: Phrases::new(
-        "gece yarısı*, ilk yarı*, ikinci yarı*, kalan yarı*, ikisi de, her iki*, ilk iki, son iki, ikincisi*, # . yüzdelik*",
+        "gece yarısı*, tek tek, tek başına, ilk yarı*, ikinci yarı*, kalan yarı*, ikisi de, her iki*, ilk iki, son iki, ikincisi*, # . yüzdelik*",
     ),
 });

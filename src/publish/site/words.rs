@@ -118,7 +118,7 @@ phrases! {
         "Unfolds long code. {1} is a number above 40."
     LEGEND_NUMBER "legend-number" [
         "A dotted number comes from the lesson's experiment. Press it to see how it came about.",
-        "Altı noktalı sayılar dersin deneyinden gelir. Nasıl bulunduğunu görmek için sayıya basın.",
+        "Altında noktalı çizgi olan sayılar dersin deneyinden gelir. Nasıl bulunduğunu görmek için sayıya basın.",
         "Eine gepunktet unterstrichene Zahl stammt aus dem Experiment der Lektion. Ein Klick zeigt, wie sie zustande kam."
     ] "On the front page, beside such a number."
     LEGEND_CLAIM "legend-claim" [

@@ -178,6 +178,9 @@ pub fn amounts(numbers: Vec<Amount>, words: &[&str], texts: &[&str], language: O
                 in_words: true,
                 ..Amount::plain(texts[at..at + length].join(" "), at..at + length, 0.5)
             }),
+            None if let Some(length) = language.single.at_start(&words[at..]) => {
+                Some(Amount { in_words: true, ..Amount::plain(texts[at..at + length].join(" "), at..at + length, 1.0) })
+            }
             Some((length, value)) => Some(Amount {
                 form: if value < 1.0 { Form::Fraction } else { Form::Multiple },
                 step: None,
@@ -193,7 +196,8 @@ pub fn amounts(numbers: Vec<Amount>, words: &[&str], texts: &[&str], language: O
         if let Some(mut amount) = found.map(with_units) {
             amount.hedge = hedge(&amount.tokens, words, language);
             // "One" is an article or a pronoun far more often than a count, unless it is "one minute" or "just one".
-            let is_one = amount.in_words && amount.form == Form::Plain && amount.value == 1.0;
+            let is_one =
+                amount.mention.is_some() && amount.in_words && amount.form == Form::Plain && amount.value == 1.0;
             let is_stressed = language.sole.before.at_end(&words[..amount.tokens.start])
                 || language.sole.after.at_start(&words[amount.tokens.end..]).is_some();
             if !is_one || is_stressed || amount.units.iter().any(|size| [8.0, 60.0].contains(size)) {

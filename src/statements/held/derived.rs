@@ -59,12 +59,22 @@ pub fn explain_all(subject: &Subject<'_>) -> Vec<Explained> {
         let mut nearby = nearby(subject, statement);
         nearby.retain(Nearby::has_public_name);
         for amount in statement.amounts.iter().filter(|amount| !amount.is_in_code) {
-            let Some(mention) = amount.mention else { continue };
+            let Some(mention) = amount.mention.filter(|_| !names_or_counts_rows(subject, amount, &nearby)) else {
+                continue;
+            };
             let (explanations, _) = explain(subject, amount, &nearby, 0.0);
             explained.push(Explained { range: subject.mention(mention).range.clone(), explanations });
         }
     }
     explained
+}
+
+/// Such a number isn't worked out, whatever else equals it.
+pub fn names_or_counts_rows(subject: &Subject<'_>, amount: &Amount, nearby: &[Nearby<'_>]) -> bool {
+    let Some(cell) = nearby.iter().find_map(|own| own.cell) else { return false };
+    let rows = &subject.tables[cell.table].rows;
+    let counts_them = amount.is_small_count() && amount.in_words && amount.value == rows.len() as f64;
+    amount.form == Form::Plain && (counts_them || rows.iter().any(|row| row.keys.contains(&amount.value)))
 }
 
 /// A way to work a number out. `a` and `b` stand for the operands.
@@ -153,7 +163,8 @@ fn fits<'n>(amount: &Amount, nearby: &'n [Nearby<'n>]) -> (Vec<Fit<'n>>, f64) {
             fits.extend(fit(a.weight * weight, &formula, number, [a, a]));
         }
         // Nearly any two numbers give a one, and "two" is nearly always said of things in the text.
-        if amount.is_small_count() && amount.value <= if amount.in_words { 2.0 } else { 1.0 } {
+        let is_few_in_words = amount.form == Form::Plain && amount.in_words && amount.value <= 2.0;
+        if is_few_in_words || (amount.is_small_count() && amount.value <= 1.0) {
             continue;
         }
         let is_of_a_kind = |b: &&Nearby<'_>| b.whole == a.whole && b.number != a.number && a.number * b.number != 0.0;
@@ -218,10 +229,13 @@ fn of_one(operand: &Nearby<'_>, amount: &Amount) -> Vec<(String, f64, f64)> {
     ways
 }
 
-/// Authors compare along a column, or else along a row, and take shares of what they have set.
+/// Authors compare the numbers of one sentence, or along a column, or else along a row, and take shares of what they have set.
 fn weight_of_pairing(a: &Nearby<'_>, b: &Nearby<'_>) -> f64 {
+    let is_own = |number: &Nearby<'_>| number.printed.is_some() && number.weight == 1.0;
     match (a.pairing(b), a.setting.or(b.setting)) {
+        _ if is_own(a) && is_own(b) => 4.0,
         (Pairing::Column, ..) => 4.0,
+        (Pairing::Row, ..) if a.is_quoted && b.is_quoted => 2.0,
         (Pairing::Row, ..) => 0.6,
         _ if a.setting.and(b.setting).is_some() => 1.0,
         (_, Some(_)) => 0.3,

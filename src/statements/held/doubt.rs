@@ -19,6 +19,7 @@ const ENOUGH_AFTER_NEW_SEED: f64 = 0.08;
 /// so many sentences: under a third of the lesson, or a few after a new seed.
 const FAINT: f64 = 0.4;
 const FEW: usize = 5;
+const MOST_REASONS: usize = 2;
 
 pub struct Doubt {
     pub chance: f64,
@@ -54,10 +55,12 @@ pub fn case(subject: &Subject<'_>, statement: &Statement<'_>, record: &SentenceR
     let chance = if reasons.is_empty() { doubts.iter().map(|doubt| doubt.chance).sum() } else { 1.0 };
     let is_only_reseeded = then.is_only_reseeded(subject);
     if chance >= if is_only_reseeded { ENOUGH_AFTER_NEW_SEED } else { ENOUGH } {
-        // The author is told of the greatest doubt, and of each typed number that is likely wrong.
+        // The greatest doubt may be the wrong one, so the author is told of those that come near it too.
         doubts.sort_by(|a, b| b.chance.total_cmp(&a.chance));
-        for doubt in doubts {
-            if reasons.is_empty() || (doubt.reason.cause == Cause::Typed && doubt.chance >= FAINT) {
+        let least = if reasons.is_empty() { doubts[0].chance / 3.0 } else { FAINT };
+        for doubt in doubts.into_iter().filter(|doubt| doubt.chance >= least.min(FAINT)) {
+            let is_new = |known: &Reason| known.subject != doubt.reason.subject && known.shifts != doubt.reason.shifts;
+            if reasons.iter().all(is_new) && (reasons.len() < MOST_REASONS || doubt.reason.cause == Cause::Typed) {
                 reasons.push(doubt.reason);
             }
         }

@@ -255,7 +255,7 @@ fn record(subject: &Subject<'_>, statement: &Statement<'_>, tables: &mut Tables)
 
 fn unguarded(subject: &Subject<'_>, statement: &Statement<'_>, record: &SentenceRecord) -> Option<Unguarded> {
     let has_numbers = !(record.numbers.is_empty() && record.paragraph.is_empty() && record.tables.is_empty());
-    let is_likely = |chances: &IndexMap<String, f64>| chances.values().sum::<f64>() >= 0.5;
+    let is_likely = |chances: &IndexMap<String, f64>| chances.values().sum::<f64>() >= ties::LIKELY;
     let typed = record.typed.iter().find(|(_, chances)| is_likely(chances));
     let cue = typed.map(|(text, _)| text.as_str()).or(statement.comparisons.any().filter(|_| has_numbers));
     (cue.is_some() || own_numbers::has_comparable(subject, statement, record)).then(|| Unguarded {

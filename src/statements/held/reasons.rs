@@ -73,14 +73,14 @@ impl Cause {
                 "„#“ stand in mehreren Zellen, die sich jetzt unterscheiden",
             ],
             Self::OrderNearby => [
-                "it says “#”, and numbers that it discusses have changed order",
-                "“#” diyor, sözünü ettiği sayıların sırası ise değişti",
-                "er sagt „#“, und Zahlen, um die es geht, haben die Reihenfolge gewechselt",
+                "it says “#”, and numbers near it have changed order",
+                "“#” diyor, çevresindeki sayıların sırası ise değişti",
+                "er sagt „#“, und Zahlen in seiner Nähe haben die Reihenfolge gewechselt",
             ],
             Self::Proportions => [
-                "it says “#”, and numbers that it discusses have moved a good deal",
-                "“#” diyor, sözünü ettiği sayılar ise epey değişti",
-                "er sagt „#“, und Zahlen, um die es geht, haben sich stark verschoben",
+                "it says “#”, and numbers near it have moved a good deal",
+                "“#” diyor, çevresindeki sayılar ise epey değişti",
+                "er sagt „#“, und Zahlen in seiner Nähe haben sich stark verschoben",
             ],
             Self::Many => [
                 "other sentences are in faint doubt too, so reread the whole lesson",

@@ -16,6 +16,8 @@ use crate::maps::IndexMap;
 
 /// A number that equals more settings than this is too common to mean any of them.
 const MOST_SETTINGS: usize = 8;
+/// With this chance, an explanation is taken for the right one.
+pub const LIKELY: f64 = 0.5;
 /// The weights of explanations that aren't near: a result that the matcher finds by its words and digits, a setting
 /// that the sentence names, and one that it doesn't. If a tag prints that one elsewhere, the author knows how to.
 const MATCHED: f64 = 1.0;
@@ -58,6 +60,10 @@ pub fn broken(subject: &Subject<'_>, statement: &Statement<'_>, record: &Sentenc
                 doubt.get_or_insert_with(|| Doubt { chance: 0.0, reason: reason() }).chance += chance;
             }
         }
+        // An unlikely explanation isn't stated as a fact.
+        if let Some(doubt) = doubt.as_mut().filter(|doubt| doubt.chance < LIKELY) {
+            doubt.reason.cause = Cause::Unexplained;
+        }
         doubts.extend(doubt);
     }
     doubts
@@ -77,7 +83,7 @@ pub fn unexplained(statement: &Statement<'_>, record: &SentenceRecord, movement:
         };
         // Where we know which two numbers it is about, its explanation is the right one.
         let unexplained =
-            if explained > 0.5 { (1.0 - explained).max(0.0) * (1.0 - movement.certainty) } else { 1.0 - explained };
+            if explained > LIKELY { (1.0 - explained).max(0.0) * (1.0 - movement.certainty) } else { 1.0 - explained };
         doubts.extend(movement.doubt(finding, weight * unexplained, Cause::Unexplained, &amount.text));
     }
     doubts
@@ -136,7 +142,7 @@ fn explain(
 ) -> IndexMap<String, f64> {
     let is_bound = matches!(amount.hedge, Hedge::Above | Hedge::Below);
     let mut weights = if is_bound && amount.step.is_none() { Vec::new() } else { settings(subject, statement, amount) };
-    if names_or_counts_rows(subject, amount, nearby) {
+    if derived::names_or_counts_rows(subject, amount, nearby) {
         weights.push((amount.value.to_string(), OF_ROWS));
     }
     // Numbers in code are a formula's or a setting's, and no results.
@@ -156,13 +162,6 @@ fn explain(
     }
     chances.sort_by(|_, a, _, b| b.total_cmp(a));
     chances
-}
-
-fn names_or_counts_rows(subject: &Subject<'_>, amount: &Amount, nearby: &[Nearby<'_>]) -> bool {
-    let Some(cell) = nearby.iter().find_map(|own| own.cell) else { return false };
-    let rows = &subject.tables[cell.table].rows;
-    let counts_them = amount.is_small_count() && amount.in_words && amount.value == rows.len() as f64;
-    amount.form == Form::Plain && (counts_them || rows.iter().any(|row| row.keys.contains(&amount.value)))
 }
 
 /// The expression in the amount's own terms, if one of its numbers is the amount: `x / 100` where 92 is typed as 92%.

@@ -168,3 +168,23 @@ fn a_block_whose_title_starts_another_is_found_without_its_numbers() {
     project.edit("experiments/lesson/show.sh", "8.15", "8.67");
     assert_eq!(last_line(&built(&project, "en")), "Push has 8.67 sends.");
 }
+
+#[test]
+fn a_number_that_two_params_equal_is_bound_only_where_the_text_names_one() {
+    let lesson = "Most reads go to 100 of them.\n\nThe disk takes 100.\n\n\
+        ```sh\n# cost.sh\nHOT=100\nDISK=100\necho \"cost: $((HOT * 13 + DISK))\"\n```\n\n```\ncost: 1400\n```\n";
+    let (project, _) = adopted(lesson, "en");
+    assert_contains(&project.read("templates/lesson.md.hbs"), &["go to 100 of them.", "The disk takes {{disk}}."]);
+    project.deney(&["build", "--allow-commands"]).succeeds();
+    project.edit("experiments/lesson.toml", "hot = 100", "hot = 250");
+    project.deney(&["build", "--allow-commands"]).exits(1).says(&["Most reads go to 100"]);
+}
+
+#[test]
+fn a_percent_is_no_printed_time_and_a_possessive_may_follow_an_adverb() {
+    let output = "ortalama bekleme: 13.7 dk\nhiç beklemeyen: 1040\ngeciken: 686";
+    let prose =
+        "Ortalama bekleme 13,7 dakika. Müşterilerin yalnızca 1.040'ı hiç beklemiyor. 686 kişi (%13,7) gecikiyor.";
+    let (project, _) = adopted(&printing(output, prose), "tr");
+    assert_contains(&project.read("templates/lesson.md.hbs"), &["}}'si hiç beklemiyor", "(%13,7) gecikiyor"]);
+}

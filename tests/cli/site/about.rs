@@ -33,7 +33,7 @@ fn assert_in_order(mut text: &str, parts: &[&str]) {
 fn the_site_says_what_it_is_and_who_wrote_it() {
     let project = course();
     project.deney(&["site"]).succeeds();
-    let front = ["<h1>Sistem Notları", "href=\"tr/size.html#yer\"", "src=\"tr/a%C4%9F.png\"", "Altı noktalı", "✓"];
+    let front = ["<h1>Sistem Notları", "href=\"tr/size.html#yer\"", "src=\"tr/a%C4%9F.png\"", "Altında noktalı", "✓"];
     let contents = ["<h2>Sonra", "Ders c", "<h2>Önce", "<h3>Temel", "Yer", "<h3>İleri", "Ders b", "tr/print.html"];
     assert_in_order(&project.read("site/index.html").replace("ağ", "a%C4%9F"), &[&front[..], &contents].concat());
     let lesson = [
