@@ -107,6 +107,7 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     ]),
     superlative: Phrases::new("*est, most, least, best, worst, win*, the only, come* first, come* last"),
     durations: numbered(&[
+        ("millisecond*", 0.001),
         ("second, seconds", 1.0),
         ("minute, minutes, min", 60.0),
         ("hour, hours", 3600.0),

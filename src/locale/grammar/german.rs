@@ -108,6 +108,7 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     ]),
     superlative: Phrases::new("*ste, *sten, *ster, *stes"),
     durations: numbered(&[
+        ("Millisekunde*", 0.001),
         ("Sekunde*", 1.0),
         ("Minute*", 60.0),
         ("Stunde*", 3600.0),

@@ -239,6 +239,7 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     ]),
     superlative: Phrases::new("en, tepe nokta*, zirve*"),
     durations: numbered(&[
+        ("milisaniye*", 0.001),
         ("saniye*, sn", 1.0),
         ("dakika*, dk", 60.0),
         ("saat*", 3600.0),

@@ -217,9 +217,9 @@ fn units_after(words: &[&str], language: Option<&Comparing>) -> Vec<f64> {
     let time = |seconds: f64| SECONDS.iter().map(|other| seconds / other).filter(|size| *size > 1.0).collect();
     let bytes = |power: i32| vec![libm::exp10(f64::from(3 * power)), libm::exp2(f64::from(10 * power))];
     match (unit, in_words) {
+        ("ms", _) | (_, Some(..1.0)) => vec![0.001],
         (_, Some(seconds)) => time(seconds),
         ("s", _) => time(1.0),
-        ("ms", _) => vec![0.001],
         _ if unit.starts_with("byte") || unit.starts_with("bayt") => vec![8.0],
         ("kb" | "kib", _) => bytes(1),
         ("mb" | "mib", _) => bytes(2),

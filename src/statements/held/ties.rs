@@ -38,7 +38,9 @@ pub fn record(subject: &Subject<'_>, statement: &Statement<'_>, nearby: &[Nearby
             false => explain(subject, statement, &amount, nearby),
         };
         chances.values_mut().for_each(|chance| *chance = (*chance * 100.0).round() / 100.0);
-        chances.retain(|expression, chance| *chance > 0.0 && holds(&amount, &subject.settings.evaluate(expression)));
+        chances.retain(|expression, chance| {
+            *chance > 0.0 && holds(subject, &amount, expression, &subject.settings.evaluate(expression))
+        });
         if !chances.is_empty() {
             record.typed.insert(amount.text, chances);
         }
@@ -55,7 +57,7 @@ pub fn broken(subject: &Subject<'_>, statement: &Statement<'_>, record: &Sentenc
             // A name that is gone may only have been renamed.
             let is_renamed =
                 now.is_empty() && (!settings(subject, statement, &amount).is_empty() || is_measured(subject, &amount));
-            if !is_renamed && !holds(&amount, &now) {
+            if !is_renamed && !holds(subject, &amount, expression, &now) {
                 let reason = || Reason::new(Cause::Typed, &amount.text, [shift(subject, &amount, expression, &now)]);
                 doubt.get_or_insert_with(|| Doubt { chance: 0.0, reason: reason() }).chance += chance;
             }
@@ -102,8 +104,12 @@ fn may_be_worked_out(amount: &Amount) -> bool {
     is_result && amount.value != 0.0 && !amount.is_in_code && !amount.is_printed
 }
 
-fn holds(amount: &Amount, numbers: &[f64]) -> bool {
-    numbers.iter().any(|number| amount.is_true_of(*number))
+/// `numbers` are what the expression gives.
+fn holds(subject: &Subject<'_>, amount: &Amount, expression: &str, numbers: &[f64]) -> bool {
+    // In "it never holds more than 30", the 30 is the limit itself, and not something that the limit exceeds.
+    let is_limit = matches!(amount.hedge, Hedge::Above | Hedge::Below)
+        && subject.settings.numeric.iter().any(|setting| setting.expression == expression);
+    numbers.iter().any(|number| if is_limit { amount.misfit(*number) < 1e-9 } else { amount.is_true_of(*number) })
 }
 
 fn shift(subject: &Subject<'_>, amount: &Amount, expression: &str, now: &[f64]) -> Shift {

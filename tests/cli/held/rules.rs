@@ -338,3 +338,9 @@ fn the_paragraph_right_under_a_table_is_about_it_though_it_names_nothing() {
     let sentences = ["!The gap is huge.", "So it goes.", "And so on.", "Memory is very cheap."];
     assert_holds("en", [&edit[0], &edit[1]], "{{table \"g\"}}", &sentences);
 }
+
+#[test]
+fn a_bound_that_is_a_setting_is_held_whichever_way_that_moves() {
+    let edit = ["[params]\nbuffer_s = 30\ndelay = 0.08\n", "[params]\nbuffer_s = 60\ndelay = 0.15\n"];
+    assert_holds("en", edit, "", &["!It never holds more than 30 seconds.", "!A reply takes 80 milliseconds."]);
+}
