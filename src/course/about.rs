@@ -1,20 +1,13 @@
 //! `templates/site.yaml`: what a course says of itself.
 
-use std::collections::BTreeMap;
-use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::layout::{self, CONTENTS, SITE_FILE, TEMPLATES};
-use super::{Built, Course, links};
-use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Source, Span};
+use super::layout::{self, SITE_FILE};
+use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity, Source};
+use crate::lesson::Unit;
 use crate::lesson::front_matter::{self, Entry};
-use crate::lesson::{Document, Edition, Lesson, Unit};
-use crate::locale::Locale;
 use crate::machine::{Folder, has_extension};
-use crate::markdown::escape;
 
-/// Its name in a catalog's contexts.
-const CONTEXT: &str = "site.yaml";
 const KEYS: [&str; 8] = ["title", "introduction", "author", "license", "logo", "url", "source", "courses"];
 /// As people often spell them.
 const OTHER_SPELLINGS: [(&str, &str); 3] = [("description", "introduction"), ("name", "title"), ("repo", "source")];
@@ -34,7 +27,7 @@ pub struct About {
     pub source: Option<String>,
     /// In the order of the contents.
     pub courses: Vec<Entry>,
-    file: Option<Arc<Source>>,
+    pub(super) file: Option<Arc<Source>>,
 }
 
 impl About {
@@ -43,7 +36,10 @@ impl About {
         let (path, misnamed) = (root.join(SITE_FILE), SITE_FILE.replace(".yaml", ".yml"));
         if root.files.resolve(&path).is_err() {
             return match root.files.resolve(&root.join(&misnamed)) {
-                Ok(_) => Err(warning(Problem::new(format!("{misnamed} is not read")).hint("name it site.yaml")).into()),
+                Ok(_) => Err(Problem::new(format!("{misnamed} is not read"))
+                    .hint("name it site.yaml")
+                    .with_severity(Severity::Warning)
+                    .into()),
                 Err(_) => Ok(Self::default()),
             };
         }
@@ -98,7 +94,7 @@ impl About {
         Ok(())
     }
 
-    fn texts(&self) -> impl Iterator<Item = &Entry> {
+    pub(super) fn texts(&self) -> impl Iterator<Item = &Entry> {
         [&self.title, &self.introduction, &self.author, &self.license].into_iter().flatten()
     }
 
@@ -106,7 +102,7 @@ impl About {
     pub fn units(&self) -> Vec<Unit<'_>> {
         self.texts()
             .map(|entry| Unit {
-                context: format!("{CONTEXT}:{}", entry.key),
+                context: context_of(entry),
                 key: Some(&entry.key),
                 source: &entry.text,
                 span: &entry.span,
@@ -117,8 +113,9 @@ impl About {
     }
 }
 
-fn warning(problem: impl Into<Diagnostic>) -> Diagnostic {
-    problem.into().with_severity(Severity::Warning)
+/// What a catalog files one of the texts under.
+pub(super) fn context_of(entry: &Entry) -> String {
+    format!("site.yaml:{}", entry.key)
 }
 
 fn web_address(entry: &Entry) -> Result<&str, Diagnostic> {
@@ -128,87 +125,4 @@ fn web_address(entry: &Entry) -> Result<&str, Diagnostic> {
     }
     let problem = Problem::new(format!("`{}` is not a whole web address", entry.key));
     Err(problem.hint("start it with https://, without curly quotes, and write a space as %20").at(&entry.span))
-}
-
-/// The introduction and the logo, each made like a lesson so that its links and pictures are checked and published.
-#[derive(Default)]
-pub struct FrontPage {
-    pub introduction: Built,
-    /// Its one attachment is the picture.
-    pub logo: Built,
-}
-
-impl FrontPage {
-    pub fn parts(&self) -> [&Built; 2] {
-        [&self.introduction, &self.logo]
-    }
-}
-
-impl Course {
-    /// A text of `site.yaml` in a language. An untranslated one stays as it is.
-    pub fn about_text(&self, entry: &Entry, edition: Edition<'_>) -> String {
-        let written_in = self.sources.main_locale().filter(|source| source.tag() != edition.locale.tag());
-        let context = format!("{CONTEXT}:{}", entry.key);
-        let translated =
-            edition.translator.zip(written_in).and_then(|(own, source)| own.label(&context, &entry.text, source));
-        translated.unwrap_or_else(|| entry.text.clone())
-    }
-
-    /// Feeds a hasher with the file and its translations.
-    pub fn hash_front_page(&self, hasher: &mut impl Hasher) {
-        let about = &self.sources.about;
-        about.file.as_ref().map(|file| file.text()).hash(hasher);
-        for language in self.languages.readable.values() {
-            about.texts().for_each(|entry| self.about_text(entry, language.edition()).hash(hasher));
-        }
-    }
-
-    pub(super) fn make_front_page(&self) -> FrontPage {
-        let (about, mut page) = (&self.sources.about, FrontPage::default());
-        let Some(main) = self.sources.main_locale() else { return page };
-        if let Some(entry) = &about.introduction {
-            let locales = self.language_tags().into_iter().flat_map(Locale::new);
-            let texts = locales.map(|own| (own.tag().to_owned(), self.about_text(entry, self.languages.edition(&own))));
-            page.introduction = self.as_lesson(&entry.span, main, texts.collect());
-        }
-        if let Some(entry) = &about.logo {
-            let picture = format!("![]({})", escape::path(&entry.text));
-            page.logo = self.as_lesson(&entry.span, main, BTreeMap::from([(main.tag().to_owned(), picture)]));
-            // One that is there and can't be published has been reported, with the reason.
-            if page.logo.attachments.is_empty()
-                && !self.environment.root.has_file(format!("{TEMPLATES}/{}", entry.text))
-            {
-                let problem = Problem::new(format!("there is no picture `{}` for the logo", entry.text));
-                page.logo.diagnostics = warning(problem.hint("give its path from templates/").at(&entry.span)).into();
-            }
-        }
-        page
-    }
-
-    /// `texts` are Markdown, by language.
-    fn as_lesson(&self, place: &Span, locale: &Locale, texts: BTreeMap<String, String>) -> Built {
-        let stub = Source::new(SITE_FILE, &format!("---\nlanguage: \"{}\"\n---\n", locale.tag()));
-        let Ok(mut lesson) = Lesson::parse(CONTENTS, &stub) else { return Built::default() };
-        lesson.source = Arc::clone(place.source());
-        let mut built = Built { name: CONTENTS.to_owned(), lesson: Some(Arc::new(lesson)), ..Built::default() };
-        for (tag, text) in texts {
-            let mut document = Document::default();
-            document.body = text + "\n";
-            built.documents.insert(tag, document);
-        }
-        links::resolve(self, &mut built);
-        built
-    }
-
-    /// Warns of each of `courses` that no lesson belongs to.
-    pub(super) fn report_unknown_courses(&self, diagnostics: &mut Diagnostics) {
-        let names = self.built.values().filter_map(|built| built.original()?.summary.course.as_deref());
-        let names: Vec<&str> = names.collect();
-        // A draft, or a lesson with a fault, may be the one that names it.
-        let knows_all =
-            self.sources.lesson_files.keys().all(|name| self.built.get(name).is_some_and(|own| own.is_publishable));
-        for entry in self.sources.about.courses.iter().filter(|entry| knows_all && !names.contains(&&*entry.text)) {
-            diagnostics.push(warning(Problem::unknown("course", &entry.text, &names).at(&entry.span)));
-        }
-    }
 }

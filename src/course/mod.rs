@@ -1,11 +1,12 @@
 //! The pipeline: sources in, a built course out. It touches no machine.
 
-pub mod about;
+mod about;
 mod built;
 pub mod changes;
 mod contents;
 pub mod experiments;
 pub mod explore;
+mod front_page;
 pub mod languages;
 pub mod layout;
 pub mod links;
@@ -34,7 +35,7 @@ use crate::locale::Locale;
 use crate::machine::{Folder, Workers, in_parallel};
 use crate::sim::ModelKind;
 use crate::statements;
-use about::FrontPage;
+use front_page::FrontPage;
 use links::Targets;
 use measure::{Measured, PointRunner};
 
