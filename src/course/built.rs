@@ -36,27 +36,28 @@ pub struct Built {
     pub verdict: Arc<Verdict>,
     /// The lock that gave that verdict.
     pub lock_file: Option<LockFile>,
-    /// Kept, so that an edit of one lesson needn't look through all the others again.
+    /// Whether some language has a text of it left to translate. It is stored so that, after an edit of one lesson,
+    /// the watcher needn't search all the others.
     pub(super) has_untranslated: bool,
     pub diagnostics: Diagnostics,
 }
 
 /// Which numbers a lesson is made with.
 #[derive(Clone, Copy)]
-pub(super) enum Setting<'a> {
+pub(super) enum Numbers<'a> {
     Declared,
     /// Those of a reader's controls. Its sentences are held against this lock, and none is a fault.
     Explored(&'a Lock),
 }
 
 impl Built {
-    /// Its links are still as they were typed.
+    /// Renders the lesson in each language. `links::resolve` rewrites its links later, once all headings are known.
     pub(super) fn new(course: &Course, name: &str) -> Self {
         let results = match course.sources.experiment_files.contains_key(name) {
             true => course.measured.get(name).cloned(),
             false => measure::no_results(&course.environment, name),
         };
-        let built = Self::with_results(course, name, results, Setting::Declared);
+        let built = Self::with_results(course, name, results, Numbers::Declared);
         let has_untranslated =
             built.lesson.as_ref().is_some_and(|lesson| course.languages.has_untranslated(&course.sources, lesson));
         Self { has_untranslated, ..built }
@@ -66,9 +67,9 @@ impl Built {
         course: &Course,
         name: &str,
         results: Option<Arc<Results>>,
-        setting: Setting<'_>,
+        numbers: Numbers<'_>,
     ) -> Self {
-        let (sources, is_draft) = (&course.sources, course.request.is_draft || matches!(setting, Setting::Explored(_)));
+        let (sources, is_draft) = (&course.sources, course.request.is_draft || matches!(numbers, Numbers::Explored(_)));
         let no_results = || measure::no_results(&course.environment, name);
         let lesson = sources.lessons.get(name).cloned();
         let mut built = Self { name: name.to_owned(), lesson, results, ..Self::default() };
@@ -85,7 +86,7 @@ impl Built {
             diagnostics = Diagnostics::default();
         } else {
             if diagnostics.worst() < Some(Severity::Error) {
-                built.examine(course, &texts, setting, &mut diagnostics);
+                built.examine(course, &texts, numbers, &mut diagnostics);
             }
             let severity = if is_draft { Severity::Warning } else { Severity::Failure };
             built.verdict.held.iter().for_each(|held| diagnostics.push(held.failure(name).with_severity(severity)));
@@ -115,7 +116,7 @@ impl Built {
         self.documents.get(tag).filter(|_| self.is_publishable && !self.failed_languages.contains(tag))
     }
 
-    /// Gives its title and its description too.
+    /// Gives the title and the description as documents of their own, since their sentences can be held too.
     fn render_original(&mut self, course: &Course, results: &Results, is_draft: bool) -> (Vec<Document>, Diagnostics) {
         let (mut texts, mut diagnostics) = (Vec::new(), Diagnostics::default());
         let mut claims_used = HashSet::default();
@@ -137,12 +138,12 @@ impl Built {
     }
 
     /// Holds its sentences against its lock.
-    fn examine(&mut self, course: &Course, texts: &[Document], setting: Setting<'_>, diagnostics: &mut Diagnostics) {
+    fn examine(&mut self, course: &Course, texts: &[Document], numbers: Numbers<'_>, diagnostics: &mut Diagnostics) {
         let (Some(lesson), Some(results), Some(document)) = (&self.lesson, &self.results, self.original()) else {
             return;
         };
         let examined = Examined { lesson, partials: &course.sources.partials, document, texts, results };
-        if let Setting::Explored(lock) = setting {
+        if let Numbers::Explored(lock) = numbers {
             self.verdict = Arc::new(statements::examine(&examined, Memory::ReadOnly(lock)));
             return;
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::built::Setting;
+use super::built::Numbers;
 use super::experiments::Checked;
 use super::measure::{self, Measured, PointRunner, Task};
 use super::{Built, Course, Environment, links};
@@ -87,7 +87,7 @@ pub fn variants(
     let measured = measure_at(environment, checked, &declared.exploration, combinations, &course.measured, runner);
     let measured: Vec<_> = measured.into_iter().map(|results| results.map(Arc::new)).collect();
     in_parallel(environment.workers, &measured, &mut Diagnostics::default(), |results, _| {
-        let mut built = Built::with_results(course, name, Some(results.clone()?), Setting::Explored(lock));
+        let mut built = Built::with_results(course, name, Some(results.clone()?), Numbers::Explored(lock));
         links::resolve(course, &mut built);
         if built.diagnostics.fails() { Err(built.diagnostics) } else { Ok(built) }
     })

@@ -49,7 +49,7 @@ pub struct Environment {
     pub max_operations: u64,
     /// The pictures and downloads that earlier builds copied into `output/`, as against those that the author put there.
     /// Their paths are [folded](crate::machine::names::folded), since a disk may find them under another spelling.
-    pub copies: Arc<BTreeSet<String>>,
+    pub copied_attachments: Arc<BTreeSet<String>>,
 }
 
 /// How much of a course to build.
@@ -93,7 +93,7 @@ impl Course {
         request: Request,
         runner: &mut dyn PointRunner,
     ) -> Result<Self, Diagnostics> {
-        let mut course = Self::measured(environment, request, runner)?;
+        let mut course = Self::read_and_measure(environment, request, runner)?;
         let mut built = course.render();
         built.retain(|built| !course.leaves_out(&built.name));
         let mut others: BTreeSet<String> =
@@ -102,7 +102,7 @@ impl Course {
         if !others.is_empty() {
             // Only their headings are wanted; their faults are no concern of this build.
             let request = Request { names: others.into_iter().collect(), ..course.request.clone() };
-            let mut linked = Self::measured(environment, request, runner)?;
+            let mut linked = Self::read_and_measure(environment, request, runner)?;
             linked.render();
             course.targets.extend(linked.targets);
         }
@@ -120,8 +120,8 @@ impl Course {
         Ok(course)
     }
 
-    /// Read and measured, with no lesson built yet.
-    fn measured(
+    /// The course before any lesson is rendered.
+    fn read_and_measure(
         environment: &Environment,
         request: Request,
         runner: &mut dyn PointRunner,
@@ -176,10 +176,10 @@ impl Course {
 
     /// Whether each of these is the template of a lesson that was read.
     pub fn are_templates(&self, paths: &[PathBuf]) -> bool {
-        paths.iter().all(|path| self.lesson_at(path).is_some())
+        paths.iter().all(|path| self.lesson_with_template(path).is_some())
     }
 
-    fn lesson_at(&self, path: &Path) -> Option<&Arc<Lesson>> {
+    fn lesson_with_template(&self, path: &Path) -> Option<&Arc<Lesson>> {
         let (name, _) = self.sources.lesson_files.iter().find(|(_, own)| *own == path)?;
         self.sources.lessons.get(name)
     }
@@ -189,7 +189,7 @@ impl Course {
     pub fn with_templates_reread(&self, paths: &[PathBuf]) -> Option<(Self, Vec<String>)> {
         let (mut course, mut names) = (self.clone(), Vec::new());
         for path in paths {
-            let old = self.lesson_at(path)?;
+            let old = self.lesson_with_template(path)?;
             let new = sources::read_lesson(&self.environment.root, &old.name, path).ok()?;
             if new.locale.tag() != old.locale.tag() {
                 return None;

@@ -102,7 +102,7 @@ impl Sources {
         Some((self.about.units(), source)).filter(|(units, _)| !units.is_empty())
     }
 
-    /// What catalogs are read for.
+    /// Every text that a catalog can translate. Reading one needs them, to follow renames and to migrate old entries.
     pub fn texts(&self) -> SourceTexts<'_> {
         let units = self.lessons.values().flat_map(|lesson| self.units(lesson)).chain(self.about.units());
         SourceTexts::new(units, self.lesson_files.keys().chain(self.partials.0.keys()), self.experiment_files.keys())

@@ -26,7 +26,7 @@ fn build(files: &[(&str, &str)]) -> Course {
         models: crate::sim::models().into(),
         workers: &OneThread,
         max_operations: 1000,
-        copies: Default::default(),
+        copied_attachments: Default::default(),
     };
     Course::build(&environment, Request::default(), &mut NoPoints).unwrap()
 }

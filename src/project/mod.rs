@@ -95,7 +95,7 @@ impl Project {
             models: self.models.as_slice().into(),
             workers: &threads::Pool,
             max_operations: self.settings.max_operations,
-            copies: output::copies(self).into(),
+            copied_attachments: output::copied_attachments(self).into(),
         }
     }
 

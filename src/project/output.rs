@@ -18,7 +18,7 @@ fn folder(project: &Project) -> GeneratedFolder {
     GeneratedFolder::in_project(project.root(), OUTPUT, "build")
 }
 
-pub fn copies(project: &Project) -> BTreeSet<String> {
+pub fn copied_attachments(project: &Project) -> BTreeSet<String> {
     folder(project).unmarked_files().map(names::folded).collect()
 }
 

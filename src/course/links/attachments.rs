@@ -110,7 +110,8 @@ impl Search<'_> {
     fn placed_in_output(&self, file: Option<String>) -> Result<Option<Found>, Problem> {
         let Some(file) = file else { return Ok(None) };
         let published = file.strip_prefix(OUTPUT).and_then(|rest| rest.strip_prefix('/'));
-        let Some(published) = published.filter(|published| !self.environment.copies.contains(&folded(published)))
+        let Some(published) =
+            published.filter(|published| !self.environment.copied_attachments.contains(&folded(published)))
         else {
             return Ok(None);
         };
