@@ -4,7 +4,7 @@ use super::pages::{self, Pages, View};
 use super::snapshot::Snapshot;
 use crate::course::layout::CONTENTS;
 use crate::project::Project;
-use crate::publish::markdown::data_file;
+use crate::publish::markdown::linked_data;
 use crate::publish::site::html::encode_path;
 use crate::publish::site::links::published_path;
 use crate::publish::site::origins::Origins;
@@ -137,10 +137,8 @@ fn attachment(pages: &Pages<'_>, path: &str) -> Option<Vec<u8>> {
         }
     }
     // An experiment's rows are shown only if a lesson links to them.
-    let name = path.strip_prefix("data/")?.strip_suffix(".json")?;
-    let mut documents = course.built.values().flat_map(|built| built.documents.values());
-    let is_linked = documents.any(|document| document.body.contains(&data_file(name)));
-    Some(course.measured.get(name).filter(|_| is_linked)?.to_json(None).into())
+    let results = course.built.values().find_map(|built| linked_data(course, built).remove(path))?;
+    Some(results.to_json(None).into())
 }
 
 /// What the site's scripts load.
