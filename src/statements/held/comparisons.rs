@@ -1,10 +1,9 @@
 //! The rule on words of comparison: each kind of word is put in doubt by its own kind of movement.
 
 use super::amounts::Hedge;
-use super::doubt::Doubt;
 use super::movement::Movement;
 use super::reading::Statement;
-use super::reasons::{Cause, Reason, Shift};
+use super::reasons::{Cause, Doubt, Reason, Shift};
 use super::subject::Subject;
 use super::then::Then;
 use crate::statements::phrase::Phrase;

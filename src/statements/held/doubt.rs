@@ -5,7 +5,7 @@ use super::lock::SentenceRecord;
 use super::movement::Movement;
 use super::nearby::nearby;
 use super::reading::Statement;
-use super::reasons::{Cause, Reason};
+use super::reasons::{Cause, Doubt, Reason};
 use super::subject::Subject;
 use super::then::{Tables, Then};
 use super::{comparisons, own_numbers, ties, twins};
@@ -20,11 +20,6 @@ const ENOUGH_AFTER_NEW_SEED: f64 = 0.08;
 const FAINT: f64 = 0.4;
 const FEW: usize = 5;
 const MOST_REASONS: usize = 2;
-
-pub struct Doubt {
-    pub chance: f64,
-    pub reason: Reason,
-}
 
 /// What speaks against one sentence.
 #[derive(Default)]

@@ -6,12 +6,11 @@
 use std::cmp::Ordering;
 
 use super::amounts::{Amount, Form};
-use super::doubt::Doubt;
 use super::lock::Rounded;
 use super::nearby::{CellPlace, Nearby, Pairing};
 use super::own_numbers::pairs;
 use super::reading::Statement;
-use super::reasons::{Cause, Reason, Shift};
+use super::reasons::{Cause, Doubt, Reason, Shift};
 use super::settings::readable;
 use super::subject::Subject;
 use super::tables::Cell;

@@ -10,6 +10,12 @@ pub struct Reason {
     pub shifts: Vec<Shift>,
 }
 
+/// A reason that is only a guess, with a rough chance that the sentence is false for it.
+pub struct Doubt {
+    pub chance: f64,
+    pub reason: Reason,
+}
+
 /// One number or setting, then and now, as a reader sees it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Shift {

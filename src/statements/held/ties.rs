@@ -2,12 +2,11 @@
 
 use super::amounts::{Amount, Form, Hedge};
 use super::derived;
-use super::doubt::Doubt;
 use super::lock::SentenceRecord;
 use super::movement::Movement;
 use super::nearby::Nearby;
 use super::reading::Statement;
-use super::reasons::{Cause, Reason, Shift};
+use super::reasons::{Cause, Doubt, Reason, Shift};
 use super::settings::{Setting, numbers_of, readable};
 use super::subject::Subject;
 use crate::expr::{Number, Value};
