@@ -299,6 +299,6 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     single: Phrases::new("tek, tek bir"),
     sole: Beside::new(" yalnızca, sadece", ""),
     no_amounts: Phrases::new(
-        "gece yarısı*, tek tek, tek başına, ilk yarı*, ikinci yarı*, kalan yarı*, ikisi de, her iki*, ilk iki, son iki, ikincisi*, # . yüzdelik*",
+        "gece yarısı*, tek tek, tek başına, ilk yarı*, ikinci yarı*, kalan yarı*, ikisi de, her iki*, ilk iki, son iki, ikinci*, üçüncü*, dördüncü*, # . yüzdelik*",
     ),
 });

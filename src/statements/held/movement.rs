@@ -55,7 +55,7 @@ struct Pair {
     then: f64,
     now: f64,
     has_turned: bool,
-    /// False for a setting, and for cells of different rows and columns. Those are alike only by chance.
+    /// False for numbers that could be alike only by chance, such as cells of different rows and columns.
     are_kin: bool,
 }
 
@@ -257,9 +257,14 @@ impl Pair {
         };
         let has_turned = a.then.total_cmp(&b.then) != a.now.total_cmp(&b.now);
         let weight = sharpened(a.nearby.weight * b.nearby.weight * of_pairing);
-        let are_kin = a.nearby.pairing(&b.nearby) != Pairing::Neither
-            || (!(a.nearby.is_in_column() && b.nearby.is_in_column())
-                && a.nearby.setting.or(b.nearby.setting).is_none());
+        let are_kin = match (a.nearby.is_in_column(), b.nearby.is_in_column()) {
+            _ if a.nearby.pairing(&b.nearby) != Pairing::Neither => true,
+            _ if a.nearby.setting.or(b.nearby.setting).is_some() => false,
+            (true, true) => false,
+            (false, false) => true,
+            // A cell may be said to match a prediction, or to reach a total.
+            _ => a.typed.or(b.typed).is_some() || a.then == b.then,
+        };
         Some(Self { of: indexes, weight, then, now, has_turned, are_kin })
     }
 }
