@@ -9,6 +9,7 @@ use crate::expr::printed::{Notation, Pick, Table, numbers_in};
 const MOST_HEADINGS_TRIED: usize = 12;
 const MOST_CELLS_IN_START: usize = 3;
 const MOST_WORDS_IN_START: usize = 12;
+const MOST_SPELLED_OUT: usize = 3;
 
 /// A [`Pick`] that owns its texts.
 #[derive(Debug, Clone)]
@@ -36,7 +37,7 @@ impl Address {
             starts.insert(0, "#".to_owned());
         }
         let above = output[..table.header.cells[0].start].lines().rev();
-        let titles = headings(above, notation);
+        let titles = names(&headings(above, notation), notation);
         for start in &starts {
             for under in [None].into_iter().chain(titles.iter().cloned().map(Some)) {
                 let column = Some(heading.clone());
@@ -55,8 +56,11 @@ impl Address {
         let (above, rest) = output.split_at(line_start);
         let (line, below) = rest.split_once('\n').unwrap_or((rest, ""));
         let index = numbers_in(line, notation).iter().position(|own| line_start + own.start == number.start)?;
-        let headings = headings(above.lines().rev(), notation);
-        let ends = self::headings(below.lines(), notation);
+        let (headings, ends) = match parent(line, above.lines().rev()) {
+            Some(title) => (vec![title], Vec::from_iter(parent(line, below.lines()))),
+            None => (headings(above.lines().rev(), notation), headings(below.lines(), notation)),
+        };
+        let (headings, ends) = (names(&headings, notation), names(&ends, notation));
 
         let mut scopes = vec![(None, None)];
         scopes.extend(headings.iter().map(|under| (Some(under), None)));
@@ -65,7 +69,9 @@ impl Address {
         }
 
         // Words survive a new measurement and numbers may not, so a heading is tried before a number is spelled out.
-        for spelled_out in 0..=(index + 1).min(3) {
+        // One after a colon is a result and no key, so it is never spelled out.
+        let keys = numbers_in(line, notation).iter().take_while(|own| !line[..own.start].contains(':')).count();
+        for spelled_out in 0..=(index + 1).min(keys).min(MOST_SPELLED_OUT) {
             // No heading stands between two rows that touch, so what starts both is not worth trying.
             let touching = [above.lines().next_back(), below.lines().next()].into_iter().flatten();
             let shared: Vec<String> =
@@ -120,8 +126,16 @@ fn regular(line: &str) -> String {
     line.split('=').map(str::trim_start).collect::<Vec<_>>().join("=")
 }
 
-/// Ways to name the nearest of these lines that are more words than numbers.
-fn headings<'a>(lines: impl Iterator<Item = &'a str>, notation: Notation) -> Vec<String> {
+/// For a line of words that is indented, the nearest of these lines that is indented less.
+fn parent<'a>(line: &str, others: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let is_block = indent(line) > 0 && line.trim_start().starts_with(char::is_alphabetic);
+    let mut near = others.take(if is_block { 4 * MOST_HEADINGS_TRIED } else { 0 });
+    near.find(|other| indent(other) < indent(line) && other.contains(char::is_alphabetic))
+}
+
+/// The nearest of these lines that are more words than numbers.
+fn headings<'a>(lines: impl Iterator<Item = &'a str>, notation: Notation) -> Vec<&'a str> {
     let is_heading = |line: &&str| {
         let words = line.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).count();
         let numbers = numbers_in(line, notation);
@@ -131,13 +145,23 @@ fn headings<'a>(lines: impl Iterator<Item = &'a str>, notation: Notation) -> Vec
             || (ends_in_number && (numbers.len() > 1 || line.trim().contains("  ") || line.contains(": ")));
         words >= numbers.len().max(1) && !is_result
     };
+    lines.filter(|line| line.contains(char::is_alphabetic)).filter(is_heading).take(MOST_HEADINGS_TRIED).collect()
+}
+
+/// Ways to name these lines. Those that spell out no number come first.
+fn names(lines: &[&str], notation: Notation) -> Vec<String> {
     let mut names = Vec::new();
-    for line in lines.filter(|line| line.contains(char::is_alphabetic)).filter(is_heading).take(MOST_HEADINGS_TRIED) {
-        for spelled_out in 0..2 {
+    for spelled_out in 0..MOST_SPELLED_OUT {
+        for line in lines {
             let mut starts = starts(line, spelled_out, notation);
             starts.retain(|start| !start.ends_with('#'));
             // A few words read better than a whole line, which is the surest to be unique.
-            let short = starts.last().map(|whole| whole.split(' ').take(3).collect::<Vec<_>>().join(" "));
+            let is_enough = |start: &&String| spelled_out > 0 && !start.contains('#');
+            let short = starts
+                .first()
+                .filter(is_enough)
+                .cloned()
+                .or(starts.last().map(|whole| whole.split(' ').take(3).collect::<Vec<_>>().join(" ")));
             // Only its bracket tells `[push]` from `[push-pull]`.
             let whole = Some(line.trim().to_owned()).filter(|line| !line.contains(char::is_numeric));
             for name in short.into_iter().chain(starts.last().cloned()).chain(whole) {
@@ -199,6 +223,19 @@ mod tests {
     fn expression(number: &str) -> Option<String> {
         let start = OUTPUT.find(number).unwrap();
         Some(Address::by_place(OUTPUT, &(start..start + number.len()), Notation::default())?.expression("p"))
+    }
+
+    #[test]
+    fn an_indented_line_is_found_by_its_title_and_never_by_a_result() {
+        let output = "2 ways x 1 slot -> 640 keys\n  size 1.5 MB\n  kicks: mean 0.32\n\
+            2 ways x 4 slots -> 950 keys\n  size 2.5 MB\n  kicks: mean 0.57\n";
+        let remeasured =
+            output.replace("640", "655").replace("1.5", "1.6").replace("0.32", "0.41").replace("950", "901");
+        for (number, now) in [("0.32", 0.41), ("0.57", 0.57)] {
+            let start = output.find(number).unwrap();
+            let address = Address::by_place(output, &(start..start + number.len()), Notation::default()).unwrap();
+            assert_eq!(address.number_in(&remeasured).map(Number::to_f64), Some(now), "{}", address.expression("p"));
+        }
     }
 
     #[test]
