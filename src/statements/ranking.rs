@@ -40,8 +40,13 @@ impl Choice<'_> {
         self.column.nearest >= Nearness::Sentence
     }
 
+    /// Whether the typed number's own clause has one.
+    pub fn is_named_closely(&self) -> bool {
+        self.column.nearest >= Nearness::Clause
+    }
+
     pub fn is_named_better_than(&self, other: &Self) -> bool {
-        self.is_named() && self.column.nearest > other.column.nearest
+        self.is_named_closely() && self.column.nearest > other.column.nearest
     }
 }
 

@@ -89,6 +89,8 @@ pub struct Binder<'a> {
     pub supplies: &'a [Supply<'a>],
     pub experiment: &'a NewExperiment<'a>,
     pub earlier: &'a Earlier<'a>,
+    /// See [`literals`].
+    pub literals: HashMap<u64, usize>,
     /// False when the lesson's experiment exists already, and can't be written to.
     pub may_add_values: bool,
 }
@@ -199,8 +201,8 @@ impl Binder<'_> {
             let taken = self.setting_behind(choice, choices, supply).unwrap_or(choice);
             let edit = match refusal {
                 Some(reason) => Err(reason),
-                None if has_rival_param(taken, choices, is_allowed) => {
-                    Err("nothing around it says which of these it is")
+                None if has_rival_param(taken, choices, is_allowed) || self.has_rival_in_program(taken) => {
+                    Err("the programs have it more than once, and nothing around it says which is meant")
                 }
                 None => self.edit(mention, taken, supply, values, &mut verdict.notes),
             };
@@ -251,6 +253,13 @@ impl Binder<'_> {
             .iter()
             .find(is_it)
             .filter(|_| supply.owner == Owner::Programs && self.file_with_text_of(candidate).is_some())
+    }
+
+    /// Whether it is a short param that its clause doesn't name, and that a program has typed a second time.
+    fn has_rival_in_program(&self, taken: &Choice<'_>) -> bool {
+        let (candidate, number) = (&taken.found.candidate, taken.found.candidate.number.to_f64());
+        let is_unsure = candidate.column.kind == Kind::Param && !taken.is_named_closely() && number < 1000.0;
+        is_unsure && self.literals.get(&number.to_bits()).is_some_and(|count| *count > 1)
     }
 
     fn file_with_text_of(&self, candidate: &Candidate<'_>) -> Option<&str> {
@@ -347,6 +356,17 @@ impl Binder<'_> {
         }
         Ok(is_same)
     }
+}
+
+/// How often the programs have each whole number typed, by its bits as a float.
+pub fn literals(experiment: &NewExperiment<'_>) -> HashMap<u64, usize> {
+    let mut counts = HashMap::default();
+    for word in experiment.files.kept().flat_map(|file| file.text.split(|c: char| !c.is_alphanumeric() && c != '_')) {
+        if let Ok(literal) = word.replace('_', "").parse::<u64>() {
+            *counts.entry((literal as f64).to_bits()).or_default() += 1;
+        }
+    }
+    counts
 }
 
 /// Whether the choice is a param that another one equals, and the sentence names both or neither. The wrong one would

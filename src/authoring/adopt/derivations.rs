@@ -6,7 +6,7 @@ use super::template::Edit;
 use super::values::{Form, Values};
 use super::wording::Wording;
 use crate::expr::Number;
-use crate::maps::{HashMap, HashSet};
+use crate::maps::HashMap;
 use crate::statements::{Amount, AmountForm, Explanation, Hedge, Mention, Pairing, is_conventional, is_year, toml_key};
 
 /// The least chance of being meant at which an explanation is bound.
@@ -31,10 +31,8 @@ pub fn derive(
     values: &mut Values,
 ) {
     let mentions = &binder.reading.prose.mentions;
-    let words =
-        binder.experiment.files.kept().flat_map(|file| file.text.split(|c: char| !c.is_alphanumeric() && c != '_'));
-    let literals = words.filter_map(|word| word.replace('_', "").parse::<u64>().ok()).filter(|literal| *literal >= 100);
-    let in_sources: HashSet<u64> = literals.map(|literal| (literal as f64).to_bits()).collect();
+    let is_in_sources =
+        |amount: &Amount| amount.value >= 100.0 && binder.literals.contains_key(&amount.value.to_bits());
     let is_open = |index: &usize| verdicts[*index].binding.is_none() && !mentions[*index].place.is_code();
     let open: Vec<(usize, &Amount)> = (0..mentions.len())
         .filter(is_open)
@@ -42,8 +40,7 @@ pub fn derive(
         .filter(|(_, amount)| matches!(amount.hedge, Hedge::None | Hedge::About))
         // What a program prints or has typed is likelier than a sum that happens to equal it.
         .filter(|(index, amount)| {
-            amount.form != AmountForm::Plain
-                || !(verdicts[*index].is_printed || in_sources.contains(&amount.value.to_bits()))
+            amount.form != AmountForm::Plain || !(verdicts[*index].is_printed || is_in_sources(amount))
         })
         .collect();
     let printable = |index: usize, amount: &Amount| -> Vec<Printable<'_>> {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::adopted::Adopted;
-use super::binding::{Binder, Supply};
+use super::binding::{Binder, Supply, literals};
 use super::draft::{Draft, Drafter};
 use super::earlier::Earlier;
 use super::evidence::{Owner, Reading};
@@ -78,6 +78,7 @@ pub fn adopt<'p>(
         supplies: &supplies,
         experiment: &experiment,
         earlier,
+        literals: literals(&experiment),
         may_add_values: !has_experiment,
     };
     let edits =

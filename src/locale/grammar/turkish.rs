@@ -228,7 +228,7 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
         *dığı, *tığı, *duğu, *tuğu, *düğü, *tüğü, fazlaysa, *rsa, *rse",
     ),
     general: Phrases::new(
-        "eğer, genellikle, çoğu zaman, gerçek, *bilir, *bilirsin, *bilirsiniz, *malı, *meli, *rsan, *rsen, *rsanız, *rseniz",
+        "eğer, genellikle, çoğu zaman, gerçek, *bilir, *bilirsin, *bilirsiniz, *malı, *meli, *rsa, *rse, *rsan, *rsen, *rsanız, *rseniz",
     ),
     row_places: numbered(&[
         ("ilk satır*, birinci satır*, ilk iki satır*", 0.0),

@@ -88,6 +88,13 @@ impl Amount {
         self.form == Form::Plain && self.hedge == Hedge::None && self.value.abs() <= 12.0 && self.step >= Some(1.0)
     }
 
+    /// Such a percent is mostly named for its own sake, as a confidence level is.
+    pub fn is_level(&self) -> bool {
+        self.form == Form::Percent
+            && self.hedge == Hedge::None
+            && [0.95, 0.99].iter().any(|level| self.misfit(*level) < 1e-9)
+    }
+
     /// Whether an author who had this number would have typed the amount.
     pub fn describes(&self, number: f64) -> bool {
         let ratio = number / self.value;

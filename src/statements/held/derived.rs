@@ -252,6 +252,7 @@ fn weight_of_none(amount: &Amount) -> f64 {
         // As in "the two policies".
         Form::Plain if amount.is_small_count() && amount.in_words && amount.units.is_empty() => 6.0,
         Form::Plain => 0.3,
+        Form::Percent if amount.is_level() => 5.0,
         _ if amount.in_words || amount.step.is_none() => 0.7,
         _ => 0.1,
     };

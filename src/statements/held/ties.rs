@@ -97,7 +97,7 @@ fn may_be_worked_out(amount: &Amount) -> bool {
     let is_odd_count = whole < 1000 && !whole.is_multiple_of(10) && !whole.is_power_of_two();
     let is_result = match amount.form {
         Form::Plain => has_separator || is_odd_count || amount.is_small_count() || amount.hedge != Hedge::None,
-        Form::Percent => amount.hedge != Hedge::None || ![0.95, 0.99].contains(&amount.value),
+        Form::Percent => !amount.is_level(),
         Form::Fraction | Form::Multiple => true,
     };
     is_result && amount.value != 0.0 && !amount.is_in_code && !amount.is_printed

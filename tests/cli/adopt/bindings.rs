@@ -188,3 +188,11 @@ fn a_percent_is_no_printed_time_and_a_possessive_may_follow_an_adverb() {
     let (project, _) = adopted(&printing(output, prose), "tr");
     assert_contains(&project.read("templates/lesson.md.hbs"), &["}}'si hiç beklemiyor", "(%13,7) gecikiyor"]);
 }
+
+#[test]
+fn a_short_number_that_the_program_also_has_typed_is_no_param_unless_it_is_named() {
+    let lesson = "We read in steps of 64 bytes.\n\n\
+        ```sh\n# tlb.sh\nENTRIES=64\necho \"reach: $((ENTRIES * 4096 / 64 + 7))\"\n```\n\n```\nreach: 4103\n```\n";
+    let (project, _) = adopted(lesson, "en");
+    assert_contains(&project.read("templates/lesson.md.hbs"), &["steps of 64 bytes"]);
+}
