@@ -63,6 +63,8 @@ impl<'a> Supply<'a> {
 pub struct Verdict {
     pub binding: Option<Edit>,
     pub is_in_doubt: bool,
+    /// Whether it may be one of several numbers of the lesson's own programs. Then it is no earlier lesson's either.
+    pub is_ambiguous: bool,
     /// What else it equals, the likeliest first.
     pub others: Vec<String>,
     pub notes: Vec<String>,
@@ -111,7 +113,7 @@ impl Binder<'_> {
                 if own.binding.is_some() || (!verdict.is_in_doubt && verdict.others.is_empty()) {
                     verdict = own;
                 }
-                if verdict.binding.is_some() {
+                if verdict.binding.is_some() || verdict.is_ambiguous {
                     break;
                 }
             }
@@ -199,9 +201,10 @@ impl Binder<'_> {
                 continue;
             }
             let taken = self.setting_behind(choice, choices, supply).unwrap_or(choice);
+            verdict.is_ambiguous = has_rival_param(taken, choices, is_allowed) || self.has_rival_in_program(taken);
             let edit = match refusal {
                 Some(reason) => Err(reason),
-                None if has_rival_param(taken, choices, is_allowed) || self.has_rival_in_program(taken) => {
+                None if verdict.is_ambiguous => {
                     Err("the programs have it more than once, and nothing around it says which is meant")
                 }
                 None => self.edit(mention, taken, supply, values, &mut verdict.notes),
