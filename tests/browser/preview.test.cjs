@@ -5,11 +5,10 @@ const fs = require("node:fs");
 const path = require("node:path");
 const { after, before, test } = require("node:test");
 const { setTimeout: sleep } = require("node:timers/promises");
-const { assertAccessible, launch } = require("./support.cjs");
+const { assertAccessible, edit, launch } = require("./support.cjs");
 
 const base = process.env.DENEY_URL;
 const inProject = (file) => path.join(process.env.DENEY_PROJECT, file);
-const edit = (file, from, to) => fs.writeFileSync(inProject(file), fs.readFileSync(inProject(file), "utf8").replace(from, to));
 let browser, page;
 
 before(async () => {
@@ -17,6 +16,12 @@ before(async () => {
   page = await browser.newPage({ viewport: { width: 1280, height: 600 } });
 });
 after(() => browser.close());
+
+/** A new page's text shows before its scripts have run, so a test must wait for the whole of it. */
+async function reloadsAfter(action) {
+  await Promise.all([page.waitForEvent("load"), action()]);
+}
+const save = (file, from, to) => reloadsAfter(async () => edit(file, from, to));
 
 test("side by side keeps its pair of languages", async () => {
   await page.goto(`${base}de/light.md?compare`);
@@ -28,22 +33,22 @@ test("side by side keeps its pair of languages", async () => {
 test("a save reloads the page in place, with what changed and what is false", async () => {
   await page.goto(`${base}en/room.md`);
   await page.evaluate(() => scrollTo(0, 900));
-  edit("templates/room.md.hbs", "Read on", "Go on");
+  await save("templates/room.md.hbs", "Read on", "Go on");
   await page.getByText("Go on in").waitFor();
   await page.waitForFunction(() => scrollY === 900);
 
-  edit("experiments/room.toml", "keys = 10\n", "keys = 30\n");
+  await save("experiments/room.toml", "keys = 10\n", "keys = 30\n");
   await page.getByText("1 sentence is false").waitFor();
   assert.match(await page.locator("#messages li").first().innerText(), /^More room saves 0 misses\.[^]*misses.*2,000/);
   assert.equal(await page.locator("del strong [data-was], strong [data-was]").getAttribute("data-was"), "1,990");
   await assertAccessible(page);
 
   await page.locator("#messages summary").click();
-  edit("templates/room.md.hbs", "Go on", "Walk on");
+  await save("templates/room.md.hbs", "Go on", "Walk on");
   await page.getByText("Walk on in").waitFor();
-  await page.waitForFunction(() => document.readyState === "complete" && !document.querySelector("#messages").open);
+  assert.equal(await page.locator("#messages").getAttribute("open"), null);
 
-  edit("experiments/room.toml", "keys = 30\n", "keys = 10\n");
+  await save("experiments/room.toml", "keys = 30\n", "keys = 10\n");
   await page.locator("#messages.failed").waitFor({ state: "detached" });
   await page.getByLabel("keys in the loop").press("ArrowRight");
   await page.getByText("Even the large cache is too small.").waitFor();
@@ -51,7 +56,7 @@ test("a save reloads the page in place, with what changed and what is false", as
 
 test("a held sentence is marked, is never under the panel, and is accepted by its button", async () => {
   await page.goto(`${base}en/room.html`);
-  edit("experiments/room.toml", "keys = 10\n", "keys = 30\n");
+  await save("experiments/room.toml", "keys = 10\n", "keys = 30\n");
   const item = page.locator("[data-record]", { hasText: "The small cache has" });
   await item.waitFor();
   assert.match(await item.innerText(), /the large one 2,000[^]*the large one 10[^]*10 → 2,000/);
@@ -62,39 +67,38 @@ test("a held sentence is marked, is never under the panel, and is accepted by it
     const [text, panel] = await Promise.all([".sought[data-held]", "#messages"].map((one) => page.locator(one).boundingBox()));
     assert.ok(text.y > 0 && (text.x + text.width <= panel.x || text.y + text.height <= panel.y), `at ${width}`);
   }
-  await item.getByText("It is still true").click();
+  await reloadsAfter(() => item.getByText("It is still true").click());
   await item.waitFor({ state: "detached" });
   await page.locator("strong [data-was]").waitFor();
 });
 
 test("a new error opens the closed panel", async () => {
   await page.locator("#messages summary").click();
-  edit("templates/room.md.hbs", "Walk on", "{{nope}} Walk on");
+  await save("templates/room.md.hbs", "Walk on", "{{nope}} Walk on");
   await page.locator("#messages[open]").getByText("unknown name").waitFor();
-  edit("templates/room.md.hbs", "{{nope}} ", "");
+  await save("templates/room.md.hbs", "{{nope}} ", "");
   await page.getByText("unknown name").waitFor({ state: "detached" });
 });
 
 test("saving a setting resets its control, and leaves the others", async () => {
   await page.goto(`${base}en/room.html?keys=4&reads=200000`);
   await page.locator("output.moved").nth(1).waitFor();
-  edit("experiments/room.toml", "keys = 30\n", "keys = 10\n");
+  await save("experiments/room.toml", "keys = 30\n", "keys = 10\n");
   await page.waitForURL("**/room.html?reads=200000");
   await page.locator("output:not(.moved)", { hasText: "10" }).waitFor();
 });
 
 test("a save doesn't cancel the way to another page", async () => {
   await page.goto(`${base}en/room.html`);
-  const get = async (address) => (await fetch(base + address)).text();
-  const saveMeanwhile = async (route) => {
-    edit("templates/room.md.hbs", "Walk on", "Run on");
-    while (!(await get("en/room.html")).includes("Run on")) await sleep(50);
-    // The page asks for news ten times a second.
-    await sleep(1000);
-    await route.continue();
-  };
-  await page.route("**/de/room.html", saveMeanwhile, { times: 1 });
-  await page.evaluate(() => location.assign("/de/room.html"));
+  const asked = new Promise((resolve) => page.route("**/de/room.html", resolve, { times: 1 }));
+  await page.evaluate(() => void setTimeout(() => location.assign("/de/room.html")));
+  const way = await asked;
+  edit("templates/room.md.hbs", "Walk on", "Run on");
+  const isBuilt = async () => (await (await fetch(`${base}en/room.html`)).text()).includes("Run on");
+  while (!(await isBuilt())) await sleep(50);
+  // The page asks for news ten times a second.
+  await sleep(1000);
+  await way.continue();
   await page.waitForURL("**/de/room.html");
 });
 

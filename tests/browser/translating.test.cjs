@@ -6,17 +6,13 @@ const { once } = require("node:events");
 const fs = require("node:fs");
 const path = require("node:path");
 const { after, before, test } = require("node:test");
-const { assertAccessible, launch } = require("./support.cjs");
+const { assertAccessible, edit, launch } = require("./support.cjs");
 
 const cwd = process.env.DENEY_PROJECT;
 const read = (file) => fs.readFileSync(path.join(cwd, file), "utf8");
 const write = (file, text) => {
   fs.mkdirSync(path.dirname(path.join(cwd, file)), { recursive: true });
   fs.writeFileSync(path.join(cwd, file), text);
-};
-const edit = (file, from, to) => {
-  assert.ok(read(file).includes(from), from);
-  write(file, read(file).replace(from, to));
 };
 /** With its long lines joined. */
 const catalog = (tag) => read(`templates/locales/${tag}.po`).replaceAll('"\n"', "");
@@ -45,6 +41,7 @@ before(async () => {
   context.on("weberror", (error) => errors.push(error.error().message));
   page = await context.newPage();
 });
+process.on("exit", () => server.kill());
 after(async () => {
   server.kill();
   await browser.close();
