@@ -11,7 +11,7 @@ use super::wording::Wording;
 use crate::expr::Value;
 use crate::locale::Locale;
 use crate::maps::HashMap;
-use crate::statements::{Candidate, Choice, Kind, Likelihood, Matches, Mention, rank, wishes};
+use crate::statements::{Candidate, Choice, Kind, Likelihood, Matches, Mention, are_alike, rank, wishes};
 
 /// Two scores this close are no reason to prefer one.
 const DOUBT: f64 = 0.4;
@@ -73,6 +73,28 @@ pub struct Verdict {
     pub is_printed: bool,
     /// Whether it is bound to a param.
     pub is_setting: bool,
+    /// If it is bound to a param or to the key of a row.
+    setting_use: Option<SettingUse>,
+}
+
+impl Verdict {
+    fn left_typed(reason: &str) -> Self {
+        Self { is_in_doubt: true, is_printed: true, notes: vec![reason.to_owned()], ..Self::default() }
+    }
+
+    pub fn worked_out(binding: Edit, notes: Vec<String>) -> Self {
+        Self { binding: Some(binding), notes, ..Self::default() }
+    }
+}
+
+/// What tells one use of a setting's number from another.
+#[derive(Clone)]
+struct SettingUse {
+    /// Its supply's prefix, and its column there.
+    column: (String, usize),
+    /// The start of the word after it, unless that names the setting.
+    unit: Option<String>,
+    score: f64,
 }
 
 /// An explanation that is not sure enough to bind.
@@ -120,6 +142,7 @@ impl Binder<'_> {
             verdicts.push(verdict);
         }
         self.doubt_settings(&mut verdicts);
+        self.doubt_other_units(&mut verdicts);
         verdicts
     }
 
@@ -139,9 +162,23 @@ impl Binder<'_> {
                 && is_result(b)
                 && (number(a) - number(b)).abs() == number(index)
             {
-                let note = "it equals a param, and also the difference of the two numbers before it".to_owned();
                 verdicts[index] =
-                    Verdict { is_in_doubt: true, is_printed: true, notes: vec![note], ..Verdict::default() };
+                    Verdict::left_typed("it equals a param, and also the difference of the two numbers before it");
+            }
+        }
+    }
+
+    /// A short number equals a setting by chance too. Where a lesson has both "100 µs" and "100 blocks", only the one
+    /// that fits the setting best is bound.
+    fn doubt_other_units(&self, verdicts: &mut [Verdict]) {
+        let mut uses: Vec<SettingUse> = verdicts.iter().filter_map(|verdict| verdict.setting_use.clone()).collect();
+        uses.sort_by(|a, b| a.score.total_cmp(&b.score));
+        let best: HashMap<_, _> = uses.into_iter().map(|own| (own.column, own.unit)).collect();
+        for (verdict, mention) in verdicts.iter_mut().zip(&self.reading.prose.mentions) {
+            let is_short = mention.number.significant_digits() < 3 && mention.number.quantity() < 1000.0;
+            let has_other_unit = |own: &SettingUse| own.unit.is_some() && own.unit != best[&own.column];
+            if is_short && verdict.setting_use.as_ref().is_some_and(has_other_unit) {
+                *verdict = Verdict::left_typed("it equals a setting, but the word after it suggests another thing");
             }
         }
     }
@@ -215,6 +252,7 @@ impl Binder<'_> {
                     let others: Vec<usize> = possible.iter().copied().filter(is_other).collect();
                     verdict.is_in_doubt = others.iter().any(|other| choices[*other].score > choice.score - DOUBT);
                     verdict.is_setting = taken.found.candidate.column.kind == Kind::Param;
+                    verdict.setting_use = self.setting_use(mention, taken, supply);
                     (verdict.others, verdict.binding) = (described(&others), Some(edit));
                     return verdict;
                 }
@@ -238,6 +276,19 @@ impl Binder<'_> {
         verdict.is_printed = !exact.is_empty();
         verdict.others = described(if possible.is_empty() { &exact } else { &possible });
         verdict
+    }
+
+    fn setting_use(&self, mention: &Mention, choice: &Choice<'_>, supply: &Supply<'_>) -> Option<SettingUse> {
+        let column = &choice.found.candidate.column;
+        let names_it = |word: &&str| column.names.iter().flat_map(|name| &name.words).any(|own| are_alike(own, word));
+        // As in "at depth 4 it misses".
+        let needs_no_unit = mention.number.percent || (column.is_axis && choice.is_named_closely());
+        let unit = self.reading.prose.unit_of(mention).filter(|word| !names_it(word) && !needs_no_unit);
+        (column.kind == Kind::Param || column.is_axis).then(|| SettingUse {
+            column: (supply.prefix.clone(), column.id),
+            unit: unit.map(|word| word.chars().take(3).collect()),
+            score: choice.score,
+        })
     }
 
     /// A number that the program has typed inside a text is a copy of the param that it equals.

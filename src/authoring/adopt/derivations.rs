@@ -81,7 +81,7 @@ pub fn derive(
             let name = values.name(&expression, form, &[wish]);
             let notes = [format!("worked out as {expression}")].into_iter().chain(suffix_note(&wording)).collect();
             let edit = Edit { text: wording.text(&name), range: wording.range, keeps_text: true };
-            *verdict = Verdict { binding: Some(edit), notes, ..Verdict::default() };
+            *verdict = Verdict::worked_out(edit, notes);
         } else if let Some(best) = printable(index, amount).first() {
             verdict.proposal = Some(propose(binder, mention, best, values));
         }
@@ -124,7 +124,8 @@ fn makes_sense(binder: &Binder<'_>, mention: &Mention, amount: &Amount, explanat
         _ if has_param && is_ratio => {
             amount.form != AmountForm::Plain || b.is_quoted || amount.misfit(explanation.number) < 1e-9
         }
-        Pairing::Column => true,
+        // Some two cells of a column are always about twice each other.
+        Pairing::Column => mention.number.significant_digits() >= 2 || a.is_quoted || b.is_quoted,
         Pairing::Row => mention.number.significant_digits() >= 2 || (is_ratio && a.is_quoted && b.is_quoted),
         Pairing::Neither if amount.form == AmountForm::Plain && formula.contains(['/', '*']) => {
             mention.number.significant_digits() >= 3

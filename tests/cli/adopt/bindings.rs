@@ -196,3 +196,13 @@ fn a_short_number_that_the_program_also_has_typed_is_no_param_unless_it_is_named
     let (project, _) = adopted(lesson, "en");
     assert_contains(&project.read("templates/lesson.md.hbs"), &["steps of 64 bytes"]);
 }
+
+#[test]
+fn a_short_number_with_another_noun_is_not_the_param_that_it_equals() {
+    let lesson = "A read from the disk takes 100 microseconds. Of its 1,200 blocks, 100 popular ones get the reads.\n\n\
+        ```sh\n# disk.sh\nDISK_US=100\nBLOCKS=1200\necho \"total: $((DISK_US * BLOCKS))\"\n```\n\n\
+        ```\ntotal: 120000\n```\n\nThe total is 120,000.\n";
+    let (project, _) = adopted(lesson, "en");
+    project.edit("experiments/lesson.toml", "disk_us = 100", "disk_us = 250");
+    assert_contains(&accepted(&project, "en"), &["takes 250 microseconds", "100 popular ones"]);
+}

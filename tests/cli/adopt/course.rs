@@ -50,6 +50,17 @@ fn an_edit_of_the_first_lesson_reaches_those_that_load_its_files_or_quote_it() {
 }
 
 #[test]
+fn a_number_that_a_lessons_own_program_has_twice_is_no_earlier_lessons() {
+    let first = "# One\n\n```sh\n# one.sh\nREQUESTS=250\necho \"bytes: $((REQUESTS * 17))\"\n```\n\n```\nbytes: 4250\n```\n\n\
+        We send 250 requests.\n";
+    let second = "# Two\n\n```sh\n# two.sh\nKEYS=250\nSLOTS=250\necho \"cells: $((KEYS * SLOTS))\"\n```\n\n```\ncells: 62500\n```\n\n\
+        The previous lesson had requests. Now there are 250 of each, and it has 62,500 cells.\n";
+    let project = bare_project();
+    adopt(&project, &[("old/one.md", first), ("old/two.md", second)]).succeeds();
+    assert_contains(&project.read("templates/two.md.hbs"), &["there are 250 of each"]);
+}
+
+#[test]
 fn a_lesson_that_others_build_on_is_adopted_again_only_with_them() {
     let project = bare_project();
     adopt(&project, &LESSONS).succeeds();
