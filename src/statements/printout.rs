@@ -85,6 +85,7 @@ pub struct Printed<'a> {
     pub title: &'a str,
     /// Whether it is in a table's heading or in the first cell of a row, and so names a column or a row.
     pub is_key: bool,
+    pub is_in_table: bool,
     pub has_percent_sign: bool,
     /// Whether its row is the title above it, as for `hits: 12`.
     pub is_under_title: bool,
@@ -136,10 +137,20 @@ fn tables_only(output: &str) -> String {
         lines.push(match delimiter {
             Some(mark) => line.replace(mark, "\t"),
             None if is_title_or_sentence(line) => " ".repeat(line.len()),
-            None => line.to_owned(),
+            None => without_bar(line),
         });
     }
     lines.join("\n")
+}
+
+/// With blanks in place of a bar such as `#####`, which draws the number before it.
+fn without_bar(line: &str) -> String {
+    let kept = line.trim_end_matches(['#', '█', '*', ' ']);
+    if kept.contains(char::is_numeric) {
+        kept.to_owned() + &" ".repeat(line.len() - kept.len())
+    } else {
+        line.to_owned()
+    }
 }
 
 /// Such as `== cold ==`, `hits: 12`, `k=4  hits=12  misses=15` and `It took 3 steps in all.`, but not the row `k=4  12  15`.
@@ -216,6 +227,7 @@ impl<'a> Reader<'a> {
                 number,
                 range: in_output,
                 line: row_id,
+                is_in_table: cell.is_some(),
                 is_under_title: row_id != index,
                 has_percent_sign: has_percent_sign(text, range) || (cell.is_some() && column.contains('%')),
                 is_key: matches!(part, Some(TablePart::Header)) || cell.is_some_and(|cell| cell.is_first),
@@ -242,7 +254,9 @@ impl<'a> Reader<'a> {
             let has_only_numbers = text.contains(char::is_numeric) && !text.contains(char::is_alphabetic);
             has_only_numbers || is_lone_number(text, self.notation)
         };
-        let naming = cells.iter().enumerate().filter(|(own, cell)| *own == 0 || !is_number(cell));
+        // Words in the last cell are a verdict on the numbers, which changes with them.
+        let is_naming = |(own, cell): &(usize, &Range<usize>)| *own == 0 || (!is_number(cell) && own + 1 < cells.len());
+        let naming = cells.iter().enumerate().filter(is_naming);
         let row = naming.map(|(_, cell)| table.text(cell)).collect::<Vec<_>>().join(" ");
         let heading = table.headings().nth(place).filter(|_| place == 0 || is_number(&cells[place]))?;
         Some(TableCell { row, heading, is_first: place == 0 })
@@ -250,7 +264,7 @@ impl<'a> Reader<'a> {
 }
 
 struct TableCell<'t> {
-    /// Its row's first cell, and each other that holds no number.
+    /// Its row's first cell, and each other that holds no number, but for the last.
     row: String,
     heading: &'t str,
     is_first: bool,

@@ -7,12 +7,18 @@ use crate::maps::HashMap;
 pub struct Comparing {
     /// True for as long as some numbers keep their order: "more", "falls", "cheapest".
     pub order: Phrases,
-    /// True for as long as they keep their proportions: "far", "hardly", "slightly".
+    /// True for as long as they keep their proportions: "far", "tiny".
     pub degree: Phrases,
+    /// True for as long as a small gap stays small: "hardly", "slightly".
+    pub nearness: Phrases,
+    /// True for as long as a share stays on its side of a half: "most of".
+    pub majority: Phrases,
     /// True for as long as some stay alike: "same", "flat".
     pub likeness: Phrases,
     /// True for as long as some stay at nothing or everything: "never", "all".
     pub totality: Phrases,
+    /// Words that compare only now and then: "beyond", "still".
+    pub hints: Phrases,
     /// Phrases that have one of those words and compare nothing: "at the same time".
     pub neutral: Phrases,
     /// Words of a general truth, which is no report of these results: "if", "usually".
@@ -35,6 +41,8 @@ pub struct Comparing {
     pub is_denominator_first: bool,
     /// After a number, these make a multiple of it: "times".
     pub times: Phrases,
+    /// Before a number, these do: "a factor of".
+    pub factor: Phrases,
     /// Between two numbers, these make a fraction of them: "one in four".
     pub out_of: Phrases,
     /// After a number, these make a fraction with it as the denominator: "dokuz sorgudan biri".
@@ -85,8 +93,12 @@ impl Phrases {
 
     /// Whether `words` end with one of the phrases.
     pub fn at_end(&self, words: &[&str]) -> bool {
+        self.length_at_end(words).is_some()
+    }
+
+    pub fn length_at_end(&self, words: &[&str]) -> Option<usize> {
         const LONGEST: usize = 3;
-        (1..=words.len().min(LONGEST)).any(|length| self.at_start(&words[words.len() - length..]) == Some(length))
+        (1..=words.len().min(LONGEST)).find(|length| self.at_start(&words[words.len() - length..]) == Some(*length))
     }
 }
 

@@ -75,13 +75,18 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
         the only, come* first, come* last, sweet spot, bottoms out, short of, outnumber*, trails, tops",
     ),
     degree: Phrases::new(
-        "much, far, hardly, barely, scarcely, almost, nearly, virtually, practically, essentially, slight*, little, \
-        a bit, marginal*, modest*, tiny, negligibl*, huge*, enormous*, vast*, massive*, dramatic*, sharp*, steep*, \
-        drastic*, substantial*, significant*, considerabl*, noticeabl*, comfortabl*, gentl*, slowly, rapid*, only #, \
-        mere*, very, around, close to, a lot, handful, a few, rare*, seldom, mostly, most of, majority, fraction, \
-        magnitude, explod*, collaps*, soar*, plung*, plummet*, jump*, blow*, balloon*, diminishing, \
-        proportion*, small, well above, well below, enough, keep* up, keep* pace, is the first, narrow, narrowly, wide, widely",
+        "much, far, little, modest*, tiny, negligibl*, huge*, enormous*, vast*, massive*, dramatic*, sharp*, steep*, \
+        drastic*, substantial*, significant*, considerabl*, noticeabl*, comfortabl*, gentl*, slowly, rapid*, \
+        only #, mere*, very, around, a lot, handful, a few, rare*, seldom, fraction, magnitude, explod*, collaps*, \
+        soar*, plung*, plummet*, jump*, blow*, balloon*, diminishing, proportion*, small, well above, well below, \
+        enough, keep* up, keep* pace, is the first, wide, widely",
     ),
+    nearness: Phrases::new(
+        "hardly, barely, scarcely, almost, nearly, virtually, practically, essentially, slight*, a little, a bit, \
+        marginal*, close to, near, narrow, narrowly, a shade, a touch, just above, just below, just under, \
+        just over, just short",
+    ),
+    majority: Phrases::new("mostly, most of, majority, minority, the bulk"),
     likeness: Phrases::new(
         "same, equal*, identical*, alike, similar*, comparable, match*, agree*, tie, tied, flat*, constant, steady, \
         stable, unchanged, stay*, remain*, level* off, level* out, plateau*, indistinguishable, exactly, no difference, as * as, just like, \
@@ -91,9 +96,14 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
         "no, none, never, alone, neither, nothing, nobody, zero, not a single, not one, all, every*, always, perfect*, entire*, \
         complete*, vanish*, disappear*, eliminat*, empty, full",
     ),
+    hints: Phrases::new(
+        "beyond, earlier, later, before, after, over, under, first, last, low, high, fit, fits, reach*, still, \
+        already, only, no longer",
+    ),
     neutral: Phrases::new(
-        "at the same time, at the same moment, at least #, at most #, at least once, rather than, other than, no longer, \
-        as well as, as long as the, as soon as, as well, so far, once more, above all, after all, first of all, very next, the small",
+        "at the same time, at the same moment, at least #, at most #, at least once, rather than, other than, \
+        as well as, as long as the, as soon as, as well, so far, once more, above all, after all, first of all, \
+        very next, the small",
     ),
     general: Phrases::new(
         "if, whenever, once, usually, often, typically, generally, can, cannot, could, would, may, might, should, real, too",
@@ -163,6 +173,7 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     ]),
     is_denominator_first: false,
     times: Phrases::new("times, x, ×, fold, - fold"),
+    factor: Phrases::new("factor of"),
     out_of: Phrases::new("in, in every, out of, out of every, of every"),
     parts_of: Vec::new(),
     half: Phrases::new("half a, half an"),

@@ -88,15 +88,21 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
         schlägt, vorn, spart, oberhalb, unterhalb",
     ),
     degree: Phrases::new(
-        "viel, weit, weitaus, kaum, fast, nahezu, beinahe, praktisch, etwas, leicht, wenig, knapp, geringfügig*, \
-        winzig*, vernachlässig*, riesig*, enorm*, deutlich*, erheblich*, drastisch*, dramatisch*, stark*, steil*, nur #, \
-        bloß, sehr, selten*, meist, Bruchteil*, Größenordnung*, explodier*, proportional*",
+        "viel, weit, weitaus, wenig, winzig*, vernachlässig*, riesig*, enorm*, deutlich*, erheblich*, drastisch*, \
+        dramatisch*, stark*, steil*, nur #, bloß, sehr, selten*, Bruchteil*, Größenordnung*, explodier*, \
+        proportional*",
     ),
+    nearness: Phrases::new("kaum, fast, nahezu, beinahe, praktisch, etwas, leicht, knapp, geringfügig*"),
+    majority: Phrases::new("meist, Mehrheit, Minderheit, Großteil*, überwiegend*"),
     likeness: Phrases::new(
         "gleich*, dieselbe*, derselbe*, dasselbe, denselben, demselben, identisch*, ähnlich*, vergleichbar*, \
         konstant*, stabil*, unverändert*, bleib*, genauso, ebenso, flach*",
     ),
     totality: Phrases::new("kein*, nie, niemals, nichts, null, alle*, jede*, immer, vollständig*, verschwind*"),
+    hints: Phrases::new(
+        "vor, nach, früher, später, über, unter, zuerst, zuletzt, hoch, niedrig, passt, passen, erreich*, noch, \
+        schon, nur",
+    ),
     neutral: Phrases::new("gleichzeitig*, nicht mehr, nicht nur, wie viel*, vor allem"),
     general: Phrases::new("wenn, falls, meist, meistens, oft, kann, können, könnte, würde, sollte"),
     row_places: numbered(&[
@@ -144,6 +150,7 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     ]),
     is_denominator_first: false,
     times: Phrases::new("mal, - mal, fach*, - fach*, x, ×"),
+    factor: Phrases::new("Faktor"),
     out_of: Phrases::new(""),
     parts_of: Vec::new(),
     half: Phrases::new("halbe*, eine* halbe*"),

@@ -208,24 +208,34 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
         altına, üzerine, ucuz*, pahalı*, tepe*, zirve*, birinci gel*, bulmuyor*, bulmaz*",
     ),
     degree: Phrases::new(
-        "çok, çoğu*, neredeyse, hemen hemen, civarında*, dolayında*, yalnızca #, sadece #, biraz, birazcık, pek, hayli, \
-        oldukça, epey*, belirgin*, ciddi, önemsiz*, ihmal*, hafif, hafifçe, hafiftir, keskin*, sert, çarpıcı*, dramatik*, devasa, \
-        muazzam, büyüktür, küçük, küçüktür, yeterli*, yetersiz*, yetiyor*, yetmiyor*, yetiş*, ilk kez, ufak*, minik, birkaç, nadir*, kat kat, katlan*, mertebe*, uçurum*, açık ara, \
-        fırl*, patl*, sıçr*, çakıl*, hızla, yavaş yavaş, orantı*, yakın, yakındır, kayda değer, dar",
+        "çok, civarında*, dolayında*, yalnızca #, sadece #, pek, hayli, oldukça, epey*, belirgin*, ciddi, önemsiz*, \
+        ihmal*, keskin*, sert, çarpıcı*, dramatik*, devasa, muazzam, büyüktür, küçük, küçüktür, yeterli*, \
+        yetersiz*, yetiyor*, yetmiyor*, yetiş*, ilk kez, ufak*, minik, birkaç, nadir*, kat kat, katlan*, mertebe*, \
+        uçurum*, açık ara, fırl*, patl*, sıçr*, çakıl*, hızla, yavaş yavaş, orantı*, kayda değer, dar",
     ),
+    nearness: Phrases::new(
+        "neredeyse, hemen hemen, biraz, birazcık, hafif, hafifçe, hafiftir, yakın, yakındır, yaklaşan, yaklaşıyor*, \
+        yaklaşır, kıl payı, az farkla, hemen altında*, hemen üzerinde*, hemen üstünde*",
+    ),
+    majority: Phrases::new("çoğu*, büyük bölüm*, büyük kısm*, azınlı*, ağır bas*"),
     likeness: Phrases::new(
-        "aynı*, eşit*, denk*, benzer*, özdeş*, sabit*, değişmi*, değişmez*, değişmed*, farksız*, fark yok*, fark etm*, başa baş, örtüş*, \
-        uyuş*, uyumlu*, dengeli*, yatay*, bağımsız*",
+        "aynı*, eşit*, denk*, benzer*, özdeş*, sabit*, değişmi*, değişmez*, değişmed*, farksız*, fark yok*, \
+        fark etm*, başa baş, örtüş*, uyuş*, uyumlu*, dengeli*, yatay*, bağımsız*, tam aynı anda, tam olarak, \
+        birebir",
     ),
     totality: Phrases::new(
         "hiç, bile, hiçbir*, asla, sıfır*, yok, yoktur, hep, hepsi*, tümü*, tamamı*, tamamen, bütün*, kusursuz*, eksiksiz*, \
         kalmıyor*, kalmaz, kayboluyor*, ortadan kalk*",
     ),
+    hints: Phrases::new(
+        "önce, sonra, kısa, kısadır, uzun, uzundur, büyük, yukarı*, aşağı*, geç, erken, aşa*, aşm*, sığ*, ulaş*, \
+        hâlâ, artık, yalnızca, sadece, asıl",
+    ),
     neutral: Phrases::new(
-        "aynı anda, aynı zamanda, aynı biçimde, aynı şekilde, az önce, az sonra, daha önce*, daha sonra*, bir daha, en az #, \
-        en çok #, en fazla #, en geç, en azından, ne kadar az, ne kadar çok, o kadar az, o kadar çok, yakın zamanda, \
-        en sağ*, en sol*, en alt*, en üst*, en son*, en baş*, en az bir, en az belirli, \
-        *dığı, *tığı, *duğu, *tuğu, *düğü, *tüğü, fazlaysa, *rsa, *rse",
+        "aynı anda, aynı zamanda, aynı biçimde, aynı şekilde, az önce, az sonra, daha önce*, daha sonra*, bir daha, \
+        en az #, en çok #, en fazla #, en geç, en azından, ne kadar az, ne kadar çok, o kadar az, o kadar çok, \
+        yakın zamanda, en sağ*, en sol*, en alt*, en üst*, en baş*, en az bir, en az belirli, *dığı, *tığı, *duğu, \
+        *tuğu, *düğü, *tüğü, fazlaysa, *rsa, *rse, en sonunda, en sonda*",
     ),
     general: Phrases::new(
         "eğer, genellikle, çoğu zaman, gerçek, *bilir, *bilirsin, *bilirsiniz, *malı, *meli, *rsa, *rse, *rsan, *rsen, *rsanız, *rseniz",
@@ -262,6 +272,7 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     proportions: numbered(&[
         ("yarı, yarısı*, yarıya, yarıdan, yarıyı, yarının, yarılan*, yarılıyor*, yarılar", 0.5),
         ("çeyre*", 0.25),
+        ("yüzde biri*, yüzde birden, yüzde bire", 0.01),
         ("ikiye katla*", 2.0),
         ("üçe katla*", 3.0),
         ("dörde katla*", 4.0),
@@ -285,6 +296,7 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     ]),
     is_denominator_first: true,
     times: Phrases::new("kat, katı*, kata, kattan, katlık, kattır, misli*, x, ×"),
+    factor: Phrases::new(""),
     out_of: Phrases::new(""),
     parts_of: numbered(&[
         (

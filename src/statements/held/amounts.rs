@@ -274,6 +274,9 @@ fn with_what_follows(
         let text = format!("{} {}", number.text, texts[end..end + length].concat());
         return Amount { text, tokens: start..end + length, form: Form::Multiple, ..number };
     }
+    if let Some(length) = language.factor.length_at_end(&words[..start]) {
+        return Amount { tokens: start - length..end, form: Form::Multiple, ..number };
+    }
     // As in "dokuz sorgudan biri".
     let part = language.parts_of.iter().find_map(|(phrases, part)| Some((phrases.at_start(&words[end..])?, *part)));
     if let Some((length, part)) = part.filter(|(_, part)| number.value > *part) {

@@ -12,19 +12,32 @@ use crate::statements::phrase::Phrase;
 pub fn doubts(statement: &Statement<'_>, movement: &Movement<'_>) -> Vec<Doubt> {
     let (words, mut doubts) = (&statement.comparisons, Vec::new());
     let mut doubt = |finding, weight, cause, word| doubts.extend(movement.doubt(finding, weight, cause, word));
+    let unsure = 1.0 - movement.certainty;
     if let Some(word) = &words.order {
-        let unsure = 1.0 - movement.certainty;
         doubt(movement.turned(), 0.8, Cause::OrderNearby, word);
         doubt(movement.overtaken(), if words.is_superlative { 0.3 } else { 0.1 * unsure }, Cause::OrderNearby, word);
         // Where we can't tell what it compares, any large move may have turned that round.
         doubt(movement.shifted(), 0.06 * unsure, Cause::Proportions, word);
     }
-    if let Some(word) = &words.degree {
+    if let Some(word) = [&words.degree, &words.nearness, &words.majority].into_iter().flatten().next() {
         // Such words are loose, and a small shift leaves them true.
         let shifted = movement.shifted();
         let weight = 0.3 * shifted.share;
         doubt(shifted, weight, Cause::Proportions, word);
         doubt(movement.turned(), 0.25, Cause::OrderNearby, word);
+    }
+    if let Some(word) = &words.nearness {
+        doubt(movement.widened(), 0.35, Cause::Proportions, word);
+    }
+    if let Some(word) = &words.majority {
+        doubt(movement.passed_half(), 0.4, Cause::Proportions, word);
+    }
+    if let Some(word) = words.hint.as_ref().filter(|_| words.order.is_none()) {
+        doubt(movement.turned(), 0.12, Cause::OrderNearby, word);
+        doubt(movement.shifted(), 0.08 * unsure, Cause::Proportions, word);
+    }
+    if let Some(word) = &words.likeness {
+        doubt(movement.untied(), 0.2, Cause::Proportions, word);
     }
     // "All" may say that some numbers are alike, unless the sentence goes on to give them.
     if let Some(word) = words.likeness.as_ref().or(words.totality.as_ref().filter(|_| !statement.has_result())) {
@@ -33,8 +46,10 @@ pub fn doubts(statement: &Statement<'_>, movement: &Movement<'_>) -> Vec<Doubt> 
     if let Some(word) = words.totality.as_deref().or(words.any()) {
         doubt(movement.emptied(), if words.totality.is_some() { 0.25 } else { 0.08 }, Cause::Proportions, word);
     }
-    if let Some(bound) = statement.amounts.iter().find(|amount| matches!(amount.hedge, Hedge::Above | Hedge::Below)) {
-        doubt(movement.crossed(), 0.4, Cause::OrderNearby, &bound.text);
+    let bound = statement.amounts.iter().find(|amount| matches!(amount.hedge, Hedge::Above | Hedge::Below));
+    if let Some(word) = bound.map(|bound| bound.text.as_str()).or(words.any()).or(words.hint.as_deref()) {
+        doubt(movement.crossed(), if bound.is_some() { 0.5 } else { 0.25 }, Cause::OrderNearby, word);
+        doubt(movement.passed_setting(), 0.16 * unsure, Cause::OrderNearby, word);
     }
     doubts
 }

@@ -215,8 +215,7 @@ fn of_one(operand: &Nearby<'_>, amount: &Amount) -> Vec<(String, f64, f64)> {
             ways.extend((number < 0.0).then(|| ("-a".to_owned(), -number, 1.0)));
             if is_setting {
                 let simple = [("a + 1", number + 1.0), ("a - 1", number - 1.0), ("2 * a", 2.0 * number)];
-                let rates = [("60 / a", 60.0 / number), ("1000 / a", 1000.0 / number)];
-                ways.extend(simple.into_iter().chain(rates).map(|way| (way.0.to_owned(), way.1, IN_A_SIMPLE_FORMULA)));
+                ways.extend(simple.map(|way| (way.0.to_owned(), way.1, IN_A_SIMPLE_FORMULA)));
             }
         }
         (Form::Multiple, _) => ways.push(("a".to_owned(), number, 0.3)),

@@ -12,7 +12,9 @@ use super::{comparisons, own_numbers, ties, twins};
 use crate::statements::sentences::Shape;
 
 /// A false sentence costs a reader far more than a held one costs its author.
-const ENOUGH: f64 = 0.05;
+const ENOUGH: f64 = 0.03;
+/// With claims, the author has said what matters, and expects other edits to flow through.
+const ENOUGH_BESIDE_CLAIMS: f64 = 0.06;
 /// A new seed tells the same story with other noise, so it takes more.
 const ENOUGH_AFTER_NEW_SEED: f64 = 0.08;
 /// A doubt below this is faint. An author who is asked about half a lesson accepts it unread, so faint doubts hold only
@@ -49,7 +51,12 @@ pub fn case(subject: &Subject<'_>, statement: &Statement<'_>, record: &SentenceR
     }
     let chance = if reasons.is_empty() { doubts.iter().map(|doubt| doubt.chance).sum() } else { 1.0 };
     let is_only_reseeded = then.is_only_reseeded(subject);
-    if chance >= if is_only_reseeded { ENOUGH_AFTER_NEW_SEED } else { ENOUGH } {
+    let enough = match is_only_reseeded {
+        true => ENOUGH_AFTER_NEW_SEED,
+        false if subject.document.guards.is_empty() => ENOUGH,
+        false => ENOUGH_BESIDE_CLAIMS,
+    };
+    if chance >= enough {
         // The greatest doubt may be the wrong one, so the author is told of those that come near it too.
         doubts.sort_by(|a, b| b.chance.total_cmp(&a.chance));
         let least = if reasons.is_empty() { doubts[0].chance / 3.0 } else { FAINT };

@@ -10,12 +10,13 @@
 //!   hits: 7
 //! ```
 
+use super::lines::{Family, Line, families, trimmed};
 use crate::maps::{HashMap, HashSet, IndexMap};
 use crate::statements::printout::Printed;
 
 pub struct Grid<'p> {
     /// The line above it, if all its rows stand under the same one.
-    pub title: &'p str,
+    pub title: String,
     pub rows: Vec<GridRow<'p>>,
 }
 
@@ -27,103 +28,117 @@ pub struct GridRow<'p> {
     pub cells: IndexMap<String, &'p Printed<'p>>,
 }
 
-/// The numbers of one line.
-struct Line<'p> {
-    numbers: &'p [Printed<'p>],
-    title: &'p str,
-    /// The words before its first number, or the cells that name its row.
-    label: &'p str,
-}
-
 pub fn grids<'p>(output: &'p str, numbers: &'p [Printed<'p>]) -> Vec<Grid<'p>> {
-    let mut by_layout: IndexMap<Vec<&str>, Vec<Line<'p>>> = IndexMap::default();
-    for numbers in numbers.chunk_by(|a, b| !output[a.range.end..b.range.start].contains('\n')) {
-        let line = Line::of(output, numbers);
-
-        let results = numbers.iter().filter(|number| !number.is_key);
-        let layout: Vec<&str> = results.map(|number| number.column.as_str()).collect();
-        if !layout.is_empty() {
-            // With no row of its own, the first number has the row's words in its name, as in `lru hits=5, misses=7`.
-            let start = usize::from(layout.len() > 1 && numbers[0].row.is_empty() && !line.label.is_empty());
-            by_layout.entry(layout[start..].to_vec()).or_default().push(line);
-        }
-    }
     let (mut grids, mut totals) = (Vec::<Grid<'p>>::new(), IndexMap::default());
-    // The grids whose rows are blocks, by the names of those.
-    let mut of_blocks: HashMap<Vec<String>, usize> = HashMap::default();
-    for lines in by_layout.values() {
-        if let [line] = &lines[..] {
-            add_cells(&mut totals, line.label, line.numbers);
+    // The name of each line's row, by the line's start, and the first grid that has rows of these names.
+    let mut names: HashMap<usize, String> = HashMap::default();
+    let mut by_rows: HashMap<Vec<String>, usize> = HashMap::default();
+    for family in families(output, numbers) {
+        let title_of = |line: &Line<'_>| match line.parent.and_then(|parent| names.get(&parent)) {
+            Some(name) => name.clone(),
+            None => line.title().to_owned(),
+        };
+        let titles: Vec<String> = family.lines.iter().map(title_of).collect();
+        if let [line] = &family.lines[..] {
+            names.insert(line.start, line.name(0));
+            add_cells(&mut totals, &line.name(0), line.numbers);
             continue;
         }
-        let is_of_blocks = lines.iter().map(|line| line.title).collect::<HashSet<_>>().len() == lines.len();
-        let grid = if is_of_blocks { grid_of_blocks(lines) } else { grid_of_lines(lines) };
-        let names: Vec<String> = grid.rows.iter().map(|row| row.name.clone()).collect();
-        match of_blocks.get(&names).filter(|_| is_of_blocks) {
+        let is_of_blocks = are_distinct(titles.iter());
+        let grid = if is_of_blocks {
+            grid_of_blocks(&family.lines, &titles)
+        } else if let Some(grid) = turned_on_its_side(&family) {
+            grids.push(grid);
+            continue;
+        } else {
+            grid_of_lines(&family, &titles)
+        };
+        let rows: Vec<String> = grid.rows.iter().map(|row| row.name.clone()).collect();
+        names.extend(family.lines.iter().map(|line| line.start).zip(rows.clone()));
+        match by_rows.get(&rows).filter(|_| is_of_blocks) {
             Some(earlier) => {
                 for (row, more) in grids[*earlier].rows.iter_mut().zip(grid.rows) {
                     row.cells.extend(more.cells);
                 }
             }
             None => {
-                of_blocks.extend(is_of_blocks.then_some((names, grids.len())));
+                by_rows.insert(rows, grids.len());
                 grids.push(grid);
             }
         }
     }
     let totals = GridRow { name: String::new(), keys: Vec::new(), cells: totals };
-    grids.extend((!totals.cells.is_empty()).then(|| Grid { title: "", rows: vec![totals] }));
+    grids.extend((!totals.cells.is_empty()).then(|| Grid { title: String::new(), rows: vec![totals] }));
     grids
 }
 
-impl<'p> Line<'p> {
-    fn of(output: &'p str, numbers: &'p [Printed<'p>]) -> Self {
-        let (first, last) = (&numbers[0], &numbers[numbers.len() - 1]);
-        if first.is_under_title {
-            return Self { numbers, title: &first.row, label: "" };
-        }
-        let start = output[..first.range.start].rfind('\n').map_or(0, |end| end + 1);
-        let opening = output[start..first.range.start].trim_matches(|c: char| !c.is_alphanumeric());
-        let label = if last.row.is_empty() || last.row.contains('=') { opening } else { &last.row };
-        Self { numbers, title: first.title.trim_matches(|c: char| !c.is_alphanumeric()), label }
-    }
+fn are_distinct<T: std::hash::Hash + Eq>(mut items: impl Iterator<Item = T>) -> bool {
+    let mut seen = HashSet::default();
+    items.all(|item| seen.insert(item))
 }
 
-fn grid_of_blocks<'p>(lines: &[Line<'p>]) -> Grid<'p> {
+/// Each line stands under a title of its own, which names its row.
+fn grid_of_blocks<'p>(lines: &[Line<'p>], titles: &[String]) -> Grid<'p> {
     let mut rows = Vec::new();
-    for line in lines {
+    for (line, title) in lines.iter().zip(titles) {
         let mut cells = IndexMap::default();
-        add_cells(&mut cells, line.label, line.numbers);
-        rows.push(GridRow { name: line.title.to_owned(), keys: Vec::new(), cells });
+        add_cells(&mut cells, &line.name(0), line.numbers);
+        let keys = title.split(|c: char| !c.is_ascii_digit() && c != '.').filter_map(|digits| digits.parse().ok());
+        rows.push(GridRow { name: title.clone(), keys: keys.collect(), cells });
     }
-    Grid { title: "", rows }
+    Grid { title: String::new(), rows }
 }
 
-fn grid_of_lines<'p>(lines: &[Line<'p>]) -> Grid<'p> {
-    let titles: HashSet<&str> = lines.iter().map(|line| line.title).collect();
-    let has_one_title = titles.len() == 1;
-    let mut labels: HashMap<&str, usize> = HashMap::default();
-    lines.iter().for_each(|line| *labels.entry(line.label).or_default() += 1);
+fn grid_of_lines<'p>(family: &Family<'p>, titles: &[String]) -> Grid<'p> {
+    let has_one_title = titles.iter().all(|title| *title == titles[0]);
+    let is_table = family.lines[0].is_in_table();
+    // As in `size 10: 5 hits`, where only the first number tells one line from the next.
+    let key_count = |line: &Line<'_>, more: usize| line.numbers.len() - family.shared + more;
+    let tells_rows_apart = |more: &usize| {
+        are_distinct(family.lines.iter().zip(titles).map(|(line, title)| (title, line.name(key_count(line, *more)))))
+    };
+    let more = (0..family.shared.min(3)).find(tells_rows_apart).filter(|_| !is_table).unwrap_or(0);
     let mut rows = Vec::new();
-    for line in lines {
-        // As in `size 10: 5 hits`, where only the first number tells one line from the next.
-        let shares_label = labels[line.label] > titles.len();
-        let starts_with_key = shares_label && line.numbers.len() > 1 && !line.numbers[0].is_key;
-        let (first, results) = line.numbers.split_at(usize::from(starts_with_key));
+    for (line, title) in family.lines.iter().zip(titles) {
+        let (first, results) = line.numbers.split_at(if is_table { 0 } else { key_count(line, more) });
         let keys = first.iter().chain(results.iter().filter(|number| number.is_key));
-        let keys: Vec<f64> = keys.map(|key| key.number.to_f64()).collect();
-        let mut name = if has_one_title { line.label.to_owned() } else { format!("{} {}", line.title, line.label) };
-        name.extend(first.iter().map(|key| format!(" {}", key.number.to_f64())));
-        let mut cells = IndexMap::default();
+        let (own_name, mut cells) = (line.name(first.len()), IndexMap::default());
         add_cells(&mut cells, "", results);
-        rows.push(GridRow { name: name.trim().to_owned(), keys, cells });
+        // The first number's heading may have begun with the row's name.
+        let cells =
+            cells.into_iter().map(|(heading, number)| match trimmed(&heading).strip_prefix(&own_name).map(trimmed) {
+                Some(rest) if !rest.is_empty() && !is_table => (rest.to_owned(), number),
+                _ => (heading, number),
+            });
+        let name = if has_one_title { own_name.clone() } else { format!("{title} {own_name}").trim().to_owned() };
+        rows.push(GridRow { name, keys: keys.map(|key| key.number.to_f64()).collect(), cells: cells.collect() });
     }
     // A column is named after the first line's number at its place.
     let headings: Vec<String> = rows[0].cells.keys().cloned().collect();
     for row in &mut rows {
         row.cells = headings.iter().cloned().zip(row.cells.values().copied()).collect();
     }
-    Grid { title: if has_one_title { lines[0].title } else { "" }, rows }
+    Grid { title: if has_one_title { titles[0].clone() } else { String::new() }, rows }
+}
+
+/// Where a rising or falling line of numbers heads the others, those numbers name the rows, and each line is a column.
+fn turned_on_its_side<'p>(family: &Family<'p>) -> Option<Grid<'p>> {
+    let (head, columns) = family.lines.split_first()?;
+    let keys: Vec<f64> = head.numbers.iter().map(|own| own.number.to_f64()).collect();
+    let is_series = keys.len() > 2 && (keys.is_sorted_by(|a, b| a < b) || keys.is_sorted_by(|a, b| a > b));
+    if !is_series
+        || head.is_in_table()
+        || head.has_words_between_numbers()
+        || columns.iter().any(|own| own.numbers.len() != keys.len())
+    {
+        return None;
+    }
+    let row = |(place, key): (usize, &f64)| {
+        let cells = columns.iter().map(|line| (line.opening().to_owned(), &line.numbers[place]));
+        GridRow { name: key.to_string(), keys: vec![*key], cells: cells.collect() }
+    };
+    let are_named = are_distinct(family.lines.iter().map(Line::opening));
+    are_named.then(|| Grid { title: head.opening().to_owned(), rows: keys.iter().enumerate().map(row).collect() })
 }
 
 /// A number with no words of its own, as the last in `5 of 20 (25%)`, is named after the one before it.
@@ -165,6 +180,8 @@ mod tests {
             "cold: 5 hits, 7 misses\nwarm: 9 hits, 3 misses",
             "cold  hits=5  misses=7\nwarm  hits=9  misses=3",
             "[cold]\n  hits: 5\n  misses: 7\n[warm]\n  hits: 9\n  misses: 3",
+            "name  hits  misses  verdict\ncold     5       7  bad\nwarm     9       3  good",
+            "cold.... hits 5, misses 7 #####\nwarm.... hits 9, misses 3 #########",
             "name  runs  hits (mean/max)\ncold     -            5 / 7\nwarm     -            9 / 3",
         ] {
             let grid = arranged(output).replace(" -", "");
@@ -173,9 +190,22 @@ mod tests {
     }
 
     #[test]
+    fn a_line_belongs_to_the_row_that_it_is_indented_under() {
+        let output = "16 slots: 5 hits\n  error 4.5, bound 6\n64 slots: 9 hits\n  error 2.5, bound 3";
+        assert_eq!(arranged(output), "16 slots: 5 4.5 6, 64 slots: 9 2.5 3");
+    }
+
+    #[test]
+    fn rows_may_have_names_of_different_shapes_or_run_across_the_page() {
+        assert_eq!(arranged("off: 5 hits, 7 misses\n2 copies: 9 hits, 3 misses"), "off: 5 7, 2 copies: 9 3");
+        let across = "size      1   4  10\nhits      5   9  12\nmisses    7   3   0";
+        assert_eq!(arranged(across), "1: 5 7, 4: 9 3, 10: 12 0");
+    }
+
+    #[test]
     fn a_number_in_a_name_is_no_result_and_lone_lines_are_totals() {
         let keyed = "k=1  hits=5  misses=7\nk=2  hits=9  misses=3\ntotal reads: 24\nkeys: 6";
-        assert_eq!(arranged(keyed), "k 1: 5 7, k 2: 9 3 / : 24 6");
+        assert_eq!(arranged(keyed), "k=1: 5 7, k=2: 9 3 / : 24 6");
         assert_eq!(
             arranged("kind     1-bit  2-bit\nplain        5      7\nring-10      9      3"),
             "plain: 5 7, ring-10: 9 3"

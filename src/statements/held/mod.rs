@@ -8,6 +8,7 @@ mod doubt;
 mod focus;
 mod grids;
 mod labels;
+mod lines;
 mod lock;
 mod marks;
 mod movement;

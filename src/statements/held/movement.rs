@@ -13,20 +13,25 @@ use super::reading::Statement;
 use super::reasons::{Cause, Doubt, Reason, Shift};
 use super::settings::readable;
 use super::subject::Subject;
-use super::tables::Cell;
+use super::tables::{Cell, is_distinctive};
 use super::then::Then;
 use crate::expr::Number;
 use crate::locale::Format;
 
 /// Two numbers nearer than this are alike.
 const ALIKE: f64 = 0.1;
+/// Nobody calls a wider gap slight.
+const NEAR: f64 = 0.3;
 /// Nobody compares numbers of different columns that are further apart than this: about five times.
 const COMPARABLE: f64 = 1.6;
+/// Nor a number with a setting that is further than this: about three times.
+const NEAR_A_SETTING: f64 = 1.2;
 /// A proportion has changed wholly once it has moved by as much as it was, and by at least this.
 const GOOD_DEAL: f64 = 0.15;
-/// The weight of a sentence's being about none of the pairs, and about none of the single numbers.
+/// The weight of a sentence's being about none of the pairs, of the single numbers, and of the settings.
 const NO_PAIR: f64 = 0.015;
 const NO_NUMBER: f64 = 0.15;
+const NO_SETTING: f64 = 0.1;
 
 pub struct Movement<'s> {
     subject: &'s Subject<'s>,
@@ -110,6 +115,45 @@ impl<'s> Movement<'s> {
         self.of_pairs(|pair| (pair.are_kin && pair.then.abs() < ALIKE).then(|| f64::from(has_parted(pair))))
     }
 
+    /// Of the pairs that were near each other, those that have drawn apart.
+    pub fn widened(&self) -> Finding {
+        let growth = |pair: &Pair| ((pair.now.abs() - pair.then.abs() - ALIKE / 2.0) / ALIKE).clamp(0.0, 1.0);
+        self.of_pairs(|pair| (pair.then.abs() < NEAR).then(|| growth(pair)))
+    }
+
+    /// Of the pairs that were equal in all their digits, which is seldom chance, those that no longer are.
+    pub fn untied(&self) -> Finding {
+        self.of_any_two(NO_PAIR, |a, b| {
+            let is_tie = a.then == b.then && is_distinctive(a.then) && (a.is_result() || b.is_result());
+            is_tie.then_some(a.now != b.now)
+        })
+    }
+
+    /// Of the numbers that were not far from a setting, such as a limit, those that are now on its other side.
+    pub fn passed_setting(&self) -> Finding {
+        self.of_any_two(NO_SETTING, |a, b| {
+            let are_near =
+                a.is_share() == b.is_share() && distance_of_pair(a, b, |own| own.then).abs() < NEAR_A_SETTING;
+            (a.nearby.setting.or(b.nearby.setting).is_some() && are_near && a.then != b.then).then(|| have_turned(a, b))
+        })
+    }
+
+    /// The likeliest of the settings that the author has changed, unless only other sentences point to it.
+    pub fn edited(&self) -> Finding {
+        const POINTED_TO: f64 = 0.3;
+        let edited = self
+            .numbers
+            .iter()
+            .position(|own| own.nearby.setting.is_some() && own.then != own.now && own.nearby.weight >= POINTED_TO);
+        let share = edited.map_or(0.0, |index| sharpened(self.numbers[index].nearby.weight));
+        Finding { share, example: Vec::from_iter(edited), rival: None }
+    }
+
+    /// Of the shares, those that are now on the other side of a half.
+    pub fn passed_half(&self) -> Finding {
+        self.of_numbers(|own| own.is_share().then(|| f64::from((own.then > 0.5) != (own.now > 0.5))))
+    }
+
     /// Of the pairs with a typed number, those in which the other has crossed it.
     pub fn crossed(&self) -> Finding {
         let has_typed = |pair: &Pair| pair.of.iter().any(|index| self.numbers[*index].typed.is_some());
@@ -156,6 +200,16 @@ impl<'s> Movement<'s> {
     /// `change` gives from 0 to 1 how much a pair has changed, or nothing if the measure isn't about such a pair.
     fn of_pairs(&self, change: impl Fn(&Pair) -> Option<f64>) -> Finding {
         weighed(self.pairs.iter().filter_map(|pair| Some((pair.weight, change(pair)?, pair.of.to_vec()))), NO_PAIR)
+    }
+
+    /// Also of numbers that no table pairs.
+    fn of_any_two(&self, of_none: f64, has_changed: impl Fn(&Moved<'_>, &Moved<'_>) -> Option<bool>) -> Finding {
+        let indexes: Vec<usize> = (0..self.numbers.len()).collect();
+        let changes = pairs(&indexes).filter_map(|(first, second)| {
+            let (a, b) = (&self.numbers[*first], &self.numbers[*second]);
+            Some((a.nearby.weight * b.nearby.weight, f64::from(has_changed(a, b)?), vec![*first, *second]))
+        });
+        weighed(changes, of_none)
     }
 
     fn of_numbers(&self, change: impl Fn(&Moved<'_>) -> Option<f64>) -> Finding {
@@ -255,7 +309,7 @@ impl Pair {
             Pairing::Row => 0.3,
             Pairing::Neither => 0.15,
         };
-        let has_turned = a.then.total_cmp(&b.then) != a.now.total_cmp(&b.now);
+        let has_turned = have_turned(a, b);
         let weight = sharpened(a.nearby.weight * b.nearby.weight * of_pairing);
         let are_kin = match (a.nearby.is_in_column(), b.nearby.is_in_column()) {
             _ if a.nearby.pairing(&b.nearby) != Pairing::Neither => true,
@@ -267,6 +321,10 @@ impl Pair {
         };
         Some(Self { of: indexes, weight, then, now, has_turned, are_kin })
     }
+}
+
+fn have_turned(a: &Moved<'_>, b: &Moved<'_>) -> bool {
+    a.then.total_cmp(&b.then) != a.now.total_cmp(&b.now)
 }
 
 /// Keeps the many light numbers from outweighing the few that a sentence points to.

@@ -185,9 +185,8 @@ fn settings<'s>(subject: &'s Subject<'s>, neighbours: &[Neighbour<'s>]) -> Vec<N
     for (setting, number) in subject.settings.single_numbers().filter(|(setting, _)| !setting.is_seed()) {
         let mut own = Nearby { setting: Some(setting), ..Nearby::new(number, ANY_SETTING, None) };
         for neighbour in neighbours {
-            if setting.is_named_in(&neighbour.statement.names) {
-                own.weight = own.weight.max(NAMED_SETTING * neighbour.weight);
-            }
+            let named = setting.share_named_in(&neighbour.statement.names);
+            own.weight = own.weight.max(NAMED_SETTING * named * neighbour.weight);
             for printed in neighbour.printed.iter().filter(|printed| printed.is_setting()) {
                 if printed.printed.value == setting.value {
                     own.quoted_in(neighbour, Some(printed.printed), 1.0);

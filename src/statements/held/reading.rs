@@ -61,8 +61,11 @@ pub struct Placeholder<'a> {
 pub struct Comparisons {
     pub order: Option<String>,
     pub degree: Option<String>,
+    pub nearness: Option<String>,
+    pub majority: Option<String>,
     pub likeness: Option<String>,
     pub totality: Option<String>,
+    pub hint: Option<String>,
     /// Whether it has a word of a general truth, such as "usually".
     pub is_general: bool,
     /// Whether it says that something is first or last: "fastest".
@@ -95,13 +98,17 @@ impl Statement<'_> {
     }
     /// Whether numbers that it doesn't print can make it false.
     pub fn depends_on_others(&self) -> bool {
-        self.comparisons.any().is_some() || self.amounts.iter().any(|amount| !amount.is_printed)
+        self.comparisons.any().is_some()
+            || self.comparisons.hint.is_some()
+            || self.amounts.iter().any(|amount| !amount.is_printed)
     }
 }
 
 impl Comparisons {
+    /// A word that is more than a hint.
     pub fn any(&self) -> Option<&str> {
-        [&self.order, &self.degree, &self.likeness, &self.totality].into_iter().find_map(Option::as_deref)
+        let kinds = [&self.order, &self.degree, &self.nearness, &self.majority, &self.likeness, &self.totality];
+        kinds.into_iter().find_map(Option::as_deref)
     }
 }
 
@@ -343,8 +350,11 @@ impl<'a> Reader<'a> {
 
             found.is_general |= language.general.at_start(rest).is_some();
             let kinds = [
+                (&language.hints, &mut found.hint),
                 (&language.order, &mut found.order),
                 (&language.degree, &mut found.degree),
+                (&language.nearness, &mut found.nearness),
+                (&language.majority, &mut found.majority),
                 (&language.likeness, &mut found.likeness),
                 (&language.totality, &mut found.totality),
             ];
@@ -360,6 +370,8 @@ impl<'a> Reader<'a> {
                 _ => at += neutral.unwrap_or(1),
             }
         }
+        // An author who writes claims has put the comparisons there.
+        found.hint.take_if(|_| !self.guarded.is_empty());
         found
     }
 }

@@ -48,8 +48,16 @@ pub struct Setting {
 impl Setting {
     /// Takes a sentence's folded words.
     pub fn is_named_in(&self, words: &[String]) -> bool {
-        self.names.iter().flat_map(|name| &name.words).any(|own| words.iter().any(|word| are_alike(word, own)))
+        self.share_named_in(words) > 0.0
     }
+
+    /// How much of its name is among a sentence's folded words, from 0 to 1.
+    pub fn share_named_in(&self, words: &[String]) -> f64 {
+        let is_there = |own: &&String| words.iter().any(|word| are_alike(word, own));
+        let share = |name: &Phrase| name.words.iter().filter(is_there).count() as f64 / name.words.len().max(1) as f64;
+        self.names.iter().map(share).fold(0.0, f64::max)
+    }
+
     /// Authors change a seed often, and seldom speak of it.
     pub fn is_seed(&self) -> bool {
         self.names.iter().any(Phrase::names_a_seed)

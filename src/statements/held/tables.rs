@@ -156,13 +156,13 @@ fn printed<'a>(name: String, offset: Option<usize>, printout: &'a Printout<'a>, 
         for (heading, number) in &line.cells {
             let own = columns.entry(heading).or_insert_with(|| {
                 let empty = column(heading, heading, Format::default(), vec![None; lines.len()]);
-                Column { is_in_percent: number.has_percent_sign, ..empty }
+                Column { is_in_percent: number.has_percent_sign || heading.contains('%'), ..empty }
             });
             let source = CellSource::Printed(printout, number.range.clone());
             own.cells[place] = Some(Cell { number: number.number.to_f64(), source });
         }
     }
-    Table::new(name, offset, grid.title, rows, columns.into_values().take(MOST_COLUMNS).collect())
+    Table::new(name, offset, &grid.title, rows, columns.into_values().take(MOST_COLUMNS).collect())
 }
 
 /// Whether a number has enough digits to say which cell it was copied from.

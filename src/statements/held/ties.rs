@@ -80,12 +80,16 @@ pub fn unexplained(statement: &Statement<'_>, record: &SentenceRecord, movement:
             Form::Plain if amount.is_small_count() => (movement.shifted(), 0.2),
             Form::Plain if amount.hedge != Hedge::None => (movement.moved(), 0.7),
             Form::Plain => (movement.moved(), 0.6),
-            Form::Percent | Form::Fraction | Form::Multiple => (movement.shifted(), 0.7),
+            Form::Percent | Form::Fraction | Form::Multiple => (movement.shifted(), 0.8),
         };
         // Where we know which two numbers it is about, its explanation is the right one.
         let unexplained =
             if explained > LIKELY { (1.0 - explained).max(0.0) * (1.0 - movement.certainty) } else { 1.0 - explained };
         doubts.extend(movement.doubt(finding, weight * unexplained, Cause::Unexplained, &amount.text));
+        // Or it was worked out from a setting that the sentence names.
+        if !amount.is_small_count() {
+            doubts.extend(movement.doubt(movement.edited(), 0.2 * unexplained, Cause::Unexplained, &amount.text));
+        }
     }
     doubts
 }

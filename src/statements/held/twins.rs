@@ -2,7 +2,7 @@
 //! meant another, or all, so it is in doubt once they part.
 
 use super::lock::SentenceRecord;
-use super::reading::Statement;
+use super::reading::{Placeholder, Statement};
 use super::reasons::{Cause, Reason, Shift};
 use super::settings::readable;
 use super::subject::Subject;
@@ -14,7 +14,9 @@ use crate::locale::Format;
 const MOST_TWINS: usize = 4;
 
 pub fn record(subject: &Subject<'_>, statement: &Statement<'_>, record: &mut SentenceRecord) {
-    for own in statement.placeholders.iter().filter(|own| own.is_from_output() && is_distinctive(own.number.0)) {
+    let has_digits_enough =
+        |own: &Placeholder<'_>| is_distinctive(own.number.0) || own.printed.format.decimals > Some(0);
+    for own in statement.placeholders.iter().filter(|own| own.is_from_output() && has_digits_enough(own)) {
         let mut cells = Vec::new();
         for index in tables::near(&subject.tables, statement.range.start) {
             let table = &subject.tables[index];
@@ -26,7 +28,10 @@ pub fn record(subject: &Subject<'_>, statement: &Statement<'_>, record: &mut Sen
                 }
             }
         }
-        if (2..=MOST_TWINS).contains(&cells.len()) {
+        // A column of percents may have both 0.5 and 0.005, and only one of them is "0.5%".
+        let are_equal =
+            cells.windows(2).all(|two| subject.settings.evaluate(&two[0]) == subject.settings.evaluate(&two[1]));
+        if (2..=MOST_TWINS).contains(&cells.len()) && are_equal {
             record.twins.insert(own.printed.text.clone(), cells);
         }
     }

@@ -40,11 +40,11 @@ fn drift_counts_from_the_recorded_numbers() {
     let project = built("en", EXPERIMENT, "It hardly changes, from {{a}} to {{b}}.");
     let lock = project.read(LOCK);
     let mut statuses = Vec::new();
-    for x in (40..100).rev().step_by(10) {
+    for x in (75..100).rev().step_by(3) {
         project.write(TOML, EXPERIMENT.replace("100", &x.to_string()));
         statuses.push(project.deney(&["build"]).status.unwrap());
     }
-    assert!(statuses.is_sorted() && statuses[0] == 0 && statuses[5] == 1, "{statuses:?}");
+    assert!(statuses.is_sorted() && statuses[0] == 0 && statuses.last() == Some(&1), "{statuses:?}");
     assert_eq!(project.read(LOCK), lock);
 }
 

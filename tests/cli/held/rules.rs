@@ -290,6 +290,37 @@ fn a_sentence_is_judged_by_the_rows_and_columns_that_it_points_to() {
 }
 
 #[test]
+fn most_of_is_held_when_its_share_passes_a_half() {
+    let edit = |now| [pair("0.53", "1", ", percent = true"), pair(now, "1", ", percent = true")];
+    let [before, after] = edit("0.48");
+    assert_holds("en", [&before, &after], "", &["!Most of the reads hit: {{a}}."]);
+    assert_holds("tr", [&before, &after], "", &["!Okumaların çoğu, {{a}}, isabet ediyor."]);
+    assert_holds("en", [&before, &edit("0.58")[1]], "", &["Most of the reads hit: {{a}}."]);
+}
+
+#[test]
+fn a_slight_gap_may_close_but_not_widen_and_a_tie_may_not_break() {
+    let before = pair("1000", "1040", "");
+    assert_holds("en", [&before, &pair("1000", "1120", "")], "", &["!{{b}} is slightly above {{a}}."]);
+    assert_holds("en", [&before, &pair("1000", "1010", "")], "", &["{{b}} is slightly above {{a}}."]);
+    let drift =
+        |error: &str| format!("[params]\ndrift = 40\nerror = {error}\n[values]\nlearned = \"= drift - error\"\n");
+    assert_holds("en", [&drift("0"), &drift("0.4")], "", &["!It learns {{learned}}, which matches the drift."]);
+}
+
+#[cfg(unix)]
+#[test]
+fn two_cells_that_only_look_alike_hold_nothing() {
+    let project = crate::support::Project::empty();
+    project.write("experiments/run.sh", "echo 'keys  % rows'\necho '  10   0.005'\necho '1000   0.500'\n");
+    let share = "share = { value = \"= p.number('1000', column='% rows') / 100\", percent = true, decimals = 1 }";
+    project.write(TOML, format!("[programs.p]\nrun = [\"sh\", \"run.sh\"]\n[values]\n{share}\n"));
+    project.write(TEMPLATE, "---\nlanguage: en\n---\n{{output \"p\"}}\n\nThat query returns {{share}} of the rows.\n");
+    project.deney(&["build", "--allow-commands"]).succeeds();
+    project.deney(&["build", "--allow-commands"]).succeeds();
+}
+
+#[test]
 fn where_everything_grows_alike_only_typed_counts_are_held() {
     let edit = [policies([900, 310], [700, 420], [500, 640]), policies([2700, 930], [2100, 1260], [1500, 1920])];
     let sentences = [
