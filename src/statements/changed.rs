@@ -53,7 +53,9 @@ pub fn changed(earlier: &str, document: &Document) -> Vec<Changed> {
         for (then, now) in aligned(&old.words, &new.words, &value_in) {
             let value = now.iter().find_map(value_in);
             let [then, now] = [then, now].map(|words| bare(&text_of(words)).to_owned());
-            if then != now && (value.is_some() || has_digit(&now)) {
+            // In a sentence that was reworded a little, a number may stand where a word stood.
+            let replaces_word = has_digit(&now) && !has_digit(&then) && then.contains(char::is_alphabetic);
+            if then != now && (value.is_some() || has_digit(&now)) && !replaces_word {
                 span = span.or(value.map(|value| &value.span));
                 shifts.push(Shift { label: value.map(PrintedValue::description).unwrap_or_default(), then, now });
             }
@@ -80,7 +82,7 @@ pub fn changed(earlier: &str, document: &Document) -> Vec<Changed> {
 }
 
 /// The old and the new words in pairs, with the words of one value together. Where their counts differ, as for "eight"
-/// and "twenty one", all that lies between the common start and the common end is one pair.
+/// and "twenty one", what lies between the common start and the common end is paired by its digits, or else as a whole.
 fn aligned<'a, 'v>(
     old: &'a [Word],
     new: &'a [Word],
@@ -90,7 +92,14 @@ fn aligned<'a, 'v>(
     if old.len() != new.len() {
         let start = old.iter().zip(new).take_while(is_same).count();
         let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(is_same).count();
-        return vec![(&old[start..old.len() - end], &new[start..new.len() - end])];
+        let (old, new) = (&old[start..old.len() - end], &new[start..new.len() - end]);
+        let numbers = |words: &'a [Word]| Vec::from_iter(words.chunks(1).filter(|word| has_digit(&word[0].text)));
+        let (then, now) = (numbers(old), numbers(new));
+        return if then.is_empty() || then.len() != now.len() {
+            vec![(old, new)]
+        } else {
+            then.into_iter().zip(now).collect()
+        };
     }
     let (mut pairs, mut start) = (Vec::new(), 0);
     for run in new.chunk_by(|a, b| value_in(a).zip(value_in(b)).is_some_and(|(a, b)| a.range == b.range)) {

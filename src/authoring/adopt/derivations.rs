@@ -92,12 +92,10 @@ pub fn derive(
 fn standing_out<'a>(mention: &Mention, amount: &Amount, found: &[Printable<'a>]) -> Option<&'a Explanation> {
     let best = found.first()?.explanation;
     let is_quoted = best.terms.iter().all(|term| term.is_quoted);
-    // As in "the harshest of the four".
-    let counts_things = amount.is_small_count() && amount.in_words && amount.units.is_empty();
     // One digit equals some ratio of settings by chance, as in "ln 2".
     let is_far_fetched =
         mention.number.significant_digits() < 2 && best.terms.iter().all(|term| term.is_setting && !term.is_quoted);
-    if counts_things || is_far_fetched || ((is_conventional(mention) || is_year(mention)) && !is_quoted) {
+    if amount.counts_things() || is_far_fetched || ((is_conventional(mention) || is_year(mention)) && !is_quoted) {
         return None;
     }
     // `a / c` and `1 - b / c` are one explanation where `a` and `b` add up to `c`.

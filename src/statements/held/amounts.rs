@@ -88,6 +88,11 @@ impl Amount {
         self.form == Form::Plain && self.hedge == Hedge::None && self.value.abs() <= 12.0 && self.step >= Some(1.0)
     }
 
+    /// All the more so in words, and with no unit.
+    pub fn counts_things(&self) -> bool {
+        self.is_small_count() && self.in_words && self.units.is_empty()
+    }
+
     /// Such a percent is mostly named for its own sake, as a confidence level is.
     pub fn is_level(&self) -> bool {
         self.form == Form::Percent

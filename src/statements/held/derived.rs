@@ -126,7 +126,7 @@ struct Fit<'n> {
 pub fn explain(subject: &Subject<'_>, amount: &Amount, nearby: &[Nearby<'_>], rivals: f64) -> (Vec<Explanation>, f64) {
     let (mut fits, tried) = fits(amount, nearby);
     // The more that were tried, the likelier one fits by chance.
-    let of_none = weight_of_none(amount) * (BEFORE_TRYING + tried * FOR_EACH_TRIED);
+    let of_none = weight_of_none(amount, subject.has_claims()) * (BEFORE_TRYING + tried * FOR_EACH_TRIED);
     let all = fits.iter().map(|fit| fit.weight).sum::<f64>() + rivals + of_none;
     fits.sort_by(|a, b| b.weight.total_cmp(&a.weight));
     let term = |operand: &Nearby<'_>| {
@@ -168,7 +168,9 @@ fn fits<'n>(amount: &Amount, nearby: &'n [Nearby<'n>]) -> (Vec<Fit<'n>>, f64) {
             continue;
         }
         let is_of_a_kind = |b: &&Nearby<'_>| b.whole == a.whole && b.number != a.number && a.number * b.number != 0.0;
-        for b in nearby.iter().filter(is_of_a_kind) {
+        // One in twenty is any two round numbers, and a confidence level comes of none.
+        let may_be_meant = |b: &&Nearby<'_>| !amount.is_level() || (a.is_quoted && b.is_quoted);
+        for b in nearby.iter().filter(is_of_a_kind).filter(may_be_meant) {
             let (of_pair, mut first) = (a.weight * b.weight * weight_of_pairing(a, b), None);
             for formula in OF_TWO.iter().filter(|formula| formula.suits(amount, a)) {
                 // The ratio of two like numbers is said as "so many times", and their product means nothing.
@@ -246,10 +248,11 @@ fn weight_of_pairing(a: &Nearby<'_>, b: &Nearby<'_>) -> f64 {
 
 /// The weight of a number's being none of the explanations. It grows with how many numbers the amount would fit, since
 /// a fit then says less.
-fn weight_of_none(amount: &Amount) -> f64 {
+fn weight_of_none(amount: &Amount, has_claims: bool) -> f64 {
     let of_kind = match amount.form {
-        // As in "the two policies".
-        Form::Plain if amount.is_small_count() && amount.in_words && amount.units.is_empty() => 6.0,
+        // As in "the two policies". An author who writes claims would have printed a result with a tag.
+        Form::Plain if amount.counts_things() && has_claims => 30.0,
+        Form::Plain if amount.counts_things() => 6.0,
         Form::Plain => 0.3,
         Form::Percent if amount.is_level() => 5.0,
         _ if amount.in_words || amount.step.is_none() => 0.7,

@@ -53,8 +53,8 @@ pub fn case(subject: &Subject<'_>, statement: &Statement<'_>, record: &SentenceR
     let is_only_reseeded = then.is_only_reseeded(subject);
     let enough = match is_only_reseeded {
         true => ENOUGH_AFTER_NEW_SEED,
-        false if subject.document.guards.is_empty() => ENOUGH,
-        false => ENOUGH_BESIDE_CLAIMS,
+        false if subject.has_claims() => ENOUGH_BESIDE_CLAIMS,
+        false => ENOUGH,
     };
     if chance >= enough {
         // The greatest doubt may be the wrong one, so the author is told of those that come near it too.
@@ -73,10 +73,10 @@ pub fn case(subject: &Subject<'_>, statement: &Statement<'_>, record: &SentenceR
 /// That a sentence reports these results, and doesn't explain something that would be true of any.
 fn chance_of_a_report(subject: &Subject<'_>, statement: &Statement<'_>) -> f64 {
     // With claims, the author has said what the numbers must do, and the text between them mostly explains.
-    let of_claims = match subject.document.guards.is_empty() {
-        true => 1.0,
-        false if subject.is_among_claims(statement) => 0.0,
-        false => 0.5,
+    let of_claims = match subject.has_claims() {
+        true if subject.is_among_claims(statement) => 0.0,
+        true => 0.5,
+        false => 1.0,
     };
     let of_wording = if statement.comparisons.is_general { 0.5 } else { 1.0 };
     if statement.has_result() { 1.0 } else { of_claims * of_wording }

@@ -67,12 +67,13 @@ struct Neighbour<'s> {
 
 /// The heaviest first.
 pub fn nearby<'s>(subject: &'s Subject<'s>, statement: &Statement<'_>) -> Vec<Nearby<'s>> {
+    if subject.is_shared_text(statement) {
+        return Vec::new();
+    }
     let neighbours = neighbours(subject, statement);
     let mut found = Vec::new();
-    if !subject.is_shared_text(statement) {
-        for table in tables::near(&subject.tables, statement.range.start) {
-            found.extend(cells(subject, statement, table, &neighbours));
-        }
+    for table in tables::near(&subject.tables, statement.range.start) {
+        found.extend(cells(subject, statement, table, &neighbours));
     }
     found.extend(settings(subject, &neighbours));
     for neighbour in &neighbours {

@@ -170,6 +170,10 @@ impl<'a> Subject<'a> {
             && self.around(statement, 0).iter().all(|own| own.placeholders.is_empty())
     }
 
+    pub fn has_claims(&self) -> bool {
+        !self.document.guards.is_empty()
+    }
+
     pub fn is_among_claims(&self, statement: &Statement<'_>) -> bool {
         let (near, guards) = (self.around(statement, 2), &self.document.guards);
         let (start, end) =

@@ -189,7 +189,8 @@ fn settings(subject: &Subject<'_>, statement: &Statement<'_>, amount: &Amount) -
     let mut found = Vec::new();
     for setting in &subject.settings.numeric {
         let is_named = setting.is_named_in(&statement.names);
-        if setting.is_seed() && amount.value < 13.0 && !is_named {
+        let needs_its_name = amount.value < 13.0 && (setting.is_seed() || subject.is_shared_text(statement));
+        if needs_its_name && !is_named {
             continue;
         }
         if let Some(expression) = as_amount(setting, amount) {

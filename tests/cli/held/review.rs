@@ -31,6 +31,16 @@ fn it_lists_the_false_the_held_and_the_changed_and_writes_nothing() {
 }
 
 #[test]
+fn the_summary_has_only_numbers_though_a_sentence_was_reworded_in_the_same_edit() {
+    let body = "On this machine the load is then always {{a}} requests a second.\n\nIt goes from {{a}} far up to {{c}} in all.";
+    let project = built("en", &EXPERIMENT.replace("[claims]", "c = \"= x * 3\"\n[claims]"), body);
+    project.edit(TOML, "x = 100", "x = 110");
+    project.edit(TEMPLATE, "always {{a}} requests", "{{a}} new requests");
+    project.edit(TEMPLATE, "far up to", "to");
+    assert_eq!(project.deney(&["build"]).succeeds().stdout, "a:\n  yük: 100 → 110\n  c: 300 → 330\n");
+}
+
+#[test]
 fn accepting_records_todays_numbers_but_no_false_claim() {
     let project = built("tr", EXPERIMENT, BODY);
     project.edit(TOML, "x = 100", "x = 150");

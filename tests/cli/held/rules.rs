@@ -321,6 +321,12 @@ fn two_cells_that_only_look_alike_hold_nothing() {
 }
 
 #[test]
+fn a_confidence_level_is_no_ratio_of_two_settings() {
+    let edit = ["[params]\ncopies = 3\nperiod = 60\n", "[params]\ncopies = 3\nperiod = 30\n"];
+    assert_holds("en", edit, "", &["The sign gives a 95% confidence interval."]);
+}
+
+#[test]
 fn where_everything_grows_alike_only_typed_counts_are_held() {
     let edit = [policies([900, 310], [700, 420], [500, 640]), policies([2700, 930], [2100, 1260], [1500, 1920])];
     let sentences = [
