@@ -10,6 +10,8 @@ const MOST_HEADINGS_TRIED: usize = 12;
 const MOST_CELLS_IN_START: usize = 3;
 const MOST_WORDS_IN_START: usize = 12;
 const MOST_SPELLED_OUT: usize = 3;
+/// What programs draw bars with. A bar is as long as its result, so it names nothing.
+pub(super) const BARS: [char; 4] = ['#', '█', '■', '*'];
 
 /// A [`Pick`] that owns its texts.
 #[derive(Debug, Clone)]
@@ -140,7 +142,10 @@ fn headings<'a>(lines: impl Iterator<Item = &'a str>, notation: Notation) -> Vec
         let words = line.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).count();
         let numbers = numbers_in(line, notation);
         let ends_in_number = numbers.last().is_some_and(|last| !line[last.end..].contains(char::is_alphabetic));
-        let has_named_number = numbers.iter().any(|number| line[..number.start].trim_end().ends_with(':'));
+        let has_named_number = numbers.iter().any(|number| {
+            let before = &line[..number.start];
+            before.trim_end().ends_with(':') || (before.contains(": ") && line.starts_with(' '))
+        });
         let is_result = has_named_number
             || (ends_in_number && (numbers.len() > 1 || line.trim().contains("  ") || line.contains(": ")));
         words >= numbers.len().max(1) && !is_result
@@ -190,8 +195,13 @@ fn starts(line: &str, spelled_out: usize, notation: Notation) -> Vec<String> {
     }
     for number in numbers.iter().skip(spelled_out).chain([&(line.len()..line.len())]) {
         let gap = &line[from..number.start];
+        let has_bar = !text.is_empty() && gap.contains(BARS);
+        let gap = if has_bar { gap.split(BARS).next().unwrap_or_default() } else { gap };
         if gap.contains(char::is_alphabetic) {
             note(&(text.clone() + gap.trim_end_matches(|c: char| !c.is_alphanumeric())));
+        }
+        if has_bar {
+            break;
         }
         text += gap;
         text.push('#');
@@ -235,6 +245,23 @@ mod tests {
             let start = output.find(number).unwrap();
             let address = Address::by_place(output, &(start..start + number.len()), Notation::default()).unwrap();
             assert_eq!(address.number_in(&remeasured).map(Number::to_f64), Some(now), "{}", address.expression("p"));
+        }
+    }
+
+    #[test]
+    fn no_bar_and_no_result_above_names_a_line() {
+        for (output, number, changes) in [
+            ("G=1 |###  | sent 19.9\nG=2 |#####| sent 30.3\n", "30.3", [("#####|", "#### |"), ("19.9", "18.1")]),
+            (
+                "[off]\n  wait : mean 97 ms\n[every 50]\n  wait : mean 61 ms\n[every 20]\n",
+                "50",
+                [("97", "80"), ("61", "7")],
+            ),
+        ] {
+            let start = output.find(number).unwrap();
+            let address = Address::by_place(output, &(start..start + number.len()), Notation::default()).unwrap();
+            let remeasured = changes.iter().fold(output.to_owned(), |text, (old, new)| text.replace(old, new));
+            assert_eq!(address.number_in(&remeasured).map(Number::to_f64), number.parse().ok());
         }
     }
 

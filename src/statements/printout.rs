@@ -4,7 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::picking::{Address, is_lone_number};
+use super::picking::{Address, BARS, is_lone_number};
 use crate::expr::Number;
 use crate::expr::printed::{Notation, Table, Thousands, numbers_in, tables};
 use crate::locale::TypedNumber;
@@ -119,11 +119,33 @@ pub fn read(output: &str, notation: Notation) -> Vec<Printed<'_>> {
     reader.printed
 }
 
-/// Not those whose first line is only one more row, as in `lru  71.1%  12ms`.
 fn headed_tables(tables_only: &str) -> Vec<Table<'_>> {
     let mut found = tables(tables_only);
-    found.retain(|table| !table.headings().any(|heading| is_lone_number(heading, Notation::default())));
+    found.retain(|table| !starts_with_row(table) && !starts_with_title(table, tables_only));
     found
+}
+
+/// Whether its first line is only one more row, as `lru  71.1%  12ms` and `k=1  hits 5` are.
+fn starts_with_row(table: &Table<'_>) -> bool {
+    let without_digits = |text: &str| text.replace(|c: char| c.is_ascii_digit() || c == ' ', "");
+    let below = table.rows.iter().take(1).flat_map(|row| &row.cells).map(|cell| table.text(cell));
+    let is_like = |(heading, cell): (&str, &str)| match numbers_in(heading, Notation::default()).len() {
+        0 => false,
+        1 => without_digits(heading) == without_digits(cell),
+        count => count == numbers_in(cell, Notation::default()).len() && cell.contains(char::is_alphabetic),
+    };
+    table.headings().any(|heading| is_lone_number(heading, Notation::default()))
+        || table.headings().zip(below).any(is_like)
+}
+
+/// Whether its first line is a title, whose words stand over the indented lines' cells by chance.
+fn starts_with_title(table: &Table<'_>, text: &str) -> bool {
+    let line_at =
+        |offset: usize| text[text[..offset].rfind('\n').map_or(0, |end| end + 1)..].lines().next().unwrap_or_default();
+    let Some(header) = table.header.cells.first().map(|cell| line_at(cell.start)) else { return false };
+    let is_indented = |line: &str| line.starts_with("  ") && line.trim_start().starts_with(char::is_alphabetic);
+    let mut rows = table.rows.iter().filter_map(|row| row.cells.first()).map(|cell| line_at(cell.start));
+    !header.contains("  ") && !header.contains('\t') && !header.contains(RULES) && rows.all(is_indented)
 }
 
 /// The output at the same length, as the reader of tables needs it: with blanks in place of titles and sentences, which
@@ -145,7 +167,7 @@ fn tables_only(output: &str) -> String {
 
 /// With blanks in place of a bar such as `#####`, which draws the number before it.
 fn without_bar(line: &str) -> String {
-    let kept = line.trim_end_matches(['#', '█', '*', ' ']);
+    let kept = line.trim_end_matches(|c| BARS.contains(&c) || c == ' ');
     if kept.contains(char::is_numeric) {
         kept.to_owned() + &" ".repeat(line.len() - kept.len())
     } else {
@@ -159,7 +181,9 @@ fn is_title_or_sentence(line: &str) -> bool {
     let has_cells = gaps > 1 || line.contains('\t') || line.contains(RULES);
     let is_sentence = line.trim_end().ends_with('.') && gaps == 0;
     let is_named = |number: &&Range<usize>| line[..number.start].trim_end().ends_with([':', '=']);
-    let names_its_numbers = numbers_in(line, Notation::default()).iter().filter(is_named).count() > 1;
+    // Headings such as `N=10  N=40` leave room for the rows' names.
+    let leaves_room = line.starts_with("        ") && !line.contains(':');
+    let names_its_numbers = !leaves_room && numbers_in(line, Notation::default()).iter().filter(is_named).count() > 1;
     names_its_numbers
         || (!has_cells && line.contains(char::is_alphanumeric) && (is_sentence || line.contains([':', '='])))
 }
@@ -196,7 +220,9 @@ impl<'a> Reader<'a> {
         }
         // A line of results in words, as in `hits: 12` or `hits   12`, heads nothing.
         let words = text.trim_matches(['=', ':', ' ']);
-        let may_head = !words.contains([':', '=', '\t']) && !words.contains("  ");
+        let may_head = !words.contains([':', '=', '\t'])
+            && !words.contains("  ")
+            && !(text.starts_with(' ') && words.ends_with('.'));
         let is_header = match part {
             Some(part) => matches!(part, TablePart::Header),
             None => numbers.is_empty() || (may_head && numbers.len() == 1),
@@ -344,6 +370,17 @@ mod tests {
             "        hit count  p99\nlru k         812   17",
         ] {
             assert_eq!(described(table), ["lru k/hit count", "lru k/p99"], "{table}");
+        }
+    }
+
+    #[test]
+    fn a_row_or_a_title_is_no_header() {
+        for output in [
+            "G=0.25 | sent %19.9  idle %77.7\nG=0.50 | sent %30.3  idle %60.0",
+            "   mixed -> merge (2948), quick (3540)\nin order -> quick (1121), merge (2027)",
+            "No real effect\n  looks=1     6.7%\n  looks=2    10.2%",
+        ] {
+            assert!(headed_tables(&tables_only(output)).is_empty(), "{output}");
         }
     }
 

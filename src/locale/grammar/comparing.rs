@@ -23,6 +23,10 @@ pub struct Comparing {
     pub neutral: Phrases,
     /// Words of a general truth, which is no report of these results: "if", "usually".
     pub general: Phrases,
+    /// Words that point to these results: "our", "the table".
+    pub of_the_run: Phrases,
+    /// Words of advice or of an exercise: "you", "try".
+    pub of_the_reader: Phrases,
     /// Phrases that point to a row by its place: from 0, or from -1 at the end.
     pub row_places: Vec<(Phrases, f64)>,
     /// Those words of order that put something first or last.
@@ -49,6 +53,7 @@ pub struct Comparing {
     pub parts_of: Vec<(Phrases, f64)>,
     /// Before a unit, these are half of it.
     pub half: Phrases,
+    pub articles: Phrases,
     /// Words for one that are no article: "a single".
     pub single: Phrases,
     /// Beside these, "one" is a count: "just one", "one-bit".

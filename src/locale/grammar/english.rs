@@ -66,13 +66,15 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     order: Phrases::new(
         "than, more, less, fewer, most, least, fewest, better, best, worse, worst, higher, highest, lower, lowest, \
         larger, largest, bigger, biggest, smaller, smallest, greater, greatest, longer, longest, shorter, shortest, \
-        faster, fastest, quicker, quickest, slower, slowest, cheaper, cheapest, easier, easiest, harder, hardest, dearer, costlier, costliest, heavier, \
-        heaviest, lighter, lightest, busier, busiest, wider, widest, narrower, narrowest, deeper, deepest, closer, \
-        closest, above, below, ahead, behind, beat*, win, wins, winner, winning, won, lose, loses, loser, outperform*, sooner, \
-        exceed*, overtak*, overtook, dominat*, rise, rises, rising, rose, fall, falls, falling, fell, drop*, grow*, \
-        grew, shrink*, shrank, climb*, increas*, decreas*, declin*, reduc*, improv*, worsen*, degrad*, lowers, raises, \
-        cuts, saves, helps, hurts, pays off, goes up, goes down, went up, went down, peak*, minimum, maximum, optim*, \
-        the only, come* first, come* last, sweet spot, bottoms out, short of, outnumber*, trails, tops",
+        faster, fastest, quicker, quickest, slower, slowest, cheaper, cheapest, easier, easiest, harder, hardest, \
+        dearer, costlier, costliest, heavier, heaviest, lighter, lightest, busier, busiest, wider, widest, \
+        narrower, narrowest, deeper, deepest, closer, closest, above, below, ahead, behind, beat*, win, wins, \
+        winner, winning, won, lose, loses, loser, outperform*, sooner, exceed*, overtak*, overtook, dominat*, rise, \
+        rises, rising, rose, fall, falls, falling, fell, drop*, grow*, grew, shrink*, shrank, climb*, increas*, \
+        decreas*, declin*, reduc*, improv*, worsen*, degrad*, lowers, raises, cuts, saves, helps, hurts, pays off, \
+        goes up, goes down, went up, went down, peak*, minimum, maximum, optim*, the only, come* first, come* last, \
+        sweet spot, bottoms out, short of, outnumber*, trails, tops, lie* between, sit* between, fall* between, \
+        in between, top the, first place, last place",
     ),
     degree: Phrases::new(
         "much, far, little, modest*, tiny, negligibl*, huge*, enormous*, vast*, massive*, dramatic*, sharp*, steep*, \
@@ -84,13 +86,13 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     nearness: Phrases::new(
         "hardly, barely, scarcely, almost, nearly, virtually, practically, essentially, slight*, a little, a bit, \
         marginal*, close to, near, narrow, narrowly, a shade, a touch, just above, just below, just under, \
-        just over, just short",
+        just over, just short, somewhat",
     ),
     majority: Phrases::new("mostly, most of, majority, minority, the bulk"),
     likeness: Phrases::new(
-        "same, equal*, identical*, alike, similar*, comparable, match*, agree*, tie, tied, flat*, constant, steady, \
-        stable, unchanged, stay*, remain*, level* off, level* out, plateau*, indistinguishable, exactly, no difference, as * as, just like, \
-        regardless, evenly",
+        "same, equal*, identical*, alike, similar*, comparable, match*, agree*, tie, tied, constant, steady, stable, \
+        unchanged, stay*, remain*, level* off, level* out, plateau*, indistinguishable, exactly, no difference, \
+        as * as, just like, regardless, evenly, flat, flatten*, flatter, ties, budge*",
     ),
     totality: Phrases::new(
         "no, none, never, alone, neither, nothing, nobody, zero, not a single, not one, all, every*, always, perfect*, entire*, \
@@ -98,16 +100,19 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     ),
     hints: Phrases::new(
         "beyond, earlier, later, before, after, over, under, first, last, low, high, fit, fits, reach*, still, \
-        already, only, no longer",
+        already, only, no longer, gap, difference, margin, target, meet, meets, misses the, choose, choice, \
+        prefer*, recommend*, pick",
     ),
     neutral: Phrases::new(
         "at the same time, at the same moment, at least #, at most #, at least once, rather than, other than, \
         as well as, as long as the, as soon as, as well, so far, once more, above all, after all, first of all, \
-        very next, the small",
+        very next, the small, at last, at first",
     ),
     general: Phrases::new(
         "if, whenever, once, usually, often, typically, generally, can, cannot, could, would, may, might, should, real, too",
     ),
+    of_the_run: Phrases::new("our, here, this run, this experiment, this workload, table, row, column"),
+    of_the_reader: Phrases::new("you, your, try"),
     row_places: numbered(&[
         ("first row*, top row*, first line, first two", 0.0),
         ("second row, second line, first two", 1.0),
@@ -174,9 +179,10 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     is_denominator_first: false,
     times: Phrases::new("times, x, ×, fold, - fold"),
     factor: Phrases::new("factor of"),
-    out_of: Phrases::new("in, in every, out of, out of every, of every"),
+    out_of: Phrases::new("in, in every, out of, out of every, of every, in a, out of a, for every, per"),
     parts_of: Vec::new(),
     half: Phrases::new("half a, half an"),
+    articles: Phrases::new("a, an"),
     single: Phrases::new("single"),
     sole: Beside::new("just, only, exactly, than, within", "-"),
     no_amounts: Phrases::new(

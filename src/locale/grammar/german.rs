@@ -101,10 +101,12 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     totality: Phrases::new("kein*, nie, niemals, nichts, null, alle*, jede*, immer, vollständig*, verschwind*"),
     hints: Phrases::new(
         "vor, nach, früher, später, über, unter, zuerst, zuletzt, hoch, niedrig, passt, passen, erreich*, noch, \
-        schon, nur",
+        schon, nur, Abstand, Unterschied, Ziel, wähl*",
     ),
     neutral: Phrases::new("gleichzeitig*, nicht mehr, nicht nur, wie viel*, vor allem"),
     general: Phrases::new("wenn, falls, meist, meistens, oft, kann, können, könnte, würde, sollte"),
+    of_the_run: Phrases::new("unser*, hier, Tabelle, Zeile, Spalte"),
+    of_the_reader: Phrases::new("Ihr, Ihre*, du, versuchen Sie, probieren Sie"),
     row_places: numbered(&[
         ("erste* Zeile", 0.0),
         ("zweite* Zeile", 1.0),
@@ -154,6 +156,7 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     out_of: Phrases::new(""),
     parts_of: Vec::new(),
     half: Phrases::new("halbe*, eine* halbe*"),
+    articles: Phrases::new("eine, einer, einem"),
     single: Phrases::new("einzige*"),
     sole: Beside::new("nur, genau", ""),
     no_amounts: Phrases::new("erste* Hälfte, zweite* Hälfte, # . Perzentil*"),

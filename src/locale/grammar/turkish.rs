@@ -201,11 +201,13 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     order: Phrases::new(
         "daha, en, en çok, en az, daha çok, daha az, en büyük*, daha büyük*, en küçük*, daha küçük*, en yakın*, \
         daha yakın*, fazla*, az, azdır, azal*, artar*, artıyor*, arttı*, artır*, artış*, artma*, artan, artmış*, \
-        artacak*, yüksel*, yüksek*, düşer*, düşüyor*, düştü*, düşür*, düşüş*, düşük*, düşme*, düşen, düşmüş*, iner*, \
-        iniyor*, indi, indir*, inmiş*, inme*, çıkar, çıkıyor*, çıkarıyor*, çıkardı, büyür*, büyüyor*, büyüdü*, büyüt*, küçül*, küçült*, uzuyor*, \
-        uzar, uzadı*, kısal*, hızlan*, yavaşl*, iyileş*, kötüleş*, geriliyor*, geriler, geride, gerisinde*, önde, \
-        önünde*, geçiyor*, aşar, aşıyor*, aştı*, kazanır, kazanıyor*, kazanan*, kazandı*, üstün, üstündür, üstünlü*, üzerinde*, altında*, \
-        altına, üzerine, ucuz*, pahalı*, tepe*, zirve*, birinci gel*, bulmuyor*, bulmaz*",
+        artacak*, yüksel*, yüksek*, düşer*, düşüyor*, düştü*, düşür*, düşüş*, düşük*, düşme*, düşen, düşmüş*, \
+        iner*, iniyor*, indi, indir*, inmiş*, inme*, çıkar, çıkıyor*, çıkarıyor*, çıkardı, büyür*, büyüyor*, \
+        büyüdü*, büyüt*, küçül*, küçült*, uzuyor*, uzar, uzadı*, kısal*, hızlan*, yavaşl*, iyileş*, kötüleş*, \
+        geriliyor*, geriler, geride, gerisinde*, önde, önünde*, geçiyor*, aşar, aşıyor*, aştı*, kazanır, \
+        kazanıyor*, kazanan*, kazandı*, üstün, üstündür, üstünlü*, üzerinde*, altında*, altına, üzerine, ucuz*, \
+        pahalı*, tepe*, zirve*, birinci gel*, bulmuyor*, bulmaz*, birincili*, birincisi oldu*, sonuncu oluyor*, \
+        sonuncu oldu*, dibinde*, geçti*, geçer, yener, yeniyor*",
     ),
     degree: Phrases::new(
         "çok, civarında*, dolayında*, yalnızca #, sadece #, pek, hayli, oldukça, epey*, belirgin*, ciddi, önemsiz*, \
@@ -221,7 +223,7 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     likeness: Phrases::new(
         "aynı*, eşit*, denk*, benzer*, özdeş*, sabit*, değişmi*, değişmez*, değişmed*, farksız*, fark yok*, \
         fark etm*, başa baş, örtüş*, uyuş*, uyumlu*, dengeli*, yatay*, bağımsız*, tam aynı anda, tam olarak, \
-        birebir",
+        birebir, kıpırda*, yerinde say*, berabere*",
     ),
     totality: Phrases::new(
         "hiç, bile, hiçbir*, asla, sıfır*, yok, yoktur, hep, hepsi*, tümü*, tamamı*, tamamen, bütün*, kusursuz*, eksiksiz*, \
@@ -229,7 +231,8 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     ),
     hints: Phrases::new(
         "önce, sonra, kısa, kısadır, uzun, uzundur, büyük, yukarı*, aşağı*, geç, erken, aşa*, aşm*, sığ*, ulaş*, \
-        hâlâ, artık, yalnızca, sadece, asıl",
+        hâlâ, artık, yalnızca, sadece, asıl, fark, farkı, farkla, hedefi, hedefin, tuttur*, kaçır*, tercih*, \
+        seçmeli*, elen*, ancak #, kazanç*, tasarruf*",
     ),
     neutral: Phrases::new(
         "aynı anda, aynı zamanda, aynı biçimde, aynı şekilde, az önce, az sonra, daha önce*, daha sonra*, bir daha, \
@@ -240,6 +243,8 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     general: Phrases::new(
         "eğer, genellikle, çoğu zaman, gerçek, *bilir, *bilirsin, *bilirsiniz, *malı, *meli, *rsa, *rse, *rsan, *rsen, *rsanız, *rseniz",
     ),
+    of_the_run: Phrases::new("deneyde*, deneyim*, deneyin sonu*, bizim, burada*, tablo*, satır*, sütun*"),
+    of_the_reader: Phrases::new("*yin, *yın, *ınız, *iniz, *unuz, *ünüz"),
     row_places: numbered(&[
         ("ilk satır*, birinci satır*, ilk iki satır*", 0.0),
         ("ikinci satır*, ilk iki satır*", 1.0),
@@ -308,9 +313,11 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
         ("*dan dördü*, *den dördü*, *tan dördü*, *ten dördü*", 4.0),
     ]),
     half: Phrases::new("yarım"),
+    articles: Phrases::new(""),
     single: Phrases::new("tek, tek bir"),
     sole: Beside::new(" yalnızca, sadece", ""),
     no_amounts: Phrases::new(
-        "gece yarısı*, tek tek, tek başına, ilk yarı*, ikinci yarı*, kalan yarı*, ikisi de, her iki*, ilk iki, son iki, ikinci*, üçüncü*, dördüncü*, # . yüzdelik*",
+        "gece yarısı*, tek tek, tek başına, ilk yarı*, ikinci yarı*, kalan yarı*, ikisi de, her iki*, ilk iki, \
+        son iki, ikinci*, üçüncü*, dördüncü*, # . yüzdelik*, ikisinin arası*",
     ),
 });

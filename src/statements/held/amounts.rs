@@ -199,6 +199,12 @@ pub fn amounts(numbers: Vec<Amount>, words: &[&str], texts: &[&str], language: O
                 in_words: true,
                 ..Amount::plain(texts[at..at + length].join(" "), at..at + length, value)
             }),
+            None if let Some(fraction) = fraction_in_digits(at, numbers.peek(), words, texts, language) => {
+                Some(fraction)
+            }
+            None if is_bounded_unit(at, words, language) => {
+                Some(Amount { in_words: true, ..Amount::plain(texts[at..at + 2].join(" "), at..at + 1, 1.0) })
+            }
             None => {
                 let number = numbers.next_if(|number| number.tokens.start == at);
                 number.map(|number| with_what_follows(number, numbers.peek(), words, texts, language))
@@ -263,6 +269,29 @@ fn proportion(words: &[&str], language: &Comparing) -> Option<(usize, f64)> {
     fraction().or_else(|| find(&language.proportions, words))
 }
 
+/// As in "binde 4".
+fn fraction_in_digits(
+    at: usize,
+    next: Option<&Amount>,
+    words: &[&str],
+    texts: &[&str],
+    language: &Comparing,
+) -> Option<Amount> {
+    let part =
+        next.filter(|next| language.is_denominator_first && next.tokens.start == at + 1 && next.form == Form::Plain)?;
+    let (_, whole) = language.denominators.iter().find(|(phrases, _)| phrases.at_start(&words[at..]).is_some())?;
+    let fraction = Amount::plain(format!("{} {}", texts[at], part.text), at..part.tokens.end, part.value / whole);
+    Some(Amount { form: Form::Fraction, step: None, ..fraction })
+}
+
+/// As in "over an hour", where the article is a number.
+fn is_bounded_unit(at: usize, words: &[&str], language: &Comparing) -> bool {
+    let is_duration = |(names, _): &(Phrases, f64)| names.at_start(&words[at + 1..]).is_some();
+    language.articles.at_start(&words[at..]).is_some()
+        && language.durations.iter().any(is_duration)
+        && [&language.above, &language.below].iter().any(|bound| bound.before.at_end(&words[..at]))
+}
+
 /// Makes a multiple of "3 times", and a fraction of "one in four".
 fn with_what_follows(
     number: Amount,
@@ -294,7 +323,8 @@ fn with_what_follows(
     }
     // A noun may come first, as in "one request in five".
     let out_of = |skipped: usize| Some(skipped + language.out_of.at_start(words.get(end + skipped..)?)?);
-    match (out_of(0).or_else(|| out_of(1).filter(|_| number.in_words)), next) {
+    match (out_of(0).or_else(|| out_of(1).filter(|_| number.in_words || next.is_some_and(|next| next.in_words))), next)
+    {
         (Some(length), Some(whole))
             if whole.tokens.start == end + length && number.value < 10.0 && whole.value > number.value =>
         {

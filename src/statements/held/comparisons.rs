@@ -50,6 +50,7 @@ pub fn doubts(statement: &Statement<'_>, movement: &Movement<'_>) -> Vec<Doubt> 
     if let Some(word) = bound.map(|bound| bound.text.as_str()).or(words.any()).or(words.hint.as_deref()) {
         doubt(movement.crossed(), if bound.is_some() { 0.5 } else { 0.25 }, Cause::OrderNearby, word);
         doubt(movement.passed_setting(), 0.16 * unsure, Cause::OrderNearby, word);
+        doubt(movement.upset(), 0.05 * unsure, Cause::Proportions, word);
     }
     doubts
 }

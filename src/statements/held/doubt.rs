@@ -8,7 +8,7 @@ use super::reading::Statement;
 use super::reasons::{Cause, Doubt, Reason};
 use super::subject::Subject;
 use super::then::{Tables, Then};
-use super::{comparisons, own_numbers, ties, twins};
+use super::{comparisons, own_numbers, relevance, ties, twins};
 use crate::statements::sentences::Shape;
 
 /// A false sentence costs a reader far more than a held one costs its author.
@@ -16,7 +16,7 @@ const ENOUGH: f64 = 0.03;
 /// With claims, the author has said what matters, and expects other edits to flow through.
 const ENOUGH_BESIDE_CLAIMS: f64 = 0.06;
 /// A new seed tells the same story with other noise, so it takes more.
-const ENOUGH_AFTER_NEW_SEED: f64 = 0.08;
+const ENOUGH_AFTER_NEW_SEED: f64 = 0.09;
 /// A doubt below this is faint. An author who is asked about half a lesson accepts it unread, so faint doubts hold only
 /// so many sentences: under a third of the lesson, or a few after a new seed.
 const FAINT: f64 = 0.4;
@@ -42,14 +42,20 @@ pub fn case(subject: &Subject<'_>, statement: &Statement<'_>, record: &SentenceR
     if then.has_changed && statement.depends_on_others() {
         reasons.extend(comparisons::lost_row(subject, statement, &then));
         let movement = Movement::of(subject, statement, nearby(subject, statement), &then);
-        let weight = chance_of_a_report(subject, statement);
+        let weight = relevance::of_comparing(subject, statement);
         for doubt in
             comparisons::doubts(statement, &movement).into_iter().chain(ties::unexplained(statement, record, &movement))
         {
             doubts.push(Doubt { chance: doubt.chance * weight, ..doubt });
         }
     }
-    let chance = if reasons.is_empty() { doubts.iter().map(|doubt| doubt.chance).sum() } else { 1.0 };
+    let in_all = if reasons.is_empty() { doubts.iter().map(|doubt| doubt.chance).sum() } else { 1.0 };
+    // The context may rank faint doubts, but neither makes one strong nor takes a strong one back.
+    let chance = if in_all < FAINT {
+        (in_all * relevance::of_context(subject, statement)).min(FAINT.next_down())
+    } else {
+        in_all
+    };
     let is_only_reseeded = then.is_only_reseeded(subject);
     let enough = match is_only_reseeded {
         true => ENOUGH_AFTER_NEW_SEED,
@@ -68,18 +74,6 @@ pub fn case(subject: &Subject<'_>, statement: &Statement<'_>, record: &SentenceR
         }
     }
     Case { was_in_doubt: !reasons.is_empty(), reasons, chance, is_only_reseeded }
-}
-
-/// That a sentence reports these results, and doesn't explain something that would be true of any.
-fn chance_of_a_report(subject: &Subject<'_>, statement: &Statement<'_>) -> f64 {
-    // With claims, the author has said what the numbers must do, and the text between them mostly explains.
-    let of_claims = match subject.has_claims() {
-        true if subject.is_among_claims(statement) => 0.0,
-        true => 0.5,
-        false => 1.0,
-    };
-    let of_wording = if statement.comparisons.is_general { 0.5 } else { 1.0 };
-    if statement.has_result() { 1.0 } else { of_claims * of_wording }
 }
 
 /// Lets the faintest doubts go, if too many sentences would be held, and says so on the last that stays. `settled` is how

@@ -107,12 +107,13 @@ fn grid_of_lines<'p>(family: &Family<'p>, titles: &[String]) -> Grid<'p> {
         // The first number's heading may have begun with the row's name.
         let cells =
             cells.into_iter().map(|(heading, number)| match trimmed(&heading).strip_prefix(&own_name).map(trimmed) {
-                Some(rest) if !rest.is_empty() && !is_table => (rest.to_owned(), number),
+                Some(rest) if rest.contains(char::is_alphabetic) && !is_table => (rest.to_owned(), number),
                 _ => (heading, number),
             });
         let name = if has_one_title { own_name.clone() } else { format!("{title} {own_name}").trim().to_owned() };
         rows.push(GridRow { name, keys: keys.map(|key| key.number.to_f64()).collect(), cells: cells.collect() });
     }
+    drop_ranks(&mut rows);
     // A column is named after the first line's number at its place.
     let headings: Vec<String> = rows[0].cells.keys().cloned().collect();
     for row in &mut rows {
@@ -121,11 +122,23 @@ fn grid_of_lines<'p>(family: &Family<'p>, titles: &[String]) -> Grid<'p> {
     Grid { title: if has_one_title { titles[0].clone() } else { String::new() }, rows }
 }
 
-/// Where a rising or falling line of numbers heads the others, those numbers name the rows, and each line is a column.
+/// In `1. lru`, `2. fifo`, the number is a result, and a row is the same row at any rank.
+fn drop_ranks(rows: &mut [GridRow<'_>]) {
+    let unranked = |(row, rank): (&GridRow<'_>, usize)| {
+        Some(row.name.strip_prefix(&rank.to_string())?.strip_prefix(['.', ')'])?.strip_prefix(' ')?.to_owned())
+    };
+    let names: Option<Vec<String>> = rows.iter().zip(1..).map(unranked).collect();
+    for (row, name) in rows.iter_mut().zip(names.into_iter().flatten()) {
+        row.name = name;
+        row.keys = row.keys.iter().skip(1).copied().collect();
+    }
+}
+
+/// Where a rising line of numbers heads the others, those numbers name the rows, and each line is a column.
 fn turned_on_its_side<'p>(family: &Family<'p>) -> Option<Grid<'p>> {
     let (head, columns) = family.lines.split_first()?;
     let keys: Vec<f64> = head.numbers.iter().map(|own| own.number.to_f64()).collect();
-    let is_series = keys.len() > 2 && (keys.is_sorted_by(|a, b| a < b) || keys.is_sorted_by(|a, b| a > b));
+    let is_series = keys.len() > 2 && keys.is_sorted_by(|a, b| a < b);
     if !is_series
         || head.is_in_table()
         || head.has_words_between_numbers()
@@ -181,6 +194,8 @@ mod tests {
             "cold  hits=5  misses=7\nwarm  hits=9  misses=3",
             "[cold]\n  hits: 5\n  misses: 7\n[warm]\n  hits: 9\n  misses: 3",
             "name  hits  misses  verdict\ncold     5       7  bad\nwarm     9       3  good",
+            "1. cold -> 5 hits (7 misses)\n2. warm -> 9 hits (3 misses)",
+            "cold  #####      5  (7)\nwarm  #########  9  (3)",
             "cold.... hits 5, misses 7 #####\nwarm.... hits 9, misses 3 #########",
             "name  runs  hits (mean/max)\ncold     -            5 / 7\nwarm     -            9 / 3",
         ] {

@@ -127,7 +127,8 @@ impl<'p> Line<'p> {
             return self.numbers.iter().filter(|own| !own.is_key).map(|own| format!("|{}", own.column)).collect();
         }
         let count = self.numbers.len();
-        let is_named_by_opening = count == 1 || (count == 2 && !self.has_words_between_numbers());
+        let is_named_by_opening =
+            count == 1 || (count == 2 && self.gap_before(0).contains(':') && !self.has_words_between_numbers());
         let letters = |place: usize| self.gap_before(place).matches(char::is_alphabetic).collect();
         (usize::from(!is_named_by_opening)..=count).map(letters).collect()
     }

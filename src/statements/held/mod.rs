@@ -17,6 +17,7 @@ mod own_numbers;
 mod reading;
 mod reasons;
 mod recorded;
+mod relevance;
 mod settings;
 mod subject;
 mod switches;

@@ -108,6 +108,13 @@ impl<'s> Movement<'s> {
         self.of_pairs(|pair| Some(((pair.now - pair.then).abs() / pair.then.abs().max(GOOD_DEAL)).min(1.0)))
     }
 
+    /// Pairs whose proportion is about three times what it was. Even where a sentence points to none of them, that
+    /// tells another story.
+    pub fn upset(&self) -> Finding {
+        let change = |pair: &Pair| (pair.weight, f64::from((pair.now - pair.then).abs() > 1.0), pair.of.to_vec());
+        weighed(self.pairs.iter().map(change), NO_PAIR / 50.0)
+    }
+
     /// Of the pairs that were alike, those that no longer are.
     pub fn parted(&self) -> Finding {
         let has_parted =

@@ -68,6 +68,9 @@ pub struct Comparisons {
     pub hint: Option<String>,
     /// Whether it has a word of a general truth, such as "usually".
     pub is_general: bool,
+    /// Whether it has a word such as "table" or "our", and one such as "you".
+    pub is_about_the_run: bool,
+    pub addresses_the_reader: bool,
     /// Whether it says that something is first or last: "fastest".
     pub is_superlative: bool,
 }
@@ -349,6 +352,8 @@ impl<'a> Reader<'a> {
             let rest = &words[at..];
 
             found.is_general |= language.general.at_start(rest).is_some();
+            found.is_about_the_run |= language.of_the_run.at_start(rest).is_some();
+            found.addresses_the_reader |= language.of_the_reader.at_start(rest).is_some();
             let kinds = [
                 (&language.hints, &mut found.hint),
                 (&language.order, &mut found.order),

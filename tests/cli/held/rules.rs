@@ -321,6 +321,16 @@ fn two_cells_that_only_look_alike_hold_nothing() {
 }
 
 #[test]
+fn an_amount_is_read_in_each_of_its_spellings() {
+    let edit = ["[params]\nstall = 0.01\nspike = 0.004\n", "[params]\nstall = 0.002\nspike = 0.001\n"];
+    assert_holds("en", edit, "", &["!One call in a hundred hits a stall."]);
+    assert_holds("tr", edit, "", &["!Binde 4 olasılıkla bir spike olur."]);
+    let wait = [&pair("66", "5", "") as &str, &pair("44", "5", "")];
+    assert_holds("en", wait, "", &["!They wait {{a}} minutes, which is over an hour."]);
+    assert_holds("en", wait, "", &["!{{a}} exceeds {{b}} by more than a factor of ten."]);
+}
+
+#[test]
 fn a_confidence_level_is_no_ratio_of_two_settings() {
     let edit = ["[params]\ncopies = 3\nperiod = 60\n", "[params]\ncopies = 3\nperiod = 30\n"];
     assert_holds("en", edit, "", &["The sign gives a 95% confidence interval."]);
