@@ -147,7 +147,9 @@ fn headings<'a>(lines: impl Iterator<Item = &'a str>, notation: Notation) -> Vec
             before.trim_end().ends_with(':') || (before.contains(": ") && line.starts_with(' '))
         });
         let is_result = has_named_number
-            || (ends_in_number && (numbers.len() > 1 || line.trim().contains("  ") || line.contains(": ")));
+            || numbers.iter().any(|number| line[..number.start].trim_start().contains("  "))
+            || (!numbers.is_empty() && line.trim_end().ends_with(BARS) && !line.starts_with(BARS))
+            || (ends_in_number && (numbers.len() > 1 || line.contains(": ")));
         words >= numbers.len().max(1) && !is_result
     };
     lines.filter(|line| line.contains(char::is_alphabetic)).filter(is_heading).take(MOST_HEADINGS_TRIED).collect()

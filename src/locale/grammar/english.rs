@@ -74,21 +74,22 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
         decreas*, declin*, reduc*, improv*, worsen*, degrad*, lowers, raises, cuts, saves, helps, hurts, pays off, \
         goes up, goes down, went up, went down, peak*, minimum, maximum, optim*, the only, come* first, come* last, \
         sweet spot, bottoms out, short of, outnumber*, trails, tops, lie* between, sit* between, fall* between, \
-        in between, top the, first place, last place",
+        in between, top the, first place, last place, tighter, tightest, fuller, fullest, emptier, emptiest, safer, \
+        safest, fairer, fairest, stronger, strongest, weaker, weakest, widens, narrows",
     ),
     degree: Phrases::new(
         "much, far, little, modest*, tiny, negligibl*, huge*, enormous*, vast*, massive*, dramatic*, sharp*, steep*, \
         drastic*, substantial*, significant*, considerabl*, noticeabl*, comfortabl*, gentl*, slowly, rapid*, \
         only #, mere*, very, around, a lot, handful, a few, rare*, seldom, fraction, magnitude, explod*, collaps*, \
         soar*, plung*, plummet*, jump*, blow*, balloon*, diminishing, proportion*, small, well above, well below, \
-        enough, keep* up, keep* pace, is the first, wide, widely",
+        enough, keep* up, keep* pace, is the first, wide, widely, abrupt*, sudden*",
     ),
     nearness: Phrases::new(
         "hardly, barely, scarcely, almost, nearly, virtually, practically, essentially, slight*, a little, a bit, \
         marginal*, close to, near, narrow, narrowly, a shade, a touch, just above, just below, just under, \
-        just over, just short, somewhat",
+        just over, just short, somewhat, approaches",
     ),
-    majority: Phrases::new("mostly, most of, majority, minority, the bulk"),
+    majority: Phrases::new("mostly, most of, majority, minority, the bulk, the norm, the exception"),
     likeness: Phrases::new(
         "same, equal*, identical*, alike, similar*, comparable, match*, agree*, tie, tied, constant, steady, stable, \
         unchanged, stay*, remain*, level* off, level* out, plateau*, indistinguishable, exactly, no difference, \
@@ -101,7 +102,7 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     hints: Phrases::new(
         "beyond, earlier, later, before, after, over, under, first, last, low, high, fit, fits, reach*, still, \
         already, only, no longer, gap, difference, margin, target, meet, meets, misses the, choose, choice, \
-        prefer*, recommend*, pick",
+        prefer*, recommend*, pick, without, follows",
     ),
     neutral: Phrases::new(
         "at the same time, at the same moment, at least #, at most #, at least once, rather than, other than, \

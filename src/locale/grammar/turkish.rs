@@ -207,13 +207,15 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
         geriliyor*, geriler, geride, gerisinde*, önde, önünde*, geçiyor*, aşar, aşıyor*, aştı*, kazanır, \
         kazanıyor*, kazanan*, kazandı*, üstün, üstündür, üstünlü*, üzerinde*, altında*, altına, üzerine, ucuz*, \
         pahalı*, tepe*, zirve*, birinci gel*, bulmuyor*, bulmaz*, birincili*, birincisi oldu*, sonuncu oluyor*, \
-        sonuncu oldu*, dibinde*, geçti*, geçer, yener, yeniyor*",
+        sonuncu oldu*, dibinde*, geçti*, geçer, yener, yeniyor*, galip*, galibi*, sonuncudur, birincidir, daralı*, \
+        genişliyor*, açılıyor*",
     ),
     degree: Phrases::new(
         "çok, civarında*, dolayında*, yalnızca #, sadece #, pek, hayli, oldukça, epey*, belirgin*, ciddi, önemsiz*, \
         ihmal*, keskin*, sert, çarpıcı*, dramatik*, devasa, muazzam, büyüktür, küçük, küçüktür, yeterli*, \
         yetersiz*, yetiyor*, yetmiyor*, yetiş*, ilk kez, ufak*, minik, birkaç, nadir*, kat kat, katlan*, mertebe*, \
-        uçurum*, açık ara, fırl*, patl*, sıçr*, çakıl*, hızla, yavaş yavaş, orantı*, kayda değer, dar",
+        uçurum*, açık ara, fırl*, patl*, sıçr*, çakıl*, hızla, yavaş yavaş, orantı*, kayda değer, dar, yetmekte*, \
+        yetmemekte*, yeter, yetmez",
     ),
     nearness: Phrases::new(
         "neredeyse, hemen hemen, biraz, birazcık, hafif, hafifçe, hafiftir, yakın, yakındır, yaklaşan, yaklaşıyor*, \
@@ -232,7 +234,7 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
     hints: Phrases::new(
         "önce, sonra, kısa, kısadır, uzun, uzundur, büyük, yukarı*, aşağı*, geç, erken, aşa*, aşm*, sığ*, ulaş*, \
         hâlâ, artık, yalnızca, sadece, asıl, fark, farkı, farkla, hedefi, hedefin, tuttur*, kaçır*, tercih*, \
-        seçmeli*, elen*, ancak #, kazanç*, tasarruf*",
+        seçmeli*, elen*, ancak #, kazanç*, tasarruf*, kalmış*, kaldı, darboğaz*",
     ),
     neutral: Phrases::new(
         "aynı anda, aynı zamanda, aynı biçimde, aynı şekilde, az önce, az sonra, daha önce*, daha sonra*, bir daha, \

@@ -19,7 +19,8 @@ const ENOUGH_BESIDE_CLAIMS: f64 = 0.06;
 const ENOUGH_AFTER_NEW_SEED: f64 = 0.09;
 /// A doubt below this is faint. An author who is asked about half a lesson accepts it unread, so faint doubts hold only
 /// so many sentences: under a third of the lesson, or a few after a new seed.
-const FAINT: f64 = 0.4;
+const FAINT: f64 = 0.25;
+const FAINT_AFTER_NEW_SEED: f64 = 0.4;
 const FEW: usize = 5;
 const MOST_REASONS: usize = 2;
 
@@ -31,6 +32,7 @@ pub struct Case {
     /// Also where [`limit`] has let it go.
     pub was_in_doubt: bool,
     chance: f64,
+    is_faint: bool,
     is_only_reseeded: bool,
 }
 
@@ -49,31 +51,28 @@ pub fn case(subject: &Subject<'_>, statement: &Statement<'_>, record: &SentenceR
             doubts.push(Doubt { chance: doubt.chance * weight, ..doubt });
         }
     }
-    let in_all = if reasons.is_empty() { doubts.iter().map(|doubt| doubt.chance).sum() } else { 1.0 };
-    // The context may rank faint doubts, but neither makes one strong nor takes a strong one back.
-    let chance = if in_all < FAINT {
-        (in_all * relevance::of_context(subject, statement)).min(FAINT.next_down())
-    } else {
-        in_all
-    };
     let is_only_reseeded = then.is_only_reseeded(subject);
-    let enough = match is_only_reseeded {
-        true => ENOUGH_AFTER_NEW_SEED,
-        false if subject.has_claims() => ENOUGH_BESIDE_CLAIMS,
-        false => ENOUGH,
+    let (enough, faint) = match is_only_reseeded {
+        true => (ENOUGH_AFTER_NEW_SEED, FAINT_AFTER_NEW_SEED),
+        false if subject.has_claims() => (ENOUGH_BESIDE_CLAIMS, FAINT),
+        false => (ENOUGH, FAINT),
     };
+    let in_all = if reasons.is_empty() { doubts.iter().map(|doubt| doubt.chance).sum() } else { 1.0 };
+    // The context ranks the faint doubts, and takes no strong one back.
+    let is_faint = in_all < faint;
+    let chance = if is_faint { in_all * relevance::of_context(subject, statement) } else { in_all };
     if chance >= enough {
         // The greatest doubt may be the wrong one, so the author is told of those that come near it too.
         doubts.sort_by(|a, b| b.chance.total_cmp(&a.chance));
-        let least = if reasons.is_empty() { doubts[0].chance / 3.0 } else { FAINT };
-        for doubt in doubts.into_iter().filter(|doubt| doubt.chance >= least.min(FAINT)) {
+        let least = if reasons.is_empty() { doubts[0].chance / 3.0 } else { faint };
+        for doubt in doubts.into_iter().filter(|doubt| doubt.chance >= least.min(faint)) {
             let is_new = |known: &Reason| known.subject != doubt.reason.subject && known.shifts != doubt.reason.shifts;
             if reasons.iter().all(is_new) && (reasons.len() < MOST_REASONS || doubt.reason.cause == Cause::Typed) {
                 reasons.push(doubt.reason);
             }
         }
     }
-    Case { was_in_doubt: !reasons.is_empty(), reasons, chance, is_only_reseeded }
+    Case { was_in_doubt: !reasons.is_empty(), reasons, chance, is_faint, is_only_reseeded }
 }
 
 /// Lets the faintest doubts go, if too many sentences would be held, and says so on the last that stays. `settled` is how
@@ -83,8 +82,8 @@ pub fn limit(subject: &Subject<'_>, cases: &mut [Case], settled: usize) {
     let sentences = subject.statements.iter().filter(|statement| statement.shape == Shape::Prose).count();
     let is_only_reseeded = held.iter().any(|case| case.is_only_reseeded);
     let most = if is_only_reseeded { FEW } else { (sentences * 5 / 16).max(FEW) };
-    held.sort_by(|a, b| b.chance.total_cmp(&a.chance));
-    let kept = most.saturating_sub(settled).max(held.partition_point(|case| case.chance >= FAINT));
+    held.sort_by(|a, b| a.is_faint.cmp(&b.is_faint).then(b.chance.total_cmp(&a.chance)));
+    let kept = most.saturating_sub(settled).max(held.partition_point(|case| !case.is_faint));
     if kept < held.len() {
         held[kept..].iter_mut().for_each(|case| case.reasons.clear());
         if let Some(last) = held[..kept].last_mut() {
