@@ -220,9 +220,8 @@ impl<'a> Reader<'a> {
         }
         // A line of results in words, as in `hits: 12` or `hits   12`, heads nothing.
         let words = text.trim_matches(['=', ':', ' ']);
-        let may_head = !words.contains([':', '=', '\t'])
-            && !words.contains("  ")
-            && !(text.starts_with(' ') && words.ends_with('.'));
+        let ends_sentence_above = text.starts_with(' ') && words.ends_with('.');
+        let may_head = !words.contains([':', '=', '\t']) && !words.contains("  ") && !ends_sentence_above;
         let is_header = match part {
             Some(part) => matches!(part, TablePart::Header),
             None => numbers.is_empty() || (may_head && numbers.len() == 1),
