@@ -197,12 +197,14 @@ fn starts(line: &str, spelled_out: usize, notation: Notation) -> Vec<String> {
     }
     for number in numbers.iter().skip(spelled_out).chain([&(line.len()..line.len())]) {
         let gap = &line[from..number.start];
-        let has_bar = !text.is_empty() && gap.contains(BARS);
-        let gap = if has_bar { gap.split(BARS).next().unwrap_or_default() } else { gap };
+        // At the start of a line, the same marks open a title or an item.
+        let marks = if text.is_empty() { gap.len() - gap.trim_start().trim_start_matches(BARS).len() } else { 0 };
+        let bar = gap[marks..].find(BARS);
+        let gap = bar.map_or(gap, |bar| &gap[..marks + bar]);
         if gap.contains(char::is_alphabetic) {
             note(&(text.clone() + gap.trim_end_matches(|c: char| !c.is_alphanumeric())));
         }
-        if has_bar {
+        if bar.is_some() {
             break;
         }
         text += gap;
@@ -212,9 +214,8 @@ fn starts(line: &str, spelled_out: usize, notation: Notation) -> Vec<String> {
     // Only what follows the words tells `misses  49` from `misses %  9.8`.
     if let Some(first) = numbers.first().filter(|_| spelled_out == 0 && !starts.is_empty()) {
         let opening = line[..first.start].split_whitespace().collect::<Vec<_>>().join(" ");
-        starts.extend(
-            (opening.contains(char::is_alphabetic) && line[..first.start].ends_with(' ')).then(|| opening + " #"),
-        );
+        let is_words = opening.contains(char::is_alphabetic) && !opening.ends_with(BARS);
+        starts.extend((is_words && line[..first.start].ends_with(' ')).then(|| opening + " #"));
     }
     starts.dedup();
     // An output of one line needs no words.
@@ -253,6 +254,7 @@ mod tests {
     #[test]
     fn no_bar_and_no_result_above_names_a_line() {
         for (output, number, changes) in [
+            ("old ### 30% 12 pages\nnew ##### 50% 44 pages\n", "44", [("##### 50", "# 10"), ("12", "13")]),
             ("G=1 |###  | sent 19.9\nG=2 |#####| sent 30.3\n", "30.3", [("#####|", "#### |"), ("19.9", "18.1")]),
             (
                 "[off]\n  wait : mean 97 ms\n[every 50]\n  wait : mean 61 ms\n[every 20]\n",

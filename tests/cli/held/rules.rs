@@ -353,7 +353,7 @@ fn faint_doubts_hold_under_a_third_of_a_lesson_and_no_second_batch_follows() {
         (0..30).map(|turn| format!("Seen from side {}, LRU has far more hits.", char::from(b'A' + turn % 26)));
     let body = format!("{{{{table \"g\"}}}}\n\n{}", comparisons.collect::<Vec<_>>().join("\n\n"));
     let project = built("en", &policies([900, 310], [700, 420], [500, 640]), &body);
-    project.write(TOML, policies([9000, 31], [700, 420], [50, 6400]));
+    project.write(TOML, policies([1200, 310], [700, 420], [500, 640]));
     project.deney(&["build"]).exits(1).says(&["so reread the whole lesson"]);
     let held = texts(&review(&project, &[])["held"]).len();
     assert!((5..10).contains(&held), "{held}");
