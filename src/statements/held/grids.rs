@@ -171,6 +171,10 @@ fn add_cells<'p>(cells: &mut IndexMap<String, &'p Printed<'p>>, label: &str, num
 
 #[cfg(test)]
 mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use proptest::sample::select;
+
     use super::*;
     use crate::expr::printed::Notation;
     use crate::statements::printout::read;
@@ -215,6 +219,27 @@ mod tests {
         assert_eq!(arranged("off: 5 hits, 7 misses\n2 copies: 9 hits, 3 misses"), "off: 5 7, 2 copies: 9 3");
         let across = "size      1   4  10\nhits      5   9  12\nmisses    7   3   0";
         assert_eq!(arranged(across), "1: 5 7, 4: 9 3, 10: 12 0");
+    }
+
+    const PIECES: &[&str] =
+        &["hits ", "ms ", "ölçü", "5 ", "0.25", "%7 ", ": ", "=", ", ", "  ", "\n", "\n", "\n  ", "##", "|", "("];
+
+    proptest! {
+        #![proptest_config(crate::sim::testing::cases(2000))]
+
+        #[test]
+        fn in_any_output_a_number_is_in_at_most_one_cell(pieces in vec(select(PIECES), 0..60)) {
+            let output = pieces.concat();
+            let numbers = read(&output, Notation::default());
+            let grids = grids(&output, &numbers);
+            let cells = grids.iter().flat_map(|grid| &grid.rows).flat_map(|row| row.cells.values());
+            prop_assert!(are_distinct(cells.map(|cell| cell.range.start)));
+        }
+    }
+
+    #[test]
+    fn a_short_line_under_one_that_ends_alike_keeps_its_number() {
+        assert!(arranged("a: 5 hits 7 ms 9 ms\nms 3 ms").contains('3'));
     }
 
     #[test]

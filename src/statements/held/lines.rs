@@ -40,7 +40,10 @@ pub fn families<'p>(output: &'p str, numbers: &'p [Printed<'p>]) -> Vec<Family<'
             continue;
         }
         let (layout, adjacent) = (line.layout(), above.take().filter(|above| above.end + 1 == line.start));
-        let like_above = adjacent.as_ref().and_then(|above| Some((above.family, shared(&above.layout, &layout)?)));
+        let like_above = adjacent
+            .as_ref()
+            .filter(|_| !line.is_in_table())
+            .and_then(|above| Some((above.family, shared(&above.layout, &layout)?)));
         let known = by_layout.get(&layout).map(|family| (*family, numbers.len()));
         let (family, shared) = known.or(like_above).unwrap_or((families.len(), numbers.len()));
         if family == families.len() {
@@ -58,7 +61,7 @@ pub fn families<'p>(output: &'p str, numbers: &'p [Printed<'p>]) -> Vec<Family<'
         };
         let (start, end) = (line.start, line.start + line.text.len());
         above = Some(Above { start, end, indent, parent: line.parent, family, layout });
-        families[family].shared = families[family].shared.min(shared);
+        families[family].shared = families[family].shared.min(shared).min(numbers.len());
         families[family].lines.push(line);
     }
     families

@@ -3,6 +3,7 @@
 
 mod amounts;
 mod comparisons;
+mod cues;
 mod derived;
 mod doubt;
 mod focus;

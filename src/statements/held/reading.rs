@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::amounts::{Amount, amounts};
+use super::cues::Comparisons;
 use super::labels::Labels;
 use super::lock::{Rounded, short_hash};
 use super::tables::Table;
@@ -56,25 +57,6 @@ pub struct Placeholder<'a> {
     pub tokens: Range<usize>,
 }
 
-/// The first word of each kind that a sentence has. [`Comparing`] explains the kinds.
-#[derive(Default, Clone)]
-pub struct Comparisons {
-    pub order: Option<String>,
-    pub degree: Option<String>,
-    pub nearness: Option<String>,
-    pub majority: Option<String>,
-    pub likeness: Option<String>,
-    pub totality: Option<String>,
-    pub hint: Option<String>,
-    /// Whether it has a word of a general truth, such as "usually".
-    pub is_general: bool,
-    /// Whether it has a word such as "table" or "our", and one such as "you".
-    pub is_about_the_run: bool,
-    pub addresses_the_reader: bool,
-    /// Whether it says that something is first or last: "fastest".
-    pub is_superlative: bool,
-}
-
 impl Placeholder<'_> {
     /// Whether its number is picked out of a program's output.
     pub fn is_from_output(&self) -> bool {
@@ -104,14 +86,6 @@ impl Statement<'_> {
         self.comparisons.any().is_some()
             || self.comparisons.hint.is_some()
             || self.amounts.iter().any(|amount| !amount.is_printed)
-    }
-}
-
-impl Comparisons {
-    /// A word that is more than a hint.
-    pub fn any(&self) -> Option<&str> {
-        let kinds = [&self.order, &self.degree, &self.nearness, &self.majority, &self.likeness, &self.totality];
-        kinds.into_iter().find_map(Option::as_deref)
     }
 }
 
@@ -336,48 +310,18 @@ impl<'a> Reader<'a> {
         amounts(numbers, words, &texts, self.language)
     }
 
+    fn comparisons(&self, sentence: &Sentence, words: &[&str]) -> Comparisons {
+        let mut found =
+            self.language.map(|language| Comparisons::of(sentence, words, language, &self.labels)).unwrap_or_default();
+        // An author who writes claims has put the comparisons there.
+        found.hint.take_if(|_| !self.guarded.is_empty());
+        found
+    }
+
     fn row_places(&self, words: &[&str]) -> Vec<isize> {
         let is_there = |phrases: &Phrases| (0..words.len()).any(|at| phrases.at_start(&words[at..]).is_some());
         let lists = self.language.into_iter().flat_map(|language| &language.row_places);
         lists.filter(|(phrases, _)| is_there(phrases)).map(|(_, place)| *place as isize).collect()
-    }
-
-    fn comparisons(&self, sentence: &Sentence, words: &[&str]) -> Comparisons {
-        let mut found = Comparisons::default();
-        let states_something =
-            !matches!(sentence.shape, Shape::OutputLine | Shape::Heading) && words.last() != Some(&"?");
-        let Some(language) = self.language.filter(|_| states_something) else { return found };
-        let mut at = 0;
-        while at < words.len() {
-            let rest = &words[at..];
-
-            found.is_general |= language.general.at_start(rest).is_some();
-            found.is_about_the_run |= language.of_the_run.at_start(rest).is_some();
-            found.addresses_the_reader |= language.of_the_reader.at_start(rest).is_some();
-            let kinds = [
-                (&language.hints, &mut found.hint),
-                (&language.order, &mut found.order),
-                (&language.degree, &mut found.degree),
-                (&language.nearness, &mut found.nearness),
-                (&language.majority, &mut found.majority),
-                (&language.likeness, &mut found.likeness),
-                (&language.totality, &mut found.totality),
-            ];
-            // The longest phrase counts: "at the same time" compares nothing, and "en çok" is no "çok".
-            let neutral = language.neutral.at_start(rest).max(self.labels.at_start(rest));
-            let matches = kinds.into_iter().filter_map(|(phrases, word)| Some((phrases.at_start(rest)?, word)));
-            match matches.max_by_key(|(length, _)| *length) {
-                Some((length, word)) if Some(length) > neutral => {
-                    found.is_superlative |= language.superlative.at_start(rest).is_some();
-                    word.get_or_insert_with(|| joined(&sentence.tokens[at..at + length]));
-                    at += length;
-                }
-                _ => at += neutral.unwrap_or(1),
-            }
-        }
-        // An author who writes claims has put the comparisons there.
-        found.hint.take_if(|_| !self.guarded.is_empty());
-        found
     }
 }
 
