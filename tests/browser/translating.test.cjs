@@ -224,6 +224,18 @@ test("an unfinished sentence already has its suffixes", async () => {
   await shows("findings", "room_helps");
 });
 
+test("F2 gives a number as often as the source has it", async () => {
+  edit(LESSON, "A loop reads {{keys}} keys.", "A loop reads {{keys}} keys.\n\nWith {{keys}} of {{keys}} it saves {{saved}}.");
+  await page.goto(`${base}tr/room.html?compare`);
+  await open("With 10 of 10");
+  for (const words of [" / ", " için ", "."]) {
+    await keys("F2");
+    await type(words);
+  }
+  await shows("result", "10 / 10 için 1.990.");
+  await keys("Escape");
+});
+
 test("right to left, on a phone", async () => {
   await page.setViewportSize({ width: 390, height: 760 });
   await page.goto(`${base}ar/room.html?compare`);

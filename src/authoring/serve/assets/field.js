@@ -4,6 +4,8 @@
 class TranslationField {
   /** Each is one chip, or those that open, divide and close one block. @type {Chip[][]} */
   #groups = [];
+  /** Those of the source, in its order and with its repeats. @type {Chip[][]} */
+  #inSource = [];
   /** Where the caret was when the field last had it. @type {Range | null} */
   #caret = null;
   /**
@@ -70,6 +72,7 @@ class TranslationField {
       else if (chip.kind !== "comment") groups.push([chip]);
       if (chip.kind === "open") opened.push(groups[groups.length - 1]);
     }
+    this.#inSource = groups.filter(([first]) => source.includes(first));
     this.#groups = [...new Map(groups.map((group) => [typedText(group).replace(/\s/g, ""), group])).values()];
     const button = (/** @type {Chip[]} */ group, /** @type {number} */ index) => {
       const element = make("button", "", make("kbd", "", index < 9 ? String(index + 1) : ""), ...group.map(chipOrText));
@@ -85,6 +88,17 @@ class TranslationField {
     const present = new Set(this.pieces.map((piece) => ("key" in piece ? piece.key : null)));
     const needed = this.#groups.filter(([first]) => first.key !== null && !present.has(first.key));
     return needed.filter(([first], index) => needed.findIndex(([other]) => other.key === first.key) === index);
+  }
+
+  /** The source's first group that the field has fewer of. A translation may have a repeated number only once. */
+  get #next() {
+    const present = this.pieces.map((piece) => ("key" in piece ? piece.key : null));
+    for (const group of this.#inSource.filter(([first]) => first.key !== null)) {
+      const at = present.indexOf(group[0].key);
+      if (at < 0) return group;
+      present.splice(at, 1);
+    }
+    return undefined;
   }
 
   focus() {
@@ -167,7 +181,7 @@ class TranslationField {
     const digit = event.ctrlKey && !event.altKey ? /^Digit([1-9])$/.exec(event.code) : null;
     if (event.isComposing || !(digit || event.key === "F2")) return;
     event.preventDefault();
-    const group = digit ? this.#groups[Number(digit[1]) - 1] : this.lacking[0];
+    const group = digit ? this.#groups[Number(digit[1]) - 1] : this.#next;
     const selected = this.#selected().filter((piece) => typedText([piece]) !== "");
     const [chip] = all(".chip.forms", this.element).filter((one) => this.#caret?.intersectsNode(one));
     if (!digit && chip && selected.length === 1) this.editForms(JSON.parse(chip.dataset.chip ?? ""), chip);
