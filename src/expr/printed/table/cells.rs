@@ -34,7 +34,8 @@ pub(in crate::expr::printed) fn without_frame(line: Line<'_>) -> Line<'_> {
 pub(super) fn split(lines: &[&str]) -> Result<Vec<Cells>, usize> {
     let each = |split: fn(&str) -> Cells| lines.iter().map(|line| split(line)).collect::<Vec<Cells>>();
     if lines[0].contains(is_bar) {
-        return even(each(between_bars));
+        let cells = even(each(between_bars))?;
+        return Ok(split_within_bars(lines, &cells).unwrap_or(cells));
     }
     if lines[0].contains('\t')
         && let Ok(cells) = even(each(|line| between(line, |letter| letter == '\t')))
@@ -61,6 +62,16 @@ pub(super) fn split(lines: &[&str]) -> Result<Vec<Cells>, usize> {
         Ok(_) => even(words),
         Err(misfit) => even(words).map_err(|other| if count > 1 { misfit } else { other }),
     }
+}
+
+/// Where a bar only sets off a group of columns, such as the totals, and blanks part the others.
+fn split_within_bars(lines: &[&str], cells: &[Cells]) -> Option<Vec<Cells>> {
+    let has_several =
+        |column: usize| lines.iter().zip(cells).all(|(line, cells)| phrases(&line[cells[column].clone()]).len() > 2);
+    (0..cells[0].len()).find(|column| has_several(*column))?;
+    let blank = |letter: char| if is_bar(letter) { " ".repeat(letter.len_utf8()) } else { letter.to_string() };
+    let blanked: Vec<String> = lines.iter().map(|line| line.chars().map(blank).collect()).collect();
+    split(&blanked.iter().map(String::as_str).collect::<Vec<_>>()).ok()
 }
 
 /// Every line must have as many cells as the header, which has two at least.

@@ -33,6 +33,7 @@ fn tables_are_read_as_programs_print_them() {
         ("size  n\n*******\na     1\n_______\nb     2", "size,n/a,1/b,2"),
         ("size\u{3000}次数\n先进先出\u{3000}1", "size,次数/先进先出,1"),
         ("size is what varies\npolicy  hits\nlru      120", "policy,hits/lru,120"),
+        ("size\n\n     a  b  c  | all\nlru  1  2  3  |   6", ",a,b,c,all/lru,1,2,3,6"),
         ("size\n\n      hits  misses\nlru      1       2", ",hits,misses/lru,1,2"),
     ] {
         assert_eq!(shown(&Table::under(output, "size").unwrap()), expected, "{output}");
