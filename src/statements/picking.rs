@@ -71,13 +71,12 @@ impl Address {
         }
 
         // Words survive a new measurement and numbers may not, so a heading is tried before a number is spelled out.
-        // One after a colon is a result and no key, so it is never spelled out.
-        let keys = numbers_in(line, notation).iter().take_while(|own| !line[..own.start].contains(':')).count();
+        let touching = [above.lines().next_back(), below.lines().next()];
+        let keys = key_count(line, touching, notation);
         for spelled_out in 0..=(index + 1).min(keys).min(MOST_SPELLED_OUT) {
             // No heading stands between two rows that touch, so what starts both is not worth trying.
-            let touching = [above.lines().next_back(), below.lines().next()].into_iter().flatten();
             let shared: Vec<String> =
-                touching.flat_map(|other| starts(&regular(other), spelled_out, notation)).collect();
+                touching.iter().flatten().flat_map(|other| starts(&regular(other), spelled_out, notation)).collect();
             let mut own = starts(line, spelled_out, notation);
             own.retain(|start| !shared.contains(&regular(start)));
             for (under, until) in &scopes {
@@ -121,6 +120,23 @@ impl Address {
 pub(super) fn is_lone_number(cell: &str, notation: Notation) -> bool {
     let [number] = &numbers_in(cell, notation)[..] else { return false };
     !cell[..number.start].contains(char::is_alphanumeric) && cell[number.end..].trim().chars().count() <= 3
+}
+
+/// Whether the last word of the text before a number names that number alone, as in `hits=` and JSON's `"hits":`. Before
+/// a plain colon, it may name the whole line.
+pub(super) fn ends_with_name(gap: &str) -> bool {
+    gap.trim_end().ends_with('=') || gap.trim_end().ends_with("\":")
+}
+
+/// How many of a line's numbers may name it. One after a colon is a result, unless it opens a record and nothing else
+/// tells that from the next, as in `{"size": 10, "hits": 5}`.
+fn key_count(line: &str, touching: [Option<&str>; 2], notation: Notation) -> usize {
+    let numbers = numbers_in(line, notation);
+    let before_colon = numbers.iter().take_while(|own| !line[..own.start].contains(':')).count();
+    let [first, second, ..] = &numbers[..] else { return before_colon };
+    let is_record = ends_with_name(&line[first.end..second.start]);
+    let has_like = touching.iter().flatten().any(|other| other.starts_with(&line[..first.start]));
+    before_colon.max(usize::from(is_record && has_like))
 }
 
 /// Without the padding of `size= 100`, which would tell it from `size=1600` only until one of them changes.

@@ -4,7 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::picking::{Address, BARS, is_lone_number};
+use super::picking::{Address, BARS, ends_with_name, is_lone_number};
 use crate::expr::Number;
 use crate::expr::printed::{Notation, Table, Thousands, numbers_in, tables};
 use crate::locale::TypedNumber;
@@ -335,9 +335,9 @@ fn words_around(line: &str, numbers: &[Range<usize>], place: usize) -> (String, 
         None if place == 0 && (after.is_empty() || is_named && numbers.len() == 1) => {
             (String::new(), trimmed(&format!("{before} {after}")))
         }
-        None if place == 0 && gap.trim_end().ends_with('=') => (String::new(), before),
+        None if place == 0 && ends_with_name(gap) => (String::new(), before),
         None if place == 0 => (trimmed(opening), after.to_owned()),
-        None if gap_before(0).trim_end().ends_with('=') => {
+        None if ends_with_name(gap_before(0)) => {
             (trimmed(&line[..numbers[0].end]), trimmed(&format!("{before} {after}")))
         }
         None => (trimmed(opening), trimmed(&format!("{before} {after}"))),

@@ -15,7 +15,7 @@ use crate::template::tag_ranges;
 const ENDINGS: [(&str, u8); 7] = [("st", 0), ("nd", 0), ("rd", 0), ("th", 0), ("k", 3), ("K", 3), ("M", 6)];
 
 /// Words that number a part of a text, as in "Table 3", without their accents. A large number after one is a count.
-const PARTS: &str = "chapter section table figure fig lesson exercise listing version \
+const PARTS: &str = "module modul chapter section table figure fig lesson exercise listing version \
     kapitel abschnitt tabelle abbildung lektion aufgabe bolum tablo sekil alistirma";
 const MOST_PARTS: f64 = 30.0;
 
@@ -240,6 +240,12 @@ impl Reader<'_> {
         }
         let word_before = passage.text[..number.range.start].split_whitespace().next_back().map(fold);
         let follows_part = word_before.is_some_and(|word| PARTS.split(' ').any(|part| part == word));
+        // As in the heading "9.3 Results", but not "93 results".
+        let opens_heading = passage.role == Role::Heading
+            && passage.text[..number.range.start].trim().is_empty()
+            && passage.text[number.range.end..].trim_start_matches(['.', ')', ' ']).starts_with(char::is_uppercase)
+            && passage.text.contains(['.', ')']);
+        let may_be_part = !number.in_words && !number.percent && number.value() <= MOST_PARTS;
         self.add_token(TokenKind::Number(self.prose.mentions.len()));
         self.prose.mentions.push(Mention {
             text: passage.text[number.range.clone()].replace('\n', " "),
@@ -247,7 +253,7 @@ impl Reader<'_> {
             place: place(passage, &number),
             token: self.prose.tokens.len() - 1,
             section: Rc::clone(&self.section),
-            numbers_a_part: follows_part && !number.in_words && !number.percent && number.value() <= MOST_PARTS,
+            numbers_a_part: (follows_part || opens_heading) && may_be_part,
             has_ending: ending.is_some(),
             column,
             number,

@@ -10,6 +10,7 @@ use crate::locale::fold;
 
 /// Their points end no sentence, though a number or a name may follow.
 const ABBREVIATIONS: [&str; 7] = ["vs", "approx", "ca", "örn", "bkz", "bzw", "yakl"];
+const LONGEST_ABBREVIATION: usize = 4;
 /// What a passage has in place of a picture or an HTML tag.
 const OBJECT: &str = "\u{fffc}";
 
@@ -150,8 +151,10 @@ fn starts_sentence(tokens: &[Token], at: usize) -> bool {
     let is_closing = |token: &&Token| ["\"", "”", "’", ")", "»", "“"].contains(&token.text.as_str());
     let mut before = tokens[..at].iter().rev().take(4).skip_while(is_closing);
     let (next, mark) = (&tokens[at], before.next().map_or("", |mark| &mark.text));
-    // The point of `20. yazma` and of `e.g. this` ends nothing.
-    let is_new = next.follows_space && !next.text.starts_with(char::is_lowercase);
+    // The point of `20. yazma` and of `e.g. this` ends nothing, but a sentence may start with a name such as `p99`.
+    let is_long_word = |word: &Token| word.is_word() && word.text.chars().count() > LONGEST_ABBREVIATION;
+    let is_name = next.text.len() == 1 && before.clone().next().is_some_and(is_long_word);
+    let is_new = next.follows_space && (!next.text.starts_with(char::is_lowercase) || is_name);
     match mark {
         "。" | "！" | "？" => true,
         "!" | "?" | "…" => is_new,
@@ -186,6 +189,7 @@ mod tests {
             texts("Çökme 55.000.\nyazmada **olur.** 12 vs. 14, e.g. LRU (so!) \"Son.\" 多い。少ない。"),
             ["Çökme 55.000. yazmada olur.", "12 vs. 14, e.g. LRU (so!)", "\"Son.\"", "多い。", "少ない。"]
         );
+        assert_eq!(texts("Kuyruk uzuyor. p99 artar, vb. k da."), ["Kuyruk uzuyor.", "p99 artar, vb. k da."]);
     }
 
     #[test]

@@ -10,7 +10,7 @@ use super::values::{Form, Values};
 use super::wording::Wording;
 use crate::expr::Value;
 use crate::locale::Locale;
-use crate::maps::HashMap;
+use crate::maps::{HashMap, HashSet};
 use crate::statements::{Candidate, Choice, Kind, Likelihood, Matches, Mention, are_alike, rank, wishes};
 
 /// Two scores this close are no reason to prefer one.
@@ -73,6 +73,8 @@ pub struct Verdict {
     pub is_printed: bool,
     /// Whether it is bound to a param.
     pub is_setting: bool,
+    /// Whose number it is bound to.
+    owner: Option<Owner>,
     /// If it is bound to a param or to the key of a row.
     setting_use: Option<SettingUse>,
 }
@@ -141,29 +143,31 @@ impl Binder<'_> {
             }
             verdicts.push(verdict);
         }
-        self.doubt_settings(&mut verdicts);
+        self.doubt_worked_out(&mut verdicts);
         self.doubt_other_units(&mut verdicts);
+        self.follow_quoted_lessons(&mut verdicts, refused, values);
         verdicts
     }
 
     /// In "from 50 to 170, which costs 120", the 120 may be a param or the difference. A wrong tag would print a wrong
-    /// number, so it stays typed, and its sentence is held if either changes.
-    fn doubt_settings(&self, verdicts: &mut [Verdict]) {
+    /// number, so it stays typed, and its sentence is held if either changes. In "64 blocks of 32 pages, 2,048 in all",
+    /// the last is the product, whichever result equals it.
+    fn doubt_worked_out(&self, verdicts: &mut [Verdict]) {
         let prose = self.reading.prose;
         let sentence = |index: usize| prose.tokens[prose.mentions[index].token].sentence;
         let number = |index: usize| prose.mentions[index].number.quantity();
         for index in 2..verdicts.len() {
-            let is_result = |other: usize| {
-                sentence(other) == sentence(index) && verdicts[other].binding.is_some() && !verdicts[other].is_setting
-            };
             let (a, b) = (index - 2, index - 1);
-            if verdicts[index].is_setting
-                && is_result(a)
-                && is_result(b)
-                && (number(a) - number(b)).abs() == number(index)
-            {
-                verdicts[index] =
-                    Verdict::left_typed("it equals a param, and also the difference of the two numbers before it");
+            if [a, b, index].iter().any(|own| sentence(*own) != sentence(index) || verdicts[*own].binding.is_none()) {
+                continue;
+            }
+            match [a, b, index].map(|own| verdicts[own].is_setting) {
+                [false, false, true] if (number(a) - number(b)).abs() == number(index) => {
+                    verdicts[index] =
+                        Verdict::left_typed("it equals a param, and also the difference of the two numbers before it");
+                }
+                [true, true, false] if number(a) * number(b) == number(index) => verdicts[index] = Verdict::default(),
+                _ => {}
             }
         }
     }
@@ -174,11 +178,38 @@ impl Binder<'_> {
         let mut uses: Vec<SettingUse> = verdicts.iter().filter_map(|verdict| verdict.setting_use.clone()).collect();
         uses.sort_by(|a, b| a.score.total_cmp(&b.score));
         let best: HashMap<_, _> = uses.into_iter().map(|own| (own.column, own.unit)).collect();
-        for (verdict, mention) in verdicts.iter_mut().zip(&self.reading.prose.mentions) {
-            let is_short = mention.number.significant_digits() < 3 && mention.number.quantity() < 1000.0;
+        for (index, verdict) in verdicts.iter_mut().enumerate() {
+            let typed = &self.reading.prose.mentions[index].number;
+            // Two nouns for a thousand things are mostly synonyms, but bytes and seconds aren't.
+            let is_measure = self.reading.amounts[index].as_ref().is_some_and(|amount| !amount.units.is_empty());
+            let is_short = typed.significant_digits() < 3 && (typed.quantity() < 1000.0 || is_measure);
             let has_other_unit = |own: &SettingUse| own.unit.is_some() && own.unit != best[&own.column];
             if is_short && verdict.setting_use.as_ref().is_some_and(has_other_unit) {
-                *verdict = Verdict::left_typed("it equals a setting, but the word after it suggests another thing");
+                *verdict = Verdict::left_typed(
+                    "it equals a param or a row's name, but the word after it suggests another thing",
+                );
+            }
+        }
+    }
+
+    /// A sentence that quotes an earlier lesson's result gives that lesson's setting too, and not a param of this one that
+    /// equals it.
+    fn follow_quoted_lessons(&self, verdicts: &mut [Verdict], refused: &Refusals, values: &mut Values) {
+        let prose = self.reading.prose;
+        let sentence = |index: usize| prose.tokens[prose.mentions[index].token].sentence;
+        let quoted: HashSet<(usize, Owner)> =
+            verdicts.iter().enumerate().filter_map(|(index, own)| Some((sentence(index), own.owner?))).collect();
+        for (index, verdict) in verdicts.iter_mut().enumerate() {
+            let has_it_too = |supply: &&Supply<'_>| {
+                matches!(supply.owner, Owner::Lesson(_))
+                    && quoted.contains(&(sentence(index), supply.owner))
+                    && supply.choices[index].iter().any(|choice| choice.found.is_exact)
+            };
+            if verdict.is_setting
+                && verdict.owner == Some(Owner::Programs)
+                && let Some(earlier) = self.supplies.iter().find(has_it_too)
+            {
+                *verdict = self.verdict(index, earlier, refused.get(&index).copied(), values);
             }
         }
     }
@@ -252,6 +283,7 @@ impl Binder<'_> {
                     let others: Vec<usize> = possible.iter().copied().filter(is_other).collect();
                     verdict.is_in_doubt = others.iter().any(|other| choices[*other].score > choice.score - DOUBT);
                     verdict.is_setting = taken.found.candidate.column.kind == Kind::Param;
+                    verdict.owner = Some(supply.owner);
                     verdict.setting_use = self.setting_use(mention, taken, supply);
                     (verdict.others, verdict.binding) = (described(&others), Some(edit));
                     return verdict;
@@ -415,9 +447,11 @@ impl Binder<'_> {
 /// How often the programs have each whole number typed, by its bits as a float.
 pub fn literals(experiment: &NewExperiment<'_>) -> HashMap<u64, usize> {
     let mut counts = HashMap::default();
-    for word in experiment.files.kept().flat_map(|file| file.text.split(|c: char| !c.is_alphanumeric() && c != '_')) {
-        if let Ok(literal) = word.replace('_', "").parse::<u64>() {
-            *counts.entry((literal as f64).to_bits()).or_default() += 1;
+    let is_break = |c: char| !c.is_alphanumeric() && c != '_' && c != '.';
+    let words = experiment.files.kept().flat_map(|file| file.text.split(is_break)).flat_map(|word| word.split(".."));
+    for word in words.filter(|word| word.starts_with(|c: char| c.is_ascii_digit())) {
+        if let Ok(literal) = word.replace('_', "").parse::<f64>() {
+            *counts.entry(literal.to_bits()).or_default() += 1;
         }
     }
     counts

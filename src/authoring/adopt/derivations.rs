@@ -31,17 +31,22 @@ pub fn derive(
     values: &mut Values,
 ) {
     let mentions = &binder.reading.prose.mentions;
-    let is_in_sources =
-        |amount: &Amount| amount.value >= 100.0 && binder.literals.contains_key(&amount.value.to_bits());
+    let is_in_sources = |index: usize, amount: &Amount| {
+        let (typed, literal) = (&mentions[index].number, |number: f64| binder.literals.contains_key(&number.to_bits()));
+        match amount.form {
+            AmountForm::Plain => amount.value >= 100.0 && literal(amount.value),
+            AmountForm::Percent => amount.hedge == Hedge::None && literal(typed.quantity() / 100.0),
+            AmountForm::Fraction | AmountForm::Multiple => false,
+        }
+    };
     let is_open = |index: &usize| verdicts[*index].binding.is_none() && !mentions[*index].place.is_code();
     let open: Vec<(usize, &Amount)> = (0..mentions.len())
         .filter(is_open)
         .filter_map(|index| Some((index, binder.reading.amounts[index].as_ref()?)))
         .filter(|(_, amount)| matches!(amount.hedge, Hedge::None | Hedge::About))
         // What a program prints or has typed is likelier than a sum that happens to equal it.
-        .filter(|(index, amount)| {
-            amount.form != AmountForm::Plain || !(verdicts[*index].is_printed || is_in_sources(amount))
-        })
+        .filter(|(index, amount)| amount.form != AmountForm::Plain || !verdicts[*index].is_printed)
+        .filter(|(index, amount)| !is_in_sources(*index, amount))
         .collect();
     let printable = |index: usize, amount: &Amount| -> Vec<Printable<'_>> {
         let own = explained.get(&index).into_iter().flatten();

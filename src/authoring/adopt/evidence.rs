@@ -33,7 +33,7 @@ pub struct Reading<'a> {
 }
 
 /// Whose numbers the choices are.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Owner {
     /// The lesson's own programs'.
     Programs,
@@ -127,7 +127,8 @@ fn is_ruled_out(reading: &Reading<'_>, index: usize, choice: &Choice<'_>, owner:
         // "Under 2%" is a bound that the author chose, and no rounding of 2.11.
         Some(Amount { hedge: Hedge::Above | Hedge::Below, form, .. }) => {
             let is_equal = is_exact || choice.found.candidate.number.to_f64() * 100.0 == typed.quantity();
-            !is_equal || *form == AmountForm::Multiple
+            let is_unnamed_param = column.kind == Kind::Param && !choice.is_named_closely();
+            !is_equal || *form == AmountForm::Multiple || (typed.percent && is_unnamed_param)
         }
         // "About 16 percent" is worked out, and a constant of 16 equals it by chance.
         Some(Amount { hedge: Hedge::About, form: AmountForm::Percent, .. })

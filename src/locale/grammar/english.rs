@@ -82,7 +82,7 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
         drastic*, substantial*, significant*, considerabl*, noticeabl*, comfortabl*, gentl*, slowly, rapid*, \
         only #, mere*, very, around, a lot, handful, a few, rare*, seldom, fraction, magnitude, explod*, collaps*, \
         soar*, plung*, plummet*, jump*, blow*, balloon*, diminishing, proportion*, small, well above, well below, \
-        enough, keep* up, keep* pace, is the first, wide, widely, abrupt*, sudden*",
+        enough, covers, easily, plenty, keep* up, keep* pace, is the first, wide, widely, abrupt*, sudden*",
     ),
     nearness: Phrases::new(
         "hardly, barely, scarcely, almost, nearly, virtually, practically, essentially, slight*, a little, a bit, \

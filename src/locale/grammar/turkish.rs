@@ -215,7 +215,7 @@ static COMPARING: LazyLock<Comparing> = LazyLock::new(|| Comparing {
         ihmal*, keskin*, sert, çarpıcı*, dramatik*, devasa, muazzam, büyüktür, küçük, küçüktür, yeterli*, \
         yetersiz*, yetiyor*, yetmiyor*, yetiş*, ilk kez, ufak*, minik, birkaç, nadir*, kat kat, katlan*, mertebe*, \
         uçurum*, açık ara, fırl*, patl*, sıçr*, çakıl*, hızla, yavaş yavaş, orantı*, kayda değer, dar, yetmekte*, \
-        yetmemekte*, yeter, yetmez",
+        yetmemekte*, yeter, yetmez, rahat*, karşılıyor*, karşılar, karşılam*",
     ),
     nearness: Phrases::new(
         "neredeyse, hemen hemen, biraz, birazcık, hafif, hafifçe, hafiftir, yakın, yakındır, yaklaşan, yaklaşıyor*, \

@@ -25,6 +25,7 @@ pub struct Amount {
     /// If a unit follows it: how many of each other unit of that kind make one of it, such as 60 for minutes.
     pub units: Vec<f64>,
     pub in_words: bool,
+    /// Or it is a small constant of a formula in the text, as in "n / 2".
     pub is_in_code: bool,
     /// A program prints it, but from a text of its own, so that it follows no setting.
     pub is_printed: bool,
@@ -213,6 +214,7 @@ pub fn amounts(numbers: Vec<Amount>, words: &[&str], texts: &[&str], language: O
         at = found.as_ref().map_or(0, |amount| amount.tokens.end).max(at + 1);
         if let Some(mut amount) = found.map(with_units) {
             amount.hedge = hedge(&amount.tokens, words, language);
+            amount.is_in_code |= is_constant_of_formula(&amount, words);
             // "One" is an article or a pronoun far more often than a count, unless it is "one minute" or "just one".
             let is_one =
                 amount.mention.is_some() && amount.in_words && amount.form == Form::Plain && amount.value == 1.0;
@@ -224,6 +226,13 @@ pub fn amounts(numbers: Vec<Amount>, words: &[&str], texts: &[&str], language: O
         }
     }
     amounts
+}
+
+fn is_constant_of_formula(amount: &Amount, words: &[&str]) -> bool {
+    const OPERATORS: [&str; 8] = ["/", "+", "−", "^", "·", "√", "ln", "log"];
+    let beside = [amount.tokens.start.checked_sub(1), Some(amount.tokens.end)];
+    let is_operand = beside.into_iter().filter_map(|at| words.get(at?)).any(|word| OPERATORS.contains(word));
+    is_operand && !amount.in_words && amount.value.fract() == 0.0 && amount.value.abs() <= 4.0
 }
 
 /// See [`Amount::units`]. `words` are those after the number.
@@ -342,6 +351,10 @@ fn hedge(tokens: &Range<usize>, words: &[&str], language: &Comparing) -> Hedge {
     let ends_clause = |word: &&str| [",", ";", ":", ".", "(", ")"].contains(word) || word.starts_with(char::is_numeric);
     let reach = words[tokens.end..].iter().take(REACH - 1).take_while(|word| !ends_clause(word)).count();
     let before = words[..tokens.start].strip_suffix(&["a"]).unwrap_or(&words[..tokens.start]);
+    // What a formula gives is exact, though a result may be said to lie near it.
+    if before.last() == Some(&"=") {
+        return Hedge::None;
+    }
     let stands_beside = |beside: &Beside| {
         beside.before.at_end(before)
             || (tokens.end - 1..tokens.end + reach).any(|at| beside.after.at_start(&words[at..]).is_some())

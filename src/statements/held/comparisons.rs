@@ -1,6 +1,7 @@
 //! The rule on words of comparison: each kind of word is put in doubt by its own kind of movement.
 
 use super::amounts::Hedge;
+use super::lock::Claims;
 use super::movement::Movement;
 use super::reading::Statement;
 use super::reasons::{Cause, Doubt, Reason, Shift};
@@ -9,7 +10,7 @@ use super::then::Then;
 use crate::statements::phrase::Phrase;
 
 /// Each weight is about the share of such sentences that turn out false when all that they may compare has changed.
-pub fn doubts(statement: &Statement<'_>, movement: &Movement<'_>) -> Vec<Doubt> {
+pub fn doubts(statement: &Statement<'_>, claims: Claims, movement: &Movement<'_>) -> Vec<Doubt> {
     let (words, mut doubts) = (&statement.comparisons, Vec::new());
     let mut doubt = |finding, weight, cause, word| doubts.extend(movement.doubt(finding, weight, cause, word));
     let unsure = 1.0 - movement.certainty;
@@ -28,11 +29,13 @@ pub fn doubts(statement: &Statement<'_>, movement: &Movement<'_>) -> Vec<Doubt> 
     }
     if let Some(word) = &words.nearness {
         doubt(movement.widened(), 0.35, Cause::Proportions, word);
+        // "A little above" is the first to turn round.
+        doubt(movement.turned(), if words.order.is_some() { 0.3 } else { 0.0 }, Cause::OrderNearby, word);
     }
     if let Some(word) = &words.majority {
         doubt(movement.passed_half(), 0.4, Cause::Proportions, word);
     }
-    if let Some(word) = words.hint.as_ref().filter(|_| words.order.is_none()) {
+    if let Some(word) = statement.hint(claims).filter(|_| words.order.is_none()) {
         doubt(movement.turned(), 0.12, Cause::OrderNearby, word);
         doubt(movement.shifted(), 0.08 * unsure, Cause::Proportions, word);
     }
@@ -47,7 +50,7 @@ pub fn doubts(statement: &Statement<'_>, movement: &Movement<'_>) -> Vec<Doubt> 
         doubt(movement.emptied(), if words.totality.is_some() { 0.25 } else { 0.08 }, Cause::Proportions, word);
     }
     let bound = statement.amounts.iter().find(|amount| matches!(amount.hedge, Hedge::Above | Hedge::Below));
-    if let Some(word) = bound.map(|bound| bound.text.as_str()).or(words.any()).or(words.hint.as_deref()) {
+    if let Some(word) = bound.map(|bound| bound.text.as_str()).or(words.any()).or(statement.hint(claims)) {
         doubt(movement.crossed(), if bound.is_some() { 0.5 } else { 0.25 }, Cause::OrderNearby, word);
         doubt(movement.passed_setting(), 0.16 * unsure, Cause::OrderNearby, word);
         doubt(movement.upset(), 0.05 * unsure, Cause::Proportions, word);

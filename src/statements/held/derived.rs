@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use super::amounts::{Amount, Form, Hedge};
 use super::nearby::{Nearby, Pairing, nearby};
+use super::reading::Statement;
 use super::subject::Subject;
 
 /// An explanation with a smaller chance isn't worth its expression.
@@ -55,7 +56,9 @@ pub struct Explained {
 
 pub fn explain_all(subject: &Subject<'_>) -> Vec<Explained> {
     let mut explained = Vec::new();
-    for statement in subject.statements.iter().filter(|statement| !statement.amounts.is_empty()) {
+    // In "if your budget is 5%", the number is made up.
+    let is_supposed = |own: &Statement<'_>| own.comparisons.is_general && own.comparisons.addresses_the_reader;
+    for statement in subject.statements.iter().filter(|own| !own.amounts.is_empty() && !is_supposed(own)) {
         let mut nearby = nearby(subject, statement);
         nearby.retain(Nearby::has_public_name);
         for amount in statement.amounts.iter().filter(|amount| !amount.is_in_code) {
@@ -170,7 +173,7 @@ fn fits<'n>(amount: &Amount, nearby: &'n [Nearby<'n>]) -> (Vec<Fit<'n>>, f64) {
         let is_of_a_kind = |b: &&Nearby<'_>| b.whole == a.whole && b.number != a.number && a.number * b.number != 0.0;
         // One in twenty is any two round numbers, and a confidence level comes of none.
         let may_be_meant = |b: &&Nearby<'_>| !amount.is_level() || (a.is_quoted && b.is_quoted);
-        for b in nearby.iter().filter(is_of_a_kind).filter(may_be_meant) {
+        for b in nearby.iter().filter(is_of_a_kind).filter(may_be_meant).filter(|b| is_round_enough(amount, [a, b])) {
             let (of_pair, mut first) = (a.weight * b.weight * weight_of_pairing(a, b), None);
             for formula in OF_TWO.iter().filter(|formula| formula.suits(amount, a)) {
                 // The ratio of two like numbers is said as "so many times", and their product means nothing.
@@ -198,6 +201,14 @@ fn weight_of_rounding(amount: &Amount, number: f64) -> f64 {
     }
 }
 
+/// Results seldom work out to a round number, and authors type many for other reasons: "200" is hardly 544 − 344.
+fn is_round_enough(amount: &Amount, operands: [&Nearby<'_>; 2]) -> bool {
+    let is_round = |number: f64, unit: f64| number % unit == 0.0;
+    let are_round = operands.iter().all(|own| own.setting.is_some() || is_round(own.number, 10.0));
+    let is_exact = amount.form == Form::Plain && amount.hedge == Hedge::None;
+    are_round || !is_exact || !is_round(amount.value, 100.0)
+}
+
 /// The ways in which one number alone may be the amount, each with its weight.
 fn of_one(operand: &Nearby<'_>, amount: &Amount) -> Vec<(String, f64, f64)> {
     const IN_ANOTHER_UNIT: f64 = 0.4;
@@ -216,7 +227,13 @@ fn of_one(operand: &Nearby<'_>, amount: &Amount) -> Vec<(String, f64, f64)> {
             // As in "it loses 8".
             ways.extend((number < 0.0).then(|| ("-a".to_owned(), -number, 1.0)));
             if is_setting {
-                let simple = [("a + 1", number + 1.0), ("a - 1", number - 1.0), ("2 * a", 2.0 * number)];
+                // The last is the rate that a time in milliseconds allows.
+                let simple = [
+                    ("a + 1", number + 1.0),
+                    ("a - 1", number - 1.0),
+                    ("2 * a", 2.0 * number),
+                    ("1000 / a", 1000.0 / number),
+                ];
                 ways.extend(simple.map(|way| (way.0.to_owned(), way.1, IN_A_SIMPLE_FORMULA)));
             }
         }

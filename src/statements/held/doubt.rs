@@ -19,8 +19,8 @@ const ENOUGH_BESIDE_CLAIMS: f64 = 0.06;
 const ENOUGH_AFTER_NEW_SEED: f64 = 0.09;
 /// A doubt below this is faint. An author who is asked about half a lesson accepts it unread, so faint doubts hold only
 /// so many sentences: under a third of the lesson, or a few after a new seed.
-const FAINT: f64 = 0.25;
-const FAINT_AFTER_NEW_SEED: f64 = 0.4;
+const FAINT: f64 = 0.3;
+const FAINT_AFTER_NEW_SEED: f64 = 0.55;
 const FEW: usize = 5;
 const MOST_REASONS: usize = 2;
 
@@ -32,35 +32,37 @@ pub struct Case {
     /// Also where [`limit`] has let it go.
     pub was_in_doubt: bool,
     chance: f64,
-    is_faint: bool,
+    is_strong: bool,
     is_only_reseeded: bool,
 }
 
 pub fn case(subject: &Subject<'_>, statement: &Statement<'_>, record: &SentenceRecord, tables: &Tables) -> Case {
+    // A claim that is written after an edit says nothing of the other sentences that the edit left behind.
+    let claims = record.claims.min(subject.claims_beside(statement));
     let mut reasons = own_numbers::check(subject, statement, record);
     reasons.extend(twins::check(subject, record));
     let mut doubts = ties::broken(subject, statement, record);
     let then = Then::of(subject, statement, record, tables);
-    if then.has_changed && statement.depends_on_others() {
+    if then.has_changed && statement.depends_on_others(claims) {
         reasons.extend(comparisons::lost_row(subject, statement, &then));
         let movement = Movement::of(subject, statement, nearby(subject, statement), &then);
-        let weight = relevance::of_comparing(subject, statement);
-        for doubt in
-            comparisons::doubts(statement, &movement).into_iter().chain(ties::unexplained(statement, record, &movement))
-        {
+        let weight = relevance::of_comparing(statement, claims);
+        let of_words = comparisons::doubts(statement, claims, &movement);
+        let of_numbers = [ties::unexplained, ties::of_edited_setting].map(|rule| rule(statement, record, &movement));
+        for doubt in of_words.into_iter().chain(of_numbers.into_iter().flatten()) {
             doubts.push(Doubt { chance: doubt.chance * weight, ..doubt });
         }
     }
     let is_only_reseeded = then.is_only_reseeded(subject);
     let (enough, faint) = match is_only_reseeded {
         true => (ENOUGH_AFTER_NEW_SEED, FAINT_AFTER_NEW_SEED),
-        false if subject.has_claims() => (ENOUGH_BESIDE_CLAIMS, FAINT),
-        false => (ENOUGH, FAINT),
+        false if claims.are_none() => (ENOUGH, FAINT),
+        false => (ENOUGH_BESIDE_CLAIMS, FAINT),
     };
     let in_all = if reasons.is_empty() { doubts.iter().map(|doubt| doubt.chance).sum() } else { 1.0 };
-    // The context ranks the faint doubts, and takes no strong one back.
-    let is_faint = in_all < faint;
-    let chance = if is_faint { in_all * relevance::of_context(subject, statement) } else { in_all };
+    // The context takes no strong doubt back.
+    let chance = if in_all < FAINT { in_all * relevance::of_context(subject, statement, claims) } else { in_all };
+    let is_strong = chance >= faint;
     if chance >= enough {
         // The greatest doubt may be the wrong one, so the author is told of those that come near it too.
         doubts.sort_by(|a, b| b.chance.total_cmp(&a.chance));
@@ -72,7 +74,7 @@ pub fn case(subject: &Subject<'_>, statement: &Statement<'_>, record: &SentenceR
             }
         }
     }
-    Case { was_in_doubt: !reasons.is_empty(), reasons, chance, is_faint, is_only_reseeded }
+    Case { was_in_doubt: !reasons.is_empty(), reasons, chance, is_strong, is_only_reseeded }
 }
 
 /// Lets the faintest doubts go, if too many sentences would be held, and says so on the last that stays. `settled` is how
@@ -82,8 +84,8 @@ pub fn limit(subject: &Subject<'_>, cases: &mut [Case], settled: usize) {
     let sentences = subject.statements.iter().filter(|statement| statement.shape == Shape::Prose).count();
     let is_only_reseeded = held.iter().any(|case| case.is_only_reseeded);
     let most = if is_only_reseeded { FEW } else { (sentences * 5 / 16).max(FEW) };
-    held.sort_by(|a, b| a.is_faint.cmp(&b.is_faint).then(b.chance.total_cmp(&a.chance)));
-    let kept = most.saturating_sub(settled).max(held.partition_point(|case| !case.is_faint));
+    held.sort_by(|a, b| b.is_strong.cmp(&a.is_strong).then(b.chance.total_cmp(&a.chance)));
+    let kept = most.saturating_sub(settled).max(held.partition_point(|case| case.is_strong));
     if kept < held.len() {
         held[kept..].iter_mut().for_each(|case| case.reasons.clear());
         if let Some(last) = held[..kept].last_mut() {

@@ -196,6 +196,7 @@ mod tests {
             "name  hits  misses\ncold     5       7\nwarm     9       3",
             "cold: 5 hits, 7 misses\nwarm: 9 hits, 3 misses",
             "cold  hits=5  misses=7\nwarm  hits=9  misses=3",
+            "cold hits=5 misses=7\nwarm hits=9 misses=3",
             "[cold]\n  hits: 5\n  misses: 7\n[warm]\n  hits: 9\n  misses: 3",
             "name  hits  misses  verdict\ncold     5       7  bad\nwarm     9       3  good",
             "1. cold -> 5 hits (7 misses)\n2. warm -> 9 hits (3 misses)",
@@ -206,6 +207,14 @@ mod tests {
             let grid = arranged(output).replace(" -", "");
             assert_eq!(grid, "cold: 5 7, warm: 9 3", "{output}");
         }
+    }
+
+    #[test]
+    fn a_line_of_json_is_a_row() {
+        let named = "{\"cache\":\"cold\",\"hits\":5,\"misses\":7}\n{\"cache\":\"warm\",\"hits\":9,\"misses\":3}";
+        assert_eq!(arranged(named), "cache cold: 5 7, cache warm: 9 3");
+        let keyed = "{\"size\": 1, \"hits\": 5, \"misses\": 7}\n{\"size\": 4, \"hits\": 9, \"misses\": 3}";
+        assert_eq!(arranged(keyed), "size 1: 5 7, size 4: 9 3");
     }
 
     #[test]

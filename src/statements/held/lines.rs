@@ -1,6 +1,7 @@
 //! Sorts the lines that a program printed into families: those that have the same words between their numbers.
 
 use crate::maps::{HashMap, HashSet};
+use crate::statements::picking::ends_with_name;
 use crate::statements::printout::Printed;
 
 /// What ends the name of a row.
@@ -113,11 +114,24 @@ impl<'p> Line<'p> {
         }
         let with_keys = keys.checked_sub(1).map_or(0, |last| self.numbers[last].range.end - self.start);
         let rest = if keys == 0 { self.gap_before(0).trim_start_matches([' ', '|']) } else { self.gap_before(keys) };
-        let ends = SEPARATORS.iter().filter_map(|mark| rest.find(mark));
-        // In `size=10 hits=5`, the words after the key are the next number's.
-        let end = ends.min().unwrap_or(if self.text[..with_keys].contains('=') { 0 } else { rest.len() });
-        let name = format!("{}{}", &self.text[..with_keys], &rest[..end]);
+        let separator = SEPARATORS.iter().filter_map(|mark| rest.find(mark)).min();
+        let end = match separator {
+            _ if self.is_json() => rest.rfind(',').unwrap_or(0),
+            Some(separator) => separator,
+            // In `size=10 hits=5` and `lru hits=5`, the last words are the next number's.
+            None if self.text[..with_keys].contains('=') => 0,
+            None if ends_with_name(rest) && self.numbers.len() > 1 => rest.trim_end().rfind(' ').unwrap_or(rest.len()),
+            None => rest.len(),
+        };
+        let mut name = format!("{}{}", &self.text[..with_keys], &rest[..end]);
+        if self.is_json() {
+            name = name.replace(['"', ':', ','], " ");
+        }
         trimmed(&name.split_whitespace().collect::<Vec<_>>().join(" ")).to_owned()
+    }
+
+    fn is_json(&self) -> bool {
+        self.text.trim_start().starts_with("{\"")
     }
 
     pub fn has_words_between_numbers(&self) -> bool {

@@ -69,6 +69,24 @@ pub struct SentenceRecord {
     pub paragraph: IndexMap<String, Rounded>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tables: Vec<String>,
+    #[serde(default, skip_serializing_if = "Claims::are_none")]
+    pub claims: Claims,
+}
+
+/// Where a lesson has claims, as seen from one of its sentences. The nearer they are, the less that is doubted.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Claims {
+    #[default]
+    None,
+    Elsewhere,
+    Near,
+}
+
+impl Claims {
+    pub fn are_none(&self) -> bool {
+        *self == Self::None
+    }
 }
 
 /// A number cut to six significant digits, or to a whole one. Today's numbers are cut too before they are compared with

@@ -238,16 +238,17 @@ fn in_recorded_order(records: Vec<SentenceRecord>, lock: &Lock) -> Vec<SentenceR
 
 /// Nothing, if no change of the numbers could make it false. Its tables are added to `tables`.
 fn record(subject: &Subject<'_>, statement: &Statement<'_>, tables: &mut Tables) -> Option<SentenceRecord> {
+    let claims = subject.claims_beside(statement);
     let mut record =
-        SentenceRecord { id: statement.id.clone(), text: statement.text.clone(), ..SentenceRecord::default() };
+        SentenceRecord { id: statement.id.clone(), text: statement.text.clone(), claims, ..SentenceRecord::default() };
     for own in &statement.placeholders {
         record.numbers.insert(own.tag.clone(), own.number);
         record.units.extend(own_numbers::hidden_unit(own).map(|unit| (own.tag.clone(), unit.to_owned())));
     }
-    let nearby = if statement.depends_on_others() { nearby::nearby(subject, statement) } else { Vec::new() };
+    let nearby = if statement.depends_on_others(claims) { nearby::nearby(subject, statement) } else { Vec::new() };
     ties::record(subject, statement, &nearby, &mut record);
     twins::record(subject, statement, &mut record);
-    if statement.depends_on_others() {
+    if statement.depends_on_others(claims) {
         then::record(subject, statement, &nearby, &mut record, tables);
     }
     // A typed number that nothing explains is recorded too, so that it isn't tied to some later number by chance.

@@ -147,7 +147,7 @@ impl<'s> Movement<'s> {
 
     /// The likeliest of the settings that the author has changed, unless only other sentences point to it.
     pub fn edited(&self) -> Finding {
-        const POINTED_TO: f64 = 0.3;
+        const POINTED_TO: f64 = 0.2;
         let edited = self
             .numbers
             .iter()

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::amounts::{Amount, amounts};
 use super::cues::Comparisons;
 use super::labels::Labels;
-use super::lock::{Rounded, short_hash};
+use super::lock::{Claims, Rounded, short_hash};
 use super::tables::Table;
 use crate::diagnostic::Span;
 use crate::expr::{Row, Value};
@@ -81,10 +81,16 @@ impl Statement<'_> {
     pub fn has_result(&self) -> bool {
         self.placeholders.iter().any(|own| !own.is_setting())
     }
+
+    /// An author who writes claims has put the comparisons there, so a mere hint then counts for nothing.
+    pub fn hint(&self, claims: Claims) -> Option<&str> {
+        self.comparisons.hint.as_deref().filter(|_| claims.are_none())
+    }
+
     /// Whether numbers that it doesn't print can make it false.
-    pub fn depends_on_others(&self) -> bool {
+    pub fn depends_on_others(&self, claims: Claims) -> bool {
         self.comparisons.any().is_some()
-            || self.comparisons.hint.is_some()
+            || self.hint(claims).is_some()
             || self.amounts.iter().any(|amount| !amount.is_printed)
     }
 }
@@ -311,11 +317,7 @@ impl<'a> Reader<'a> {
     }
 
     fn comparisons(&self, sentence: &Sentence, words: &[&str]) -> Comparisons {
-        let mut found =
-            self.language.map(|language| Comparisons::of(sentence, words, language, &self.labels)).unwrap_or_default();
-        // An author who writes claims has put the comparisons there.
-        found.hint.take_if(|_| !self.guarded.is_empty());
-        found
+        self.language.map(|language| Comparisons::of(sentence, words, language, &self.labels)).unwrap_or_default()
     }
 
     fn row_places(&self, words: &[&str]) -> Vec<isize> {

@@ -133,9 +133,9 @@ impl Reason {
 
 impl std::fmt::Display for Shift {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self.label.as_str() {
-            "" => write!(f, "{} → {}", self.then, self.now),
-            label => write!(f, "{label}: {} → {}", self.then, self.now),
+        if !self.label.is_empty() {
+            write!(f, "{}: ", self.label)?;
         }
+        if self.then == self.now { f.write_str(&self.now) } else { write!(f, "{} → {}", self.then, self.now) }
     }
 }

@@ -1,23 +1,24 @@
 //! How likely a sentence is to report these results, and not to explain something that would be true of any.
 
+use super::lock::Claims;
 use super::reading::Statement;
 use super::subject::Subject;
 use crate::statements::sentences::Shape;
 
 /// The chance that it compares the numbers near it at all.
-pub fn of_comparing(subject: &Subject<'_>, statement: &Statement<'_>) -> f64 {
+pub fn of_comparing(statement: &Statement<'_>, claims: Claims) -> f64 {
     // With claims, the author has said what the numbers must do, and the text between them mostly explains.
-    let of_claims = match subject.has_claims() {
-        true if subject.is_among_claims(statement) => 0.0,
-        true => 0.5,
-        false => 1.0,
+    let of_claims = match claims {
+        Claims::Near => 0.0,
+        Claims::Elsewhere => 0.5,
+        Claims::None => 1.0,
     };
     let of_wording = if statement.comparisons.is_general { 0.6 } else { 1.0 };
     if statement.has_result() { 1.0 } else { of_claims * of_wording }
 }
 
 /// How much more often than others a doubt about such a sentence turns out right.
-pub fn of_context(subject: &Subject<'_>, statement: &Statement<'_>) -> f64 {
+pub fn of_context(subject: &Subject<'_>, statement: &Statement<'_>, claims: Claims) -> f64 {
     let reports_too = |other: &Statement<'_>| other.place != statement.place && other.has_result();
     let signs = [
         (subject.around(statement, 0).iter().any(reports_too), 1.45),
@@ -31,5 +32,5 @@ pub fn of_context(subject: &Subject<'_>, statement: &Statement<'_>) -> f64 {
     // A lesson explains first, and concludes last.
     let of_place = 0.7 + 0.7 * statement.place as f64 / subject.statements.len() as f64;
     // With claims, what looks like a report is guarded already.
-    if subject.has_claims() { (of_signs * of_place).min(1.0) } else { of_signs * of_place }
+    if claims.are_none() { of_signs * of_place } else { (of_signs * of_place).min(1.0) }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::focus::Focus;
-use super::lock::{Rounded, TableRecord};
+use super::lock::{Claims, Rounded, TableRecord};
 use super::reading::{Placeholder, Reader, Statement, numbers_in};
 use super::settings::Settings;
 use super::tables::{self, Table};
@@ -174,13 +174,15 @@ impl<'a> Subject<'a> {
         !self.document.guards.is_empty()
     }
 
-    pub fn is_among_claims(&self, statement: &Statement<'_>) -> bool {
+    pub fn claims_beside(&self, statement: &Statement<'_>) -> Claims {
         let (near, guards) = (self.around(statement, 2), &self.document.guards);
         let (start, end) =
             near.first().zip(near.last()).map_or((0, 0), |(first, last)| (first.range.start, last.range.end));
-        guards
-            .get(guards.partition_point(|guard| guard.range.start < start))
-            .is_some_and(|guard| guard.range.start < end)
+        match guards.get(guards.partition_point(|guard| guard.range.start < start)) {
+            Some(guard) if guard.range.start < end => Claims::Near,
+            _ if self.has_claims() => Claims::Elsewhere,
+            _ => Claims::None,
+        }
     }
 
     /// Whether any tag prints this number as a setting.

@@ -74,24 +74,37 @@ pub fn broken(subject: &Subject<'_>, statement: &Statement<'_>, record: &Sentenc
 pub fn unexplained(statement: &Statement<'_>, record: &SentenceRecord, movement: &Movement<'_>) -> Vec<Doubt> {
     let mut doubts = Vec::new();
     for amount in statement.amounts.iter().filter(|amount| may_be_worked_out(amount)) {
-        let explained: f64 = record.typed.get(&amount.text).into_iter().flat_map(IndexMap::values).sum();
+        let explained = explained(amount, record);
         // A ratio stays as it is where everything grows alike.
         let (finding, weight) = match amount.form {
-            Form::Plain if amount.is_small_count() => (movement.shifted(), 0.2),
-            Form::Plain if amount.hedge != Hedge::None => (movement.moved(), 0.7),
-            Form::Plain => (movement.moved(), 0.6),
-            Form::Percent | Form::Fraction | Form::Multiple => (movement.shifted(), 0.8),
+            Form::Plain if amount.counts_things() => (movement.shifted(), 0.07),
+            Form::Plain if amount.is_small_count() && amount.units.is_empty() => (movement.shifted(), 0.2),
+            Form::Plain => (movement.moved(), 0.5),
+            Form::Percent | Form::Fraction | Form::Multiple => (movement.shifted(), 0.65),
         };
         // Where we know which two numbers it is about, its explanation is the right one.
         let unexplained =
             if explained > LIKELY { (1.0 - explained).max(0.0) * (1.0 - movement.certainty) } else { 1.0 - explained };
         doubts.extend(movement.doubt(finding, weight * unexplained, Cause::Unexplained, &amount.text));
-        // Or it was worked out from a setting that the sentence names.
-        if !amount.is_small_count() {
-            doubts.extend(movement.doubt(movement.edited(), 0.2 * unexplained, Cause::Unexplained, &amount.text));
+    }
+    doubts
+}
+
+/// Or it was worked out from a setting that its paragraph gives, and then it may well be round.
+pub fn of_edited_setting(statement: &Statement<'_>, record: &SentenceRecord, movement: &Movement<'_>) -> Vec<Doubt> {
+    let mut doubts = Vec::new();
+    for amount in &statement.amounts {
+        let is_count = amount.is_small_count() && amount.units.is_empty();
+        if !is_count && !amount.is_level() && !amount.is_in_code && !amount.is_printed {
+            let weight = 0.3 * (1.0 - explained(amount, record));
+            doubts.extend(movement.doubt(movement.edited(), weight, Cause::Unexplained, &amount.text));
         }
     }
     doubts
+}
+
+fn explained(amount: &Amount, record: &SentenceRecord) -> f64 {
+    record.typed.get(&amount.text).into_iter().flat_map(IndexMap::values).sum()
 }
 
 /// A year, a port or the number of a standard has no separator, a size is mostly round, and 95% is a level.
@@ -124,7 +137,14 @@ fn shift(subject: &Subject<'_>, amount: &Amount, expression: &str, now: &[f64]) 
     };
     let shown: Vec<String> = now.iter().take(MOST_SETTINGS).map(show).collect();
     let now = if shown.is_empty() { "–".to_owned() } else { shown.join("; ") };
-    Shift { label: readable(expression), then: show(&amount.value), now }
+    // The lock has the typed number, which may be only near what was measured.
+    let sign = match amount.hedge {
+        Hedge::Above => "> ",
+        Hedge::Below => "< ",
+        Hedge::None if amount.step.is_some() => "",
+        Hedge::None | Hedge::About => "≈ ",
+    };
+    Shift { label: readable(expression), then: format!("{sign}{}", show(&amount.value)), now }
 }
 
 /// Its typed numbers, and those that it has from a program's output, where they may be typed too. Each text comes once.

@@ -206,3 +206,32 @@ fn a_short_number_with_another_noun_is_not_the_param_that_it_equals() {
     project.edit("experiments/lesson.toml", "disk_us = 100", "disk_us = 250");
     assert_contains(&accepted(&project, "en"), &["takes 250 microseconds", "100 popular ones"]);
 }
+
+#[test]
+fn a_line_of_json_is_found_by_its_first_number() {
+    let lesson = "```sh\n# looks.sh\nJOBS=2400\n\
+        for looks in 1 2; do echo \"{\\\"looks\\\":$looks,\\\"longest\\\":$((JOBS / looks + 37))}\"; done\n```\n\n\
+        ```\n{\"looks\":1,\"longest\":2437}\n{\"looks\":2,\"longest\":1237}\n```\n\nThe longest queue has 1,237 jobs.\n";
+    let (project, _) = adopted(lesson, "en");
+    project.edit("experiments/lesson.toml", "jobs = 2400", "jobs = 3000");
+    assert_contains(&built(&project, "en"), &["has 1,537 jobs"]);
+}
+
+#[test]
+fn a_round_or_made_up_number_is_not_worked_out_from_results() {
+    let output = "policy  p99  backups\nrandom  544      956\nturns   344      411\nrequests: 19873";
+    let prose = "The p99 falls from 544 for random to 344 for turns, and it is set by the unluckiest 200 jobs.\n\n\
+        Random sends 956 backups for 19,873 requests. If your allowance is 4.8%, you are inside it.";
+    let (project, _) = adopted(&printing(output, prose), "en");
+    assert_contains(&project.read("templates/lesson.md.hbs"), &["unluckiest 200 jobs", "allowance is 4.8%"]);
+}
+
+#[test]
+fn a_product_of_settings_and_a_size_in_bytes_are_not_what_they_happen_to_equal() {
+    let lesson = "```sh\n# drive.sh\nBLOCKS=64\nPAGES=33\nKEYS=1000\n\
+        echo \"erases: $((KEYS * 2 + BLOCKS + PAGES + 15))\"\n```\n\n```\nerases: 2112\n```\n\n\
+        It has 64 blocks of 33 pages, or 2,112 pages in all. We store 1,000 keys. A page has 1,000 bytes.\n";
+    let (project, _) = adopted(lesson, "en");
+    project.edit("experiments/lesson.toml", "keys = 1000", "keys = 3000");
+    assert_contains(&accepted(&project, "en"), &["2,112 pages in all", "3,000 keys", "1,000 bytes"]);
+}

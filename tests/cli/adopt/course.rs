@@ -103,3 +103,15 @@ fn a_borrowed_file_that_is_missing_or_in_the_way_is_an_error() {
         project.deney(&["run", "a", "--allow-commands"]).exits(2).says(&[message]);
     }
 }
+
+#[test]
+fn a_sentence_that_quotes_an_earlier_lesson_takes_no_param_of_its_own() {
+    let first = printing("months  payment\n    24  5904.74\n    36  4580.38", "At 36 months the payment is 4,580.38.");
+    let second = "In the previous lesson, a loan over 36 months had a payment of 4,580.38.\n\n\
+        ```sh\n# early.sh\nMONTHS=36\necho \"saved: $((MONTHS * 217))\"\n```\n\n```\nsaved: 7812\n```\n\nWe save 7,812.\n";
+    let project = bare_project();
+    adopt(&project, &[("old/loan.md", &first), ("old/early.md", second)]).succeeds();
+    project.edit("experiments/early.toml", "months = 36", "months = 24");
+    project.deney(&["review", "--accept", "--allow-commands"]).succeeds();
+    assert_contains(&project.read("output/en/early.md"), &["over 36 months had a payment of 4,580.38", "save 5,208"]);
+}

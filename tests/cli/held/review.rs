@@ -18,7 +18,7 @@ fn it_lists_the_false_the_held_and_the_changed_and_writes_nothing() {
     let entry = |line: u32, text: &str, before: &str, why: &str| json!([{ "lesson": "a", "file": TEMPLATE, "line": line, "text": text, "before": before, "why": why }]);
     let expected = json!({
         "false": entry(8, "240 küçüktür.", "100 küçüktür.", "`small` iddiası yanlış (`a < 200`; yük: 240)"),
-        "held": entry(5, "Yük 240'tan 120'ye çıkar.", "Yük 100'den 120'ye çıkar.", "iki sayısının sırası değişti (yük: 100 → 240; sınır: 120 → 120)"),
+        "held": entry(5, "Yük 240'tan 120'ye çıkar.", "Yük 100'den 120'ye çıkar.", "iki sayısının sırası değişti (yük: 100 → 240; sınır: 120)"),
         "changed": entry(6, "Saniyede 240 istek gelir.", "Saniyede 100 istek gelir.", "yük: 100 → 240"),
     });
     assert_eq!(review(&project, &[]), expected);

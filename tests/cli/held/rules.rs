@@ -142,6 +142,22 @@ fn a_claim_takes_its_sentence_out_of_the_rules() {
 }
 
 #[test]
+fn a_claim_that_is_added_after_an_edit_releases_no_other_sentence() {
+    let body = "{{table \"g\"}}\n\nLRU has more hits than FIFO.\n\nRandom waits longest.";
+    let project = built("en", &policies([900, 310], [700, 420], [500, 640]), body);
+    project.write(TOML, policies([600, 310], [700, 420], [500, 640]) + "[claims]\nslow = \"= increasing(g.waits)\"\n");
+    project.edit(TEMPLATE, "Random waits longest.", "{{#claim \"slow\"}}Random waits longest.{{/claim}}");
+    project.deney(&["build"]).exits(1).says(&["LRU has more hits than FIFO."]);
+}
+
+#[test]
+fn a_round_number_that_a_changed_setting_may_give_is_held() {
+    let edit = ["0.9", "0.7"].map(|load| format!("[params]\nload = {load}\nservers = 12\nservice_ms = 18\n"));
+    let sentences = ["!The load is {{load}}, which works out to 600 requests a second.", "### 2.5 Results"];
+    assert_holds("en", [&edit[0], &edit[1]], "", &sentences);
+}
+
+#[test]
 fn a_switch_that_nothing_reads_holds_the_whole_lesson() {
     let experiment = "[workloads.w]\nkind = \"scan\"\nreads = 100\nkeys = 10\n[model]\nkind = \"cache\"\nworkload = \"w\"\n\
         capacity = 5\neviction = \"lru\"\n[grids.g]\n[values]\nrow = \"= g.at()\"\n";
