@@ -10,7 +10,7 @@ use super::values::{Form, Values};
 use super::wording::Wording;
 use crate::expr::Value;
 use crate::locale::Locale;
-use crate::maps::{HashMap, HashSet};
+use crate::maps::HashMap;
 use crate::statements::{Candidate, Choice, Kind, Likelihood, Matches, Mention, are_alike, rank, wishes};
 
 /// Two scores this close are no reason to prefer one.
@@ -27,11 +27,11 @@ pub type Refusals = HashMap<usize, &'static str>;
 /// One supply of numbers, matched with the lesson's.
 pub struct Supply<'a> {
     matches: &'a Matches<'a>,
-    owner: Owner,
+    pub owner: Owner,
     /// What its names start with in the new lesson. An earlier lesson has no alias until it is quoted, so this is its name.
     prefix: String,
     /// For each mention.
-    choices: Vec<Vec<Choice<'a>>>,
+    pub choices: Vec<Vec<Choice<'a>>>,
     evidence: Vec<Vec<f64>>,
 }
 
@@ -74,13 +74,13 @@ pub struct Verdict {
     /// Whether it is bound to a param.
     pub is_setting: bool,
     /// Whose number it is bound to.
-    owner: Option<Owner>,
+    pub owner: Option<Owner>,
     /// If it is bound to a param or to the key of a row.
-    setting_use: Option<SettingUse>,
+    pub setting_use: Option<SettingUse>,
 }
 
 impl Verdict {
-    fn left_typed(reason: &str) -> Self {
+    pub fn left_typed(reason: &str) -> Self {
         Self { is_in_doubt: true, is_printed: true, notes: vec![reason.to_owned()], ..Self::default() }
     }
 
@@ -91,12 +91,12 @@ impl Verdict {
 
 /// What tells one use of a setting's number from another.
 #[derive(Clone)]
-struct SettingUse {
+pub struct SettingUse {
     /// Its supply's prefix, and its column there.
-    column: (String, usize),
+    pub column: (String, usize),
     /// The start of the word after it, unless that names the setting.
-    unit: Option<String>,
-    score: f64,
+    pub unit: Option<String>,
+    pub score: f64,
 }
 
 /// An explanation that is not sure enough to bind.
@@ -143,75 +143,8 @@ impl Binder<'_> {
             }
             verdicts.push(verdict);
         }
-        self.doubt_worked_out(&mut verdicts);
-        self.doubt_other_units(&mut verdicts);
-        self.follow_quoted_lessons(&mut verdicts, refused, values);
+        self.reconsider(&mut verdicts, refused, values);
         verdicts
-    }
-
-    /// In "from 50 to 170, which costs 120", the 120 may be a param or the difference. A wrong tag would print a wrong
-    /// number, so it stays typed, and its sentence is held if either changes. In "64 blocks of 32 pages, 2,048 in all",
-    /// the last is the product, whichever result equals it.
-    fn doubt_worked_out(&self, verdicts: &mut [Verdict]) {
-        let prose = self.reading.prose;
-        let sentence = |index: usize| prose.tokens[prose.mentions[index].token].sentence;
-        let number = |index: usize| prose.mentions[index].number.quantity();
-        for index in 2..verdicts.len() {
-            let (a, b) = (index - 2, index - 1);
-            if [a, b, index].iter().any(|own| sentence(*own) != sentence(index) || verdicts[*own].binding.is_none()) {
-                continue;
-            }
-            match [a, b, index].map(|own| verdicts[own].is_setting) {
-                [false, false, true] if (number(a) - number(b)).abs() == number(index) => {
-                    verdicts[index] =
-                        Verdict::left_typed("it equals a param, and also the difference of the two numbers before it");
-                }
-                [true, true, false] if number(a) * number(b) == number(index) => verdicts[index] = Verdict::default(),
-                _ => {}
-            }
-        }
-    }
-
-    /// A short number equals a setting by chance too. Where a lesson has both "100 µs" and "100 blocks", only the one
-    /// that fits the setting best is bound.
-    fn doubt_other_units(&self, verdicts: &mut [Verdict]) {
-        let mut uses: Vec<SettingUse> = verdicts.iter().filter_map(|verdict| verdict.setting_use.clone()).collect();
-        uses.sort_by(|a, b| a.score.total_cmp(&b.score));
-        let best: HashMap<_, _> = uses.into_iter().map(|own| (own.column, own.unit)).collect();
-        for (index, verdict) in verdicts.iter_mut().enumerate() {
-            let typed = &self.reading.prose.mentions[index].number;
-            // Two nouns for a thousand things are mostly synonyms, but bytes and seconds aren't.
-            let is_measure = self.reading.amounts[index].as_ref().is_some_and(|amount| !amount.units.is_empty());
-            let is_short = typed.significant_digits() < 3 && (typed.quantity() < 1000.0 || is_measure);
-            let has_other_unit = |own: &SettingUse| own.unit.is_some() && own.unit != best[&own.column];
-            if is_short && verdict.setting_use.as_ref().is_some_and(has_other_unit) {
-                *verdict = Verdict::left_typed(
-                    "it equals a param or a row's name, but the word after it suggests another thing",
-                );
-            }
-        }
-    }
-
-    /// A sentence that quotes an earlier lesson's result gives that lesson's setting too, and not a param of this one that
-    /// equals it.
-    fn follow_quoted_lessons(&self, verdicts: &mut [Verdict], refused: &Refusals, values: &mut Values) {
-        let prose = self.reading.prose;
-        let sentence = |index: usize| prose.tokens[prose.mentions[index].token].sentence;
-        let quoted: HashSet<(usize, Owner)> =
-            verdicts.iter().enumerate().filter_map(|(index, own)| Some((sentence(index), own.owner?))).collect();
-        for (index, verdict) in verdicts.iter_mut().enumerate() {
-            let has_it_too = |supply: &&Supply<'_>| {
-                matches!(supply.owner, Owner::Lesson(_))
-                    && quoted.contains(&(sentence(index), supply.owner))
-                    && supply.choices[index].iter().any(|choice| choice.found.is_exact)
-            };
-            if verdict.is_setting
-                && verdict.owner == Some(Owner::Programs)
-                && let Some(earlier) = self.supplies.iter().find(has_it_too)
-            {
-                *verdict = self.verdict(index, earlier, refused.get(&index).copied(), values);
-            }
-        }
     }
 
     /// "Between 14 and 190" is about a column, and must follow whichever rows have its least and its greatest.
@@ -247,7 +180,7 @@ impl Binder<'_> {
         None
     }
 
-    fn verdict(
+    pub fn verdict(
         &self,
         index: usize,
         supply: &Supply<'_>,

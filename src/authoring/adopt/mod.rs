@@ -23,6 +23,7 @@ mod outputs;
 mod params;
 mod program_file;
 mod programs;
+mod reconsidering;
 mod running;
 mod template;
 mod trial;
